@@ -19,6 +19,7 @@
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
+    <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
 
     <spring-boot.version>3.5.16</spring-boot.version>
@@ -91,7 +92,6 @@
           <configuration>
             <parameters>true</parameters>
             <showWarnings>true</showWarnings>
-            <failOnWarning>true</failOnWarning>
             <compilerArgs>
               <arg>-Xlint:all,-processing,-serial,-classfile,-options,-path</arg>
               <arg>-XDcompilePolicy=simple</arg>

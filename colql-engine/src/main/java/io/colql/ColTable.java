@@ -1,0 +1,318 @@
+package io.colql;
+
+import io.colql.internal.index.IndexDefinition;
+import io.colql.internal.query.QuerySettings;
+import io.colql.internal.rebuild.RebuildSettings;
+import io.colql.internal.rebuild.Workers;
+import io.colql.internal.row.RowType;
+import io.colql.internal.snapshot.Snapshots;
+import io.colql.internal.table.Table;
+import io.colql.internal.table.TableAccess;
+import io.colql.internal.util.Arguments;
+import io.colql.internal.util.Ticker;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An in-memory table, stored by column.
+ *
+ * <pre>{@code
+ * ColTable<Order> orders = ColTable.of(Order.class);
+ * orders.insertMany(rows);
+ * List<Order> big = orders.where(col(Order::amount).gte(500)).orderBy(col(Order::amount).desc()).limit(20).list();
+ * }</pre>
+ *
+ * <p>It is thread-safe. Writers take turns. Each query sees one version of the table and never waits for a writer, and
+ * a thread sees its own writes. An index changes speed, and never a result or its order. A table needs no closing.
+ *
+ * @param <T> the rows: a record, or {@link Row}
+ */
+public final class ColTable<T> extends MutableTable<T> {
+    static {
+        TableAccess.install(table -> table.table);
+    }
+
+    private final Table<T> table;
+
+    private ColTable(Table<T> table) {
+        super(table);
+        this.table = table;
+    }
+
+    /** Returns an empty table of records, with the name and indexes that their annotations give. */
+    public static <T extends Record> ColTable<T> of(Class<T> type) {
+        return builder(type).build();
+    }
+
+    /**
+     * Starts a table of records, with the name and indexes that their annotations give.
+     *
+     * @throws ColqlException {@code INVALID_SCHEMA} if a component's type cannot be stored
+     */
+    public static <T extends Record> Builder<T> builder(Class<T> type) {
+        return new Builder<>(RowType.ofRecord(Arguments.present(type, "record class")));
+    }
+
+    /** Starts a table of {@link Row}s. */
+    public static Builder<Row> builder(Schema schema) {
+        return new Builder<>(RowType.ofSchema(Arguments.present(schema, "schema")));
+    }
+
+    /**
+     * Reads a snapshot into a new table without indexes. The stream is left open.
+     *
+     * @throws ColqlException {@code INVALID_SERIALIZED_DATA} or {@code IO_ERROR}
+     */
+    public static ColTable<Row> read(InputStream in) {
+        return Snapshots.read(Arguments.present(in, "stream"));
+    }
+
+    /**
+     * Runs several writes as one. Other writers wait meanwhile; readers see none of the writes until all show.
+     * Writing to this table other than through the transaction fails with {@code REENTRANT_WRITE}.
+     */
+    public void write(Consumer<? super Transaction<T>> writes) {
+        Arguments.present(writes, "writes");
+        writeAndGet(transaction -> {
+            writes.accept(transaction);
+            return this;
+        });
+    }
+
+    /** Runs several writes as one, as {@link #write} does, and returns the function's result. */
+    public <R extends @Nullable Object> R writeAndGet(Function<? super Transaction<T>, R> writes) {
+        Arguments.present(writes, "writes");
+        return table.transact(scope -> writes.apply(new Transaction<>(scope)));
+    }
+
+    /** Returns a read-only view of the rows as they are now, for several queries of one version. It copies nothing. */
+    public TableView<T> snapshot() {
+        return new TableView<>(table.snapshot());
+    }
+
+    /** Adds an {@linkplain IndexKind#EQUALITY equality} index, unless there is one, and builds it on this thread. */
+    public void createIndex(ColumnRef<? super T, ?> column) {
+        table.createIndex(IndexKind.EQUALITY, ReadQuery.id(column));
+    }
+
+    /** Adds an {@linkplain IndexKind#EQUALITY equality} index, unless there is one, and builds it on this thread. */
+    public void createIndex(String column) {
+        createIndex(Columns.col(column));
+    }
+
+    /** Adds a {@linkplain IndexKind#SORTED sorted} index, unless there is one, and builds it on this thread. */
+    public void createSortedIndex(ColumnRef<? super T, ?> column) {
+        table.createIndex(IndexKind.SORTED, ReadQuery.id(column));
+    }
+
+    /** Adds a {@linkplain IndexKind#SORTED sorted} index, unless there is one, and builds it on this thread. */
+    public void createSortedIndex(String column) {
+        createSortedIndex(Columns.col(column));
+    }
+
+    /** Adds a {@linkplain IndexKind#UNIQUE unique} index, unless there is one, or fails with {@code DUPLICATE_KEY}. */
+    public void createUniqueIndex(ColumnRef<? super T, ?> column) {
+        table.createIndex(IndexKind.UNIQUE, ReadQuery.id(column));
+    }
+
+    /** Adds a {@linkplain IndexKind#UNIQUE unique} index, unless there is one, or fails with {@code DUPLICATE_KEY}. */
+    public void createUniqueIndex(String column) {
+        createUniqueIndex(Columns.col(column));
+    }
+
+    /** Removes a column's equality index, and returns whether there was one. */
+    public boolean dropIndex(ColumnRef<? super T, ?> column) {
+        return table.dropIndex(IndexKind.EQUALITY, ReadQuery.id(column));
+    }
+
+    /** Removes a column's equality index, and returns whether there was one. */
+    public boolean dropIndex(String column) {
+        return dropIndex(Columns.col(column));
+    }
+
+    /** Removes a column's sorted index, and returns whether there was one. */
+    public boolean dropSortedIndex(ColumnRef<? super T, ?> column) {
+        return table.dropIndex(IndexKind.SORTED, ReadQuery.id(column));
+    }
+
+    /** Removes a column's sorted index, and returns whether there was one. */
+    public boolean dropSortedIndex(String column) {
+        return dropSortedIndex(Columns.col(column));
+    }
+
+    /** Removes a column's unique index, and returns whether there was one. */
+    public boolean dropUniqueIndex(ColumnRef<? super T, ?> column) {
+        return table.dropIndex(IndexKind.UNIQUE, ReadQuery.id(column));
+    }
+
+    /** Removes a column's unique index, and returns whether there was one. */
+    public boolean dropUniqueIndex(String column) {
+        return dropUniqueIndex(Columns.col(column));
+    }
+
+    /**
+     * Rebuilds, on this thread and whatever the policy, each index that is not fresh: for example after a bulk load.
+     * It takes over from any rebuild under way. Other threads go on reading and writing.
+     *
+     * @throws ColqlException {@code REBUILD_FAILED}
+     */
+    public void rebuildIndexes() {
+        table.rebuildIndexes();
+    }
+
+    /**
+     * Asks the scheduler about each index that is not fresh, as a query that wanted it would, and acts on the answer.
+     *
+     * @return the decisions, by index name
+     */
+    public Map<String, SchedulerDecision> requestRebuild() {
+        return table.requestRebuild();
+    }
+
+    /** Returns the table's size, memory, counters and index states. Reading them changes nothing. */
+    public TableDiagnostics diagnostics() {
+        return table.diagnostics();
+    }
+
+    /**
+     * Writes the rows of the current version as a snapshot, without indexes. It stops no writer and waits for no
+     * rebuild. The stream is flushed and left open.
+     *
+     * @throws ColqlException {@code IO_ERROR}
+     */
+    public void writeTo(OutputStream out) {
+        Snapshots.write(table, Arguments.present(out, "stream"));
+    }
+
+    /**
+     * Replaces every row with a snapshot's, as {@link #replaceAll} does. Columns match by name, and a nullable column
+     * that the snapshot lacks is filled with nulls. The stream is left open.
+     *
+     * @throws ColqlException {@code INVALID_SERIALIZED_DATA}, {@code SCHEMA_MISMATCH} or {@code IO_ERROR}
+     */
+    public void restore(InputStream in) {
+        Snapshots.restore(table, Arguments.present(in, "stream"));
+    }
+
+    @Override
+    public String toString() {
+        return "ColTable " + name() + " with " + size() + " rows";
+    }
+
+    /**
+     * A table's settings. Each method checks its argument at once. Not thread-safe.
+     *
+     * @param <T> the rows
+     */
+    public static final class Builder<T> {
+        private final RowType<T> type;
+        private final Set<IndexDefinition> indexes = new LinkedHashSet<>();
+        private final List<QueryListener> queryListeners = new ArrayList<>();
+        private final List<IndexListener> indexListeners = new ArrayList<>();
+        private String name;
+        private IndexingPolicy policy = IndexingPolicy.defaults();
+        private Workers workers = Workers.shared();
+        private Ticker ticker = Ticker.system();
+        private int scanThreads = Math.min(Runtime.getRuntime().availableProcessors(), 8);
+
+        private Builder(RowType<T> type) {
+            this.type = type;
+            this.name = type.defaultName();
+            type.declaredIndexes().forEach((kind, columns) -> index(kind, columns.toArray(String[]::new)));
+        }
+
+        /** Sets the name that errors, plans and diagnostics show. */
+        public Builder<T> name(String name) {
+            Arguments.check(!Arguments.present(name, "name").isBlank(), "a table's name cannot be blank");
+            this.name = name;
+            return this;
+        }
+
+        /** Adds a {@linkplain IndexKind#UNIQUE unique} index on each of these columns. */
+        public Builder<T> uniqueIndex(String... columns) {
+            return index(IndexKind.UNIQUE, columns);
+        }
+
+        /** Adds an {@linkplain IndexKind#EQUALITY equality} index on each of these columns. */
+        public Builder<T> equalityIndex(String... columns) {
+            return index(IndexKind.EQUALITY, columns);
+        }
+
+        /** Adds a {@linkplain IndexKind#SORTED sorted} index on each of these columns. */
+        public Builder<T> sortedIndex(String... columns) {
+            return index(IndexKind.SORTED, columns);
+        }
+
+        private Builder<T> index(IndexKind kind, String[] columns) {
+            for (String column : Arguments.listOf(columns, "columns")) {
+                indexes.add(IndexDefinition.of(name, type.schema(), kind, column));
+            }
+            return this;
+        }
+
+        /** Sets when and where indexes are rebuilt. */
+        public Builder<T> indexing(IndexingPolicy policy) {
+            this.policy = Arguments.present(policy, "policy");
+            return this;
+        }
+
+        /**
+         * Sets where background rebuilds run. A rebuild uses as many threads as a {@code ThreadPoolExecutor} or {@code
+         * ForkJoinPool} has, and one of any other executor. The default is a shared daemon pool, started on first need.
+         */
+        public Builder<T> executor(Executor executor) {
+            this.workers = Workers.of(Arguments.present(executor, "executor"));
+            return this;
+        }
+
+        /** Sets where background rebuilds run, and how many threads one rebuild may use there. */
+        public Builder<T> executor(Executor executor, int threads) {
+            this.workers = Workers.of(Arguments.present(executor, "executor"), Arguments.positive(threads, "threads"));
+            return this;
+        }
+
+        /**
+         * Sets how many threads one large scan may use: the caller's, and idle ones of the common {@code ForkJoinPool}.
+         * The default is the number of cores, up to 8, and 1 turns parallel scans off. Results do not depend on it.
+         */
+        public Builder<T> scanThreads(int threads) {
+            this.scanThreads = Arguments.positive(threads, "scan threads");
+            return this;
+        }
+
+        /** Sets the clock that times queries, rebuilds and the scheduler's pauses; for tests. */
+        public Builder<T> clock(Clock clock) {
+            this.ticker = Ticker.of(Arguments.present(clock, "clock"));
+            return this;
+        }
+
+        /** Adds a listener for terminal operations. */
+        public Builder<T> onQuery(QueryListener listener) {
+            queryListeners.add(Arguments.present(listener, "listener"));
+            return this;
+        }
+
+        /** Adds a listener for the lifecycle of indexes. */
+        public Builder<T> onIndexEvent(IndexListener listener) {
+            indexListeners.add(Arguments.present(listener, "listener"));
+            return this;
+        }
+
+        /** Returns a new, empty table. */
+        public ColTable<T> build() {
+            RebuildSettings rebuilds = new RebuildSettings(policy, workers, ticker, List.copyOf(indexListeners));
+            QuerySettings queries = new QuerySettings(scanThreads, ticker, List.copyOf(queryListeners));
+            return new ColTable<>(new Table<>(type.shape(name), List.copyOf(indexes), rebuilds, queries));
+        }
+    }
+}

@@ -1,0 +1,89 @@
+package io.colql;
+
+import io.colql.internal.expression.Operator;
+import io.colql.internal.row.ColumnName;
+import java.util.Collection;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A record component as a column, from {@link Columns#col}. A comparison never matches a null cell, as in SQL, and
+ * refuses null as its operand.
+ *
+ * @param <T> the record
+ * @param <V> the component's type, boxed
+ */
+public sealed class Column<T, V> extends ColumnRef<T, V> permits NumberColumn, TextColumn {
+    Column(ColumnName id) {
+        super(id);
+    }
+
+    /** Matches cells equal to the value. */
+    public final Condition<T> eq(V value) {
+        return test(Operator.EQ, value);
+    }
+
+    /** Matches cells that differ from the value. */
+    public final Condition<T> ne(V value) {
+        return test(Operator.NE, value);
+    }
+
+    /** Matches cells above the value. */
+    public final Condition<T> gt(V value) {
+        return test(Operator.GT, value);
+    }
+
+    /** Matches cells at or above the value. */
+    public final Condition<T> gte(V value) {
+        return test(Operator.GTE, value);
+    }
+
+    /** Matches cells below the value. */
+    public final Condition<T> lt(V value) {
+        return test(Operator.LT, value);
+    }
+
+    /** Matches cells at or below the value. */
+    public final Condition<T> lte(V value) {
+        return test(Operator.LTE, value);
+    }
+
+    /** Matches cells from {@code low} to {@code high}, both included. */
+    public final Condition<T> between(V low, V high) {
+        return test(Operator.BETWEEN, low, high);
+    }
+
+    /** Matches cells equal to one of the values; none if there are no values. */
+    public final Condition<T> in(Collection<? extends V> values) {
+        return testAll(Operator.IN, values);
+    }
+
+    /** Matches cells equal to none of the values; every row, null or not, if there are no values. */
+    public final Condition<T> notIn(Collection<? extends V> values) {
+        return testAll(Operator.NOT_IN, values);
+    }
+
+    /** Matches null cells. */
+    public final Condition<T> isNull() {
+        return test(Operator.IS_NULL);
+    }
+
+    /** Matches cells that are not null. */
+    public final Condition<T> isNotNull() {
+        return test(Operator.IS_NOT_NULL);
+    }
+
+    /** Orders from the smallest value up, nulls last. */
+    public final Sort<T> asc() {
+        return Sort.by(id, false);
+    }
+
+    /** Orders from the largest value down, nulls last. */
+    public final Sort<T> desc() {
+        return Sort.by(id, true);
+    }
+
+    /** Sets the column to a value in an update. */
+    public final Assignment<T> to(@Nullable V value) {
+        return new Assignment<>(id, value);
+    }
+}

@@ -1,0 +1,235 @@
+package io.colql;
+
+import io.colql.internal.type.Codec;
+import io.colql.internal.type.TypeNames;
+import io.colql.internal.util.Arguments;
+import io.colql.internal.util.Messages;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A column's type and nullability. Its {@linkplain #toString() name} is what {@link #parse} reads. Types are not
+ * nullable unless made so by {@link #nullable()} or a trailing {@code ?}.
+ */
+public final class ColumnType {
+    /** The families of types. Later releases may add some. */
+    public enum Kind {
+        INT8,
+        INT16,
+        INT32,
+        INT64,
+        UINT8,
+        UINT16,
+        UINT32,
+        FLOAT32,
+        FLOAT64,
+        DECIMAL,
+        BOOLEAN,
+        DICTIONARY,
+        STRING,
+        DATE,
+        DATETIME,
+        TIMESTAMP,
+        UUID
+    }
+
+    private static final int MAX_DECIMAL_SCALE = 18;
+    private static final int NANOSECONDS = 9;
+    private static final int MICROSECONDS = 6;
+
+    /** A {@code byte}. */
+    public static final ColumnType INT8 = plain(Kind.INT8, Byte.class);
+    /** A {@code short}. */
+    public static final ColumnType INT16 = plain(Kind.INT16, Short.class);
+    /** An {@code int}. */
+    public static final ColumnType INT32 = plain(Kind.INT32, Integer.class);
+    /** A {@code long}. */
+    public static final ColumnType INT64 = plain(Kind.INT64, Long.class);
+    /** An {@code int} from 0 to 255. */
+    public static final ColumnType UINT8 = plain(Kind.UINT8, Integer.class);
+    /** An {@code int} from 0 to 65,535. */
+    public static final ColumnType UINT16 = plain(Kind.UINT16, Integer.class);
+    /** A {@code long} from 0 to 4,294,967,295. */
+    public static final ColumnType UINT32 = plain(Kind.UINT32, Long.class);
+    /** A finite {@code float}. */
+    public static final ColumnType FLOAT32 = plain(Kind.FLOAT32, Float.class);
+    /** A finite {@code double}. */
+    public static final ColumnType FLOAT64 = plain(Kind.FLOAT64, Double.class);
+    /** A {@code boolean}. */
+    public static final ColumnType BOOLEAN = plain(Kind.BOOLEAN, Boolean.class);
+    /** A {@code String}, ordered by code point. */
+    public static final ColumnType STRING = plain(Kind.STRING, String.class);
+    /** A {@code LocalDate}. */
+    public static final ColumnType DATE = plain(Kind.DATE, LocalDate.class);
+    /** A {@code LocalDateTime} from 1678 to 2261, to the nanosecond. */
+    public static final ColumnType DATETIME = datetime(NANOSECONDS);
+    /** An {@code Instant} from 1678 to 2261, to the nanosecond. */
+    public static final ColumnType TIMESTAMP = timestamp(NANOSECONDS);
+    /** A {@code UUID}, ordered as its text is. */
+    public static final ColumnType UUID = plain(Kind.UUID, java.util.UUID.class);
+
+    private final Kind kind;
+    private final Class<?> javaType;
+    private final int scale;
+    private final List<String> values;
+    private final boolean nullable;
+
+    private ColumnType(Kind kind, Class<?> javaType, int scale, List<String> values, boolean nullable) {
+        this.kind = kind;
+        this.javaType = javaType;
+        this.scale = scale;
+        this.values = values;
+        this.nullable = nullable;
+    }
+
+    private static ColumnType plain(Kind kind, Class<?> javaType) {
+        return new ColumnType(kind, javaType, 0, List.of(), false);
+    }
+
+    /** Returns the type of a {@code BigDecimal} of 18 digits, {@code scale} of them after the point. */
+    public static ColumnType decimal(int scale) {
+        if (scale < 0 || scale > MAX_DECIMAL_SCALE) {
+            throw invalid("expected a decimal scale from 0 to " + MAX_DECIMAL_SCALE + ", got " + scale);
+        }
+        return new ColumnType(Kind.DECIMAL, BigDecimal.class, scale, List.of(), false);
+    }
+
+    /** Returns {@link #TIMESTAMP} for 9 digits, or for 6 a type that cuts to microseconds and spans years 1 to 9999. */
+    public static ColumnType timestamp(int digits) {
+        return time(Kind.TIMESTAMP, Instant.class, digits);
+    }
+
+    /** Returns {@link #DATETIME} for 9 digits, or for 6 a type that cuts to microseconds and spans years 1 to 9999. */
+    public static ColumnType datetime(int digits) {
+        return time(Kind.DATETIME, LocalDateTime.class, digits);
+    }
+
+    private static ColumnType time(Kind kind, Class<?> javaType, int digits) {
+        if (digits != NANOSECONDS && digits != MICROSECONDS) {
+            throw invalid("expected 6 or 9 digits of a second, got " + digits);
+        }
+        return new ColumnType(kind, javaType, digits, List.of(), false);
+    }
+
+    /** Returns the type of a closed set of strings, ordered as given. */
+    public static ColumnType dictionary(String... values) {
+        return dictionary(Arrays.asList(Arguments.present(values, "values")));
+    }
+
+    /** Returns the type of a closed set of strings, ordered as given. */
+    public static ColumnType dictionary(List<String> values) {
+        return closedSet(String.class, Arguments.copyOf(values, "values"));
+    }
+
+    /** Returns the type of an enum's constants, ordered as declared. */
+    public static ColumnType dictionary(Class<? extends Enum<?>> type) {
+        Enum<?>[] constants = Arguments.present(Arguments.present(type, "type").getEnumConstants(), "constants");
+        return closedSet(type, Arrays.stream(constants).map(Enum::name).toList());
+    }
+
+    private static ColumnType closedSet(Class<?> javaType, List<String> values) {
+        if (values.isEmpty()) {
+            throw invalid("a dictionary needs at least one value");
+        }
+        Set<String> seen = new HashSet<>();
+        for (String value : values) {
+            if (!seen.add(value)) {
+                throw invalid("a dictionary lists " + Messages.describe(value) + " twice");
+            }
+        }
+        return new ColumnType(Kind.DICTIONARY, javaType, 0, values, false);
+    }
+
+    /**
+     * Reads a name such as {@code int32}, {@code decimal(2)}, {@code string?} or {@code dictionary(new,paid)}. A
+     * dictionary value goes in double quotes, with its own doubled, if it is empty, has spaces at an end, or holds a
+     * comma or a quote.
+     *
+     * @throws ColqlException {@code INVALID_SCHEMA}, listing the names that work
+     */
+    public static ColumnType parse(String name) {
+        return TypeNames.parse(Arguments.present(name, "type name"));
+    }
+
+    /**
+     * Turns text, such as a request parameter, into a value of this type's {@linkplain #javaType() Java type}. Dates
+     * and times are ISO 8601.
+     *
+     * @throws ColqlException {@code TYPE_MISMATCH}, {@code OUT_OF_RANGE} or {@code UNKNOWN_VALUE} if a column of this
+     *     type could not hold it
+     */
+    public Object parseValue(String text) {
+        return Codec.of(this, null, null).parse(Arguments.present(text, "text"));
+    }
+
+    /** Returns this type, allowing nulls. */
+    public ColumnType nullable() {
+        return nullable ? this : new ColumnType(kind, javaType, scale, values, true);
+    }
+
+    /** Returns whether a column of this type may hold null. */
+    public boolean isNullable() {
+        return nullable;
+    }
+
+    /** Returns the family. */
+    public Kind kind() {
+        return kind;
+    }
+
+    /** Returns the class of the values that come out of a column, boxed. */
+    public Class<?> javaType() {
+        return javaType;
+    }
+
+    /** Returns the digits kept after the point of a decimal, or of a time's seconds; otherwise 0. */
+    public int scale() {
+        return scale;
+    }
+
+    /** Returns a dictionary's values, or its enum's names, in order; otherwise an empty list. */
+    public List<String> values() {
+        return values;
+    }
+
+    /** Returns whether an index of this kind can be made on a column of this type. */
+    public boolean supports(IndexKind index) {
+        return switch (kind) {
+            case BOOLEAN -> false;
+            case DICTIONARY, STRING, UUID -> index != IndexKind.SORTED;
+            default -> true;
+        };
+    }
+
+    /** Returns whether the other type has the same name. An enum's type equals the dictionary of its names. */
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof ColumnType that
+                && kind == that.kind
+                && scale == that.scale
+                && nullable == that.nullable
+                && values.equals(that.values);
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hash(kind, scale, nullable, values);
+    }
+
+    @Override
+    public String toString() {
+        return TypeNames.format(this);
+    }
+
+    private static ColqlException invalid(String detail) {
+        return new ColqlException(ErrorCode.INVALID_SCHEMA, detail);
+    }
+}

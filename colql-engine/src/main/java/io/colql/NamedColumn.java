@@ -1,0 +1,122 @@
+package io.colql;
+
+import io.colql.internal.expression.Operator;
+import io.colql.internal.row.ColumnName;
+import java.util.Collection;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A column named at run time, from {@link Columns#col(String)}. It works on every table, and means what the same
+ * method of {@link Column} or {@link TextColumn} does. The name and the values are checked as soon as they meet a
+ * table. An enum column takes its constants or their names.
+ */
+public final class NamedColumn extends ColumnRef<Object, Object> {
+    NamedColumn(ColumnName id) {
+        super(id);
+    }
+
+    /** Matches cells equal to the value. */
+    public <T> Condition<T> eq(Object value) {
+        return test(Operator.EQ, value);
+    }
+
+    /** Matches cells that differ from the value. */
+    public <T> Condition<T> ne(Object value) {
+        return test(Operator.NE, value);
+    }
+
+    /** Matches cells above the value. */
+    public <T> Condition<T> gt(Object value) {
+        return test(Operator.GT, value);
+    }
+
+    /** Matches cells at or above the value. */
+    public <T> Condition<T> gte(Object value) {
+        return test(Operator.GTE, value);
+    }
+
+    /** Matches cells below the value. */
+    public <T> Condition<T> lt(Object value) {
+        return test(Operator.LT, value);
+    }
+
+    /** Matches cells at or below the value. */
+    public <T> Condition<T> lte(Object value) {
+        return test(Operator.LTE, value);
+    }
+
+    /** Matches cells from {@code low} to {@code high}, both included. */
+    public <T> Condition<T> between(Object low, Object high) {
+        return test(Operator.BETWEEN, low, high);
+    }
+
+    /** Matches cells equal to one of the values; none if there are no values. */
+    public <T> Condition<T> in(Collection<?> values) {
+        return testAll(Operator.IN, values);
+    }
+
+    /** Matches cells equal to none of the values; every row, null or not, if there are no values. */
+    public <T> Condition<T> notIn(Collection<?> values) {
+        return testAll(Operator.NOT_IN, values);
+    }
+
+    /** Matches null cells. */
+    public <T> Condition<T> isNull() {
+        return test(Operator.IS_NULL);
+    }
+
+    /** Matches cells that are not null. */
+    public <T> Condition<T> isNotNull() {
+        return test(Operator.IS_NOT_NULL);
+    }
+
+    /** Orders from the smallest value up, nulls last. */
+    public <T> Sort<T> asc() {
+        return Sort.by(id, false);
+    }
+
+    /** Orders from the largest value down, nulls last. */
+    public <T> Sort<T> desc() {
+        return Sort.by(id, true);
+    }
+
+    /** Sets the column to a value in an update. */
+    public <T> Assignment<T> to(@Nullable Object value) {
+        return new Assignment<>(id, value);
+    }
+
+    /** Matches cells that start with the text. */
+    public <T> Condition<T> startsWith(String text) {
+        return test(Operator.STARTS_WITH, text);
+    }
+
+    /** Matches cells that end with the text. */
+    public <T> Condition<T> endsWith(String text) {
+        return test(Operator.ENDS_WITH, text);
+    }
+
+    /** Matches cells that contain the text. */
+    public <T> Condition<T> contains(String text) {
+        return test(Operator.CONTAINS, text);
+    }
+
+    /** Matches cells equal to the text, ignoring case. */
+    public <T> Condition<T> eqIgnoreCase(String text) {
+        return test(Operator.EQ_IGNORE_CASE, text);
+    }
+
+    /** Matches cells that start with the text, ignoring case. */
+    public <T> Condition<T> startsWithIgnoreCase(String text) {
+        return test(Operator.STARTS_WITH_IGNORE_CASE, text);
+    }
+
+    /** Matches cells that end with the text, ignoring case. */
+    public <T> Condition<T> endsWithIgnoreCase(String text) {
+        return test(Operator.ENDS_WITH_IGNORE_CASE, text);
+    }
+
+    /** Matches cells that contain the text, ignoring case. */
+    public <T> Condition<T> containsIgnoreCase(String text) {
+        return test(Operator.CONTAINS_IGNORE_CASE, text);
+    }
+}

@@ -1,0 +1,104 @@
+package io.colql;
+
+import io.colql.internal.query.QuerySpec;
+import io.colql.internal.write.Change;
+import io.colql.internal.write.WriteScope;
+import io.colql.internal.write.Writes;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+
+/**
+ * A query that can also update or delete its rows. It is immutable, lazy, and reusable across threads: each refinement
+ * returns a new query, and each terminal operation runs on the table as it is then.
+ *
+ * <p>A write finds its rows and changes them in one step, all or nothing, and acts on the window.
+ *
+ * @param <T> the rows
+ */
+public final class Query<T> extends ReadQuery<T> {
+    private final WriteScope<T> target;
+
+    Query(WriteScope<T> target, QuerySpec<T> spec) {
+        super(target, spec);
+        this.target = target;
+    }
+
+    @Override
+    Query<T> with(QuerySpec<T> refined) {
+        return new Query<>(target, refined);
+    }
+
+    @Override
+    public Query<T> where(Condition<? super T> condition) {
+        return (Query<T>) super.where(condition);
+    }
+
+    @Override
+    public Query<T> filter(Predicate<? super T> callback) {
+        return (Query<T>) super.filter(callback);
+    }
+
+    @Override
+    public Query<T> orderBy(Sort<? super T> sort) {
+        return (Query<T>) super.orderBy(sort);
+    }
+
+    @Override
+    public Query<T> orderBy(Sort<? super T> first, Sort<? super T> second) {
+        return (Query<T>) super.orderBy(first, second);
+    }
+
+    @Override
+    public Query<T> orderBy(Sort<? super T> first, Sort<? super T> second, Sort<? super T> third) {
+        return (Query<T>) super.orderBy(first, second, third);
+    }
+
+    @Override
+    public Query<T> orderBy(List<? extends Sort<? super T>> sorts) {
+        return (Query<T>) super.orderBy(sorts);
+    }
+
+    @Override
+    public Query<T> orderBy(ColumnRef<? super T, ?> column) {
+        return (Query<T>) super.orderBy(column);
+    }
+
+    @Override
+    public Query<T> orderBy(String column) {
+        return (Query<T>) super.orderBy(column);
+    }
+
+    @Override
+    public Query<T> offset(long rows) {
+        return (Query<T>) super.offset(rows);
+    }
+
+    @Override
+    public Query<T> limit(long rows) {
+        return (Query<T>) super.limit(rows);
+    }
+
+    /** Sets columns in each row, and returns the number of rows. A record's constructor checks each result. */
+    @SafeVarargs
+    @SuppressWarnings("varargs")
+    public final long update(Assignment<? super T>... assignments) {
+        return Writes.update(target, spec, Assignment.change(assignments));
+    }
+
+    /** Sets columns, by name, in each row, and returns the number of rows. */
+    public long update(Map<String, ?> values) {
+        return Writes.update(target, spec, Change.assigning(values));
+    }
+
+    /** Replaces each row with the function's result, in its place, and returns the number of rows. */
+    public long update(UnaryOperator<T> function) {
+        return Writes.update(target, spec, Change.applying(function));
+    }
+
+    /** Deletes the rows, and returns their number. */
+    public long delete() {
+        return Writes.delete(target, spec);
+    }
+}

@@ -1,0 +1,48 @@
+package io.colql;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** How a query finds its rows, and why. It holds no value from a row or a condition, and prints readably. */
+public interface QueryPlan {
+    /** Returns the table's name. */
+    String table();
+
+    /** Returns how the rows are found. */
+    ScanType scanType();
+
+    /**
+     * Returns the index that the query reads or, if it scans for want of a build, the one that it wanted: for example
+     * {@code sorted:amount}. An {@code or} over several indexes lists them with commas.
+     */
+    @Nullable
+    String selectedIndex();
+
+    /** Returns that index's state when the query read it or did without; of several, the first that is not fresh. */
+    @Nullable
+    IndexState indexState();
+
+    /** Returns why the query could not rely on the index that it wanted alone. */
+    FallbackReason fallbackReason();
+
+    /** Returns why this scan type was chosen. */
+    ReasonCode reasonCode();
+
+    /** Returns what the scheduler decided or, from {@code explain()}, would decide. */
+    SchedulerDecision schedulerDecision();
+
+    /** Returns what the executor is doing for the wanted index. */
+    BackgroundRebuildState backgroundRebuildState();
+
+    /** Returns whether this query handed a rebuild to the executor. Never true from {@code explain()}. */
+    boolean backgroundRebuildScheduled();
+
+    /** Returns how many rows the query expects to look at, at most. */
+    long candidateRows();
+
+    /** Returns the predicates in evaluation order, without their values: for example {@code amount gte ?}. */
+    List<String> predicates();
+
+    /** Returns the columns read to filter, order and produce the result. */
+    List<String> columnsRead();
+}

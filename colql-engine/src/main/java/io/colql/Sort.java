@@ -1,0 +1,44 @@
+package io.colql;
+
+import io.colql.internal.expression.AggregateTerm;
+import io.colql.internal.expression.SortTerm;
+import io.colql.internal.row.ColumnName;
+import io.colql.internal.util.Arguments;
+import java.util.List;
+
+/**
+ * One key of an order, from {@code asc()} or {@code desc()} on a column or, to order groups, on an {@link Aggregate}.
+ *
+ * @param <T> the rows that it can order
+ */
+public final class Sort<T> {
+    final SortTerm term;
+
+    Sort(SortTerm term) {
+        this.term = term;
+    }
+
+    static <T> Sort<T> by(ColumnName column, boolean descending) {
+        return new Sort<>(new SortTerm(column, null, descending, false));
+    }
+
+    static <T> Sort<T> by(AggregateTerm aggregate, boolean descending) {
+        return new Sort<>(new SortTerm(null, aggregate, descending, false));
+    }
+
+    /** Returns this key with nulls before all values, rather than after them. */
+    public <U extends T> Sort<U> nullsFirst() {
+        return new Sort<>(term.withNullsFirst());
+    }
+
+    static List<SortTerm> terms(List<? extends Sort<?>> sorts) {
+        return Arguments.copyOf(sorts, "sort keys").stream()
+                .map(sort -> sort.term)
+                .toList();
+    }
+
+    @Override
+    public String toString() {
+        return term.toString();
+    }
+}

@@ -1,0 +1,100 @@
+package io.colql.internal.aggregate;
+
+import io.colql.ColumnType;
+import io.colql.ErrorCode;
+import io.colql.internal.storage.ColumnData;
+import io.colql.internal.type.Codec;
+import it.unimi.dsi.fastutil.longs.LongArrays;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.MathContext;
+import java.util.OptionalDouble;
+
+/** Sums or averages whole numbers and decimals. The halves of a cell are summed apart, so nothing overflows on the way. */
+final class ExactSum extends ValueAccumulator {
+    private static final long LOW_HALF = 0xFFFF_FFFFL;
+
+    private final Codec codec;
+    private final boolean average;
+    private long[] highs = LongArrays.EMPTY_ARRAY;
+    private long[] lows = LongArrays.EMPTY_ARRAY;
+
+    ExactSum(ColumnData column, Codec codec, boolean average) {
+        super(column);
+        this.codec = codec;
+        this.average = average;
+    }
+
+    @Override
+    public void grow(int groups) {
+        super.grow(groups);
+        highs = LongArrays.grow(highs, groups);
+        lows = LongArrays.grow(lows, groups);
+    }
+
+    @Override
+    void add(long[] cells, int count) {
+        long high = 0;
+        long low = 0;
+        for (int i = 0; i < count; i++) {
+            high += cells[i] >> Integer.SIZE;
+            low += cells[i] & LOW_HALF;
+        }
+        highs[0] += high;
+        lows[0] += low;
+    }
+
+    @Override
+    void add(long[] cells, int[] groups, int count) {
+        for (int i = 0; i < count; i++) {
+            highs[groups[i]] += cells[i] >> Integer.SIZE;
+            lows[groups[i]] += cells[i] & LOW_HALF;
+        }
+    }
+
+    @Override
+    void merge(int group, ValueAccumulator later, int laterGroup) {
+        highs[group] += ((ExactSum) later).highs[laterGroup];
+        lows[group] += ((ExactSum) later).lows[laterGroup];
+    }
+
+    private BigInteger total(int group) {
+        return BigInteger.valueOf(highs[group]).shiftLeft(Integer.SIZE).add(BigInteger.valueOf(lows[group]));
+    }
+
+    private double mean(int group, long rows) {
+        BigDecimal sum = new BigDecimal(total(group), codec.type().scale());
+        return sum.divide(BigDecimal.valueOf(valuesIn(group, rows)), MathContext.DECIMAL128)
+                .doubleValue();
+    }
+
+    @Override
+    public Object result(int group, long rows) {
+        if (average) {
+            return isEmpty(group, rows) ? OptionalDouble.empty() : OptionalDouble.of(mean(group, rows));
+        }
+        BigInteger total = total(group);
+        if (codec.type().kind() == ColumnType.Kind.DECIMAL) {
+            return new BigDecimal(total, codec.type().scale());
+        }
+        if (total.bitLength() >= Long.SIZE) {
+            throw codec.failure(ErrorCode.OVERFLOW, "expected a sum that fits a long, got " + total);
+        }
+        return total.longValue();
+    }
+
+    @Override
+    public boolean isEmpty(int group, long rows) {
+        return average && valuesIn(group, rows) == 0;
+    }
+
+    @Override
+    public int compare(int left, long leftRows, int right, long rightRows) {
+        if (average) {
+            return Double.compare(mean(left, leftRows), mean(right, rightRows));
+        }
+        int order = Long.compare(
+                highs[left] + (lows[left] >>> Integer.SIZE), highs[right] + (lows[right] >>> Integer.SIZE));
+        return order != 0 ? order : Long.compare(lows[left] & LOW_HALF, lows[right] & LOW_HALF);
+    }
+}

@@ -1,0 +1,96 @@
+package io.colql.internal.aggregate;
+
+import io.colql.ErrorCode;
+import io.colql.internal.storage.ColumnData;
+import io.colql.internal.type.FloatCodec;
+import it.unimi.dsi.fastutil.doubles.DoubleArrays;
+import java.util.OptionalDouble;
+
+/** Sums or averages floats and doubles, as doubles, in the order in which they come. */
+final class FloatSum extends ValueAccumulator {
+    /** Larger values are summed apart and scaled down, so that no sum overflows on the way to one that fits. */
+    private static final double HUGE = 0x1p960;
+
+    private static final double SCALE = 0x1p64;
+
+    private final FloatCodec codec;
+    private final boolean average;
+    private double[] sums = DoubleArrays.EMPTY_ARRAY;
+    private double[] scaledSums = DoubleArrays.EMPTY_ARRAY;
+
+    FloatSum(ColumnData column, FloatCodec codec, boolean average) {
+        super(column);
+        this.codec = codec;
+        this.average = average;
+    }
+
+    @Override
+    public void grow(int groups) {
+        super.grow(groups);
+        sums = DoubleArrays.grow(sums, groups);
+        scaledSums = DoubleArrays.grow(scaledSums, groups);
+    }
+
+    @Override
+    void add(long[] cells, int count) {
+        double sum = sums[0];
+        for (int i = 0; i < count; i++) {
+            double value = codec.valueOf(cells[i]);
+            if (Math.abs(value) < HUGE) {
+                sum += value;
+            } else {
+                scaledSums[0] += value / SCALE;
+            }
+        }
+        sums[0] = sum;
+    }
+
+    @Override
+    void add(long[] cells, int[] groups, int count) {
+        for (int i = 0; i < count; i++) {
+            double value = codec.valueOf(cells[i]);
+            if (Math.abs(value) < HUGE) {
+                sums[groups[i]] += value;
+            } else {
+                scaledSums[groups[i]] += value / SCALE;
+            }
+        }
+    }
+
+    @Override
+    void merge(int group, ValueAccumulator later, int laterGroup) {
+        sums[group] += ((FloatSum) later).sums[laterGroup];
+        scaledSums[group] += ((FloatSum) later).scaledSums[laterGroup];
+    }
+
+    private double valueOf(int group, long rows) {
+        double divisor = average ? (double) valuesIn(group, rows) : 1;
+        return sums[group] / divisor + scaledSums[group] / divisor * SCALE;
+    }
+
+    @Override
+    public Object result(int group, long rows) {
+        if (isEmpty(group, rows)) {
+            return OptionalDouble.empty();
+        }
+        double value = valueOf(group, rows);
+        if (average) {
+            // Rounding alone can carry a mean of the very largest doubles over the edge.
+            return OptionalDouble.of(Math.max(-Double.MAX_VALUE, Math.min(value, Double.MAX_VALUE)));
+        }
+        if (Double.isInfinite(value)) {
+            throw codec.failure(ErrorCode.OVERFLOW, "expected a sum that fits a double, got " + value);
+        }
+        return value;
+    }
+
+    @Override
+    public boolean isEmpty(int group, long rows) {
+        return average && valuesIn(group, rows) == 0;
+    }
+
+    @Override
+    public int compare(int left, long leftRows, int right, long rightRows) {
+        return Double.compare(valueOf(left, leftRows) + 0.0, valueOf(right, rightRows) + 0.0);
+    }
+}

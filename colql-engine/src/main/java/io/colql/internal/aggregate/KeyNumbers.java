@@ -1,0 +1,94 @@
+package io.colql.internal.aggregate;
+
+import io.colql.internal.scan.Batch;
+import io.colql.internal.storage.ColumnData;
+import io.colql.internal.storage.Store;
+import io.colql.internal.util.Hashing;
+import it.unimi.dsi.fastutil.longs.Long2IntOpenHashMap;
+
+/** Numbers the different keys of one column, null among them, in order of first sight. */
+final class KeyNumbers {
+    private static final int MOST_DIRECT_KEYS = 1 << 16;
+
+    private final ColumnData column;
+    private final long lowKey;
+    /** Each key's number plus one, where the keys span little; otherwise empty, and the map is used. */
+    private final int[] direct;
+
+    private final Long2IntOpenHashMap hashed = new Long2IntOpenHashMap(0);
+    private int nullNumber = -1;
+    private int size;
+
+    /** The keys that a column can hold, if they are few enough to index an array by. */
+    record Span(long low, int size) {
+        static final Span WIDE = new Span(0, 0);
+
+        /** Returns the span, unless finding it or clearing an array for it would cost more than the rows to come. */
+        static Span of(Store store, ColumnData column, long expectedRows) {
+            if (expectedRows < store.pageCount()) {
+                return WIDE;
+            }
+            long low = Long.MAX_VALUE;
+            long high = Long.MIN_VALUE;
+            for (int page = 0; page < store.pageCount(); page++) {
+                low = Math.min(low, column.page(page).min());
+                high = Math.max(high, column.keyOf(column.page(page).max()));
+            }
+            boolean narrow = low <= high && high - low >= 0 && high - low < Math.min(MOST_DIRECT_KEYS, expectedRows);
+            return narrow ? new Span(low, (int) (high - low) + 1) : WIDE;
+        }
+    }
+
+    KeyNumbers(ColumnData column, Span span) {
+        this.column = column;
+        this.lowKey = span.low();
+        this.direct = new int[span.size()];
+    }
+
+    int size() {
+        return size;
+    }
+
+    /** Writes the number of each row's key. */
+    void number(Batch batch, int[] out) {
+        int count = batch.size();
+        boolean[] nulls = batch.nulls(column);
+        long[] keys = batch.cells(column);
+        column.toKeys(keys, count);
+        if (nulls == null && direct.length > 0) {
+            for (int i = 0; i < count; i++) {
+                out[i] = directNumber(keys[i]);
+            }
+        } else {
+            for (int i = 0; i < count; i++) {
+                if (nulls != null && nulls[i]) {
+                    nullNumber = nullNumber < 0 ? size++ : nullNumber;
+                    out[i] = nullNumber;
+                } else {
+                    out[i] = direct.length > 0 ? directNumber(keys[i]) : hashedNumber(keys[i]);
+                }
+            }
+        }
+    }
+
+    private int directNumber(long key) {
+        int slot = (int) (key - lowKey);
+        if (direct[slot] == 0) {
+            direct[slot] = ++size;
+        }
+        return direct[slot] - 1;
+    }
+
+    private int hashedNumber(long key) {
+        int number = numberIn(hashed, key, size);
+        size += number == size ? 1 : 0;
+        return number;
+    }
+
+    /** Returns a key's number in a map, giving it {@code next} if it is new. */
+    static int numberIn(Long2IntOpenHashMap numbers, long key, int next) {
+        // The map's own hash is fixed, and so could be made to collide. Ours is one to one.
+        int known = numbers.putIfAbsent(Hashing.of(key), next + 1);
+        return known == 0 ? next : known - 1;
+    }
+}

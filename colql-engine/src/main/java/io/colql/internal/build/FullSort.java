@@ -1,0 +1,220 @@
+package io.colql.internal.build;
+
+import io.colql.internal.sort.RadixSort;
+import io.colql.internal.storage.ColumnData;
+import io.colql.internal.storage.Layout;
+import io.colql.internal.storage.Masks;
+import io.colql.internal.storage.Store;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import it.unimi.dsi.fastutil.ints.IntArrays;
+import it.unimi.dsi.fastutil.longs.LongArrayList;
+import it.unimi.dsi.fastutil.longs.LongArrays;
+import java.util.Arrays;
+import java.util.List;
+import java.util.SplittableRandom;
+
+/**
+ * Sorts a whole column by cutting it into key ranges. A histogram of fine <b>slices</b> of the key range is grouped
+ * into <b>buckets</b> that fit the cache; rows are scattered to their buckets, and each bucket is sorted where it
+ * lies. The sorted runs are thus in order already, and need no merge.
+ */
+final class FullSort {
+    private static final int TASK_ROWS = Layout.TINY ? 256 : 1 << 19;
+    private static final int MIN_BUCKET_ROWS = Layout.TINY ? 32 : 1 << 13;
+    /** More buckets than this make the scatter miss the cache on every write. */
+    private static final int MAX_BUCKETS = 1024;
+
+    private static final int MAX_SLICE_BITS = 15;
+    private static final int SAMPLES = 512;
+    /** A bucket this many times too large is sorted in place, slowly, unless there is memory to spare. */
+    private static final int OVERSIZED = 8;
+
+    private final Output output;
+    private final boolean scatterKeys;
+    private final long spareBytes;
+    private final int tasks;
+    private final int slices;
+    private final int bucketRows;
+    /** By task: first how many of its rows are in each slice, then where its next row of each bucket goes. */
+    private final int[][] counts;
+
+    private long lowKey;
+    private long highKey;
+    private int shift;
+    private char[] bucketOfSlice = new char[0];
+    private int[] bucketStarts = IntArrays.EMPTY_ARRAY;
+    private long[] keys = LongArrays.EMPTY_ARRAY;
+
+    /**
+     * Plans a sort.
+     *
+     * @param scatterKeys whether keys travel with their rows, which is faster but takes 8 bytes a row
+     * @param spareBytes what may be taken beyond {@link #scratchBytes} if the keys turn out badly skewed
+     */
+    FullSort(Output output, boolean scatterKeys, long spareBytes) {
+        this.output = output;
+        this.scatterKeys = scatterKeys;
+        this.spareBytes = spareBytes;
+        this.tasks = tasksFor(output.store);
+        this.slices = slicesFor(output.store);
+        this.bucketRows = bucketRowsFor(output.store);
+        this.counts = new int[tasks][];
+    }
+
+    private static int tasksFor(Store store) {
+        return Math.max(1, Math.min(Layout.unitsFor(store.rowLimit(), TASK_ROWS), 256));
+    }
+
+    private static int slicesFor(Store store) {
+        return Math.min(Integer.highestOneBit(Math.max(2, store.liveRows() / 16)), 1 << MAX_SLICE_BITS);
+    }
+
+    private static int bucketRowsFor(Store store) {
+        return Math.max(MIN_BUCKET_ROWS, store.liveRows() / MAX_BUCKETS);
+    }
+
+    static long scratchBytes(Store store, boolean scatterKeys) {
+        long histograms = (long) tasksFor(store) * slicesFor(store) * Integer.BYTES;
+        long bucket = Math.min(store.liveRows(), (long) OVERSIZED * bucketRowsFor(store));
+        return histograms
+                + bucket * 2 * RadixSort.SCRATCH_PER_ROW
+                + (scatterKeys ? (long) store.liveRows() * Long.BYTES : 0);
+    }
+
+    List<Stage> stages() {
+        return List.of(
+                Stage.single(Stage.Phase.SORT, this::sample),
+                new Stage(Stage.Phase.SORT, tasks, this::count),
+                Stage.single(Stage.Phase.SORT, this::layOutBuckets),
+                new Stage(Stage.Phase.SORT, tasks, this::scatter),
+                new Stage(Stage.Phase.SORT, tasks, this::sortBuckets));
+    }
+
+    /** Picks the key range that the slices divide. It leaves out the extremes, which could crowd all else together. */
+    private void sample() {
+        Store store = output.store;
+        LongArrayList sample = new LongArrayList(SAMPLES);
+        SplittableRandom random = new SplittableRandom(0);
+        for (int i = 0; i < Math.min(SAMPLES, store.rowLimit() / 8); i++) {
+            int row = random.nextInt(store.rowLimit());
+            if (store.isLive(row) && !output.column.isNull(row)) {
+                sample.add(output.column.key(row));
+            }
+        }
+        if (!sample.isEmpty()) {
+            sample.unstableSort(null);
+            lowKey = sample.getLong(sample.size() / 128);
+            highKey = sample.getLong(sample.size() - 1 - sample.size() / 128);
+        }
+        int keyBits = Long.SIZE - Long.numberOfLeadingZeros(highKey - lowKey);
+        shift = Math.max(0, keyBits - Integer.numberOfTrailingZeros(slices));
+    }
+
+    /** Keys outside the sampled range have a slice at either end. */
+    private int sliceOf(long key) {
+        return key < lowKey ? 0 : key > highKey ? slices + 1 : (int) ((key - lowKey) >>> shift) + 1;
+    }
+
+    private void count(int task) {
+        int[] histogram = new int[slices + 2];
+        forEachPage(task, (page, mask, pageKeys, count) -> {
+            for (int i = 0; i < count; i++) {
+                histogram[sliceOf(pageKeys[i])]++;
+            }
+        });
+        counts[task] = histogram;
+    }
+
+    private void layOutBuckets() {
+        output.allocate();
+        keys = scatterKeys ? new long[output.valued] : keys;
+        int[] totals = new int[slices + 2];
+        for (int[] histogram : counts) {
+            Arrays.setAll(totals, slice -> totals[slice] + histogram[slice]);
+        }
+        bucketOfSlice = new char[totals.length];
+        IntArrayList starts = IntArrayList.of(0);
+        for (int slice = 0, position = 0; slice < totals.length; position += totals[slice++]) {
+            int filled = position - starts.topInt();
+            if (filled > 0 && (long) filled + totals[slice] > bucketRows) {
+                starts.add(position);
+            }
+            bucketOfSlice[slice] = (char) (starts.size() - 1);
+        }
+        // Within a bucket the tasks' rows follow each other, so ties are in row order before the stable sort.
+        int[] next = starts.toIntArray();
+        for (int task = 0; task < tasks; task++) {
+            int[] histogram = counts[task];
+            counts[task] = next.clone();
+            for (int slice = 0; slice < histogram.length; slice++) {
+                next[bucketOfSlice[slice]] += histogram[slice];
+            }
+        }
+        starts.add(output.valued);
+        bucketStarts = starts.toIntArray();
+    }
+
+    private void scatter(int task) {
+        int[] next = counts[task];
+        int[] rows = output.rows;
+        int[] pageRows = new int[Math.min(output.store.rowLimit(), Layout.PAGE_ROWS)];
+        forEachPage(task, (page, mask, pageKeys, count) -> {
+            Masks.positions(mask, Layout.firstRowOf(page), pageRows, 0);
+            for (int i = 0; i < count; i++) {
+                int target = next[bucketOfSlice[sliceOf(pageKeys[i])]]++;
+                rows[target] = pageRows[i];
+                if (scatterKeys) {
+                    keys[target] = pageKeys[i];
+                }
+            }
+        });
+    }
+
+    private void sortBuckets(int task) {
+        RadixSort sorter = new RadixSort();
+        int first = Output.share(output.valued, task, tasks);
+        int end = Output.share(output.valued, task + 1, tasks);
+        for (int bucket = 0; bucket + 1 < bucketStarts.length; bucket++) {
+            if (bucketStarts[bucket] >= first && bucketStarts[bucket] < end) {
+                sortBucket(sorter, bucketStarts[bucket], bucketStarts[bucket + 1]);
+            }
+        }
+    }
+
+    private void sortBucket(RadixSort sorter, int from, int to) {
+        ColumnData column = output.column;
+        long size = (long) to - from;
+        if (size > (long) OVERSIZED * bucketRows && size * 2 * RadixSort.SCRATCH_PER_ROW > spareBytes) {
+            IntArrays.quickSort(output.rows, from, to, (a, b) -> {
+                int order = Long.compare(column.key(a), column.key(b));
+                return order != 0 ? order : Integer.compare(a, b);
+            });
+        } else if (scatterKeys) {
+            sorter.sort(keys, output.rows, from, to);
+        } else {
+            int[] rows = Arrays.copyOfRange(output.rows, from, to);
+            long[] gathered = new long[rows.length];
+            Arrays.setAll(gathered, i -> column.key(rows[i]));
+            sorter.sort(gathered, rows, 0, rows.length);
+            System.arraycopy(rows, 0, output.rows, from, rows.length);
+        }
+    }
+
+    private void forEachPage(int task, PageKeys action) {
+        Store store = output.store;
+        long[] mask = Masks.forPage();
+        long[] pageKeys = new long[Math.min(store.rowLimit(), Layout.PAGE_ROWS)];
+        int end = Output.share(store.pageCount(), task + 1, tasks);
+        for (int page = Output.share(store.pageCount(), task, tasks); page < end; page++) {
+            store.valuedRows(output.column, page, mask);
+            int count = output.column.page(page).read(mask, pageKeys);
+            output.column.toKeys(pageKeys, count);
+            action.accept(page, mask, pageKeys, count);
+        }
+    }
+
+    /** Takes the keys of a page's live rows that are not null. */
+    private interface PageKeys {
+        void accept(int page, long[] mask, long[] keys, int count);
+    }
+}

@@ -1,0 +1,163 @@
+package io.colql.internal.build;
+
+import io.colql.internal.index.Build;
+import io.colql.internal.index.OrderedIndex;
+import io.colql.internal.sort.RadixSort;
+import io.colql.internal.storage.Layout;
+import io.colql.internal.storage.Masks;
+import io.colql.internal.storage.Store;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import it.unimi.dsi.fastutil.ints.IntArrays;
+import it.unimi.dsi.fastutil.ints.IntComparator;
+import it.unimi.dsi.fastutil.ints.IntHeaps;
+import it.unimi.dsi.fastutil.longs.LongArrays;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * Sorts only the rows that moved or arrived since the last build, in chunks, and merges those runs with that build.
+ * The runs meet on a heap; the build is copied in the long stretches that lie between their rows.
+ */
+final class IncrementalSort {
+    private static final int CHUNK_ROWS = Layout.TINY ? 4 : 1 << 15;
+
+    private final Output output;
+    private final OrderedIndex index;
+    private final Build last;
+    private final int chunks;
+    /** A bit for each row of the last build that is deleted or has moved. */
+    private long[] gone = LongArrays.EMPTY_ARRAY;
+    /** The rows to place and their keys; each chunk becomes a sorted run. */
+    private int[] rows = IntArrays.EMPTY_ARRAY;
+
+    private long[] keys = LongArrays.EMPTY_ARRAY;
+
+    IncrementalSort(Output output, OrderedIndex index) {
+        this.output = output;
+        this.index = index;
+        this.last = index.requireBuild();
+        this.chunks = Math.max(1, Layout.unitsFor(index.patchSize(output.store), CHUNK_ROWS));
+    }
+
+    static long scratchBytes(Store store, OrderedIndex index) {
+        int patch = index.patchSize(store);
+        return store.rowLimit() / Byte.SIZE + ((long) patch + Math.min(patch, CHUNK_ROWS)) * RadixSort.SCRATCH_PER_ROW;
+    }
+
+    List<Stage> stages() {
+        return List.of(
+                Stage.single(Stage.Phase.SORT, this::findChanges),
+                new Stage(Stage.Phase.SORT, chunks, this::sortChunk),
+                Stage.single(Stage.Phase.MERGE, this::merge));
+    }
+
+    private void findChanges() {
+        Store store = output.store;
+        gone = new long[store.pageCount() * Layout.MASK_WORDS];
+        long[] live = Masks.forPage();
+        for (int page = 0; page < store.pageCount(); page++) {
+            store.liveRows(page, live);
+            for (int word = 0; word < live.length; word++) {
+                gone[page * live.length + word] = ~live[word];
+            }
+        }
+        IntArrayList placed = new IntArrayList(index.patchSize(store));
+        for (int row : index.movedRows(store)) {
+            Masks.set(gone, row);
+            if (!output.column.isNull(row)) {
+                placed.add(row);
+            }
+        }
+        for (int row = last.rowLimit(); row < store.rowLimit(); row++) {
+            if (store.isLive(row) && !output.column.isNull(row)) {
+                placed.add(row);
+            }
+        }
+        rows = placed.toIntArray();
+        keys = new long[rows.length];
+    }
+
+    private int startOf(int chunk) {
+        return Output.share(rows.length, chunk, chunks);
+    }
+
+    private void sortChunk(int chunk) {
+        for (int i = startOf(chunk); i < startOf(chunk + 1); i++) {
+            keys[i] = output.column.key(rows[i]);
+        }
+        new RadixSort().sort(keys, rows, startOf(chunk), startOf(chunk + 1));
+    }
+
+    private void merge() {
+        output.allocate();
+        int[] heads = IntStream.range(0, chunks).map(this::startOf).toArray();
+        int[] heap = IntStream.range(0, chunks)
+                .filter(run -> heads[run] < startOf(run + 1))
+                .toArray();
+        // Chunks are in row order, so the earlier run wins a tie.
+        IntComparator byHead =
+                (a, b) -> keys[heads[a]] != keys[heads[b]] ? Long.compare(keys[heads[a]], keys[heads[b]]) : a - b;
+        int runs = heap.length;
+        IntHeaps.makeHeap(heap, runs, byHead);
+        int read = 0;
+        int written = 0;
+        while (runs > 0) {
+            int run = heap[0];
+            int head = heads[run]++;
+            int place = placeOf(keys[head], rows[head], read);
+            written = copySurvivors(read, place, written);
+            read = place;
+            output.rows[written++] = rows[head];
+            if (heads[run] == startOf(run + 1)) {
+                heap[0] = heap[--runs];
+            }
+            if (runs > 1) {
+                IntHeaps.downHeap(heap, runs, 0, byHead);
+            }
+        }
+        copySurvivors(read, last.valued(), written);
+    }
+
+    /** Returns the first position of the last build, from a given one, that does not sort before a key and row. */
+    private int placeOf(long key, int row, int from) {
+        int low = from;
+        int high = from;
+        for (long step = 1; high < last.valued() && precedes(high, key, row); step *= 4) {
+            low = high + 1;
+            high = (int) Math.min(high + step, last.valued());
+        }
+        while (low < high) {
+            int middle = (low + high) >>> 1;
+            if (precedes(middle, key, row)) {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        return low;
+    }
+
+    private boolean precedes(int position, long key, int row) {
+        // The fences on either side settle most comparisons without a visit to a page.
+        int fence = position / Build.FENCE_STEP;
+        if (last.fences()[fence] > key) {
+            return false;
+        }
+        if (fence + 1 < last.fences().length && last.fences()[fence + 1] < key) {
+            return true;
+        }
+        long there = last.keyAt(position);
+        return there < key || (there == key && last.rows()[position] < row);
+    }
+
+    private int copySurvivors(int from, int to, int written) {
+        int[] source = last.rows();
+        int[] target = output.rows;
+        for (int position = from; position < to; position++) {
+            if (!Masks.get(gone, source[position])) {
+                target[written++] = source[position];
+            }
+        }
+        return written;
+    }
+}

@@ -1,0 +1,112 @@
+package io.colql.internal.expression;
+
+import io.colql.internal.row.ColumnName;
+import io.colql.internal.util.Arguments;
+import io.colql.internal.util.Limits;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.List;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A condition's tree. Combining or negating one takes constant time, so a chain of {@code or}s is as deep as it is
+ * long; {@link Junction#flatten} walks such a chain without recursion.
+ */
+public sealed interface Expression {
+    static Expression compare(ColumnName column, Operator operator, Iterable<?> operands) {
+        List<@Nullable Object> copy = new ArrayList<>(operands instanceof Collection<?> known ? known.size() : 10);
+        Arguments.present(operands, "values").forEach(copy::add);
+        return new Comparison(column, operator, copy, false);
+    }
+
+    static Expression all(List<Expression> parts) {
+        return Junction.of(true, parts);
+    }
+
+    static Expression any(List<Expression> parts) {
+        return Junction.of(false, parts);
+    }
+
+    Expression negate();
+
+    /** A test of one column. Its operands are checked only when it meets a table. */
+    record Comparison(ColumnName column, Operator operator, List<@Nullable Object> operands, boolean negated)
+            implements Expression {
+        @Override
+        public Expression negate() {
+            return new Comparison(column, operator, operands, !negated);
+        }
+
+        public String label() {
+            return negated ? "not " + operator.label() : operator.label();
+        }
+
+        @Override
+        public String toString() {
+            return column + " " + label();
+        }
+    }
+
+    /**
+     * An {@code and} or an {@code or}. De Morgan's laws hold in SQL's logic too, so negating one flips its kind and
+     * leaves a note to negate its parts.
+     *
+     * @param all whether it is an {@code and}
+     * @param partsNegated whether each part stands for its negation
+     * @param depth how often the kind alternates below it
+     * @param width the comparisons and empty junctions below it
+     */
+    record Junction(boolean all, List<Expression> parts, boolean partsNegated, int depth, int width)
+            implements Expression {
+        static Junction of(boolean all, List<Expression> parts) {
+            int depth = 1;
+            long width = parts.isEmpty() ? 1 : 0;
+            for (Expression part : parts) {
+                if (part instanceof Junction junction) {
+                    depth = Math.max(depth, junction.depth + (junction.all == all ? 0 : 1));
+                    width += junction.width;
+                } else {
+                    width++;
+                }
+            }
+            Limits.check(depth, Limits.CONDITION_DEPTH, "alternations of and and or in a condition", null);
+            Limits.check(width, Limits.CONDITION_WIDTH, "comparisons in a condition", null);
+            return new Junction(all, parts, false, depth, (int) width);
+        }
+
+        @Override
+        public Expression negate() {
+            return new Junction(!all, parts, !partsNegated, depth, width);
+        }
+
+        /** Returns the parts in order, with negation applied and junctions of the same kind opened up. */
+        public List<Expression> flatten() {
+            List<Expression> flat = new ArrayList<>();
+            Deque<Expression> pending = new ArrayDeque<>();
+            pending.push(this);
+            while (!pending.isEmpty()) {
+                Expression next = pending.pop();
+                if (next instanceof Junction junction && junction.all == all) {
+                    for (int i = junction.parts.size() - 1; i >= 0; i--) {
+                        Expression part = junction.parts.get(i);
+                        pending.push(junction.partsNegated ? part.negate() : part);
+                    }
+                } else {
+                    flat.add(next);
+                }
+            }
+            return flat;
+        }
+
+        @Override
+        public String toString() {
+            StringJoiner text =
+                    new StringJoiner(all ? " and " : " or ", "(", ")").setEmptyValue(all ? "always" : "never");
+            flatten().forEach(part -> text.add(part.toString()));
+            return text.toString();
+        }
+    }
+}

@@ -1,0 +1,164 @@
+package io.colql.internal.filter;
+
+import io.colql.internal.row.Shape;
+import io.colql.internal.storage.CellSet;
+import io.colql.internal.storage.Layout;
+import io.colql.internal.storage.Masks;
+import io.colql.internal.storage.Page;
+import io.colql.internal.storage.Store;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/** Matches the rows whose cell in one column is in a set and, if asked to, those where it is null. */
+public final class CellFilter implements Filter {
+    private static final int LABELS_SHOWN = 4;
+
+    private final int column;
+    private final CellSet cells;
+    private final boolean matchesNull;
+    private final Reach reach;
+    private final String label;
+    /** Made on first need. Threads may race to do so, which is harmless since it is immutable. */
+    private @Nullable CellProbe probe;
+
+    public CellFilter(int column, CellSet cells, boolean matchesNull, Reach reach, String label) {
+        this.column = column;
+        this.cells = cells;
+        this.matchesNull = matchesNull;
+        this.reach = reach;
+        this.label = label;
+    }
+
+    /** Returns the filter for being, or not being, one of a list of values. */
+    static CellFilter among(int column, CellSet values, boolean excludes, String label) {
+        return new CellFilter(
+                column, excludes ? values.complement() : values, false, excludes ? Reach.BROAD : Reach.POINTS, label);
+    }
+
+    /** Joins filters on one column, so that two bounds are planned as the one narrow range that they are. */
+    static CellFilter join(boolean all, List<CellFilter> filters) {
+        CellFilter first = filters.get(0);
+        List<CellSet> sets = new ArrayList<>(filters.size());
+        boolean matchesNull = all;
+        Reach reach = first.reach;
+        StringJoiner label = new StringJoiner(all ? " and " : " or ");
+        for (CellFilter filter : filters) {
+            sets.add(filter.cells);
+            matchesNull = all ? matchesNull && filter.matchesNull : matchesNull || filter.matchesNull;
+            reach = all == (filter.reach.compareTo(reach) < 0) ? filter.reach : reach;
+            if (sets.size() <= LABELS_SHOWN + 1) {
+                label.add(sets.size() <= LABELS_SHOWN ? filter.label : "...");
+            }
+        }
+        CellSet cells = all ? CellSet.intersection(sets) : CellSet.union(sets);
+        return new CellFilter(first.column, cells, matchesNull, reach, label.toString());
+    }
+
+    public int column() {
+        return column;
+    }
+
+    public CellSet cells() {
+        return cells;
+    }
+
+    public boolean matchesNull() {
+        return matchesNull;
+    }
+
+    public Reach reach() {
+        return reach;
+    }
+
+    @Override
+    public Filter resolve(Store store) {
+        return this;
+    }
+
+    @Override
+    public boolean mayMatch(Store store, int page) {
+        Page data = store.column(column).page(page);
+        return cells.intersects(data.min(), data.max()) || (matchesNull && data.nulls() != null);
+    }
+
+    @Override
+    public void narrow(Store store, int page, long[] mask) {
+        Page data = store.column(column).page(page);
+        long[] nulls = data.nulls();
+        if (nulls == null) {
+            narrowValues(data, mask);
+        } else if (matchesNull) {
+            long[] selectedNulls = mask.clone();
+            Masks.and(selectedNulls, nulls);
+            narrowValues(data, mask);
+            Masks.or(mask, selectedNulls);
+        } else {
+            Masks.andNot(mask, nulls);
+            narrowValues(data, mask);
+        }
+    }
+
+    private void narrowValues(Page page, long[] mask) {
+        if (!cells.intersects(page.min(), page.max())) {
+            Arrays.fill(mask, 0);
+            return;
+        }
+        int first = cells.rangeReaching(page.min());
+        int last = cells.rangeReaching(page.max());
+        if (last == cells.ranges() || cells.first(last) > page.max()) {
+            last--;
+        }
+        // Each gap between ranges takes a pass over the lanes, which beats a lookup for each row while lanes are
+        // narrow.
+        if ((long) (last - first) * page.width() > Long.SIZE) {
+            probe().narrow(page, mask);
+            return;
+        }
+        long low = Math.max(cells.first(first), page.min());
+        long high = Math.min(cells.last(last), page.max());
+        if (low > page.min() || high < page.max()) {
+            RangeKernel.keepInside(page, low, high, mask);
+        }
+        for (int range = first; range < last; range++) {
+            RangeKernel.keepOutside(page, cells.last(range) + 1, cells.first(range + 1) - 1, mask);
+        }
+    }
+
+    private CellProbe probe() {
+        CellProbe made = probe;
+        if (made == null) {
+            made = CellProbe.of(cells);
+            probe = made;
+        }
+        return made;
+    }
+
+    @Override
+    public boolean test(Store store, int row) {
+        Page page = store.column(column).pageOf(row);
+        int offset = Layout.offsetOf(row);
+        return page.isNull(offset) ? matchesNull : cells.contains(page.cell(offset));
+    }
+
+    @Override
+    public long cost(Store store) {
+        int width = store.rowLimit() == 0
+                ? 1
+                : store.column(column).pageOf(store.rowLimit() / 2).width();
+        return Math.min((long) width * cells.ranges(), 2 * Long.SIZE);
+    }
+
+    @Override
+    public void addColumns(BitSet columns) {
+        columns.set(column);
+    }
+
+    @Override
+    public String describe(Shape<?> shape) {
+        return shape.nameOf(column) + " " + label;
+    }
+}

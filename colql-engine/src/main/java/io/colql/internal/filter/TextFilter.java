@@ -1,0 +1,97 @@
+package io.colql.internal.filter;
+
+import io.colql.internal.row.Shape;
+import io.colql.internal.storage.BytesPredicate;
+import io.colql.internal.storage.ColumnData;
+import io.colql.internal.storage.Dictionary;
+import io.colql.internal.storage.Masks;
+import io.colql.internal.storage.Page;
+import io.colql.internal.storage.Store;
+import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
+
+/** Tests interned values by their content. Where values repeat, a scan tests each different one once. */
+public final class TextFilter implements Filter {
+    private static final long COST = 1024;
+    private static final byte UNKNOWN = 0;
+    private static final byte NO = 2;
+    private static final byte YES = 3;
+
+    private final int column;
+    private final BytesPredicate matcher;
+    private final String label;
+    /** The answer for each code. Threads that race here only work out the same answer twice. */
+    private byte @Nullable [] answers;
+
+    TextFilter(int column, BytesPredicate matcher, String label) {
+        this.column = column;
+        this.matcher = matcher;
+        this.label = label;
+    }
+
+    public int column() {
+        return column;
+    }
+
+    @Override
+    public Filter resolve(Store store) {
+        return new TextFilter(column, matcher, label);
+    }
+
+    @Override
+    public boolean mayMatch(Store store, int page) {
+        Page data = store.column(column).page(page);
+        return data.min() <= data.max();
+    }
+
+    @Override
+    public void narrow(Store store, int page, long[] mask) {
+        Page data = store.column(column).page(page);
+        Dictionary dictionary = store.column(column).dictionary();
+        if (data.nulls() != null) {
+            Masks.andNot(mask, data.nulls());
+        }
+        byte[] known = answers;
+        if (known == null && dictionary.size() <= store.rowLimit() - store.rowLimit() / 4) {
+            known = new byte[dictionary.size()];
+            answers = known;
+        }
+        for (int group = 0; group < mask.length; group++) {
+            long found = 0;
+            for (long rows = mask[group]; rows != 0; rows &= rows - 1) {
+                int row = Long.numberOfTrailingZeros(rows);
+                int code = (int) data.cell(group * Long.SIZE + row);
+                byte answer = known == null ? UNKNOWN : known[code];
+                if (answer == UNKNOWN) {
+                    answer = dictionary.test(code, matcher) ? YES : NO;
+                    if (known != null) {
+                        known[code] = answer;
+                    }
+                }
+                found |= (answer & 1L) << row;
+            }
+            mask[group] = found;
+        }
+    }
+
+    @Override
+    public boolean test(Store store, int row) {
+        ColumnData data = store.column(column);
+        return !data.isNull(row) && data.dictionary().test((int) data.cell(row), matcher);
+    }
+
+    @Override
+    public long cost(Store store) {
+        return COST;
+    }
+
+    @Override
+    public void addColumns(BitSet columns) {
+        columns.set(column);
+    }
+
+    @Override
+    public String describe(Shape<?> shape) {
+        return shape.nameOf(column) + " " + label;
+    }
+}

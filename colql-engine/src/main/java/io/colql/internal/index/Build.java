@@ -1,0 +1,81 @@
+package io.colql.internal.index;
+
+import io.colql.internal.storage.ColumnData;
+import io.colql.internal.storage.Layout;
+import io.colql.internal.storage.Page;
+import io.colql.internal.storage.Store;
+import io.colql.internal.util.HeapSize;
+import java.util.Arrays;
+
+/**
+ * The live rows of one store, ordered by key and then row id, with nulls last. It keeps the column that it was made
+ * from, so it can be searched however the table has changed since. Immutable.
+ *
+ * @param rows the row ids
+ * @param valued how many of them are not null
+ * @param fences the key at every {@link #FENCE_STEP}th position, so that most of a search touches no page
+ * @param rowLimit the store's row limit: later rows were appended since
+ * @param deletedRows the store's deleted rows, which are not in the build
+ */
+public record Build(int[] rows, int valued, long[] fences, ColumnData column, int rowLimit, int deletedRows) {
+    public static final int FENCE_STEP = Layout.TINY ? 4 : 64;
+
+    /** Returns a build that takes over rows already in order. */
+    public static Build adopt(int[] rows, int valued, ColumnData column, Store store) {
+        long[] fences = new long[Layout.unitsFor(valued, FENCE_STEP)];
+        Arrays.setAll(fences, fence -> column.key(rows[fence * FENCE_STEP]));
+        return new Build(rows, valued, fences, column, store.rowLimit(), store.deletedRows());
+    }
+
+    public long keyAt(int position) {
+        return column.key(rows[position]);
+    }
+
+    /** Returns the first position whose key is at least this, or {@link #valued()}. */
+    public int firstAtLeast(long key) {
+        int low = 0;
+        int high = fences.length;
+        while (low < high) {
+            int middle = (low + high) >>> 1;
+            if (fences[middle] < key) {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        if (low == 0) {
+            return 0;
+        }
+        int from = (low - 1) * FENCE_STEP + 1;
+        int to = Math.min(low * FENCE_STEP, valued);
+        while (from < to) {
+            int middle = (from + to) >>> 1;
+            if (keyAt(middle) < key) {
+                from = middle + 1;
+            } else {
+                to = middle;
+            }
+        }
+        return from;
+    }
+
+    /** Returns the first position whose key is above this, or {@link #valued()}. */
+    public int firstAbove(long key) {
+        return key == Long.MAX_VALUE ? valued : firstAtLeast(key + 1);
+    }
+
+    /** Returns whether a row that is in the build still has the value that it is ordered by. */
+    public boolean isUnchanged(ColumnData current, int row) {
+        Page then = column.pageOf(row);
+        Page now = current.pageOf(row);
+        int offset = Layout.offsetOf(row);
+        if (then.isNull(offset) || now.isNull(offset)) {
+            return then.isNull(offset) == now.isNull(offset);
+        }
+        return then.words() == now.words() || column.keyOf(then.cell(offset)) == column.keyOf(now.cell(offset));
+    }
+
+    public long bytes() {
+        return HeapSize.of(rows) + HeapSize.of(fences);
+    }
+}

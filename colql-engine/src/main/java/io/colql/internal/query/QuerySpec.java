@@ -1,0 +1,97 @@
+package io.colql.internal.query;
+
+import io.colql.ColqlException;
+import io.colql.ErrorCode;
+import io.colql.internal.expression.Expression;
+import io.colql.internal.expression.SortTerm;
+import io.colql.internal.filter.Binder;
+import io.colql.internal.filter.Filter;
+import io.colql.internal.filter.Junction;
+import io.colql.internal.row.ColumnName;
+import io.colql.internal.row.Shape;
+import io.colql.internal.scan.SortKey;
+import io.colql.internal.scan.Window;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** What a query selects, bound to a table's columns but to no version. */
+public record QuerySpec<T>(
+        Shape<T> shape, Filter filter, List<Predicate<? super T>> callbacks, List<SortKey> order, Window window) {
+    public static <T> QuerySpec<T> all(Shape<T> shape) {
+        return new QuerySpec<>(shape, Junction.ALWAYS, List.of(), List.of(), Window.ALL);
+    }
+
+    public QuerySpec<T> where(Expression condition) {
+        checkNoWindow(window, "where");
+        return and(Binder.bind(shape, condition));
+    }
+
+    QuerySpec<T> and(Filter more) {
+        Filter both = filter.conjuncts().isEmpty() ? more : Junction.of(true, List.of(filter, more));
+        return new QuerySpec<>(shape, both, callbacks, order, window);
+    }
+
+    public QuerySpec<T> filter(Predicate<? super T> callback) {
+        checkNoWindow(window, "filter");
+        return new QuerySpec<>(shape, filter, concat(callbacks, List.of(callback)), order, window);
+    }
+
+    public QuerySpec<T> orderBy(List<SortTerm> terms) {
+        checkNoWindow(window, "orderBy");
+        List<SortKey> keys = new ArrayList<>(order);
+        for (SortTerm term : terms) {
+            if (term.column() == null) {
+                throw invalid("expected a column to order rows by, got " + term.aggregate() + ", which orders groups");
+            }
+            keys.add(new SortKey(shape.indexOf(term.column()), term.descending(), term.nullsFirst()));
+        }
+        return withOrder(keys);
+    }
+
+    public QuerySpec<T> offset(long rows) {
+        return withWindow(window.skip(rows));
+    }
+
+    public QuerySpec<T> limit(long rows) {
+        return withWindow(window.take(rows));
+    }
+
+    QuerySpec<T> withWindow(Window replacement) {
+        return new QuerySpec<>(shape, filter, callbacks, order, replacement);
+    }
+
+    QuerySpec<T> withOrder(List<SortKey> keys) {
+        return new QuerySpec<>(shape, filter, callbacks, keys, window);
+    }
+
+    /** Returns a query of the same rows for a caller that does not care in what order they come. */
+    public QuerySpec<T> inAnyOrder() {
+        return window.keepsAll() ? withOrder(List.of()) : this;
+    }
+
+    void checkNoWindow(Window applied, String method) {
+        if (applied.applied()) {
+            throw invalid("expected " + method + " before offset and limit, since it applies first, but got it after");
+        }
+    }
+
+    ColqlException invalid(String detail) {
+        return new ColqlException(ErrorCode.INVALID_QUERY, shape.table(), null, detail, null);
+    }
+
+    /** Returns the positions of one or more different columns. */
+    int[] columns(List<ColumnName> names, String method) {
+        int[] columns = names.stream().mapToInt(shape::indexOf).toArray();
+        if (columns.length == 0 || Arrays.stream(columns).distinct().count() < columns.length) {
+            throw invalid("expected one or more different columns for " + method + ", got " + names);
+        }
+        return columns;
+    }
+
+    static <E> List<E> concat(List<? extends E> first, List<? extends E> second) {
+        return Stream.<E>concat(first.stream(), second.stream()).toList();
+    }
+}

@@ -1,0 +1,269 @@
+package io.colql.internal.rebuild;
+
+import io.colql.RebuildMode;
+import io.colql.internal.build.BuildPlan;
+import io.colql.internal.build.Stage;
+import io.colql.internal.index.Build;
+import io.colql.internal.index.IndexHandle;
+import io.colql.internal.util.Ticker;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLongArray;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs one {@link BuildPlan}, inline or on an executor.
+ *
+ * <p>A <b>runner</b> claims a task, runs it, and goes to the back of the executor's queue, so jobs take turns. One that
+ * finds no task to claim just ends; the one that finishes a stage's last task opens the next stage and calls for more
+ * runners. No task waits for another, so any executor will do.
+ */
+final class Job {
+    /** Hears of the job's progress, outside its lock. */
+    interface Observer {
+        void started(Job job);
+
+        /** Returns whether the job should go on to another task. */
+        boolean isWanted(Job job);
+
+        void finished(Job job, Build build);
+
+        void failed(Job job, Throwable failure);
+    }
+
+    /** The version that a job was made from. */
+    record Origin(IndexHandle handle, long sequence, long epoch, long generation) {}
+
+    private record Task(Stage stage, int number) {}
+
+    final Origin origin;
+    final RebuildMode mode;
+    /** Whether a caller asked for it outright. The scheduler does not rest after such a job. */
+    final boolean requested;
+
+    final long reservedBytes;
+    final long scratchBytes;
+    final int tasksTotal;
+
+    private final Observer observer;
+    private final Workers workers;
+    private final Ticker ticker;
+    private final Faults faults;
+    private final AtomicLongArray nanosByPhase = new AtomicLongArray(Stage.Phase.values().length);
+    private final AtomicBoolean started = new AtomicBoolean();
+
+    /** Null once the job is over, so that a runner left in a queue pins no version. */
+    private @Nullable BuildPlan plan;
+
+    private int stage;
+    private int claimed;
+    private int runners;
+    private volatile int running;
+    private volatile int tasksDone;
+    private volatile long lastProgress;
+    private volatile @Nullable Throwable failure;
+
+    Job(
+            Origin origin,
+            RebuildMode mode,
+            boolean requested,
+            BuildPlan plan,
+            RebuildSettings settings,
+            Faults faults,
+            Observer observer) {
+        this.origin = origin;
+        this.mode = mode;
+        this.requested = requested;
+        this.plan = plan;
+        this.reservedBytes = plan.totalBytes();
+        this.scratchBytes = plan.scratchBytes();
+        this.tasksTotal = plan.stages().stream().mapToInt(Stage::tasks).sum();
+        this.workers = settings.workers();
+        this.ticker = settings.ticker();
+        this.faults = faults;
+        this.observer = observer;
+        this.runners = 1;
+        this.lastProgress = ticker.nanos();
+    }
+
+    /** Runs every task on this thread, and returns the build unless the job failed or was cancelled. */
+    @Nullable
+    Build runInline() {
+        for (Task task = claim(); task != null; task = claim()) {
+            Build build = run(task);
+            if (build != null) {
+                return build;
+            }
+        }
+        return null;
+    }
+
+    /** Hands the first runner to the executor, which may refuse it by throwing. */
+    void submit() {
+        workers.executor().execute(this::work);
+    }
+
+    private void work() {
+        for (Task task = claim(); task != null; task = claim()) {
+            run(task);
+            for (int extra = recruit(); extra > 0; extra--) {
+                if (!handOver()) {
+                    retire();
+                }
+            }
+            if (!hasUnclaimedTask()) {
+                // Claiming again either ends this runner or catches a stage that opened just now.
+                continue;
+            }
+            if (handOver()) {
+                return;
+            }
+            if (workers.isShutDown() || Thread.currentThread().isInterrupted()) {
+                fail(new RejectedExecutionException("The executor is shutting down"));
+            }
+        }
+    }
+
+    /** Queues a runner, and returns false if the executor refused it or would have run it right here. */
+    private boolean handOver() {
+        Turn turn = new Turn();
+        try {
+            workers.executor().execute(turn);
+            return !turn.bounced;
+        } catch (RuntimeException | OutOfMemoryError refused) {
+            return false;
+        } finally {
+            turn.submitter = null;
+        }
+    }
+
+    /** A queued runner. It declines to run inside the call that queues it, which would recurse once a task. */
+    private final class Turn implements Runnable {
+        volatile @Nullable Thread submitter = Thread.currentThread();
+        boolean bounced;
+
+        @Override
+        public void run() {
+            if (Thread.currentThread().equals(submitter)) {
+                bounced = true;
+            } else {
+                work();
+            }
+        }
+    }
+
+    private @Nullable Build run(Task task) {
+        try {
+            if (!observer.isWanted(this)) {
+                cancel();
+                return null;
+            }
+            if (!started.getAndSet(true)) {
+                observer.started(this);
+            }
+            long start = ticker.nanos();
+            try {
+                faults.beforeTask(task.stage().phase());
+                task.stage().task().accept(task.number());
+            } finally {
+                nanosByPhase.addAndGet(task.stage().phase().ordinal(), ticker.nanos() - start);
+            }
+            Build build = complete();
+            if (build != null) {
+                observer.finished(this, build);
+            }
+            return build;
+        } catch (RuntimeException | Error thrown) {
+            fail(thrown);
+            return null;
+        }
+    }
+
+    /** Returns the next task; or null, and then the calling runner is counted as ended. */
+    @SuppressWarnings("NonAtomicVolatileUpdate") // Written under the lock, and volatile only to be read without it.
+    private synchronized @Nullable Task claim() {
+        if (plan == null || !hasUnclaimedTask()) {
+            runners--;
+            return null;
+        }
+        running++;
+        return new Task(plan.stages().get(stage), claimed++);
+    }
+
+    private synchronized boolean hasUnclaimedTask() {
+        return unclaimedTasks() > 0;
+    }
+
+    private synchronized int unclaimedTasks() {
+        return plan == null ? 0 : plan.stages().get(stage).tasks() - claimed;
+    }
+
+    /** Counts a task as done, and returns the build if it was the last of all. */
+    @SuppressWarnings("NonAtomicVolatileUpdate")
+    private synchronized @Nullable Build complete() {
+        lastProgress = ticker.nanos();
+        tasksDone++;
+        if (--running > 0 || plan == null || hasUnclaimedTask()) {
+            return null;
+        }
+        claimed = 0;
+        if (++stage < plan.stages().size()) {
+            return null;
+        }
+        Build build = plan.result();
+        plan = null;
+        return build;
+    }
+
+    /** Counts in, and returns, as many more runners as there are threads and tasks for. */
+    private synchronized int recruit() {
+        int extra = Math.max(0, Math.min(workers.threads(), unclaimedTasks() + running) - runners);
+        runners += extra;
+        return extra;
+    }
+
+    private synchronized void retire() {
+        runners--;
+    }
+
+    private void fail(Throwable thrown) {
+        cancel();
+        failure = thrown;
+        observer.failed(this, thrown);
+    }
+
+    @Nullable
+    Throwable failure() {
+        return failure;
+    }
+
+    /** Stops the job after the tasks that are running. */
+    synchronized void cancel() {
+        plan = null;
+    }
+
+    boolean hasStarted() {
+        return started.get();
+    }
+
+    /** Returns whether the job waits on an executor that is shut down, or that has run none of it for so long. */
+    boolean isAbandoned(long patienceNanos) {
+        return mode == RebuildMode.BACKGROUND
+                && running == 0
+                && tasksDone < tasksTotal
+                && (workers.isShutDown() || ticker.nanos() - lastProgress > patienceNanos);
+    }
+
+    int tasksDone() {
+        return tasksDone;
+    }
+
+    long nanosIn(Stage.Phase phase) {
+        return nanosByPhase.get(phase.ordinal());
+    }
+
+    /** Returns the working time so far, summed over threads. */
+    long busyNanos() {
+        return nanosIn(Stage.Phase.SORT) + nanosIn(Stage.Phase.MERGE) + nanosIn(Stage.Phase.VALIDATE);
+    }
+}

@@ -1,0 +1,374 @@
+package io.colql.internal.rebuild;
+
+import io.colql.ColqlException;
+import io.colql.DirtyReason;
+import io.colql.ErrorCode;
+import io.colql.IndexEvent;
+import io.colql.IndexState;
+import io.colql.IndexingPolicy;
+import io.colql.RebuildMode;
+import io.colql.SchedulerDecision;
+import io.colql.internal.build.BuildPlan;
+import io.colql.internal.build.MalformedBuildException;
+import io.colql.internal.build.Stage;
+import io.colql.internal.index.Build;
+import io.colql.internal.index.Index;
+import io.colql.internal.index.IndexHandle;
+import io.colql.internal.index.OrderedIndex;
+import io.colql.internal.storage.Store;
+import io.colql.internal.util.EnumCounter;
+import io.colql.internal.util.Log;
+import io.colql.internal.util.Ticker;
+import io.colql.internal.version.Publisher;
+import io.colql.internal.version.Version;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps one table's equality and sorted indexes up to date: it asks the scheduler, runs jobs and applies results. */
+public final class Rebuilder {
+    /** An executor that runs nothing of a job for this long is taken to have dropped it. */
+    private static final long PATIENCE_NANOS = TimeUnit.MINUTES.toNanos(1);
+
+    private static final Faults NO_FAULTS = new Faults() {};
+
+    private final String table;
+    private final RebuildSettings settings;
+    private final Ticker ticker;
+    private final Publisher publisher;
+    private final Events events;
+    private final Map<IndexHandle, Lifecycle> lifecycles = new ConcurrentHashMap<>();
+    private final EnumCounter<SchedulerDecision> decisions = new EnumCounter<>(SchedulerDecision.class);
+    private volatile Faults faults = NO_FAULTS;
+
+    /**
+     * What came of asking the scheduler.
+     *
+     * @param rebuilt if the asking thread rebuilt the index, the version that it rebuilt it for, with the index fresh
+     */
+    public record Outcome(
+            SchedulerDecision decision, @Nullable Version rebuilt) {}
+
+    /** An index's lifecycle at one moment. */
+    public record Status(IndexState state, RebuildHistory history, int tasksDone, int tasksTotal) {}
+
+    public Rebuilder(String table, RebuildSettings settings, Publisher publisher) {
+        this.table = table;
+        this.settings = settings;
+        this.ticker = settings.ticker();
+        this.publisher = publisher;
+        this.events = new Events(table, settings);
+    }
+
+    public IndexingPolicy policy() {
+        return settings.policy();
+    }
+
+    public Map<SchedulerDecision, Long> decisions() {
+        return decisions.toMapWithout(SchedulerDecision.NONE);
+    }
+
+    public void injectFaults(Faults injected) {
+        this.faults = injected;
+    }
+
+    /** Returns the state of one of a version's indexes. */
+    public IndexState stateOf(Index index, Store store) {
+        if (!(index instanceof OrderedIndex ordered) || ordered.isFresh(store)) {
+            return IndexState.FRESH;
+        }
+        Lifecycle lifecycle = lifecycles.get(index.handle());
+        return lifecycle == null ? IndexState.DIRTY : lifecycle.dirtyState();
+    }
+
+    public Status statusOf(Index index, Store store) {
+        Lifecycle lifecycle = lifecycles.get(index.handle());
+        IndexState state = stateOf(index, store);
+        Job job = lifecycle == null || state == IndexState.FRESH ? null : lifecycle.job();
+        RebuildHistory history = lifecycle == null ? RebuildHistory.EMPTY : lifecycle.history();
+        return new Status(state, history, job == null ? 0 : job.tasksDone(), job == null ? 0 : job.tasksTotal);
+    }
+
+    /** Returns what the scheduler would decide about an index of the current version, and changes nothing. */
+    public SchedulerDecision preview(IndexHandle handle) {
+        return decide(publisher.current(), handle);
+    }
+
+    /** Asks the scheduler about an index of the current version, and acts on the answer. */
+    public Outcome request(IndexHandle handle) {
+        Lifecycle lifecycle = lifecycles.get(handle);
+        if (lifecycle == null) {
+            return new Outcome(SchedulerDecision.NONE, null);
+        }
+        Job waiting = lifecycle.job();
+        if (waiting != null && waiting.isAbandoned(PATIENCE_NANOS)) {
+            fail(
+                    lifecycle,
+                    waiting,
+                    new RejectedExecutionException("The executor dropped the rebuild, or never ran it"));
+        }
+        Version version = publisher.current();
+        OrderedIndex index = version.ordered(handle);
+        SchedulerDecision decision = decide(version, handle);
+        Outcome outcome = new Outcome(decision, null);
+        if (index != null && decision == SchedulerDecision.FEW_CHANGES) {
+            lifecycle.patchedRows.add(index.patchSize(version.store()));
+        } else if (index != null && (decision == SchedulerDecision.SCHEDULED || Scheduler.isInline(decision))) {
+            outcome = start(lifecycle, version, index, decision);
+        }
+        decisions.increment(outcome.decision());
+        return outcome;
+    }
+
+    private SchedulerDecision decide(Version version, IndexHandle handle) {
+        OrderedIndex index = version.ordered(handle);
+        Lifecycle lifecycle = lifecycles.get(handle);
+        Store store = version.store();
+        if (index == null || lifecycle == null || index.isFresh(store)) {
+            return SchedulerDecision.NONE;
+        }
+        long now = ticker.nanos();
+        return Scheduler.decide(
+                settings.policy(),
+                new Scheduler.Facts(
+                        index.kind(),
+                        store.liveRows(),
+                        index.patchSize(store),
+                        lifecycle.patchedRows.sum(),
+                        lifecycle.job() != null,
+                        lifecycle.isBackingOff(now),
+                        lifecycle.isCoolingDown(now),
+                        BuildPlan.leastBytes(store, index),
+                        reservedBytes()));
+    }
+
+    private long reservedBytes() {
+        long reserved = 0;
+        for (Lifecycle lifecycle : lifecycles.values()) {
+            Job job = lifecycle.job();
+            reserved += job == null ? 0 : job.reservedBytes;
+        }
+        return reserved;
+    }
+
+    private Outcome start(Lifecycle lifecycle, Version version, OrderedIndex index, SchedulerDecision decision) {
+        boolean inline = Scheduler.isInline(decision);
+        Job job = newJob(lifecycle, version, index, inline ? RebuildMode.SYNC : RebuildMode.BACKGROUND, false);
+        if (!lifecycle.begin(job)) {
+            return new Outcome(SchedulerDecision.IN_FLIGHT, null);
+        }
+        if (inline) {
+            Build build = job.runInline();
+            return new Outcome(
+                    decision, build == null ? null : version.with(index.withBuild(build, version.sequence())));
+        }
+        events.send(index.handle(), IndexEvent.Type.QUEUED, IndexState.QUEUED, job, null);
+        try {
+            job.submit();
+            return new Outcome(decision, null);
+        } catch (RuntimeException | OutOfMemoryError refused) {
+            lifecycle.end(job, UnaryOperator.identity());
+            events.send(index.handle(), IndexEvent.Type.REJECTED, lifecycle.dirtyState(), job, null);
+            return new Outcome(SchedulerDecision.QUEUE_FULL, null);
+        }
+    }
+
+    /** Rebuilds an index on this thread if it is not fresh, whatever the policy, and returns whether it was not. */
+    public boolean rebuildNow(IndexHandle handle) {
+        Lifecycle lifecycle = lifecycles.get(handle);
+        while (lifecycle != null) {
+            Version version = publisher.current();
+            OrderedIndex index = version.ordered(handle);
+            if (index == null || index.isFresh(version.store())) {
+                return false;
+            }
+            Job overtaken = lifecycle.job();
+            if (overtaken != null) {
+                discard(lifecycle, overtaken);
+            }
+            Job job = newJob(lifecycle, version, index, RebuildMode.SYNC, true);
+            if (lifecycle.begin(job)) {
+                job.runInline();
+                if (job.failure() != null) {
+                    String detail = "could not build the index " + handle.name() + ": " + job.failure();
+                    throw new ColqlException(
+                            ErrorCode.REBUILD_FAILED, table, handle.definition().columnName(), detail, job.failure());
+                }
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private Job newJob(Lifecycle lifecycle, Version version, OrderedIndex index, RebuildMode mode, boolean requested) {
+        BuildPlan plan = new BuildPlan(version.store(), index, settings.policy().memoryBudgetBytes() - reservedBytes());
+        Faults injected = faults;
+        if (!injected.equals(NO_FAULTS)) {
+            plan.beforeValidation(injected::afterSort);
+        }
+        Job.Origin origin = new Job.Origin(index.handle(), version.sequence(), version.epoch(), index.generation());
+        return new Job(origin, mode, requested, plan, settings, injected, new Supervisor(lifecycle));
+    }
+
+    /** Follows a write: it starts and ends lifecycles, discards jobs made stale, and reports. The caller holds the lock. */
+    public void afterPublish(Version before, Version after) {
+        for (Index index : after.indexes()) {
+            Index earlier = before.index(index.kind(), index.column());
+            if (earlier == null) {
+                created(index, after.store());
+            } else if (index instanceof OrderedIndex ordered) {
+                written(ordered, ((OrderedIndex) earlier).isFresh(before.store()), after);
+            }
+        }
+        for (Index index : before.indexes()) {
+            if (after.index(index.kind(), index.column()) == null) {
+                dropped(index.handle());
+            }
+        }
+    }
+
+    /** Starts the lifecycle of a new index. */
+    public void created(Index index, Store store) {
+        if (index instanceof OrderedIndex) {
+            lifecycles.put(index.handle(), new Lifecycle(ticker.nanos()));
+        }
+        events.send(index.handle(), IndexEvent.Type.CREATED, stateOf(index, store));
+    }
+
+    private void written(OrderedIndex index, boolean wasFresh, Version version) {
+        Lifecycle lifecycle = Objects.requireNonNull(lifecycles.get(index.handle()));
+        Job job = lifecycle.job();
+        if (job != null && isStale(job, version)) {
+            discard(lifecycle, job);
+        }
+        if (wasFresh && !index.isFresh(version.store())) {
+            events.send(index.handle(), IndexEvent.Type.DIRTIED, lifecycle.dirtyState());
+        } else if (!wasFresh && index.isFresh(version.store())) {
+            lifecycle.record(RebuildHistory::recovered);
+            events.send(index.handle(), IndexEvent.Type.REFRESHED, IndexState.FRESH);
+        }
+    }
+
+    private void dropped(IndexHandle handle) {
+        Lifecycle lifecycle = lifecycles.remove(handle);
+        Job job = lifecycle == null ? null : lifecycle.job();
+        if (lifecycle != null && job != null) {
+            discard(lifecycle, job);
+        }
+        events.send(handle, IndexEvent.Type.DROPPED, IndexState.DIRTY);
+    }
+
+    private static boolean isStale(Job job, Version version) {
+        OrderedIndex index = version.ordered(job.origin.handle());
+        return index == null
+                || version.epoch() != job.origin.epoch()
+                || index.generation() != job.origin.generation()
+                || !index.canPatchFrom(job.origin.sequence());
+    }
+
+    private void discard(Lifecycle lifecycle, Job job) {
+        if (lifecycle.end(job, RebuildHistory::discarded)) {
+            lifecycle.restAfter(job, ticker.nanos());
+            report(job, IndexEvent.Type.DISCARDED, null);
+        }
+    }
+
+    private void fail(Lifecycle lifecycle, Job job, Throwable failure) {
+        if (!lifecycle.fail(job, failure, ticker.nanos())) {
+            return;
+        }
+        if (failure instanceof MalformedBuildException) {
+            // The last build may be what misled the sort, so neither queries nor the retry should rest on it.
+            publisher.post(() -> {
+                OrderedIndex index = publisher.current().ordered(job.origin.handle());
+                if (index != null && !isStale(job, publisher.current())) {
+                    publisher.publish(publisher.current().with(index.withoutBuild(DirtyReason.NOT_BUILT)));
+                }
+            });
+        }
+        if (settings.listeners().isEmpty()) {
+            Log.dropped("The rebuild of " + job.origin.handle().name(), table, failure);
+        }
+        report(job, IndexEvent.Type.FAILED, failure);
+    }
+
+    /** Swaps a build in, at a cost that does not depend on the table's size. The caller holds the lock. */
+    private void apply(Lifecycle lifecycle, Job job, Build build) {
+        long start = ticker.nanos();
+        Version version = publisher.current();
+        OrderedIndex index = version.ordered(job.origin.handle());
+        if (index == null || !job.equals(lifecycle.job()) || isStale(job, version)) {
+            discard(lifecycle, job);
+            return;
+        }
+        Version next = version.with(index.withBuild(build, job.origin.sequence()));
+        long now = ticker.nanos();
+        RebuildHistory.Last last = new RebuildHistory.Last(
+                job.mode,
+                job.nanosIn(Stage.Phase.SORT),
+                job.nanosIn(Stage.Phase.MERGE),
+                job.nanosIn(Stage.Phase.VALIDATE),
+                now - start,
+                job.scratchBytes);
+        lifecycle.restAfter(job, now);
+        // Recorded first, so that whoever sees the index fresh also sees the rebuild that made it so.
+        lifecycle.record(history -> history.applied(last));
+        publisher.publish(next);
+        lifecycle.end(job, UnaryOperator.identity());
+        report(job, IndexEvent.Type.APPLIED, null);
+    }
+
+    private void report(Job job, IndexEvent.Type type, @Nullable Throwable failure) {
+        Version version = publisher.current();
+        OrderedIndex index = version.ordered(job.origin.handle());
+        events.send(
+                job.origin.handle(),
+                type,
+                index == null ? IndexState.DIRTY : stateOf(index, version.store()),
+                job,
+                failure);
+    }
+
+    /** Watches one job on the rebuilder's behalf. */
+    private final class Supervisor implements Job.Observer {
+        private final Lifecycle lifecycle;
+
+        Supervisor(Lifecycle lifecycle) {
+            this.lifecycle = lifecycle;
+        }
+
+        @Override
+        public void started(Job job) {
+            report(job, IndexEvent.Type.STARTED, null);
+        }
+
+        @Override
+        public boolean isWanted(Job job) {
+            // The writer discards stale jobs too, but it can miss one that began while it was publishing.
+            if (isStale(job, publisher.current())) {
+                discard(lifecycle, job);
+            }
+            return job.equals(lifecycle.job());
+        }
+
+        @Override
+        public void finished(Job job, Build build) {
+            publisher.post(() -> {
+                try {
+                    apply(lifecycle, job, build);
+                } catch (OutOfMemoryError failure) {
+                    fail(lifecycle, job, failure);
+                }
+            });
+        }
+
+        @Override
+        public void failed(Job job, Throwable failure) {
+            fail(lifecycle, job, failure);
+        }
+    }
+}

@@ -1,0 +1,215 @@
+package io.colql.internal.row;
+
+import static java.lang.invoke.MethodType.methodType;
+
+import io.colql.ColqlException;
+import io.colql.ErrorCode;
+import io.colql.internal.storage.Store;
+import io.colql.internal.storage.StoreEditor;
+import io.colql.internal.type.CellCodec;
+import io.colql.internal.type.Codec;
+import io.colql.internal.type.FloatCodec;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Method;
+import java.lang.reflect.RecordComponent;
+import java.util.Arrays;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Reads and writes records through method handles, so that a primitive component is never boxed. */
+@SuppressWarnings("UnusedMethod") // The handles call them.
+final class RecordHandles {
+    private static final MethodHandle READ_CELL = find("readCell");
+    private static final MethodHandle READ_FLOAT = find("readFloat");
+    private static final MethodHandle READ_DOUBLE = find("readDouble");
+    private static final MethodHandle READ_OBJECT = find("readObject");
+    private static final MethodHandle READ_CONVERTED = find("readConverted");
+    private static final MethodHandle WRITE_BOOLEAN = find("writeBoolean");
+    private static final MethodHandle WRITE_LONG = find("writeLong");
+    private static final MethodHandle WRITE_DOUBLE = find("writeDouble");
+    private static final MethodHandle WRITE_OBJECT = find("writeObject");
+
+    private static final ClassValue<MethodHandle[]> ACCESSORS = new ClassValue<>() {
+        @Override
+        protected MethodHandle[] computeValue(Class<?> type) {
+            return Arrays.stream(type.getRecordComponents())
+                    .map(component -> accessor(component).asType(methodType(Object.class, Object.class)))
+                    .toArray(MethodHandle[]::new);
+        }
+    };
+
+    private RecordHandles() {}
+
+    /** Returns a reader that fills each component from the column at the same position in {@code columns}. */
+    @SuppressWarnings("unchecked")
+    static <R> RowReader<R> reader(Class<R> type, Codec[] codecs, int[] columns) {
+        RecordComponent[] components = type.getRecordComponents();
+        MethodHandle build = constructor(type);
+        // Each component in turn is computed from the trailing (store, row), and so drops out of the parameters.
+        build = MethodHandles.dropArguments(build, components.length, Store.class, int.class);
+        for (int i = components.length - 1; i >= 0; i--) {
+            build = MethodHandles.foldArguments(build, i, cellReader(components[i], codecs[columns[i]], columns[i]));
+        }
+        MethodHandle handle = build.asType(methodType(Object.class, Store.class, int.class));
+        return (store, row) -> {
+            try {
+                return (R) (Object) handle.invokeExact(store, row);
+            } catch (Throwable e) {
+                throw unchecked(e);
+            }
+        };
+    }
+
+    private static MethodHandle cellReader(RecordComponent component, Codec codec, int column) {
+        Class<?> type = component.getType();
+        MethodHandle read;
+        if (RowType.boxed(type) != codec.type().javaType()
+                || (type.isPrimitive() && codec.type().isNullable())) {
+            read = MethodHandles.insertArguments(READ_CONVERTED, 0, codec, converter(component, codec), column);
+        } else if (type.isPrimitive()) {
+            MethodHandle primitive = type == double.class ? READ_DOUBLE : type == float.class ? READ_FLOAT : READ_CELL;
+            read = MethodHandles.insertArguments(primitive, 0, column);
+        } else {
+            read = MethodHandles.insertArguments(READ_OBJECT, 0, codec, column);
+        }
+        return MethodHandles.explicitCastArguments(read, methodType(type, Store.class, int.class));
+    }
+
+    /** Returns what fits a column's values to a component of another type: another number, an enum or its name. */
+    private static UnaryOperator<@Nullable Object> converter(RecordComponent component, Codec source) {
+        Class<?> from = source.type().javaType();
+        Class<?> to = RowType.boxed(component.getType());
+        boolean numbers = Number.class.isAssignableFrom(from) && Number.class.isAssignableFrom(to);
+        boolean names = (from == String.class && to.isEnum()) || (from.isEnum() && to == String.class);
+        if (from != to && !numbers && !names) {
+            throw source.unsupported("component " + component.getName(), "a column of " + to.getSimpleName());
+        }
+        Codec target = Codec.of(RowType.typeOf(component), null, component.getName());
+        return value -> {
+            if (value == null) {
+                target.checkNullable();
+                return null;
+            }
+            return target.convert(value instanceof Enum<?> constant ? constant.name() : value);
+        };
+    }
+
+    static <T> RowWriter<T> writer(Class<T> type, Codec[] codecs) {
+        RecordComponent[] components = type.getRecordComponents();
+        MethodHandle[] writers = new MethodHandle[components.length];
+        for (int column = 0; column < writers.length; column++) {
+            Class<?> javaType = components[column].getType();
+            MethodHandle write = WRITE_OBJECT;
+            if (javaType.isPrimitive()) {
+                boolean floating = javaType == double.class || javaType == float.class;
+                write = javaType == boolean.class ? WRITE_BOOLEAN : floating ? WRITE_DOUBLE : WRITE_LONG;
+            }
+            write = MethodHandles.insertArguments(write, 0, codecs[column], column);
+            MethodType getter = methodType(write.type().lastParameterType(), Object.class);
+            writers[column] = MethodHandles.filterArguments(
+                    write, 2, accessor(components[column]).asType(getter));
+        }
+        return (editor, row, value) -> {
+            try {
+                for (MethodHandle write : writers) {
+                    write.invokeExact(editor, row, (Object) value);
+                }
+            } catch (Throwable e) {
+                throw unchecked(e);
+            }
+        };
+    }
+
+    static @Nullable Object component(Object record, int index) {
+        try {
+            return (Object) ACCESSORS.get(record.getClass())[index].invokeExact(record);
+        } catch (Throwable e) {
+            throw unchecked(e);
+        }
+    }
+
+    private static long readCell(int column, Store store, int row) {
+        return store.column(column).cell(row);
+    }
+
+    private static float readFloat(int column, Store store, int row) {
+        return FloatCodec.toFloat(readCell(column, store, row));
+    }
+
+    private static double readDouble(int column, Store store, int row) {
+        return FloatCodec.toDouble(readCell(column, store, row));
+    }
+
+    private static @Nullable Object readObject(Codec codec, int column, Store store, int row) {
+        return codec.read(store.column(column), row);
+    }
+
+    private static @Nullable Object readConverted(
+            Codec codec, UnaryOperator<@Nullable Object> converter, int column, Store store, int row) {
+        return converter.apply(readObject(codec, column, store, row));
+    }
+
+    private static void writeBoolean(CellCodec codec, int column, StoreEditor editor, int row, boolean value) {
+        editor.column(column).set(row, codec.encode(value));
+    }
+
+    private static void writeLong(CellCodec codec, int column, StoreEditor editor, int row, long value) {
+        editor.column(column).set(row, codec.encodeLong(value));
+    }
+
+    private static void writeDouble(CellCodec codec, int column, StoreEditor editor, int row, double value) {
+        editor.column(column).set(row, codec.encodeDouble(value));
+    }
+
+    private static void writeObject(Codec codec, int column, StoreEditor editor, int row, @Nullable Object value) {
+        codec.write(editor.column(column), row, value);
+    }
+
+    private static MethodHandle constructor(Class<?> type) {
+        try {
+            Constructor<?> constructor = type.getDeclaredConstructor(Arrays.stream(type.getRecordComponents())
+                    .map(RecordComponent::getType)
+                    .toArray(Class<?>[]::new));
+            constructor.setAccessible(true);
+            return MethodHandles.lookup().unreflectConstructor(constructor);
+        } catch (ReflectiveOperationException | RuntimeException e) {
+            throw inaccessible(type, e);
+        }
+    }
+
+    private static MethodHandle accessor(RecordComponent component) {
+        try {
+            Method accessor = component.getAccessor();
+            accessor.setAccessible(true);
+            return MethodHandles.lookup().unreflect(accessor);
+        } catch (ReflectiveOperationException | RuntimeException e) {
+            throw inaccessible(component.getDeclaringRecord(), e);
+        }
+    }
+
+    private static ColqlException inaccessible(Class<?> type, Exception cause) {
+        String detail = "cannot reach record " + type.getName() + "; in a named module, open its package to ColQL";
+        return new ColqlException(ErrorCode.INVALID_SCHEMA, null, null, detail, cause);
+    }
+
+    private static MethodHandle find(String name) {
+        Method method = Arrays.stream(RecordHandles.class.getDeclaredMethods())
+                .filter(candidate -> candidate.getName().equals(name))
+                .findFirst()
+                .orElseThrow();
+        try {
+            return MethodHandles.lookup().unreflect(method);
+        } catch (IllegalAccessException e) {
+            throw new LinkageError(name, e);
+        }
+    }
+
+    /** Rethrows what a record's own code threw, as it is. */
+    @SuppressWarnings("unchecked")
+    private static <E extends Throwable> RuntimeException unchecked(Throwable thrown) throws E {
+        throw (E) thrown;
+    }
+}

@@ -1,0 +1,9 @@
+package io.colql.internal.row;
+
+import io.colql.internal.storage.Store;
+
+/** Builds a caller's row from its cells. */
+@FunctionalInterface
+public interface RowReader<R> {
+    R read(Store store, int row);
+}

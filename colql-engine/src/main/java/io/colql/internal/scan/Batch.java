@@ -1,0 +1,116 @@
+package io.colql.internal.scan;
+
+import io.colql.internal.storage.ColumnData;
+import io.colql.internal.storage.Layout;
+import io.colql.internal.storage.Masks;
+import io.colql.internal.storage.Page;
+import it.unimi.dsi.fastutil.ints.IntArrays;
+import it.unimi.dsi.fastutil.longs.LongArrays;
+import org.jspecify.annotations.Nullable;
+
+/** Some selected rows, in order: a mask over one page, or a stretch of a list. A cursor refills one batch. */
+public final class Batch {
+    private static final int LISTED = -1;
+
+    private final long[] mask = Masks.forPage();
+    private int page = LISTED;
+    private int size;
+    private int[] rows = IntArrays.EMPTY_ARRAY;
+    private boolean rowsKnown;
+    private long[] cells = LongArrays.EMPTY_ARRAY;
+    private boolean[] nulls = new boolean[0];
+
+    /** Returns the mask to fill before {@link #selectPage}. */
+    long[] mask() {
+        return mask;
+    }
+
+    /** Selects the rows of a page that the mask has, and returns whether there are any. */
+    boolean selectPage(int index) {
+        page = index;
+        size = Masks.count(mask);
+        rowsKnown = false;
+        return size > 0;
+    }
+
+    public void selectRows(int[] source, int from, int to) {
+        page = LISTED;
+        size = to - from;
+        rows = IntArrays.grow(rows, size, 0);
+        System.arraycopy(source, from, rows, 0, size);
+        rowsKnown = true;
+    }
+
+    /** Keeps {@code count} rows after the first {@code skip}. */
+    void slice(int skip, int count) {
+        if (count < size) {
+            selectRows(rows(), skip, skip + count);
+        }
+    }
+
+    public int size() {
+        return size;
+    }
+
+    /** Returns the row ids, in the first {@link #size()} elements. */
+    public int[] rows() {
+        if (!rowsKnown) {
+            rows = IntArrays.grow(rows, size, 0);
+            Masks.positions(mask, Layout.firstRowOf(page), rows, 0);
+            rowsKnown = true;
+        }
+        return rows;
+    }
+
+    /** Returns the rows' cells, in a buffer that the caller may change and the next call reuses. */
+    public long[] cells(ColumnData column) {
+        cells = LongArrays.grow(cells, size, 0);
+        if (page == LISTED) {
+            for (int i = 0; i < size; i++) {
+                cells[i] = column.cell(rows[i]);
+            }
+        } else {
+            column.page(page).read(mask, cells);
+        }
+        return cells;
+    }
+
+    /** Reads the cells that are not null into the {@link #buffer()}, and returns their number. */
+    public int readValued(ColumnData column) {
+        cells = LongArrays.grow(cells, size, 0);
+        if (page == LISTED) {
+            int count = 0;
+            for (int i = 0; i < size; i++) {
+                cells[count] = column.cell(rows[i]);
+                count += column.isNull(rows[i]) ? 0 : 1;
+            }
+            return count;
+        }
+        Page data = column.page(page);
+        long[] valued = mask;
+        if (data.nulls() != null) {
+            valued = mask.clone();
+            Masks.andNot(valued, data.nulls());
+        }
+        return data.read(valued, cells);
+    }
+
+    public long[] buffer() {
+        return cells;
+    }
+
+    /** Returns which rows are null, in a buffer that the next call reuses; or null if it is known that none is. */
+    public boolean @Nullable [] nulls(ColumnData column) {
+        if (page != LISTED && column.page(page).nulls() == null) {
+            return null;
+        }
+        nulls = nulls.length < size ? new boolean[Math.max(size, 2 * nulls.length)] : nulls;
+        int[] ids = rows();
+        boolean any = false;
+        for (int i = 0; i < size; i++) {
+            nulls[i] = column.isNull(ids[i]);
+            any |= nulls[i];
+        }
+        return any ? nulls : null;
+    }
+}

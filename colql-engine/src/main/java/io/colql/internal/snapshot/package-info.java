@@ -1,0 +1,5 @@
+/** Snapshot files. */
+@NullMarked
+package io.colql.internal.snapshot;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** Sorting of row ids by primitive keys. */
+@NullMarked
+package io.colql.internal.sort;
+
+import org.jspecify.annotations.NullMarked;

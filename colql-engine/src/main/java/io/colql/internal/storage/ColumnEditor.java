@@ -1,0 +1,104 @@
+package io.colql.internal.storage;
+
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the next state of one column, and notes which of its earlier rows changed. */
+public final class ColumnEditor {
+    private final ColumnData original;
+    private final int originalRows;
+    private final Directory.Editor<Page> pages;
+    private final IntArrayList changed = new IntArrayList();
+    private @Nullable DictionaryEditor dictionary;
+    private @Nullable PageEditor open;
+    private int openIndex;
+    private int rows;
+
+    public ColumnEditor(ColumnData original, int rows) {
+        this.original = original;
+        this.originalRows = rows;
+        this.pages = new Directory.Editor<>(original.pages());
+        this.rows = rows;
+    }
+
+    /** Sets the cell of an existing row, or of the next one. */
+    public void set(int row, long cell) {
+        PageEditor page = open(row);
+        if (row == rows) {
+            page.append(cell);
+            rows++;
+        } else if (page.update(Layout.offsetOf(row), cell) && row < originalRows) {
+            changed.add(row);
+        }
+    }
+
+    /** Sets the cell of an existing row, or of the next one, to null. */
+    public void setNull(int row) {
+        PageEditor page = open(row);
+        if (row == rows) {
+            page.appendNull();
+            rows++;
+        } else if (page.updateToNull(Layout.offsetOf(row)) && row < originalRows) {
+            changed.add(row);
+        }
+    }
+
+    /** Appends a ready-made page to a column that ends at a page's edge. The page must not be changed afterwards. */
+    public void adoptPage(Page page, int pageRows) {
+        if (Layout.offsetOf(rows) != 0) {
+            throw new IllegalStateException("The last page is not full");
+        }
+        pages.set(Layout.pageOf(rows), page);
+        rows += pageRows;
+    }
+
+    /** Returns what turns an interned column's values into cells. */
+    public DictionaryEditor dictionary() {
+        if (dictionary == null) {
+            dictionary = new DictionaryEditor(original.dictionary());
+        }
+        return dictionary;
+    }
+
+    IntArrayList changedRows() {
+        return changed;
+    }
+
+    /** Lets go of a page whose rows are all deleted. */
+    public void release(int index) {
+        close();
+        pages.set(index, Page.RELEASED);
+        rows = Math.max(rows, Layout.firstRowOf(index + 1));
+    }
+
+    /** Returns the column as edited so far. Further edits may show through it, so publish only the last. */
+    public ColumnData toColumn() {
+        close();
+        Dictionary values = original.isInterned() ? dictionary().toDictionary(changed.size()) : null;
+        return new ColumnData(original.encoding(), pages.view(), values);
+    }
+
+    private PageEditor open(int row) {
+        int index = Layout.pageOf(row);
+        return open != null && index == openIndex ? open : turnTo(index);
+    }
+
+    private PageEditor turnTo(int index) {
+        close();
+        int pageRows = Math.min(rows - Layout.firstRowOf(index), Layout.PAGE_ROWS);
+        open = new PageEditor(pages.view().find(index), original.pages().find(index), pageRows, index == 0);
+        openIndex = index;
+        return open;
+    }
+
+    private void close() {
+        if (open != null) {
+            Page page = open.toPage();
+            // Pages are equal when they share their arrays, which spares an untouched column a new directory.
+            if (!page.equals(pages.view().find(openIndex))) {
+                pages.set(openIndex, page);
+            }
+            open = null;
+        }
+    }
+}

@@ -1,0 +1,83 @@
+package io.colql.internal.storage;
+
+import io.colql.internal.util.HeapSize;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A run of dictionary values, back to back. The writer replaces a block that must grow while readers look on, which is
+ * safe because its fields are final.
+ */
+final class DictionaryBlock {
+    /** Small enough that a block of the largest cells still fits one array. */
+    static final int SHIFT = Layout.TINY ? 2 : 7;
+
+    static final int SIZE = 1 << SHIFT;
+
+    /** The first values of a column keep their strings, so that reading a column of few values allocates nothing. */
+    private static final int CACHED_CODES = 4 * SIZE;
+
+    private static final int CACHED_LENGTH = 64;
+    private static final int OBJECT_BYTES = 24;
+
+    final byte[] bytes;
+    private final int[] ends;
+    private final @Nullable String @Nullable [] strings;
+
+    DictionaryBlock(int firstCode) {
+        this(new byte[0], new int[SIZE], firstCode < CACHED_CODES ? new String[SIZE] : null);
+    }
+
+    private DictionaryBlock(byte[] bytes, int[] ends, @Nullable String @Nullable [] strings) {
+        this.bytes = bytes;
+        this.ends = ends;
+        this.strings = strings;
+    }
+
+    int start(int code) {
+        int slot = code & (SIZE - 1);
+        return slot == 0 ? 0 : ends[slot - 1];
+    }
+
+    int end(int code) {
+        return ends[code & (SIZE - 1)];
+    }
+
+    /** Stores the next value, and returns the block that holds it: this one or a resized copy. */
+    DictionaryBlock append(int code, byte[] source, int from, int to) {
+        int slot = code & (SIZE - 1);
+        int start = start(code);
+        int end = start + to - from;
+        DictionaryBlock block = this;
+        if (slot == SIZE - 1) {
+            block = new DictionaryBlock(Arrays.copyOf(bytes, end), ends, strings);
+        } else if (end > bytes.length) {
+            block = new DictionaryBlock(Arrays.copyOf(bytes, (int) Math.min(2L * end + 64, 1 << 30)), ends, strings);
+        }
+        System.arraycopy(source, from, block.bytes, start, to - from);
+        ends[slot] = end;
+        if (strings != null) {
+            // A write that failed may have used this code for another value.
+            strings[slot] = null;
+        }
+        return block;
+    }
+
+    String text(int code) {
+        String text = strings == null ? null : strings[code & (SIZE - 1)];
+        if (text == null) {
+            int start = start(code);
+            text = new String(bytes, start, end(code) - start, StandardCharsets.UTF_8);
+            if (strings != null && text.length() <= CACHED_LENGTH) {
+                strings[code & (SIZE - 1)] = text;
+            }
+        }
+        return text;
+    }
+
+    long heapBytes() {
+        long cache = strings == null ? 0 : HeapSize.ofArray(SIZE, HeapSize.REFERENCE);
+        return OBJECT_BYTES + HeapSize.ofArray(bytes.length, 1) + HeapSize.of(ends) + cache;
+    }
+}

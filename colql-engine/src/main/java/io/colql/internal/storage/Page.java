@@ -1,0 +1,82 @@
+package io.colql.internal.storage;
+
+import io.colql.internal.util.HeapSize;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One column's cells for up to {@link Layout#PAGE_ROWS} rows.
+ *
+ * <p>A cell is kept as its unsigned distance from {@code base}, in a <b>lane</b> of 1, 2, 4, ... or 64 bits: the
+ * narrowest that the page's values need, whatever the column's type. Each <b>group</b> of 64 rows fills {@code width}
+ * words, dealt out like cards: row {@code r} is in word {@code r % width}, lane {@code r / width}. A kernel can then
+ * test all lanes of a word at once, and merge a group's answers into one mask word by shifts alone.
+ *
+ * @param words the lanes, in whole groups; those of null cells and of rows not yet added hold anything
+ * @param width the bits in a lane
+ * @param base the cell that a lane of 0 stands for
+ * @param min no cell is smaller; above {@code max} if all are null
+ * @param max no cell is larger
+ * @param nulls a bit for each null cell, or null if there never was one
+ */
+public record Page(long[] words, int width, long base, long min, long max, long @Nullable [] nulls) {
+    private static final int OBJECT_BYTES = 48;
+
+    /** Stands in for a page whose rows are all deleted. */
+    static final Page RELEASED = new Page(Masks.forPage(), 1, 0, Long.MAX_VALUE, Long.MIN_VALUE, null);
+
+    public long cell(int offset) {
+        return base + lane(words, width, offset);
+    }
+
+    public boolean isNull(int offset) {
+        return nulls != null && Masks.get(nulls, offset);
+    }
+
+    /** Returns the largest lane of a width. */
+    public static long laneMask(int width) {
+        return -1L >>> -width;
+    }
+
+    public static long lane(long[] words, int width, int offset) {
+        return words[wordOf(width, offset)] >>> (offset & -width) & laneMask(width);
+    }
+
+    static void setLane(long[] words, int width, int offset, long lane) {
+        int word = wordOf(width, offset);
+        int shift = offset & -width;
+        words[word] = (words[word] & ~(laneMask(width) << shift)) | lane << shift;
+    }
+
+    private static int wordOf(int width, int offset) {
+        return (offset >>> 6) * width + (offset & (width - 1));
+    }
+
+    /** Writes the cells of the mask's rows to the start of {@code out}, and returns their number. */
+    public int read(long[] mask, long[] out) {
+        int count = 0;
+        for (int group = 0; group < mask.length; group++) {
+            long rows = mask[group];
+            if (rows == -1) {
+                readGroup(group, out, count);
+                count += Long.SIZE;
+            } else {
+                for (; rows != 0; rows &= rows - 1) {
+                    out[count++] = cell(group * Long.SIZE + Long.numberOfTrailingZeros(rows));
+                }
+            }
+        }
+        return count;
+    }
+
+    private void readGroup(int group, long[] out, int at) {
+        long laneMask = laneMask(width);
+        int first = group * width;
+        for (int row = 0; row < Long.SIZE; row++) {
+            out[at + row] = base + (words[first + (row & (width - 1))] >>> (row & -width) & laneMask);
+        }
+    }
+
+    long bytes() {
+        return words == RELEASED.words ? 0 : OBJECT_BYTES + HeapSize.of(words) + HeapSize.of(nulls);
+    }
+}

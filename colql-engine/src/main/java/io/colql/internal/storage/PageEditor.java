@@ -1,0 +1,150 @@
+package io.colql.internal.storage;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the next state of one page: it copies arrays that readers can see, and repacks when a cell does not fit. */
+final class PageEditor {
+    private final boolean growsByDoubling;
+    private long[] words;
+    private int width;
+    private long base;
+    private long min;
+    private long max;
+    private long @Nullable [] nulls;
+    private int rows;
+    private boolean wordsShared;
+    private boolean nullsShared;
+
+    /**
+     * Opens a page.
+     *
+     * @param page its latest state, or null for a new page
+     * @param published its state in the store that the edit began from
+     * @param first whether it is the column's first page, which stays small while the table is
+     */
+    PageEditor(@Nullable Page page, @Nullable Page published, int rows, boolean first) {
+        if (page == null) {
+            page = new Page(new long[1], 1, 0, Long.MAX_VALUE, Long.MIN_VALUE, null);
+        }
+        this.words = page.words();
+        this.width = page.width();
+        this.base = page.base();
+        this.min = page.min();
+        this.max = page.max();
+        this.nulls = page.nulls();
+        this.rows = rows;
+        this.wordsShared = published != null && published.words() == words;
+        this.nullsShared = published != null && published.nulls() == nulls;
+        this.growsByDoubling = first;
+    }
+
+    void append(long cell) {
+        makeRoom();
+        include(cell);
+        Page.setLane(words, width, rows, cell - base);
+        if (nulls != null) {
+            // A write that failed may have left this bit set.
+            Masks.clear(nulls, rows);
+        }
+        rows++;
+    }
+
+    void appendNull() {
+        makeRoom();
+        Masks.set(nulls == null ? ownNulls() : nulls, rows);
+        rows++;
+    }
+
+    /** Sets a cell, and returns whether that changed it. */
+    boolean update(int offset, long cell) {
+        boolean wasNull = isNull(offset);
+        if (!wasNull && base + Page.lane(words, width, offset) == cell) {
+            return false;
+        }
+        include(cell);
+        if (wordsShared) {
+            words = words.clone();
+            wordsShared = false;
+        }
+        Page.setLane(words, width, offset, cell - base);
+        if (wasNull) {
+            Masks.clear(ownNulls(), offset);
+        }
+        return true;
+    }
+
+    /** Sets a cell to null, and returns whether that changed it. */
+    boolean updateToNull(int offset) {
+        if (isNull(offset)) {
+            return false;
+        }
+        Masks.set(ownNulls(), offset);
+        return true;
+    }
+
+    Page toPage() {
+        return new Page(words, width, base, min, max, nulls);
+    }
+
+    private boolean isNull(int offset) {
+        return nulls != null && Masks.get(nulls, offset);
+    }
+
+    private long[] ownNulls() {
+        if (nulls == null) {
+            nulls = Masks.forPage();
+        } else if (nullsShared) {
+            nulls = nulls.clone();
+        }
+        nullsShared = false;
+        return nulls;
+    }
+
+    private void makeRoom() {
+        if ((rows >>> 6) * width == words.length) {
+            int full = Layout.MASK_WORDS * width;
+            words = Arrays.copyOf(words, growsByDoubling ? Math.min(2 * words.length, full) : full);
+            wordsShared = false;
+        }
+    }
+
+    private void include(long cell) {
+        if (cell < min || cell > max) {
+            min = Math.min(min, cell);
+            max = Math.max(max, cell);
+            if (cell < base || cell > base + Page.laneMask(width)) {
+                repack(cell < base);
+            }
+        }
+    }
+
+    private void repack(boolean falling) {
+        int newWidth = 1;
+        while (Long.compareUnsigned(max - min, Page.laneMask(newWidth)) > 0) {
+            newWidth *= 2;
+        }
+        long newBase = baseFor(newWidth, falling);
+        long[] packed = new long[words.length / width * newWidth];
+        for (int offset = 0; offset < rows; offset++) {
+            if (!isNull(offset)) {
+                Page.setLane(packed, newWidth, offset, base + Page.lane(words, width, offset) - newBase);
+            }
+        }
+        words = packed;
+        width = newWidth;
+        base = newBase;
+        wordsShared = false;
+    }
+
+    /** Leaves most of the spare range on the side where values are heading, and keeps every lane within a long. */
+    private long baseFor(int newWidth, boolean falling) {
+        if (newWidth == Long.SIZE) {
+            return Long.MIN_VALUE;
+        }
+        long laneMask = Page.laneMask(newWidth);
+        long spare = laneMask - (max - min);
+        long below = falling ? spare - spare / 8 : spare / 8;
+        return Math.min(Math.max(min, Long.MIN_VALUE + below) - below, Long.MAX_VALUE - laneMask);
+    }
+}

@@ -1,0 +1,99 @@
+package io.colql.internal.storage;
+
+import io.colql.internal.util.HeapSize;
+
+/** A table's rows at one moment: its columns, and which row ids are deleted. Immutable. */
+public final class Store {
+    private final ColumnData[] columns;
+    private final Directory<long[]> deleted;
+    private final int rowLimit;
+    private final int liveRows;
+
+    Store(ColumnData[] columns, Directory<long[]> deleted, int rowLimit, int liveRows) {
+        this.columns = columns;
+        this.deleted = deleted;
+        this.rowLimit = rowLimit;
+        this.liveRows = liveRows;
+    }
+
+    /** Returns a store, with no deleted rows, that takes over the array of columns. */
+    public static Store adopt(ColumnData[] columns, int rows) {
+        return new Store(columns, new Directory<>(), rows, rows);
+    }
+
+    public ColumnData column(int index) {
+        return columns[index];
+    }
+
+    public int columnCount() {
+        return columns.length;
+    }
+
+    /** Returns this store with one column replaced by another that holds the same values. */
+    public Store withColumn(int index, ColumnData column) {
+        ColumnData[] replaced = columns.clone();
+        replaced[index] = column;
+        return new Store(replaced, deleted, rowLimit, liveRows);
+    }
+
+    /** Returns the next row id: the number of rows, deleted ones included. */
+    public int rowLimit() {
+        return rowLimit;
+    }
+
+    public int liveRows() {
+        return liveRows;
+    }
+
+    public int deletedRows() {
+        return rowLimit - liveRows;
+    }
+
+    public int pageCount() {
+        return Layout.unitsFor(rowLimit, Layout.PAGE_ROWS);
+    }
+
+    /** Returns the row ids in a page, deleted ones included. */
+    public int rowsIn(int page) {
+        return Math.min(rowLimit - Layout.firstRowOf(page), Layout.PAGE_ROWS);
+    }
+
+    /** Returns whether a row below the {@link #rowLimit()} is not deleted. */
+    public boolean isLive(int row) {
+        if (liveRows == rowLimit) {
+            return true;
+        }
+        long[] marks = deleted.find(Layout.pageOf(row));
+        return marks == null || !Masks.get(marks, Layout.offsetOf(row));
+    }
+
+    /** Sets the mask to a page's live rows. */
+    public void liveRows(int page, long[] mask) {
+        Masks.setFirst(mask, rowsIn(page));
+        long[] marks = deleted.find(page);
+        if (marks != null) {
+            Masks.andNot(mask, marks);
+        }
+    }
+
+    /** Sets the mask to a page's live rows that are not null in a column. */
+    public void valuedRows(ColumnData column, int page, long[] mask) {
+        liveRows(page, mask);
+        long[] nulls = column.page(page).nulls();
+        if (nulls != null) {
+            Masks.andNot(mask, nulls);
+        }
+    }
+
+    Directory<long[]> deleted() {
+        return deleted;
+    }
+
+    public long deleteMarkBytes() {
+        long bytes = deleted.bytes();
+        for (int page = 0; page < pageCount(); page++) {
+            bytes += HeapSize.of(deleted.find(page));
+        }
+        return bytes;
+    }
+}

@@ -1,0 +1,81 @@
+package io.colql.internal.storage;
+
+import io.colql.internal.util.Limits;
+import it.unimi.dsi.fastutil.ints.IntList;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the next store. To add a row, set row {@link #nextRow()} in every column and call {@link #endRows}. */
+public final class StoreEditor {
+    private final String table;
+    private final Store original;
+    private final @Nullable ColumnEditor[] columns;
+    private final Directory.Editor<long[]> deleted;
+    private int rowLimit;
+    private int liveRows;
+
+    public StoreEditor(String table, Store original) {
+        this.table = table;
+        this.original = original;
+        this.columns = new ColumnEditor[original.columnCount()];
+        this.deleted = new Directory.Editor<>(original.deleted());
+        this.rowLimit = original.rowLimit();
+        this.liveRows = original.liveRows();
+    }
+
+    public ColumnEditor column(int index) {
+        ColumnEditor column = columns[index];
+        if (column == null) {
+            column = new ColumnEditor(original.column(index), original.rowLimit());
+            columns[index] = column;
+        }
+        return column;
+    }
+
+    public int nextRow() {
+        return rowLimit;
+    }
+
+    /** Counts in the rows that were just added to every column. */
+    public void endRows(int count) {
+        // Compaction keeps deleted ids to a third of the live ones, but it cannot run inside a transaction.
+        Limits.check((long) rowLimit + count, Limits.ROWS * 2L, "row ids in one transaction", table);
+        Limits.check((long) liveRows + count, Limits.ROWS, "rows", table);
+        rowLimit += count;
+        liveRows += count;
+    }
+
+    /** Deletes live rows, and releases each page that is left with none. */
+    public void delete(int[] ascendingRows) {
+        for (int i = 0; i < ascendingRows.length; ) {
+            int page = Layout.pageOf(ascendingRows[i]);
+            long[] before = deleted.view().find(page);
+            long[] marks = before == null ? Masks.forPage() : before.clone();
+            for (; i < ascendingRows.length && Layout.pageOf(ascendingRows[i]) == page; i++) {
+                Masks.set(marks, Layout.offsetOf(ascendingRows[i]));
+            }
+            deleted.set(page, marks);
+            if (Masks.count(marks) == Layout.PAGE_ROWS) {
+                for (int index = 0; index < columns.length; index++) {
+                    column(index).release(page);
+                }
+            }
+        }
+        liveRows -= ascendingRows.length;
+    }
+
+    /** Returns the earlier rows whose cell in a column changed, perhaps some of them twice. */
+    public IntList changedRows(int index) {
+        ColumnEditor column = columns[index];
+        return column == null ? IntList.of() : column.changedRows();
+    }
+
+    /** Returns the store as edited so far. Further edits may show through it, so publish only the last. */
+    public Store toStore() {
+        ColumnData[] data = new ColumnData[columns.length];
+        for (int index = 0; index < data.length; index++) {
+            ColumnEditor column = columns[index];
+            data[index] = column == null ? original.column(index) : column.toColumn();
+        }
+        return new Store(data, deleted.view(), rowLimit, liveRows);
+    }
+}

@@ -1,0 +1,95 @@
+package io.colql.internal.storage;
+
+import java.util.BitSet;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Rewrites columns without what is dead in them. Dictionary codes keep their order, so an index keeps its own. */
+public final class Sweeper {
+    private Sweeper() {}
+
+    /** Returns a column of the live rows alone, renumbered from 0, with only the values that they use. */
+    public static ColumnData withoutDeletedRows(Store store, ColumnData column) {
+        ColumnEditor editor = new ColumnEditor(ColumnData.empty(column.encoding()), 0);
+        int[] recode = column.isInterned() ? copyValues(column.dictionary(), usedCodes(store, column), editor) : null;
+        long[] live = Masks.forPage();
+        int[] offsets = new int[Layout.PAGE_ROWS];
+        int next = 0;
+        for (int index = 0; index < store.pageCount(); index++) {
+            store.liveRows(index, live);
+            Page page = column.page(index);
+            int count = Masks.positions(live, 0, offsets, 0);
+            for (int i = 0; i < count; i++) {
+                copyCell(page, offsets[i], recode, editor, next++);
+            }
+        }
+        return finish(editor);
+    }
+
+    /** Returns an interned column without the values that no live row uses, or empty if those are few. */
+    public static Optional<ColumnData> withoutDeadValues(Store store, ColumnData column) {
+        Dictionary dictionary = column.dictionary();
+        BitSet used = usedCodes(store, column);
+        long usedWeight = used.stream()
+                .mapToLong(code -> {
+                    DictionaryBlock block = dictionary.block(code);
+                    return block.end(code) - block.start(code) + (long) Dictionary.ENTRY_OVERHEAD;
+                })
+                .sum();
+        if (usedWeight > dictionary.weight - dictionary.weight / 8) {
+            return Optional.empty();
+        }
+        ColumnEditor editor = new ColumnEditor(ColumnData.empty(column.encoding()), 0);
+        int[] recode = copyValues(dictionary, used, editor);
+        for (int row = 0; row < store.rowLimit(); row++) {
+            if (store.isLive(row)) {
+                copyCell(column.pageOf(row), Layout.offsetOf(row), recode, editor, row);
+            } else {
+                editor.setNull(row);
+            }
+        }
+        return Optional.of(finish(editor));
+    }
+
+    /** Returns the column as it is, noting that it was just searched for dead values. */
+    public static ColumnData markSwept(ColumnData column) {
+        return column.withDictionary(column.dictionary().swept());
+    }
+
+    private static BitSet usedCodes(Store store, ColumnData column) {
+        BitSet used = new BitSet(column.dictionary().size());
+        long[] valued = Masks.forPage();
+        long[] cells = new long[Layout.PAGE_ROWS];
+        for (int index = 0; index < store.pageCount(); index++) {
+            store.valuedRows(column, index, valued);
+            int count = column.page(index).read(valued, cells);
+            for (int i = 0; i < count; i++) {
+                used.set((int) cells[i]);
+            }
+        }
+        return used;
+    }
+
+    private static int[] copyValues(Dictionary dictionary, BitSet used, ColumnEditor editor) {
+        int[] recode = new int[dictionary.size()];
+        for (int code = used.nextSetBit(0); code >= 0; code = used.nextSetBit(code + 1)) {
+            DictionaryBlock block = dictionary.block(code);
+            recode[code] = editor.dictionary().intern(block.bytes, block.start(code), block.end(code));
+        }
+        return recode;
+    }
+
+    private static void copyCell(Page page, int offset, int @Nullable [] recode, ColumnEditor editor, int row) {
+        if (page.isNull(offset)) {
+            editor.setNull(row);
+        } else {
+            long cell = page.cell(offset);
+            editor.set(row, recode == null ? cell : recode[(int) cell]);
+        }
+    }
+
+    private static ColumnData finish(ColumnEditor editor) {
+        ColumnData column = editor.toColumn();
+        return column.isInterned() ? markSwept(column) : column;
+    }
+}

@@ -1,0 +1,126 @@
+package io.colql.internal.type;
+
+import io.colql.ColqlException;
+import io.colql.ColumnType;
+import io.colql.ErrorCode;
+import io.colql.internal.storage.CellSet;
+import io.colql.internal.storage.ColumnData;
+import io.colql.internal.storage.ColumnEditor;
+import io.colql.internal.storage.Encoding;
+import io.colql.internal.storage.Layout;
+import io.colql.internal.storage.Page;
+import io.colql.internal.util.Messages;
+import java.time.DateTimeException;
+import org.jspecify.annotations.Nullable;
+
+/** Moves one column's values in and out of storage, and words its refusals. */
+public abstract sealed class Codec permits CellCodec, BytesCodec {
+    final ColumnType type;
+    private final @Nullable String table;
+    private final @Nullable String column;
+
+    Codec(ColumnType type, @Nullable String table, @Nullable String column) {
+        this.type = type;
+        this.table = table;
+        this.column = column;
+    }
+
+    /** Returns the codec of a type. The table and column are only for its errors. */
+    public static Codec of(ColumnType type, @Nullable String table, @Nullable String column) {
+        return switch (type.kind()) {
+            case INT8, INT16, INT32, INT64, UINT8, UINT16, UINT32, DECIMAL -> new ExactNumberCodec(type, table, column);
+            case FLOAT32, FLOAT64 -> new FloatCodec(type, table, column);
+            case BOOLEAN -> new BooleanCodec(type, table, column);
+            case DICTIONARY -> new ClosedSetCodec(type, table, column);
+            case DATE -> new DateCodec(type, table, column);
+            case DATETIME, TIMESTAMP -> new TimeCodec(type, table, column);
+            case STRING -> new StringCodec(type, table, column);
+            case UUID -> new UuidCodec(type, table, column);
+        };
+    }
+
+    public final ColumnType type() {
+        return type;
+    }
+
+    /** Returns the codec of another type, whose errors name this column. */
+    public final Codec as(ColumnType other) {
+        return of(other, table, column);
+    }
+
+    public abstract Encoding encoding();
+
+    /** Returns the value that a cell of this column stands for. */
+    public abstract Object decode(ColumnData data, long cell);
+
+    /** Returns the cell for a value, or refuses the value. */
+    public abstract long encode(ColumnEditor editor, Object value);
+
+    /** Returns the value as it would come out of this column, or refuses it. */
+    public abstract Object convert(Object value);
+
+    /** Returns the cells that equal an operand. */
+    public abstract CellSet equalTo(ColumnData data, Object operand);
+
+    /** Reads text as a value of the right kind; whether it fits is checked afterwards. */
+    abstract Object parseKind(String text);
+
+    public final Object parse(String text) {
+        Object value;
+        try {
+            value = parseKind(text);
+        } catch (IllegalArgumentException | DateTimeException e) {
+            throw mismatch(text);
+        }
+        return convert(value);
+    }
+
+    public final @Nullable Object read(ColumnData data, int row) {
+        Page page = data.pageOf(row);
+        int offset = Layout.offsetOf(row);
+        return page.isNull(offset) ? null : decode(data, page.cell(offset));
+    }
+
+    public final void write(ColumnEditor editor, int row, @Nullable Object value) {
+        if (value == null) {
+            checkNullable();
+            editor.setNull(row);
+        } else {
+            editor.set(row, encode(editor, value));
+        }
+    }
+
+    public final void checkNullable() {
+        if (!type.isNullable()) {
+            throw refusal(ErrorCode.NULL_VALUE, "a value of type " + type + ", which is not nullable", null);
+        }
+    }
+
+    /** Returns an operand that is not null. */
+    public final Object operand(@Nullable Object operand) {
+        if (operand == null) {
+            throw refusal(ErrorCode.NULL_VALUE, "a value to compare with (to find nulls, use isNull)", null);
+        }
+        return operand;
+    }
+
+    /** Returns the error for an operation that this column's type does not have. */
+    public final ColqlException unsupported(String operation, String needs) {
+        return failure(ErrorCode.TYPE_MISMATCH, operation + " needs " + needs + ", but the column is " + type);
+    }
+
+    public final ColqlException failure(ErrorCode code, String detail) {
+        return new ColqlException(code, table, column, detail, null);
+    }
+
+    /** Says what kind of value the column takes. */
+    abstract String expectedKind();
+
+    final ColqlException mismatch(Object value) {
+        return refusal(ErrorCode.TYPE_MISMATCH, expectedKind(), value);
+    }
+
+    final ColqlException refusal(ErrorCode code, String expected, @Nullable Object value) {
+        return Messages.refusal(code, table, column, expected, value);
+    }
+}

@@ -1,0 +1,46 @@
+package io.colql.internal.type;
+
+import io.colql.ColumnType;
+import io.colql.internal.storage.ColumnData;
+import java.nio.ByteBuffer;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** UUIDs, as their 16 bytes. */
+final class UuidCodec extends BytesCodec {
+    UuidCodec(ColumnType type, @Nullable String table, @Nullable String column) {
+        super(type, table, column);
+    }
+
+    @Override
+    public byte[] toBytes(Object value) {
+        if (!(value instanceof UUID uuid)) {
+            throw mismatch(value);
+        }
+        return ByteBuffer.allocate(2 * Long.BYTES)
+                .putLong(uuid.getMostSignificantBits())
+                .putLong(uuid.getLeastSignificantBits())
+                .array();
+    }
+
+    @Override
+    public Object decode(ColumnData data, long cell) {
+        ByteBuffer bytes = ByteBuffer.wrap(data.dictionary().value((int) cell));
+        return new UUID(bytes.getLong(0), bytes.getLong(Long.BYTES));
+    }
+
+    @Override
+    Object parseKind(String text) {
+        UUID uuid = UUID.fromString(text.strip());
+        // Java's own parser also takes "1-2-3-4-5".
+        if (!uuid.toString().equalsIgnoreCase(text.strip())) {
+            throw mismatch(text);
+        }
+        return uuid;
+    }
+
+    @Override
+    String expectedKind() {
+        return "a UUID";
+    }
+}

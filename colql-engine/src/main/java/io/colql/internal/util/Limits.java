@@ -1,0 +1,30 @@
+package io.colql.internal.util;
+
+import io.colql.ColqlException;
+import io.colql.ErrorCode;
+import org.jspecify.annotations.Nullable;
+
+/** The documented limits. Each lies well above real use, and keeps a size or a recursion bounded. */
+public final class Limits {
+    public static final int ROWS = 1_000_000_000;
+    public static final int COLUMNS = 10_000;
+    /** The UTF-8 length of one text cell. */
+    public static final int CELL_BYTES = 8 << 20;
+    /** How often {@code and} and {@code or} may alternate on the way down to a comparison. */
+    public static final int CONDITION_DEPTH = 200;
+    /** The comparisons in one condition. An {@code in} counts once, whatever its length. */
+    public static final int CONDITION_WIDTH = 1_000_000;
+
+    private Limits() {}
+
+    public static void check(long actual, long limit, String what, @Nullable String table) {
+        if (actual > limit) {
+            throw new ColqlException(
+                    ErrorCode.LIMIT_EXCEEDED,
+                    table,
+                    null,
+                    "expected at most " + limit + " " + what + ", got " + actual,
+                    null);
+        }
+    }
+}

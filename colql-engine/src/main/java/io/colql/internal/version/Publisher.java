@@ -1,0 +1,70 @@
+package io.colql.internal.version;
+
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.locks.ReentrantLock;
+
+/**
+ * Holds a table's current version, and the lock under which it is replaced.
+ *
+ * <p>All that a version reaches was written before the volatile write that published it, and what the writer adds to
+ * shared arrays afterwards lies beyond the counts that the version holds. So a reader needs one volatile read, and
+ * never the lock. Neither does a rebuild: it leaves its result in a mailbox, which whoever holds the lock empties.
+ */
+public final class Publisher {
+    private final ReentrantLock lock = new ReentrantLock();
+    private final Queue<Runnable> mailbox = new ConcurrentLinkedQueue<>();
+    private volatile Version current;
+
+    public Publisher(Version first) {
+        first.settle(true);
+        this.current = first;
+    }
+
+    public Version current() {
+        return current;
+    }
+
+    /** Makes a version the current one. The caller holds the lock. It does not allocate, so it cannot fail halfway. */
+    public void publish(Version next) {
+        next.settle(true);
+        current = next;
+    }
+
+    public boolean isWriting() {
+        return lock.isHeldByCurrentThread();
+    }
+
+    @SuppressWarnings("LockNotBeforeTry")
+    public void lock() {
+        lock.lock();
+    }
+
+    public void unlock() {
+        drainAndUnlock();
+        deliver();
+    }
+
+    /** Runs an action, which must not throw, under the lock: now if the lock is free, or else when its holder is done. */
+    public void post(Runnable action) {
+        mailbox.add(action);
+        deliver();
+    }
+
+    private void deliver() {
+        // Checked again after each unlock, for mail that came while the lock was held but the mailbox already emptied.
+        while (!mailbox.isEmpty() && !isWriting() && lock.tryLock()) {
+            drainAndUnlock();
+        }
+    }
+
+    private void drainAndUnlock() {
+        try {
+            for (Runnable action = mailbox.poll(); action != null; action = mailbox.poll()) {
+                action.run();
+            }
+        } finally {
+            lock.unlock();
+        }
+    }
+}

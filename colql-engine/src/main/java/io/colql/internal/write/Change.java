@@ -1,0 +1,78 @@
+package io.colql.internal.write;
+
+import io.colql.ErrorCode;
+import io.colql.internal.row.ColumnName;
+import io.colql.internal.row.Shape;
+import io.colql.internal.storage.ColumnEditor;
+import io.colql.internal.storage.Store;
+import io.colql.internal.type.Codec;
+import io.colql.internal.util.Arguments;
+import io.colql.internal.version.Draft;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** What an update does to each of its rows. Its arguments are checked when it is applied, within the write. */
+public interface Change<T> {
+    /** A column and its new value. */
+    record Setting(ColumnName column, @Nullable Object value) {}
+
+    /** Changes ascending rows, and returns how many it had to build. The change is checked even if there are none. */
+    int apply(Shape<T> shape, Draft draft, int[] rows);
+
+    static <T> Change<T> assigning(@Nullable Map<String, ?> values) {
+        return (shape, draft, rows) -> {
+            List<Setting> settings = new ArrayList<>();
+            Arguments.present(values, "values")
+                    .forEach((name, value) -> settings.add(new Setting(ColumnName.of(name), value)));
+            return Change.<T>assigning(settings).apply(shape, draft, rows);
+        };
+    }
+
+    static <T> Change<T> assigning(List<Setting> settings) {
+        return (shape, draft, rows) -> {
+            Arguments.check(!settings.isEmpty(), "an update needs at least one column to set");
+            BitSet assigned = new BitSet();
+            for (Setting setting : settings) {
+                int column = shape.indexOf(setting.column());
+                if (assigned.get(column)) {
+                    throw shape.codec(column).failure(ErrorCode.INVALID_ARGUMENT, "expected one new value, got two");
+                }
+                assigned.set(column);
+                assign(shape.codec(column), draft.editor().column(column), setting.value(), rows);
+            }
+            return shape.construct(draft.editor(), Arrays.stream(rows)) ? rows.length : 0;
+        };
+    }
+
+    private static void assign(Codec codec, ColumnEditor editor, @Nullable Object value, int[] rows) {
+        if (value == null) {
+            codec.checkNullable();
+            for (int row : rows) {
+                editor.setNull(row);
+            }
+        } else if (rows.length == 0) {
+            codec.convert(value);
+        } else {
+            long cell = codec.encode(editor, value);
+            for (int row : rows) {
+                editor.set(row, cell);
+            }
+        }
+    }
+
+    static <T> Change<T> applying(@Nullable UnaryOperator<T> function) {
+        return (shape, draft, rows) -> {
+            UnaryOperator<T> checked = Arguments.present(function, "function");
+            Store store = draft.base().store();
+            for (int row : rows) {
+                shape.write(draft.editor(), row, checked.apply(shape.read(store, row)));
+            }
+            return rows.length;
+        };
+    }
+}
