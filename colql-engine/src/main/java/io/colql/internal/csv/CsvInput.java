@@ -1,0 +1,59 @@
+package io.colql.internal.csv;
+
+import io.colql.ColqlException;
+import io.colql.ErrorCode;
+import java.io.BufferedInputStream;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.Reader;
+import java.nio.charset.Charset;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.ZipException;
+import org.jspecify.annotations.Nullable;
+
+/** A file that can be opened again and again, and the errors that name it. */
+public record CsvInput(String name, Bytes bytes) {
+    private static final int BUFFER_BYTES = 1 << 16;
+
+    /** Opens the file's bytes. */
+    @FunctionalInterface
+    public interface Bytes {
+        InputStream open() throws IOException;
+    }
+
+    /** Opens the text, unpacking it if it is gzip. */
+    Reader open(@Nullable Charset charset) throws IOException {
+        InputStream in = new BufferedInputStream(bytes.open());
+        try {
+            in.mark(2);
+            boolean gzip = (in.read() | in.read() << 8) == GZIPInputStream.GZIP_MAGIC;
+            in.reset();
+            return new DecodingReader(gzip ? new GZIPInputStream(in, BUFFER_BYTES) : in, charset);
+        } catch (IOException | RuntimeException e) {
+            try (in) {
+                throw e;
+            }
+        }
+    }
+
+    String place(long line) {
+        return name + ", line " + line;
+    }
+
+    ColqlException invalid(long line, String detail) {
+        return new ColqlException(ErrorCode.INVALID_SOURCE, place(line) + ": " + detail);
+    }
+
+    /** Tells a file that is damaged from one that could not be read. */
+    ColqlException unreadable(long line, IOException cause) {
+        if (cause instanceof DecodingReader.NotTextException) {
+            return invalid(line, String.valueOf(cause.getMessage()));
+        }
+        if (cause instanceof ZipException || cause instanceof EOFException) {
+            String detail = name + " is damaged or cut short: " + cause;
+            return new ColqlException(ErrorCode.INVALID_SOURCE, null, null, detail, cause);
+        }
+        return new ColqlException(ErrorCode.IO_ERROR, null, null, "cannot read " + name + ": " + cause, cause);
+    }
+}

@@ -1,0 +1,49 @@
+package io.colql.internal.csv;
+
+import java.nio.charset.Charset;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What the user said about a file. Whatever is null is worked out from the file. */
+public record CsvSettings(
+        List<String> nullValues,
+        @Nullable Character separator,
+        @Nullable Charset charset,
+        @Nullable Integer headerLine,
+        @Nullable Character decimalSeparator,
+        @Nullable Boolean dayFirst) {
+
+    public static final CsvSettings DEFAULTS = new CsvSettings(List.of(), null, null, null, null, null);
+
+    public CsvSettings withNullValues(List<String> value) {
+        return new CsvSettings(value, separator, charset, headerLine, decimalSeparator, dayFirst);
+    }
+
+    public CsvSettings withSeparator(char value) {
+        return new CsvSettings(nullValues, value, charset, headerLine, decimalSeparator, dayFirst);
+    }
+
+    public CsvSettings withCharset(Charset value) {
+        return new CsvSettings(nullValues, separator, value, headerLine, decimalSeparator, dayFirst);
+    }
+
+    public CsvSettings withHeaderLine(int value) {
+        return new CsvSettings(nullValues, separator, charset, value, decimalSeparator, dayFirst);
+    }
+
+    public CsvSettings withDecimalSeparator(char value) {
+        return new CsvSettings(nullValues, separator, charset, headerLine, value, dayFirst);
+    }
+
+    public CsvSettings withDayFirst(boolean value) {
+        return new CsvSettings(nullValues, separator, charset, headerLine, decimalSeparator, value);
+    }
+
+    char[][] nullChars() {
+        return nullValues.stream().map(value -> value.strip().toCharArray()).toArray(char[][]::new);
+    }
+
+    TimeScanner newTimeScanner() {
+        return new TimeScanner(dayFirst == null);
+    }
+}

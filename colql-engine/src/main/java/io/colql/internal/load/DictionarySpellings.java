@@ -1,0 +1,46 @@
+package io.colql.internal.load;
+
+import io.colql.ColumnType;
+import java.text.Normalizer;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Matches a source's text to a closed set, so that {@code in transit} finds {@code IN_TRANSIT}. Other punctuation
+ * counts, unlike in a column's name: {@code A-} is not {@code A+}, nor {@code A}.
+ */
+public final class DictionarySpellings {
+    private final Set<String> values;
+    private final Map<String, String> byKey = new HashMap<>();
+
+    public DictionarySpellings(ColumnType type) {
+        this.values = new HashSet<>(type.values());
+        Set<String> shared = new HashSet<>();
+        for (String value : type.values()) {
+            if (byKey.put(key(value), value) != null) {
+                shared.add(key(value));
+            }
+        }
+        byKey.keySet().removeAll(shared);
+    }
+
+    public boolean contains(String text) {
+        return values.contains(text);
+    }
+
+    /** Returns the one value that the text spells, or else the text, for the column to refuse. */
+    public String resolve(String text) {
+        return values.contains(text) ? text : byKey.getOrDefault(key(text), text);
+    }
+
+    private static String key(String text) {
+        return Normalizer.normalize(text, Normalizer.Form.NFKC)
+                .strip()
+                .toUpperCase(Locale.ROOT)
+                .replace(' ', '_')
+                .replace('-', '_');
+    }
+}

@@ -1,0 +1,38 @@
+package io.colql.internal.load;
+
+import io.colql.ColTable;
+import io.colql.ColqlException;
+import io.colql.ErrorCode;
+import io.colql.internal.table.RowSink;
+import io.colql.internal.table.TableAccess;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a source into a table. Whatever is thrown inside the table's write undoes it. */
+public final class Load {
+    private Load() {}
+
+    public static long append(RowSource source, ColTable<?> table, LoadSettings settings) {
+        return TableAccess.of(table).append(sink -> fill(source, table, settings, sink));
+    }
+
+    public static long replace(RowSource source, ColTable<?> table, LoadSettings settings) {
+        return TableAccess.of(table).replace(sink -> fill(source, table, settings, sink));
+    }
+
+    private static void fill(RowSource source, ColTable<?> table, LoadSettings settings, RowSink sink) {
+        Progress progress = new Progress(source.name(), settings.progress());
+        source.read(table.name(), table.schema(), sink, progress);
+        progress.report();
+        if (progress.rows() < settings.minRows()) {
+            String detail = source.name() + " gave " + progress.rows() + " rows, and minRows asks for at least "
+                    + settings.minRows();
+            throw new ColqlException(ErrorCode.INVALID_SOURCE, table.name(), null, detail, null);
+        }
+    }
+
+    /** Returns a refusal with its place in the source, and its table and column where they are known. */
+    public static ColqlException located(
+            ColqlException refusal, String place, @Nullable String table, @Nullable String column) {
+        return new ColqlException(refusal.code(), table, column, place + ": " + refusal.detail(), refusal.getCause());
+    }
+}

@@ -1,0 +1,57 @@
+package io.colql.internal.load;
+
+import io.colql.ColqlException;
+import io.colql.ColumnType;
+import io.colql.ErrorCode;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Converts a source's time to the kind that a date, datetime or timestamp column holds, without loss or guess. */
+public final class Times {
+    private Times() {}
+
+    public static Object convert(LocalDateTime time, ColumnType.Kind kind, @Nullable ZoneId zone) {
+        return switch (kind) {
+            case TIMESTAMP -> time.toInstant(offsetAt(time, required(zone, time + " has no offset")));
+            // With a time of day it stays as it is, for the column to refuse.
+            case DATE -> time.toLocalTime().equals(LocalTime.MIDNIGHT) ? time.toLocalDate() : time;
+            default -> time;
+        };
+    }
+
+    public static Object convert(Instant time, ColumnType.Kind kind, @Nullable ZoneId zone) {
+        if (kind == ColumnType.Kind.TIMESTAMP) {
+            return time;
+        }
+        ZoneId local = required(zone, time + " is an instant, and the column holds local times");
+        try {
+            return convert(LocalDateTime.ofInstant(time, local), kind, local);
+        } catch (DateTimeException e) {
+            throw new ColqlException(ErrorCode.OUT_OF_RANGE, null, null, time + " is beyond any calendar", e);
+        }
+    }
+
+    private static ZoneId required(@Nullable ZoneId zone, String reason) {
+        if (zone == null) {
+            throw new ColqlException(ErrorCode.INVALID_SOURCE, reason + "; set zone to say where its clock was");
+        }
+        return zone;
+    }
+
+    private static ZoneOffset offsetAt(LocalDateTime time, ZoneId zone) {
+        List<ZoneOffset> offsets = zone.getRules().getValidOffsets(time);
+        if (offsets.size() != 1) {
+            String what = offsets.isEmpty() ? " was skipped" : " came twice";
+            throw new ColqlException(
+                    ErrorCode.INVALID_SOURCE,
+                    time + what + " when the clocks of " + zone + " changed; give it an offset, or set a fixed zone");
+        }
+        return offsets.get(0);
+    }
+}

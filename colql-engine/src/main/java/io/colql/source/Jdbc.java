@@ -1,0 +1,100 @@
+package io.colql.source;
+
+import io.colql.ColumnType;
+import io.colql.Schema;
+import io.colql.internal.jdbc.JdbcQuery;
+import io.colql.internal.jdbc.JdbcRows;
+import io.colql.internal.load.LoadSettings;
+import io.colql.internal.load.RowSource;
+import io.colql.internal.util.Arguments;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.LongConsumer;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A query on a database.
+ *
+ * <pre>{@code
+ * Jdbc.from(dataSource, "select * from orders where country = ?", "DE").replaceRowsOf(orders);
+ * }</pre>
+ *
+ * <p>Each load borrows one connection, turns its auto-commit off so that the driver streams, and gives it back as it
+ * was. No message of ColQL's shows the SQL or its parameters, though the driver's exception, kept as the cause, may.
+ */
+public final class Jdbc extends Source {
+    private static final int DEFAULT_FETCH_SIZE = 4096;
+
+    private final JdbcQuery query;
+
+    private Jdbc(JdbcQuery query, LoadSettings load) {
+        super(load);
+        this.query = query;
+    }
+
+    /** Returns the source of a query, which is not run yet. The parameters fill its {@code ?} marks. */
+    public static Jdbc from(DataSource dataSource, String sql, @Nullable Object... parameters) {
+        Arguments.present(dataSource, "data source");
+        Arguments.check(!Arguments.present(sql, "query").isBlank(), "a query cannot be blank");
+        List<@Nullable Object> values = Collections.unmodifiableList(
+                Arrays.asList(Arguments.present(parameters, "parameters").clone()));
+        return new Jdbc(new JdbcQuery(dataSource, sql, values, DEFAULT_FETCH_SIZE, 0), LoadSettings.DEFAULTS);
+    }
+
+    /** Sets how many rows the driver fetches at a time. The default is 4,096. */
+    public Jdbc fetchSize(int rows) {
+        return new Jdbc(query.withFetchSize(Arguments.positive(rows, "fetch size")), load);
+    }
+
+    /** Sets the driver's query timeout, rounded up to whole seconds. The default, zero, leaves the driver's own. */
+    public Jdbc timeout(Duration timeout) {
+        Arguments.check(!Arguments.present(timeout, "timeout").isNegative(), "a timeout cannot be negative");
+        long seconds = Math.min(timeout.getSeconds(), Integer.MAX_VALUE - 1) + (timeout.getNano() > 0 ? 1 : 0);
+        return new Jdbc(query.withTimeoutSeconds((int) seconds), load);
+    }
+
+    @Override
+    public Jdbc columns(Schema schema) {
+        return new Jdbc(query, load.withSchema(schema));
+    }
+
+    @Override
+    public Jdbc columnType(String column, ColumnType type) {
+        return new Jdbc(query, load.withColumnType(column, type));
+    }
+
+    @Override
+    public Jdbc zone(ZoneId zone) {
+        return new Jdbc(query, load.withZone(zone));
+    }
+
+    @Override
+    public Jdbc allowMissingColumns() {
+        return new Jdbc(query, load.withMissingColumnsAllowed());
+    }
+
+    @Override
+    public Jdbc minRows(long rows) {
+        return new Jdbc(query, load.withMinRows(rows));
+    }
+
+    @Override
+    public Jdbc onProgress(LongConsumer listener) {
+        return new Jdbc(query, load.withProgress(listener));
+    }
+
+    /** Returns a description without the SQL or its parameters. */
+    @Override
+    public String toString() {
+        return JdbcRows.NAME;
+    }
+
+    @Override
+    RowSource rows() {
+        return new JdbcRows(query, load);
+    }
+}

@@ -1,0 +1,180 @@
+package io.colql.source;
+
+import static io.colql.source.Fixtures.assertRefused;
+import static io.colql.source.Fixtures.column;
+import static io.colql.source.Fixtures.csv;
+import static io.colql.source.Fixtures.schema;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
+
+import io.colql.ColqlException;
+import io.colql.ErrorCode;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.util.Arrays;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/** Encodings, separators, headers and the shape of rows. */
+class CsvLayoutTest {
+    @Test
+    void oneColumnIsNotSplit() {
+        assertThat(column(csv("price\n1,5\n2,25\n"), "price")).containsExactly(1.5, 2.25);
+        assertThat(column(csv("name\nAnn\nLee, Bo\nCy\n"), "name")).containsExactly("Ann", "Lee, Bo", "Cy");
+        assertThat(column(csv("name\n\"Lee, Bo\"\n"), "name")).containsExactly("Lee, Bo");
+
+        Csv either = csv("name\nLee, Bo\nDoe, Jo\n");
+        assertRefused(either::toTable, ErrorCode.INVALID_SOURCE, "line 1", "headerLine");
+        assertThat(column(either.headerLine(1), "name")).containsExactly("Lee, Bo", "Doe, Jo");
+        assertThat(column(either.headerLine(2), "Lee")).containsExactly("Doe");
+    }
+
+    @Test
+    void commasInNamesAndNumbersDoNotOutvoteTheSeparator() {
+        assertThat(column(csv("Price, EUR;Weight, kg\n1,5;2,5\n"), "Price, EUR"))
+                .containsExactly(1.5);
+        assertThat(column(csv("id,tags\n1,a;b;c\n2,d;e;f\n"), "tags")).containsExactly("a;b;c", "d;e;f");
+        assertThat(column(csv("a:b\n1:2\n").separator(':'), "b")).containsExactly(2);
+    }
+
+    @Test
+    void aRowOfDataIsNeverTakenForTheHeader() {
+        Csv file = csv("7,Ann\n8,Bo\n");
+        assertRefused(file::toTable, ErrorCode.INVALID_SOURCE, "line 1", "headerLine");
+        assertThat(column(file.headerLine(1), "7")).containsExactly(8);
+        assertThat(column(file.headerLine(0), "column2")).containsExactly("Ann", "Bo");
+        assertThat(column(file.headerLine(0).columns(schema("id int8", "name string")), "name"))
+                .containsExactly("Ann", "Bo");
+        assertRefused(file.headerLine(0).columns(schema("id int8"))::toTable, ErrorCode.INVALID_SOURCE, "got 2");
+        assertThat(csv("country,2023,2024\nFR,1,2\n").schema().names()).containsExactly("country", "2023", "2024");
+    }
+
+    @Test
+    void aLongPreambleNeedsTheHeadersLine() {
+        Csv file = csv("note\n".repeat(5000) + "a;b\n1;2\n");
+        assertThat(column(file.headerLine(5001), "b")).containsExactly(2);
+        assertRefused(file.headerLine(9000)::toTable, ErrorCode.INVALID_SOURCE, "headerLine");
+    }
+
+    @Test
+    void unnamedAndRepeatedColumns() {
+        assertThat(csv(",a\n0,x\n").schema().names()).containsExactly("column1", "a");
+        assertThat(csv("#,a,,\n0,x,,\n").schema().names()).containsExactly("#", "a");
+        Csv repeated = csv("a,b,a\n1,2,3\n");
+        assertRefused(repeated::toTable, ErrorCode.SCHEMA_MISMATCH, "column 1", "column 3");
+        assertThat(column(repeated.columns(schema("b int32")), "b")).containsExactly(2);
+    }
+
+    @Test
+    void aRowOfTheWrongWidthIsRefusedByLine() {
+        assertRefused(csv("a,b\n\"x\ny\",1\nz\n")::toTable, ErrorCode.INVALID_SOURCE, "test.csv, line 4", "got 1");
+        assertRefused(csv("a,b\nx,1\ny,2\nz,3,4\n")::toTable, ErrorCode.INVALID_SOURCE, "line 4", "got 3");
+    }
+
+    @Test
+    void brokenQuotingIsRefusedByLine() {
+        assertRefused(csv("a,b\n1,x\n2,\"y\n3,z\n")::toTable, ErrorCode.INVALID_SOURCE, "line 3", "quote");
+        assertRefused(csv("a,b\n1,\"x\"y\n")::toTable, ErrorCode.INVALID_SOURCE, "line 2", "quote");
+        assertThat(column(csv("a,b\n1,5\" nail\n"), "b")).containsExactly("5\" nail");
+    }
+
+    @Test
+    void anEmptyFileIsRefusedAndABareHeaderIsNot() {
+        assertRefused(csv("")::toTable, ErrorCode.INVALID_SOURCE, "empty");
+        assertRefused(csv("\uFEFF\n \n")::toTable, ErrorCode.INVALID_SOURCE, "empty");
+        assertThat(csv("a,b\n").toTable().size()).isZero();
+    }
+
+    @Test
+    void theEncodingIsSettledWhereverTheFirstAccentComes() {
+        String file = "name\n" + "plain\n".repeat(20_000) + "Zoë\n";
+        assertThat(column(csv(file.getBytes(ISO_8859_1)), "name")).endsWith("Zoë");
+        String astride = "name\n" + "😀渤\n".repeat(20_000);
+        assertThat(column(csv(astride), "name")).hasSize(20_000).containsOnly("😀渤");
+    }
+
+    @Test
+    void textIsNeverGarbled() {
+        Charset cyrillic = Charset.forName("windows-1251");
+        Csv russian = csv("name\nAnn\nМария\n".getBytes(cyrillic));
+        assertRefused(russian::toTable, ErrorCode.INVALID_SOURCE, "line 3", "charset");
+        assertThat(column(russian.charset(cyrillic), "name")).endsWith("Мария");
+
+        String utf8 = new String("Zoë\n".getBytes(UTF_8), ISO_8859_1);
+        assertRefused(csv(("a\n" + utf8 + "Zoë\n").getBytes(ISO_8859_1))::toTable, ErrorCode.INVALID_SOURCE, "line 3");
+        assertRefused(csv(("a\nZoë\n" + utf8).getBytes(ISO_8859_1))::toTable, ErrorCode.INVALID_SOURCE, "line 3");
+        assertRefused(csv("PK\3\4rest")::toTable, ErrorCode.INVALID_SOURCE, "workbook");
+    }
+
+    @Test
+    void aTruncatedGzipIsRefused() throws IOException {
+        byte[] packed = CsvVariantsTest.gzip(("a,b\n" + "1,2\n".repeat(50_000)).getBytes(UTF_8));
+        assertRefused(csv(Arrays.copyOf(packed, packed.length - 4))::toTable, ErrorCode.INVALID_SOURCE, "cut short");
+    }
+
+    @Test
+    void wideFilesLoadAndAbsurdOnesAreRefused() {
+        String header = IntStream.range(0, 1000).mapToObj(i -> "c" + i).collect(Collectors.joining(","));
+        assertThat(column(csv(header + "\n" + "1,".repeat(999) + "2\n"), "c999"))
+                .containsExactly(2);
+        assertRefused(csv("a,b\n" + "1,".repeat(100_000))::toTable, ErrorCode.LIMIT_EXCEEDED, "line 2");
+    }
+
+    /** Inference promises a type that holds every cell, so a file that it accepts must load. */
+    @Test
+    void anyFileLoadsOrIsRefusedWithACode() {
+        String[] parts = {
+            ",",
+            ",",
+            ";",
+            "\t",
+            "\n",
+            "\n",
+            "\r",
+            "\"",
+            " ",
+            "a",
+            "b",
+            "0",
+            "1",
+            "12",
+            "234",
+            ".",
+            "-",
+            "+",
+            "e",
+            "/",
+            "2024",
+            "2024-01-02",
+            "3/4/2024",
+            " 10:00",
+            "Z",
+            "true",
+            "NA",
+            "é",
+            "\0",
+            "9999999999",
+            "#",
+            "sep="
+        };
+        Random random = new Random(6);
+        int loaded = 0;
+        for (int round = 0; round < Integer.getInteger("colql.rounds", 1500); round++) {
+            StringBuilder text = new StringBuilder(round % 3 == 0 ? "" : round % 3 == 1 ? "a\n" : "a;b\n1;");
+            random.ints(random.nextInt(10), 0, parts.length).forEach(part -> text.append(parts[part]));
+            Csv file = csv(text.toString()).nullValues("NA");
+            try {
+                file.schema();
+            } catch (ColqlException refused) {
+                continue;
+            }
+            assertThatCode(file::toTable).as("%s", text).doesNotThrowAnyException();
+            loaded++;
+        }
+        assertThat(loaded).isGreaterThan(500);
+    }
+}
