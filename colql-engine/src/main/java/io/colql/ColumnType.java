@@ -202,6 +202,7 @@ public final class ColumnType {
 
     /** Returns whether an index of this kind can be made on a column of this type. */
     public boolean supports(IndexKind index) {
+        Arguments.present(index, "index kind");
         return switch (kind) {
             case BOOLEAN -> false;
             case DICTIONARY, STRING, UUID -> index != IndexKind.SORTED;

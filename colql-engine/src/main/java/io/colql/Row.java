@@ -45,6 +45,7 @@ public final class Row extends AbstractMap<String, Object> {
 
     /** Returns a value of the given class, or null. */
     public <V> @Nullable V get(String column, Class<V> type) {
+        Arguments.present(type, "type");
         Object value = known(column);
         if (value != null && !type.isInstance(value)) {
             throw mismatch(column, type.getSimpleName(), value);
