@@ -1,0 +1,78 @@
+package io.colql.internal.storage;
+
+import java.nio.charset.StandardCharsets;
+import java.util.function.Supplier;
+
+/** What must hold of any published store. */
+public final class StoreInvariants {
+    private StoreInvariants() {}
+
+    public static void require(boolean holds, Supplier<String> otherwise) {
+        if (!holds) {
+            throw new AssertionError("Broken invariant: " + otherwise.get());
+        }
+    }
+
+    public static void checkDeleteMarks(Store store) {
+        int marked = 0;
+        int live = 0;
+        long[] mask = Masks.forPage();
+        for (int page = 0; page < store.pageCount(); page++) {
+            long[] marks = store.deleted().find(page);
+            marked += marks == null ? 0 : Masks.count(marks);
+            store.liveRows(page, mask);
+            live += Masks.count(mask);
+        }
+        require(marked == store.deletedRows(), () -> "the marks disagree with " + store.deletedRows() + " deletes");
+        require(live == store.liveRows(), () -> "the masks disagree with " + store.liveRows() + " live rows");
+    }
+
+    public static void checkColumn(Store store, int index, boolean nullable) {
+        ColumnData column = store.column(index);
+        for (int page = 0; page < store.pageCount(); page++) {
+            checkPage(store, column, page, nullable, "page " + page + " of column " + index);
+        }
+        if (column.isInterned()) {
+            checkDictionary(column.dictionary(), "the dictionary of column " + index);
+        }
+    }
+
+    private static void checkPage(Store store, ColumnData column, int index, boolean nullable, String name) {
+        Page page = column.page(index);
+        require(Integer.bitCount(page.width()) == 1 && page.width() <= Long.SIZE, () -> name + " has an odd width");
+        require(
+                page.words().length >= Layout.unitsFor(store.rowsIn(index), Long.SIZE) * page.width(),
+                () -> name + " is too short for its rows");
+        long top = page.base() + Page.laneMask(page.width());
+        require(top >= page.base(), () -> name + " has lanes that reach past a long");
+        for (int offset = 0; offset < store.rowsIn(index); offset++) {
+            if (!store.isLive(Layout.firstRowOf(index) + offset)) {
+                continue;
+            }
+            require(page.words() != Page.RELEASED.words(), () -> name + " was released with a live row");
+            if (page.isNull(offset)) {
+                require(nullable, () -> name + " has a null that its type forbids");
+                continue;
+            }
+            long cell = page.cell(offset);
+            require(page.min() <= cell && cell <= page.max(), () -> name + " has " + cell + " outside its bounds");
+            require(
+                    !column.isInterned()
+                            || (cell >= 0 && cell < column.dictionary().size()),
+                    () -> name + " has the unknown code " + cell);
+        }
+    }
+
+    private static void checkDictionary(Dictionary dictionary, String name) {
+        long weight = 0;
+        for (int code = 0; code < dictionary.size(); code++) {
+            byte[] value = dictionary.value(code);
+            weight += value.length + Dictionary.ENTRY_OVERHEAD;
+            require(dictionary.find(value) == code, () -> name + " has a value twice, or cannot find it");
+            require(
+                    dictionary.text(code).equals(new String(value, StandardCharsets.UTF_8)),
+                    () -> name + " caches another text than it stores");
+        }
+        require(weight == dictionary.weight, () -> name + " has lost count of its weight");
+    }
+}
