@@ -1,0 +1,103 @@
+package io.colql.bench;
+
+import java.sql.DriverManager;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.duckdb.DuckDBAppender;
+import org.duckdb.DuckDBConnection;
+
+/** An in-memory DuckDB database on every core. It prepares each statement once, and throws unchecked. */
+final class DuckDb implements AutoCloseable {
+    private final DuckDBConnection connection =
+            unchecked(() -> DriverManager.getConnection("jdbc:duckdb:").unwrap(DuckDBConnection.class));
+    private final Map<String, PreparedStatement> prepared = new HashMap<>();
+
+    interface Reader<R> {
+        R read(ResultSet row) throws SQLException;
+    }
+
+    interface Writer {
+        void write(DuckDBAppender appender, int row) throws SQLException;
+    }
+
+    private interface Call<R> {
+        R call() throws SQLException;
+    }
+
+    /** Returns the type of a closed set of plain words. */
+    static String enumOf(List<?> values) {
+        return values.stream().map(String::valueOf).collect(Collectors.joining("', '", "ENUM ('", "')"));
+    }
+
+    void execute(String sql) {
+        unchecked(() -> {
+            try (Statement statement = connection.createStatement()) {
+                return statement.execute(sql);
+            }
+        });
+    }
+
+    void append(String table, int rows, Writer writer) {
+        unchecked(() -> {
+            try (DuckDBAppender appender = connection.createAppender(table)) {
+                for (int row = 0; row < rows; row++) {
+                    writer.write(appender.beginRow(), row);
+                    appender.endRow();
+                }
+                return rows;
+            }
+        });
+    }
+
+    <R> List<R> list(String sql, Reader<R> reader, Object... parameters) {
+        return unchecked(() -> {
+            try (ResultSet result = bind(sql, parameters).executeQuery()) {
+                List<R> rows = new ArrayList<>();
+                while (result.next()) {
+                    rows.add(reader.read(result));
+                }
+                return rows;
+            }
+        });
+    }
+
+    double number(String sql, Object... parameters) {
+        return list(sql, row -> row.getDouble(1), parameters).get(0);
+    }
+
+    long update(String sql, Object... parameters) {
+        return unchecked(() -> bind(sql, parameters).executeLargeUpdate());
+    }
+
+    private PreparedStatement bind(String sql, Object[] parameters) throws SQLException {
+        PreparedStatement statement =
+                prepared.computeIfAbsent(sql, key -> unchecked(() -> connection.prepareStatement(key)));
+        for (int i = 0; i < parameters.length; i++) {
+            statement.setObject(i + 1, parameters[i]);
+        }
+        return statement;
+    }
+
+    @Override
+    public void close() {
+        unchecked(() -> {
+            connection.close();
+            return this;
+        });
+    }
+
+    private static <R> R unchecked(Call<R> call) {
+        try {
+            return call.call();
+        } catch (SQLException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+}

@@ -1,0 +1,210 @@
+package io.colql.bench;
+
+import io.colql.IndexKind;
+import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Measures one engine on the orders. It loads them, and builds each index, only when a workload needs that. */
+final class OrderWorkloads {
+    static final Workload LOAD = new Workload("load", "Load, no indexes");
+    static final Workload BYTES_PLAIN = new Workload("bytes-plain", "Bytes a row, plain");
+    static final Workload BYTES_INDEXED = new Workload("bytes-indexed", "Bytes a row, three indexes");
+    static final Workload COUNT = new Workload("count", "Filtered count");
+    static final Workload SUM = new Workload("sum", "Filtered sum");
+    static final Workload GROUP = new Workload("group", "Count and sum by country");
+    static final Workload TOP = new Workload("top", "Top 10, no index");
+    static final Workload INDEX_UNIQUE = new Workload("index-unique", "Build the unique index");
+    static final Workload INDEX_EQUALITY = new Workload("index-equality", "Build the equality index");
+    static final Workload INDEX_SORTED = new Workload("index-sorted", "Build the sorted index");
+    static final Workload LOOKUP = new Workload("lookup", "Key lookup");
+    static final Workload LOOKUP_TWO = LOOKUP.variant("2", "two threads");
+    static final Workload EQUALITY = new Workload("equality", "Equality, 20 rows");
+    static final Workload RANGE = new Workload("range", "Range, 100 rows");
+    static final Workload TOP_INDEXED = new Workload("top-indexed", "Top 10 by sorted index");
+    static final Workload UPDATE_ONE = new Workload("update-one", "Update one amount by key");
+    static final Workload REPRICE = new Workload("reprice", "Update 10% of amounts by formula");
+    static final Workload REPRICE_PLAIN = REPRICE.variant("plain", "no indexes");
+    static final Workload FIRST_RANGE = new Workload("first-range", "First range query after a 10% update");
+    static final Workload ASSIGN = new Workload("assign", "Update 10% of amounts to one value");
+    static final Workload ASSIGN_PLAIN = ASSIGN.variant("plain", "no indexes");
+    static final List<Workload> SCANS = List.of(COUNT, SUM, GROUP, TOP);
+
+    private final Recorder recorder;
+    private final Supplier<OrderStore> emptyStores;
+    private final int rows;
+    private final Set<IndexKind> indexes = EnumSet.noneOf(IndexKind.class);
+    private @Nullable OrderStore loaded;
+    private long emptyBytes;
+
+    OrderWorkloads(Recorder recorder, Supplier<OrderStore> emptyStores) {
+        this.recorder = recorder;
+        this.emptyStores = emptyStores;
+        this.rows = recorder.rows();
+    }
+
+    static Workload onOneThread(Workload scan) {
+        return scan.variant("1", "one thread");
+    }
+
+    void load() {
+        if (recorder.wants(LOAD)) {
+            recorder.repeat(shot -> {
+                OrderStore store = startOver();
+                recorder.clockRun(LOAD, () -> store.load(Order.generate(rows)));
+            });
+        }
+        bytes(BYTES_PLAIN);
+    }
+
+    /** Runs the scans, under the names that the function gives them. They must come before any index. */
+    void scans(UnaryOperator<Workload> naming) {
+        read(naming.apply(COUNT), calls -> calls::count);
+        read(naming.apply(SUM), calls -> calls::sum);
+        read(naming.apply(GROUP), calls -> call -> calls.group());
+        read(naming.apply(TOP), calls -> calls::top);
+    }
+
+    void indexedReads() {
+        boolean all = recorder.wants(BYTES_INDEXED);
+        if (all || recorder.wants(INDEX_UNIQUE, LOOKUP, LOOKUP_TWO)) {
+            index(IndexKind.UNIQUE);
+        }
+        if (all || recorder.wants(INDEX_EQUALITY, EQUALITY)) {
+            index(IndexKind.EQUALITY);
+        }
+        if (all || recorder.wants(INDEX_SORTED, RANGE, TOP_INDEXED)) {
+            index(IndexKind.SORTED);
+        }
+        bytes(BYTES_INDEXED);
+        read(LOOKUP, calls -> calls::lookup);
+        // Threads cannot share a JDBC statement.
+        if (recorder.engine() != Engine.DUCKDB && recorder.wants(LOOKUP_TWO)) {
+            recorder.time(LOOKUP_TWO, calls()::lookup, 2, 300);
+        }
+        read(EQUALITY, calls -> calls::equality);
+        read(RANGE, calls -> calls::range);
+        read(TOP_INDEXED, calls -> calls::top);
+    }
+
+    /** Must be the first write, for its answers to be the same in every engine. */
+    void reprice() {
+        if (recorder.wants(REPRICE, FIRST_RANGE)) {
+            OrderCalls calls = fullyIndexed();
+            recorder.repeat(shot -> {
+                calls.store().settle();
+                double changed = recorder.clock(REPRICE, () -> calls.reprice(shot));
+                double found = recorder.clock(FIRST_RANGE, () -> calls.range(shot));
+                recorder.answer(REPRICE, changed, found);
+                recorder.answer(FIRST_RANGE, found);
+            });
+        }
+    }
+
+    /** Each iteration starts on fresh indexes, so that an engine pays for keeping track of the changes. */
+    void updateOne() {
+        if (recorder.wants(UPDATE_ONE)) {
+            OrderCalls calls = fullyIndexed();
+            recorder.timeWrite(UPDATE_ONE, calls.store()::settle, calls::updateOne);
+            calls.updateOne(0);
+            recorder.answer(UPDATE_ONE, calls.readBack(0));
+        }
+    }
+
+    void assign() {
+        if (recorder.wants(ASSIGN)) {
+            assign(ASSIGN, fullyIndexed());
+        }
+    }
+
+    private void assign(Workload workload, OrderCalls calls) {
+        recorder.repeat(shot -> {
+            calls.store().settle();
+            recorder.answer(workload, recorder.clock(workload, () -> calls.assign(shot)));
+        });
+    }
+
+    /** Runs the large updates on rows that have no index and were not written to, and then drops those rows. */
+    void plainWrites() {
+        if (recorder.wants(REPRICE_PLAIN)) {
+            OrderCalls calls = calls();
+            recorder.repeat(shot -> {
+                double changed = recorder.clock(REPRICE_PLAIN, () -> calls.reprice(shot));
+                recorder.answer(REPRICE_PLAIN, changed, calls.range(shot));
+            });
+        }
+        if (recorder.wants(ASSIGN_PLAIN)) {
+            assign(ASSIGN_PLAIN, calls());
+        }
+        if (recorder.wants(REPRICE_PLAIN, ASSIGN_PLAIN)) {
+            drop();
+        }
+    }
+
+    void read(Workload workload, Function<OrderCalls, Operation> operation) {
+        if (recorder.wants(workload)) {
+            recorder.time(workload, operation.apply(calls()));
+        }
+    }
+
+    void drop() {
+        if (loaded != null) {
+            loaded.close();
+        }
+        loaded = null;
+        indexes.clear();
+    }
+
+    private OrderStore startOver() {
+        drop();
+        OrderStore store = emptyStores.get();
+        emptyBytes = store.usedBytes();
+        loaded = store;
+        return store;
+    }
+
+    private OrderCalls calls() {
+        if (loaded == null) {
+            startOver().load(Order.generate(rows));
+        }
+        return new OrderCalls(Objects.requireNonNull(loaded), rows);
+    }
+
+    private OrderCalls fullyIndexed() {
+        Arrays.stream(IndexKind.values()).forEach(this::index);
+        return calls();
+    }
+
+    private void index(IndexKind kind) {
+        OrderStore store = calls().store();
+        if (indexes.add(kind)) {
+            Workload workload = switch (kind) {
+                case UNIQUE -> INDEX_UNIQUE;
+                case EQUALITY -> INDEX_EQUALITY;
+                case SORTED -> INDEX_SORTED;
+            };
+            // The peers take so long over an index that one cold shot is fair to them.
+            if (store instanceof ColqlStore colql && recorder.wants(workload)) {
+                recorder.repeat(3, shot -> {
+                    colql.dropIndex(kind);
+                    recorder.clockRun(workload, () -> store.createIndex(kind));
+                });
+            } else {
+                recorder.repeat(1, shot -> recorder.clockRun(workload, () -> store.createIndex(kind)));
+            }
+        }
+    }
+
+    private void bytes(Workload workload) {
+        if (recorder.wants(workload)) {
+            long used = calls().store().usedBytes();
+            recorder.record(workload, Unit.BYTES, (double) (used - emptyBytes) / rows);
+        }
+    }
+}
