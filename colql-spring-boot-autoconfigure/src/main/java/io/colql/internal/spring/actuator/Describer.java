@@ -1,0 +1,200 @@
+package io.colql.internal.spring.actuator;
+
+import io.colql.ColumnDiagnostics;
+import io.colql.ColumnType;
+import io.colql.IndexDiagnostics;
+import io.colql.IndexingPolicy;
+import io.colql.SchedulerDecision;
+import io.colql.TableDiagnostics;
+import io.colql.internal.spring.loading.Refresher;
+import io.colql.internal.spring.loading.RunLog;
+import io.colql.internal.spring.loading.SnapshotKeeper;
+import io.colql.internal.spring.loading.Upkeep;
+import io.colql.internal.spring.monitor.IndexStep;
+import io.colql.internal.spring.monitor.SlowQuery;
+import io.colql.internal.spring.monitor.TableMonitor;
+import io.colql.internal.spring.tables.ManagedTable;
+import io.colql.internal.spring.tables.RebuildExecutor;
+import java.time.Duration;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.concurrent.ThreadPoolExecutor;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.ClassUtils;
+
+/** Turns the state of tables into {@link Descriptors}. */
+final class Describer {
+    private Describer() {}
+
+    static Descriptors.Overview overview(List<ManagedTable> tables, IndexingPolicy policy, RebuildExecutor executor) {
+        Map<String, Descriptors.TableSummary> summaries = new LinkedHashMap<>();
+        Map<SchedulerDecision, Long> decisions = new EnumMap<>(SchedulerDecision.class);
+        for (ManagedTable managed : tables) {
+            TableDiagnostics table = managed.table().diagnostics();
+            summaries.put(
+                    table.name(),
+                    new Descriptors.TableSummary(
+                            table.rowCount(), managed.upkeep().ready(), memory(table), indexes(table), table.scans()));
+            table.decisions().forEach((decision, count) -> decisions.merge(decision, count, Long::sum));
+        }
+        return new Descriptors.Overview(summaries, scheduler(policy, decisions), executor(executor));
+    }
+
+    static Descriptors.Table table(ManagedTable managed) {
+        TableDiagnostics table = managed.table().diagnostics();
+        TableMonitor monitor = managed.monitor();
+        List<IndexStep> events = monitor == null ? List.of() : monitor.events();
+        List<SlowQuery> slowQueries = monitor == null ? List.of() : monitor.slowQueries();
+        Upkeep upkeep = managed.upkeep();
+        return new Descriptors.Table(
+                table.name(),
+                table.rowCount(),
+                table.deletedRows(),
+                table.epoch(),
+                upkeep.ready(),
+                memory(table),
+                table.columns().stream().map(Describer::column).toList(),
+                indexes(table),
+                table.scans(),
+                table.fallbacks(),
+                scheduler(table.policy(), table.decisions()),
+                upkeep.source() == null ? null : source(upkeep.source()),
+                upkeep.snapshot() == null ? null : snapshot(upkeep.snapshot()),
+                events.stream().map(Describer::event).toList(),
+                slowQueries.stream().map(Describer::slowQuery).toList(),
+                IndexAdvisor.advise(table));
+    }
+
+    private static Descriptors.Memory memory(TableDiagnostics table) {
+        return new Descriptors.Memory(table.dataBytes(), table.indexBytes(), table.dataBytes() + table.indexBytes());
+    }
+
+    private static Descriptors.Column column(ColumnDiagnostics column) {
+        ColumnType type = column.type();
+        // A dictionary's full name lists the values that rows hold.
+        String typeName = type.kind() == ColumnType.Kind.DICTIONARY
+                ? "dictionary" + (type.isNullable() ? "?" : "")
+                : type.toString();
+        return new Descriptors.Column(
+                column.name(), typeName, column.bytes(), column.unindexedEqualityScans(), column.unindexedRangeScans());
+    }
+
+    private static List<Descriptors.Index> indexes(TableDiagnostics table) {
+        return table.indexes().stream().map(Describer::index).toList();
+    }
+
+    private static Descriptors.Index index(IndexDiagnostics index) {
+        return new Descriptors.Index(
+                index.name(),
+                index.kind(),
+                index.column(),
+                index.state(),
+                index.dirtyReason(),
+                index.generation(),
+                index.epoch(),
+                index.pendingRows(),
+                index.useCount(),
+                index.fallbackCount(),
+                index.rebuildCount(),
+                index.staleDiscardCount(),
+                index.failureCount(),
+                index.lastRebuildMode(),
+                millis(index.lastSortTime()),
+                millis(index.lastMergeTime()),
+                millis(index.lastValidationTime()),
+                millis(index.lastApplyTime()),
+                index.lastScratchBytes(),
+                index.chunksDone(),
+                index.chunksTotal(),
+                index.bytes(),
+                index.pinnedBytes(),
+                index.lastError());
+    }
+
+    private static Descriptors.Scheduler scheduler(IndexingPolicy policy, Map<SchedulerDecision, Long> decisions) {
+        return new Descriptors.Scheduler(
+                new Descriptors.Policy(policy.mode(), policy.backgroundThresholdRows(), policy.memoryBudgetBytes()),
+                decisions);
+    }
+
+    private static Descriptors.Executor executor(RebuildExecutor executor) {
+        String type = ClassUtils.getUserClass(executor.executor()).getName();
+        ThreadPoolExecutor pool = executor.pool();
+        if (pool == null) {
+            return new Descriptors.Executor(type, null, null, null, null, null);
+        }
+        int queued = pool.getQueue().size();
+        int capacity = (int) Math.min((long) queued + pool.getQueue().remainingCapacity(), Integer.MAX_VALUE);
+        return new Descriptors.Executor(
+                type, pool.getCorePoolSize(), pool.getActiveCount(), queued, capacity, pool.getCompletedTaskCount());
+    }
+
+    private static Descriptors.Source source(Refresher source) {
+        OptionalLong progress = source.rowsRead();
+        RunLog runs = source.runs();
+        RunLog.Run last = runs.last();
+        return new Descriptors.Source(
+                source.kind(),
+                interval(source.interval()),
+                progress.isPresent(),
+                progress.isPresent() ? progress.getAsLong() : null,
+                runs.successes(),
+                runs.failures(),
+                last == null ? null : last.time().toString(),
+                last == null ? null : millis(last.duration()),
+                last == null ? null : last.amount(),
+                runs.error());
+    }
+
+    private static Descriptors.Snapshot snapshot(SnapshotKeeper snapshot) {
+        RunLog runs = snapshot.runs();
+        RunLog.Run last = runs.last();
+        return new Descriptors.Snapshot(
+                interval(snapshot.interval()),
+                snapshot.restored(),
+                snapshot.restoreError(),
+                runs.successes(),
+                runs.failures(),
+                last == null ? null : last.time().toString(),
+                last == null ? null : millis(last.duration()),
+                last == null ? null : last.amount(),
+                runs.error());
+    }
+
+    private static Descriptors.Event event(IndexStep step) {
+        return new Descriptors.Event(
+                step.time().toString(),
+                step.index(),
+                step.type(),
+                step.state(),
+                step.mode(),
+                millis(step.duration()),
+                step.error());
+    }
+
+    private static Descriptors.SlowQuery slowQuery(SlowQuery query) {
+        return new Descriptors.SlowQuery(
+                query.time().toString(),
+                query.operation(),
+                millis(query.duration()),
+                query.scanType(),
+                query.selectedIndex(),
+                query.reasonCode(),
+                query.fallbackReason(),
+                query.predicates(),
+                query.rowsScanned(),
+                query.resultCount(),
+                query.paidForRebuild());
+    }
+
+    private static @Nullable Double interval(Duration interval) {
+        return interval.isZero() ? null : millis(interval);
+    }
+
+    private static double millis(Duration duration) {
+        return (duration.getSeconds() * 1e9 + duration.getNano()) / 1e6;
+    }
+}

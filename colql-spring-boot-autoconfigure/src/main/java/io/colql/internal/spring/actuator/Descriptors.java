@@ -1,0 +1,155 @@
+package io.colql.internal.spring.actuator;
+
+import io.colql.DirtyReason;
+import io.colql.FallbackReason;
+import io.colql.IndexEvent;
+import io.colql.IndexKind;
+import io.colql.IndexState;
+import io.colql.IndexingPolicy;
+import io.colql.ReasonCode;
+import io.colql.RebuildMode;
+import io.colql.ScanType;
+import io.colql.SchedulerDecision;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.actuate.endpoint.OperationResponseBody;
+
+/**
+ * The endpoint's JSON. Component names are released field names, and a null component is left out.
+ *
+ * <p>Instants are ISO 8601 text and durations are milliseconds, so that any JSON mapper, that of JMX included, writes
+ * them alike. Nothing here may hold a value from a row or a condition, SQL, a location, or an exception's message.
+ */
+public final class Descriptors {
+    private Descriptors() {}
+
+    /** {@code GET /actuator/colql}. The scheduler has the default policy, and the decisions of all tables. */
+    public record Overview(Map<String, TableSummary> tables, Scheduler scheduler, Executor executor)
+            implements OperationResponseBody {}
+
+    /** One table of the overview. It is not {@code ready} until its source or snapshot has filled it. */
+    public record TableSummary(
+            long rowCount, boolean ready, Memory memory, List<Index> indexes, Map<ScanType, Long> scans) {}
+
+    /** {@code GET /actuator/colql/{table}}. Events and slow queries come oldest first. */
+    public record Table(
+            String name,
+            long rowCount,
+            long deletedRows,
+            long epoch,
+            boolean ready,
+            Memory memory,
+            List<Column> columns,
+            List<Index> indexes,
+            Map<ScanType, Long> scans,
+            Map<FallbackReason, Long> fallbacks,
+            Scheduler scheduler,
+            @Nullable Source source,
+            @Nullable Snapshot snapshot,
+            List<Event> events,
+            List<SlowQuery> slowQueries,
+            List<Advice> advice)
+            implements OperationResponseBody {}
+
+    /** {@code POST /actuator/colql/{table}}. A rebuild has the scheduler's decisions by index name. */
+    public record ActionResult(
+            String table, String action, @Nullable Map<String, SchedulerDecision> decisions)
+            implements OperationResponseBody {}
+
+    /** Why a request was refused. */
+    public record Refusal(String message) implements OperationResponseBody {}
+
+    public record Memory(long dataBytes, long indexBytes, long totalBytes) {}
+
+    public record Column(String name, String type, long bytes, long unindexedEqualityScans, long unindexedRangeScans) {}
+
+    public record Index(
+            String name,
+            IndexKind kind,
+            String column,
+            IndexState state,
+            DirtyReason dirtyReason,
+            long generation,
+            long epoch,
+            long pendingRows,
+            long useCount,
+            long fallbackCount,
+            long rebuildCount,
+            long staleDiscardCount,
+            long failureCount,
+            @Nullable RebuildMode lastRebuildMode,
+            double lastSortMillis,
+            double lastMergeMillis,
+            double lastValidationMillis,
+            double lastApplyMillis,
+            long lastScratchBytes,
+            int chunksDone,
+            int chunksTotal,
+            long bytes,
+            long pinnedBytes,
+            @Nullable String lastError) {}
+
+    public record Scheduler(Policy policy, Map<SchedulerDecision, Long> decisions) {}
+
+    public record Policy(IndexingPolicy.Mode mode, long backgroundThresholdRows, long memoryBudgetBytes) {}
+
+    /** The figures are there when the executor is a thread pool. */
+    public record Executor(
+            String type,
+            @Nullable Integer poolSize,
+            @Nullable Integer activeThreads,
+            @Nullable Integer queuedTasks,
+            @Nullable Integer queueCapacity,
+            @Nullable Long completedTasks) {}
+
+    /** The kind is {@code csv}, {@code jdbc} or {@code bean}; {@code rowsRead} is the progress while loading. */
+    public record Source(
+            String kind,
+            @Nullable Double refreshMillis,
+            boolean loading,
+            @Nullable Long rowsRead,
+            long loadCount,
+            long failureCount,
+            @Nullable String lastLoadTime,
+            @Nullable Double lastLoadMillis,
+            @Nullable Long lastLoadRows,
+            @Nullable String lastError) {}
+
+    /** {@code restoreError} says why the file found at start-up was set aside. */
+    public record Snapshot(
+            @Nullable Double intervalMillis,
+            boolean restored,
+            @Nullable String restoreError,
+            long writeCount,
+            long failureCount,
+            @Nullable String lastWriteTime,
+            @Nullable Double lastWriteMillis,
+            @Nullable Long lastWriteBytes,
+            @Nullable String lastError) {}
+
+    public record Event(
+            String time,
+            String index,
+            IndexEvent.Type type,
+            IndexState state,
+            @Nullable RebuildMode mode,
+            double durationMillis,
+            @Nullable String error) {}
+
+    public record SlowQuery(
+            String time,
+            String operation,
+            double durationMillis,
+            ScanType scanType,
+            @Nullable String selectedIndex,
+            ReasonCode reasonCode,
+            FallbackReason fallbackReason,
+            List<String> predicates,
+            long rowsScanned,
+            long resultCount,
+            boolean paidForRebuild) {}
+
+    /** An index of this kind on this column could have served this many scans. */
+    public record Advice(String column, IndexKind kind, long scans, String message) {}
+}

@@ -1,0 +1,69 @@
+package io.colql.internal.spring.config;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.springframework.core.env.ConfigurableEnvironment;
+import org.springframework.core.env.EnumerablePropertySource;
+import org.springframework.core.env.PropertySource;
+
+/** Names inside property keys. Boot drops spaces and accents from a map's keys, which a column's name must keep. */
+final class KeyNames {
+    private static final Pattern NOISE = Pattern.compile("[^\\p{L}\\p{N}]");
+    private static final Pattern IGNORED_BY_BOOT = Pattern.compile("[^a-z0-9]");
+    private static final Pattern COLUMN_KEY = Pattern.compile(
+            "colql\\.tables(?<table>\\.[^.\\[]+|\\.?\\[[^\\]]+])\\.(?<map>columns|source\\.column[-_]?types)"
+                    + "(?:\\.?\\[(?<bracketed>.+)]|\\.(?<plain>.+))",
+            Pattern.CASE_INSENSITIVE);
+
+    private KeyNames() {}
+
+    /** Returns a name without case or punctuation. */
+    static String relaxed(String name) {
+        return NOISE.matcher(name.toLowerCase(Locale.ROOT)).replaceAll("");
+    }
+
+    /** Returns a table's map of columns, as Boot bound it, under the names and in the order that were written. */
+    static Map<String, String> asWritten(
+            ConfigurableEnvironment environment, String table, String map, Map<String, String> bound) {
+        Map<String, String> columns = written(environment, table, map);
+        // Only the bound values take account of environment variables, whose keys have lost their spelling.
+        bound.forEach((key, type) -> {
+            List<String> spellings = columns.keySet().stream()
+                    .filter(name -> asBootSees(name).equals(asBootSees(key)))
+                    .toList();
+            if (spellings.size() <= 1) {
+                columns.put(spellings.isEmpty() ? key : spellings.get(0), type);
+            }
+        });
+        return columns;
+    }
+
+    private static Map<String, String> written(ConfigurableEnvironment environment, String table, String map) {
+        Map<String, String> columns = new LinkedHashMap<>();
+        List<PropertySource<?>> sources =
+                environment.getPropertySources().stream().toList();
+        for (int i = sources.size() - 1; i >= 0; i--) {
+            if (!(sources.get(i) instanceof EnumerablePropertySource<?> source)) {
+                continue;
+            }
+            for (String key : source.getPropertyNames()) {
+                Matcher parts = COLUMN_KEY.matcher(key);
+                if (parts.matches()
+                        && relaxed(parts.group("table")).equals(relaxed(table))
+                        && relaxed(parts.group("map")).equals(relaxed(map))) {
+                    String name = parts.group("plain") != null ? parts.group("plain") : parts.group("bracketed");
+                    columns.put(name, environment.resolvePlaceholders(String.valueOf(source.getProperty(key))));
+                }
+            }
+        }
+        return columns;
+    }
+
+    private static String asBootSees(String name) {
+        return IGNORED_BY_BOOT.matcher(name.toLowerCase(Locale.ROOT)).replaceAll("");
+    }
+}

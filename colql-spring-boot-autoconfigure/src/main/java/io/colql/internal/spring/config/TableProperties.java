@@ -1,0 +1,59 @@
+package io.colql.internal.spring.config;
+
+import io.colql.internal.spring.config.ColqlProperties.Diagnostics;
+import io.colql.internal.spring.config.ColqlProperties.Indexing;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.util.StringUtils;
+
+/**
+ * The properties under {@code colql.tables.<name>}.
+ *
+ * @param columns Type names by column name, in order, for a table without a record.
+ * @param uniqueIndexes Columns that get a unique index.
+ * @param equalityIndexes Columns that get an equality index.
+ * @param sortedIndexes Columns that get a sorted index.
+ * @param scanThreads Threads that one large scan may use.
+ */
+public record TableProperties(
+        @DefaultValue Map<String, String> columns,
+        @DefaultValue List<String> uniqueIndexes,
+        @DefaultValue List<String> equalityIndexes,
+        @DefaultValue List<String> sortedIndexes,
+        @DefaultValue Indexing indexing,
+        @Nullable Integer scanThreads,
+        @DefaultValue Diagnostics diagnostics,
+        @Nullable SourceProperties source,
+        @Nullable Snapshot snapshot) {
+
+    static final TableProperties NONE = new TableProperties(
+            Map.of(),
+            List.of(),
+            List.of(),
+            List.of(),
+            new Indexing(null, null, null),
+            null,
+            new Diagnostics(null, null),
+            null,
+            null);
+
+    public TableProperties {
+        Require.atLeast(1, scanThreads, "scan-threads");
+    }
+
+    /**
+     * A file that keeps the rows across restarts.
+     *
+     * @param path File that is restored at start-up and written at shutdown.
+     * @param interval Pause between writes while the application runs. 0 writes only at shutdown.
+     */
+    public record Snapshot(String path, @DefaultValue("5m") Duration interval) {
+        public Snapshot {
+            Require.that(StringUtils.hasText(path), "a snapshot needs a path");
+            Require.notNegative(interval, "interval");
+        }
+    }
+}

@@ -1,0 +1,141 @@
+package io.colql.internal.spring.config;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.colql.ColTable;
+import io.colql.ColqlException;
+import io.colql.ColumnType;
+import io.colql.IndexingPolicy;
+import io.colql.Schema;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.env.ConfigurableEnvironment;
+
+/** One table's settings: its own entry over the common properties over the defaults. */
+public final class TableSettings {
+    private static final Duration SLOW_QUERY_THRESHOLD = Duration.ofMillis(100);
+    private static final int HISTORY_SIZE = 100;
+
+    private final String name;
+    private final String entry;
+    private final TableProperties own;
+    private final ColqlProperties common;
+    private final ConfigurableEnvironment environment;
+
+    TableSettings(
+            String name,
+            String entry,
+            TableProperties own,
+            ColqlProperties common,
+            ConfigurableEnvironment environment) {
+        this.name = name;
+        this.entry = entry;
+        this.own = own;
+        this.common = common;
+        this.environment = environment;
+    }
+
+    /** Returns the table's name. */
+    public String name() {
+        return name;
+    }
+
+    /** Returns the prefix of the table's keys, for messages. */
+    public String prefix() {
+        return ColqlProperties.PREFIX + ".tables." + entry;
+    }
+
+    /** Returns whether these are the settings of the table with this name. */
+    public boolean appliesTo(String table) {
+        return KeyNames.relaxed(table).equals(KeyNames.relaxed(entry));
+    }
+
+    public @Nullable SourceProperties source() {
+        return own.source();
+    }
+
+    public TableProperties.@Nullable Snapshot snapshot() {
+        return own.snapshot();
+    }
+
+    public Duration slowQueryThreshold() {
+        return requireNonNullElse(
+                own.diagnostics().slowQueryThreshold(),
+                requireNonNullElse(common.diagnostics().slowQueryThreshold(), SLOW_QUERY_THRESHOLD));
+    }
+
+    public int historySize() {
+        return requireNonNullElse(
+                own.diagnostics().historySize(),
+                requireNonNullElse(common.diagnostics().historySize(), HISTORY_SIZE));
+    }
+
+    /** Returns the declared columns, if there are any. */
+    public @Nullable Schema declaredSchema() {
+        Map<String, ColumnType> columns = types("columns", own.columns());
+        if (columns.isEmpty()) {
+            return null;
+        }
+        Schema.Builder schema = Schema.builder();
+        columns.forEach(schema::column);
+        return schema.build();
+    }
+
+    /** Returns the types that override the source's inferred ones. */
+    public Map<String, ColumnType> sourceColumnTypes() {
+        SourceProperties source = own.source();
+        return source == null ? Map.of() : types("source.column-types", source.columnTypes());
+    }
+
+    /** Sets the policy, the scan threads and the indexes. */
+    public void applyTo(ColTable.Builder<?> builder) {
+        builder.indexing(own.indexing().applyTo(common.indexing().applyTo(IndexingPolicy.defaults())));
+        Integer scanThreads = own.scanThreads() != null ? own.scanThreads() : common.scanThreads();
+        if (scanThreads != null) {
+            builder.scanThreads(scanThreads);
+        }
+        addIndexes("unique-indexes", own.uniqueIndexes(), builder::uniqueIndex);
+        addIndexes("equality-indexes", own.equalityIndexes(), builder::equalityIndex);
+        addIndexes("sorted-indexes", own.sortedIndexes(), builder::sortedIndex);
+    }
+
+    /** Returns the failure for a mistake under one of this table's keys, which the action names with {@code %s}. */
+    public TableSetupException mistake(String problem, String action, String key, @Nullable Throwable cause) {
+        return new TableSetupException(
+                "Table '" + name + "' " + problem, action.replace("%s", prefix() + "." + key), cause);
+    }
+
+    private void addIndexes(String key, List<String> columns, Consumer<String> add) {
+        for (String column : columns) {
+            try {
+                add.accept(column);
+            } catch (ColqlException e) {
+                throw mistake(
+                        "cannot have an index on '" + column + "': " + e.detail() + ".",
+                        "Correct or remove '" + column + "' in %s.",
+                        key,
+                        e);
+            }
+        }
+    }
+
+    private Map<String, ColumnType> types(String key, Map<String, String> bound) {
+        Map<String, ColumnType> types = new LinkedHashMap<>();
+        KeyNames.asWritten(environment, entry, key, bound).forEach((column, type) -> {
+            try {
+                types.put(column, ColumnType.parse(type));
+            } catch (ColqlException e) {
+                throw mistake(
+                        "has an unusable type for column '" + column + "': " + e.detail() + ".",
+                        "Correct %s.",
+                        key + "." + column,
+                        e);
+            }
+        });
+        return types;
+    }
+}

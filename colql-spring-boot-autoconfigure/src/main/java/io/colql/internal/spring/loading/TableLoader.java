@@ -1,0 +1,138 @@
+package io.colql.internal.spring.loading;
+
+import io.colql.ColTable;
+import io.colql.ColqlException;
+import io.colql.ErrorCode;
+import io.colql.Schema;
+import io.colql.internal.spring.config.SourceProperties;
+import io.colql.internal.spring.config.TableProperties;
+import io.colql.internal.spring.config.TableSettings;
+import io.colql.internal.spring.config.TableSetupException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** Gives a new table its first rows: from its snapshot if there is one, since that is quicker, or else its source. */
+public final class TableLoader {
+    private final SourceResolver sources;
+    private final Background background;
+    private final Map<Path, String> snapshotOwners = new ConcurrentHashMap<>();
+
+    public TableLoader(SourceResolver sources, Background background) {
+        this.sources = sources;
+        this.background = background;
+    }
+
+    /** Returns the columns of a table's source or, if that is out of reach, those of its snapshot. */
+    public Schema inferSchema(TableSettings settings) {
+        SourceProperties properties = settings.source();
+        Schema schema;
+        try {
+            schema = properties == null
+                    ? null
+                    : sources.resolve(settings, properties).inferSchema();
+        } catch (ColqlException e) {
+            schema = e.code() == ErrorCode.IO_ERROR ? schemaOfSnapshot(settings.snapshot(), e) : null;
+            if (schema == null) {
+                throw loadFailure(settings, e);
+            }
+        }
+        if (schema == null) {
+            throw settings.mistake(
+                    "has no columns, and they can be inferred only from a file or a query.",
+                    "Declare them under %s, or give a @ColqlTable record this table's name.",
+                    "columns",
+                    null);
+        }
+        return schema;
+    }
+
+    private static @Nullable Schema schemaOfSnapshot(TableProperties.@Nullable Snapshot snapshot, Throwable failure) {
+        if (snapshot == null) {
+            return null;
+        }
+        try (InputStream in = Files.newInputStream(Path.of(snapshot.path()))) {
+            return ColTable.read(in).schema();
+        } catch (IOException | InvalidPathException | ColqlException e) {
+            failure.addSuppressed(e);
+            return null;
+        }
+    }
+
+    /** Fills a table, unless its first load is to run in the background, and returns what keeps it up from then on. */
+    public Upkeep fill(ColTable<?> table, TableSettings settings) {
+        SourceProperties source = settings.source();
+        Refresher refresher =
+                source == null ? null : new Refresher(table, sources.resolve(settings, source), source, background);
+        Upkeep upkeep = new Upkeep(refresher, restore(table, settings, refresher));
+        if (refresher != null
+                && source != null
+                && !upkeep.ready()
+                && source.startup() == SourceProperties.Startup.BLOCKING) {
+            try {
+                refresher.load();
+            } catch (ColqlException e) {
+                throw loadFailure(settings, e);
+            }
+        }
+        return upkeep;
+    }
+
+    private @Nullable SnapshotKeeper restore(ColTable<?> table, TableSettings settings, @Nullable Refresher refresher) {
+        TableProperties.Snapshot snapshot = settings.snapshot();
+        if (snapshot == null) {
+            return null;
+        }
+        try {
+            SnapshotFile file = SnapshotFile.prepare(Path.of(snapshot.path()));
+            claim(file, settings);
+            BooleanSupplier loaded = () -> refresher == null || refresher.hasLoaded();
+            SnapshotKeeper keeper = new SnapshotKeeper(table, file, snapshot.interval(), loaded, background);
+            try {
+                if (file.exists()) {
+                    keeper.restore();
+                }
+            } catch (ColqlException e) {
+                // Without a source the file may be the only copy of the rows, so starting empty would hide their loss.
+                if (refresher == null || e.code() == ErrorCode.IO_ERROR) {
+                    throw settings.mistake(
+                            "cannot be restored from " + file.path() + ". " + e.getMessage(),
+                            "Put back a good copy of the file, move it away to start without it, or change %s.",
+                            "snapshot.path",
+                            e);
+                }
+                keeper.setAside(e);
+            }
+            return keeper;
+        } catch (IOException | InvalidPathException e) {
+            throw settings.mistake(
+                    "cannot use its snapshot file: " + e + ".",
+                    "Set %s to a file that the application may read and replace.",
+                    "snapshot.path",
+                    e);
+        }
+    }
+
+    private void claim(SnapshotFile file, TableSettings settings) {
+        String owner = snapshotOwners.computeIfAbsent(file.path(), path -> settings.name());
+        if (!owner.equals(settings.name())) {
+            throw settings.mistake(
+                    "has the same snapshot file as table '" + owner + "'.", "Change %s.", "snapshot.path", null);
+        }
+    }
+
+    private static TableSetupException loadFailure(TableSettings settings, ColqlException failure) {
+        return settings.mistake(
+                "cannot be loaded from its source. " + failure.getMessage(),
+                "Correct the source or the settings under %s. To start without it, declare the columns and set"
+                        + " %s.startup=background.",
+                "source",
+                failure);
+    }
+}

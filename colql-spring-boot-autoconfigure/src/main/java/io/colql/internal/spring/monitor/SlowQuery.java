@@ -1,0 +1,42 @@
+package io.colql.internal.spring.monitor;
+
+import io.colql.FallbackReason;
+import io.colql.QueryInfo;
+import io.colql.ReasonCode;
+import io.colql.ScanType;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A copy of a {@link QueryInfo}, which itself could keep a version of the table and the query's values reachable. */
+public record SlowQuery(
+        Instant time,
+        String operation,
+        Duration duration,
+        ScanType scanType,
+        @Nullable String selectedIndex,
+        ReasonCode reasonCode,
+        FallbackReason fallbackReason,
+        List<String> predicates,
+        long rowsScanned,
+        long resultCount,
+        boolean paidForRebuild) {
+
+    private static final int MAX_PREDICATES = 20;
+
+    static SlowQuery of(QueryInfo info) {
+        return new SlowQuery(
+                Instant.now(),
+                info.operation(),
+                info.duration(),
+                info.scanType(),
+                info.selectedIndex(),
+                info.reasonCode(),
+                info.fallbackReason(),
+                info.predicates().stream().limit(MAX_PREDICATES).toList(),
+                info.rowsScanned(),
+                info.resultCount(),
+                info.paidForRebuild());
+    }
+}

@@ -1,0 +1,112 @@
+package io.colql.internal.spring.tables;
+
+import io.colql.ColTable;
+import io.colql.IndexListener;
+import io.colql.QueryListener;
+import io.colql.Row;
+import io.colql.Schema;
+import io.colql.internal.spring.config.ColqlSettings;
+import io.colql.internal.spring.config.TableSettings;
+import io.colql.internal.spring.config.TableSetupException;
+import io.colql.internal.spring.loading.TableLoader;
+import io.colql.internal.spring.loading.Upkeep;
+import io.colql.internal.spring.monitor.TableMonitor;
+import io.colql.spring.ColTableBuilderCustomizer;
+import io.colql.spring.ColTableFactory;
+import java.util.function.Consumer;
+import org.springframework.beans.factory.BeanFactory;
+
+/** Builds, fills and registers every table, however it was declared. */
+public final class DefaultColTableFactory implements ColTableFactory {
+    public static final String BEAN_NAME = "colqlTableFactory";
+
+    private final BeanFactory beans;
+    private final ColqlSettings settings;
+    private final RebuildExecutor executor;
+    private final TableLoader loader;
+    private final TableRegistry registry;
+
+    public DefaultColTableFactory(
+            BeanFactory beans,
+            ColqlSettings settings,
+            RebuildExecutor executor,
+            TableLoader loader,
+            TableRegistry registry) {
+        this.beans = beans;
+        this.settings = settings;
+        this.executor = executor;
+        this.loader = loader;
+        this.registry = registry;
+    }
+
+    @Override
+    public <T extends Record> ColTable<T> create(Class<T> type) {
+        return create(RecordTables.nameOf(type), type);
+    }
+
+    @Override
+    public <T extends Record> ColTable<T> create(
+            String name, Class<T> type, Consumer<? super ColTable.Builder<T>> more) {
+        return buildDeclaredInCode(name, RecordTables.builder(type), more);
+    }
+
+    @Override
+    public ColTable<Row> create(String name, Schema schema, Consumer<? super ColTable.Builder<Row>> more) {
+        return buildDeclaredInCode(name, ColTable.builder(schema), more);
+    }
+
+    /** The factory method of a record's bean. */
+    public ColTable<?> recordTable(Class<?> type) {
+        return create(type.asSubclass(Record.class));
+    }
+
+    /** The factory method of the bean of a {@code colql.tables} entry. */
+    public ColTable<Row> configuredTable(String name) {
+        TableSettings table = settings.forTable(name);
+        Schema declared = table.declaredSchema();
+        Schema schema = declared != null ? declared : loader.inferSchema(table);
+        return build(table, ColTable.builder(schema).name(name), builder -> {});
+    }
+
+    private <T> ColTable<T> buildDeclaredInCode(
+            String name, ColTable.Builder<T> builder, Consumer<? super ColTable.Builder<T>> more) {
+        builder.name(name);
+        TableSettings table = settings.forTable(name);
+        if (table.declaredSchema() != null) {
+            throw table.mistake(
+                    "has columns both in code and in the properties.",
+                    "Remove %s, or rename one of the two tables.",
+                    "columns",
+                    null);
+        }
+        return build(table, builder, more);
+    }
+
+    private <T> ColTable<T> build(
+            TableSettings own, ColTable.Builder<T> builder, Consumer<? super ColTable.Builder<T>> more) {
+        String name = own.name();
+        registry.requireFree(name);
+        TableMonitor monitor = new TableMonitor(name, own.slowQueryThreshold(), own.historySize());
+        executor.applyTo(builder);
+        own.applyTo(builder);
+        builder.onQuery(monitor).onIndexEvent(monitor);
+        forEachBean(QueryListener.class, builder::onQuery);
+        forEachBean(IndexListener.class, builder::onIndexEvent);
+        forEachBean(ColTableBuilderCustomizer.class, customizer -> customizer.customize(name, builder));
+        more.accept(builder);
+
+        ColTable<T> table = builder.build();
+        if (!table.name().equals(name)) {
+            throw new TableSetupException(
+                    "Table '" + name + "' was renamed to '" + table.name() + "' after its properties were applied.",
+                    "Pass the name to ColTableFactory.create, and do not set it on the builder.");
+        }
+        Upkeep upkeep = settings.loadingEnabled() ? loader.fill(table, own) : Upkeep.NONE;
+        registry.add(new ManagedTable(table, monitor, upkeep));
+        return table;
+    }
+
+    private <B> void forEachBean(Class<B> type, Consumer<B> action) {
+        beans.getBeanProvider(type).orderedStream().forEach(action);
+    }
+}

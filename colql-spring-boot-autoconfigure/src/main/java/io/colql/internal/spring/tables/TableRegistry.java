@@ -1,0 +1,205 @@
+package io.colql.internal.spring.tables;
+
+import io.colql.ColTable;
+import io.colql.ColqlException;
+import io.colql.ErrorCode;
+import io.colql.internal.spring.config.ColqlSettings;
+import io.colql.internal.spring.config.TableSettings;
+import io.colql.internal.spring.config.TableSetupException;
+import io.colql.internal.spring.loading.Refresher;
+import io.colql.internal.spring.loading.SnapshotKeeper;
+import io.colql.internal.spring.loading.Upkeep;
+import io.colql.spring.ColTables;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.Consumer;
+import org.springframework.beans.factory.DisposableBean;
+import org.springframework.beans.factory.SmartInitializingSingleton;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.context.SmartLifecycle;
+
+/**
+ * The application's tables, whose upkeep starts and stops with the context.
+ *
+ * <p>Every table bean depends on this one, so it is destroyed, and the last snapshots are written, after whatever uses
+ * the tables has had its {@code @PreDestroy}.
+ */
+public final class TableRegistry implements ColTables, SmartInitializingSingleton, SmartLifecycle, DisposableBean {
+    private final ConfigurableListableBeanFactory beans;
+    private final ColqlSettings settings;
+    private final Map<String, ManagedTable> tables = new ConcurrentSkipListMap<>();
+    private volatile boolean allBeansKnown;
+
+    // Guarded by this.
+    private final List<Consumer<ManagedTable>> observers = new ArrayList<>();
+    private boolean running;
+    private boolean everStarted;
+
+    public TableRegistry(ConfigurableListableBeanFactory beans, ColqlSettings settings) {
+        this.beans = beans;
+        this.settings = settings;
+    }
+
+    @Override
+    public List<ColTable<?>> all() {
+        return managed().stream().<ColTable<?>>map(ManagedTable::table).toList();
+    }
+
+    @Override
+    public Optional<ColTable<?>> find(String name) {
+        return findManaged(name).map(ManagedTable::table);
+    }
+
+    @Override
+    public CompletableFuture<Long> refresh(String name) {
+        Refresher source = upkeep(name).source();
+        if (source == null) {
+            throw invalid(name, "has no source");
+        }
+        return source.refresh();
+    }
+
+    @Override
+    public void writeSnapshot(String name) {
+        SnapshotKeeper snapshot = upkeep(name).snapshot();
+        if (snapshot == null) {
+            throw invalid(name, "has no snapshot path");
+        }
+        snapshot.write();
+    }
+
+    public List<ManagedTable> managed() {
+        createTableBeans();
+        return List.copyOf(tables.values());
+    }
+
+    public Optional<ManagedTable> findManaged(String name) {
+        // During start-up the other tables may depend on the caller, so the one that is asked for goes first.
+        if (!allBeansKnown && !tables.containsKey(name) && tableBeanNames().contains(name)) {
+            createTableBean(name);
+        }
+        if (!tables.containsKey(name)) {
+            createTableBeans();
+        }
+        return Optional.ofNullable(tables.get(name));
+    }
+
+    /** Tells an observer of each table, now and to come. It creates none, so a table may depend on the observer. */
+    public synchronized void observe(Consumer<ManagedTable> observer) {
+        observers.add(observer);
+        tables.values().forEach(observer);
+    }
+
+    void requireFree(String name) {
+        if (tables.containsKey(name)) {
+            throw new TableSetupException(
+                    "Two tables are named '" + name + "'.",
+                    "Rename one. If colql.tables." + name + " holds the settings of a table that you declare as a"
+                            + " @Bean, give that bean the table's name.");
+        }
+    }
+
+    synchronized void add(ManagedTable table) {
+        requireFree(table.name());
+        tables.put(table.name(), table);
+        observers.forEach(observer -> observer.accept(table));
+        if (running) {
+            table.upkeep().start();
+        }
+    }
+
+    @Override
+    public void afterSingletonsInstantiated() {
+        createTableBeans();
+        allBeansKnown = true;
+        // A test slice leaves out the tables that the application declares as beans, though not their entries.
+        if (settings.loadingEnabled()) {
+            settings.entries().forEach(this::requireUsed);
+        }
+    }
+
+    private void requireUsed(TableSettings entry) {
+        List<ManagedTable> users =
+                tables.values().stream().filter(t -> entry.appliesTo(t.name())).toList();
+        if (users.isEmpty()) {
+            throw new TableSetupException(
+                    entry.prefix() + " has settings, but no table has that name. The tables are " + tables.keySet()
+                            + ".",
+                    "Correct the name, or add columns or a source to declare a table of its own. After AOT"
+                            + " processing, only the tables that were declared at build time exist.");
+        }
+        if (users.stream().allMatch(table -> table.monitor() == null)) {
+            throw new TableSetupException(
+                    entry.prefix() + " has settings, but that table's bean was built without them.",
+                    "Make the bean with the injected ColTableFactory.");
+        }
+    }
+
+    private void createTableBeans() {
+        if (!allBeansKnown) {
+            tableBeanNames().forEach(this::createTableBean);
+        }
+    }
+
+    private List<String> tableBeanNames() {
+        return List.of(beans.getBeanNamesForType(ColTable.class, false, false));
+    }
+
+    private void createTableBean(String beanName) {
+        if (beans.isCurrentlyInCreation(beanName)) {
+            return;
+        }
+        ColTable<?> table = beans.getBean(beanName, ColTable.class);
+        ManagedTable known = tables.get(table.name());
+        if (known == null || known.table() != table) {
+            add(new ManagedTable(table, null, Upkeep.NONE));
+        }
+    }
+
+    @Override
+    public synchronized void start() {
+        running = true;
+        everStarted = true;
+        tables.values().forEach(table -> table.upkeep().start());
+    }
+
+    @Override
+    public synchronized void stop() {
+        running = false;
+        tables.values().forEach(table -> table.upkeep().stop());
+    }
+
+    @Override
+    public synchronized boolean isRunning() {
+        return running;
+    }
+
+    /** Starts before the web server and stops after it, so that a request can always ask for a refresh. */
+    @Override
+    public int getPhase() {
+        return 0;
+    }
+
+    @Override
+    public synchronized void destroy() {
+        stop();
+        // After a failed start-up a table may be half filled, and the file that is there is the better one.
+        if (everStarted) {
+            tables.values().forEach(table -> table.upkeep().finish());
+        }
+    }
+
+    private Upkeep upkeep(String name) {
+        return findManaged(name)
+                .orElseThrow(() -> invalid(name, "is not among the tables " + tables.keySet()))
+                .upkeep();
+    }
+
+    private static ColqlException invalid(String table, String detail) {
+        return new ColqlException(ErrorCode.INVALID_ARGUMENT, table, null, detail, null);
+    }
+}

@@ -1,0 +1,37 @@
+package io.colql.spring;
+
+import io.colql.ColTable;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * The application's tables: every {@link ColTable} bean, and every table that the {@link ColTableFactory} has made.
+ *
+ * <p>It is thread-safe, and usable in {@code @PostConstruct}. Applications use this interface and do not implement it;
+ * later releases may add methods.
+ */
+public interface ColTables {
+    /** Returns the tables in order of name. */
+    List<ColTable<?>> all();
+
+    /** Returns the table with exactly this name. */
+    Optional<ColTable<?>> find(String name);
+
+    /**
+     * Replaces a table's rows from its source, on a loading thread. Readers see the old rows or the new. The load
+     * starts after this call, so it sees what was committed before; calls that wait for the same load share it.
+     *
+     * @return the number of rows loaded, or the load's failure, which leaves the table as it was
+     * @throws io.colql.ColqlException {@code INVALID_ARGUMENT} if there is no such table, or it has no source
+     */
+    CompletableFuture<Long> refresh(String name);
+
+    /**
+     * Writes a table's snapshot file now, on this thread.
+     *
+     * @throws io.colql.ColqlException {@code INVALID_ARGUMENT} if there is no such table, it has no snapshot path, or it
+     *     has not loaded yet; {@code IO_ERROR}, which leaves the previous file as it was
+     */
+    void writeSnapshot(String name);
+}

@@ -1,0 +1,6 @@
+package io.colql.spring.notrecord;
+
+import io.colql.ColqlTable;
+
+@ColqlTable
+public class Invoice {}
