@@ -1,0 +1,94 @@
+package io.colql.internal.snapshot;
+
+import io.colql.ColumnType;
+import io.colql.internal.row.Shape;
+import io.colql.internal.storage.ColumnEditor;
+import io.colql.internal.storage.DictionaryEditor;
+import io.colql.internal.storage.Layout;
+import io.colql.internal.storage.Page;
+import io.colql.internal.storage.StoreEditor;
+import io.colql.internal.type.CellCodec;
+import io.colql.internal.type.Codec;
+import io.colql.internal.util.Messages;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Puts a saved column's blocks into a table's column, whose type may have gained nulls or dictionary values. */
+final class ColumnTarget {
+    private final String name;
+    private final ColumnType saved;
+    private final ColumnEditor editor;
+    /** The table's cell for each saved dictionary value, or null if cells mean the same in both. */
+    private final long @Nullable [] recode;
+
+    private int rows;
+
+    /** Fails with {@code SCHEMA_MISMATCH} unless the table's type takes every value of the saved one. */
+    ColumnTarget(Shape<?> shape, StoreEditor store, String name, ColumnType saved) {
+        int index = shape.indexOf(name);
+        String obstacle = obstacle(saved, shape.codec(index).type());
+        if (obstacle != null) {
+            throw SnapshotReader.mismatch(shape, name, obstacle, null);
+        }
+        this.name = name;
+        this.saved = saved;
+        this.editor = store.column(index);
+        this.recode = recode(saved.values(), shape.codec(index));
+    }
+
+    private static @Nullable String obstacle(ColumnType saved, ColumnType wanted) {
+        if (saved.kind() != wanted.kind() || saved.scale() != wanted.scale()) {
+            return "expected type " + shown(wanted) + ", but the snapshot has " + shown(saved);
+        }
+        if (saved.isNullable() && !wanted.isNullable()) {
+            return "is not nullable, but the snapshot's column is";
+        }
+        Set<String> known = new HashSet<>(wanted.values());
+        List<String> lost =
+                saved.values().stream().filter(value -> !known.contains(value)).toList();
+        return lost.isEmpty() ? null : "lacks values that the snapshot's dictionary has: " + Messages.list(lost);
+    }
+
+    private static String shown(ColumnType type) {
+        return Messages.list(List.of(type.toString()));
+    }
+
+    private static long @Nullable [] recode(List<String> savedValues, Codec codec) {
+        long[] cells = savedValues.stream()
+                .mapToLong(value -> ((CellCodec) codec).encode(value))
+                .toArray();
+        return IntStream.range(0, cells.length).allMatch(code -> cells[code] == code) ? null : cells;
+    }
+
+    String name() {
+        return name;
+    }
+
+    ColumnType savedType() {
+        return saved;
+    }
+
+    DictionaryEditor dictionary() {
+        return editor.dictionary();
+    }
+
+    /** Appends a block that has been checked, and may take over its arrays. */
+    void add(Page block, int count) {
+        if (recode == null && Layout.PAGE_ROWS == Block.ROWS) {
+            editor.adoptPage(block, count);
+        } else {
+            for (int offset = 0; offset < count; offset++) {
+                if (block.isNull(offset)) {
+                    editor.setNull(rows + offset);
+                } else {
+                    long cell = block.cell(offset);
+                    editor.set(rows + offset, recode == null ? cell : recode[(int) cell]);
+                }
+            }
+        }
+        rows += count;
+    }
+}

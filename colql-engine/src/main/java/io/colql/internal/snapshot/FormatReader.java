@@ -1,0 +1,92 @@
+package io.colql.internal.snapshot;
+
+import io.colql.ColumnType;
+import io.colql.Schema;
+import io.colql.internal.row.Shape;
+import io.colql.internal.storage.StoreEditor;
+import io.colql.internal.util.Limits;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Reads format 1, which every later release must go on reading. This is the content inside the {@link Frames}; numbers
+ * are little-endian.
+ *
+ * <pre>
+ * content = rows:u32  columns:u32  (name:text  type:text)[columns]  column[columns]
+ * text    = length:u32  u16[length]            UTF-16, which carries any Java string; a type is a ColumnType's name
+ * column  = ([values]  block)*                 one block for each 4,096 rows, and one for the rest
+ * values  = count:u32  (length:u32  byte[length])[count]                        in string and uuid columns only
+ * block   = hasNulls:u8  [nulls:u64[groups]]  [min:i64  max:i64  u64[groups * width]]
+ * </pre>
+ *
+ * <p>A <b>group</b> is 64 rows. {@code nulls} is there if {@code hasNulls} is 1, with a bit for each null row, lowest
+ * first. The rest is there unless every row is null. {@code width} is the least of 1, 2, 4, ... 64 bits that holds
+ * {@code max - min}. Row {@code r} of a group is in the group's word {@code r % width}, in the {@code width} bits from
+ * bit {@code r / width * width}. Its <b>cell</b> is those bits, unsigned, plus the lesser of {@code min} and {@code 2^63
+ * - 2^width}. Bits of null rows, and past the last row, mean nothing.
+ *
+ * <table>
+ *   <caption>What a cell stands for</caption>
+ *   <tr><td>whole numbers<td>the number
+ *   <tr><td>decimal<td>the number times ten to the scale
+ *   <tr><td>float32, float64<td>the IEEE 754 bits as a signed number; if negative, with all but the sign bit flipped
+ *   <tr><td>boolean<td>0 or 1
+ *   <tr><td>dictionary<td>the value's position in the type
+ *   <tr><td>date<td>days since 1970
+ *   <tr><td>datetime, timestamp<td>nanoseconds since 1970, or microseconds with {@code (6)}
+ *   <tr><td>string, uuid<td>the position among the column's {@code values} so far, which all differ: UTF-8, or a UUID's
+ *       16 bytes in the order of its text
+ * </table>
+ */
+final class FormatReader implements SnapshotReader {
+    private static final int MAX_TEXT_LENGTH = 1 << 29;
+
+    private final ByteSource source;
+    private final Frames.Input in;
+    private final int rows;
+    private final Schema schema;
+
+    /** Starts after the magic. */
+    FormatReader(ByteSource source) {
+        this.source = source;
+        this.in = new Frames.Input(source);
+        this.rows = in.readCount(Limits.ROWS, "rows");
+        Schema.Builder columns = Schema.builder();
+        for (int left = in.readCount(Limits.COLUMNS, "columns"); left > 0; left--) {
+            String name = readText();
+            String type = readText();
+            source.declared(() -> columns.column(name, ColumnType.parse(type)));
+        }
+        this.schema = source.declared(columns::build);
+    }
+
+    private String readText() {
+        StringBuilder text = new StringBuilder();
+        for (int left = in.readCount(MAX_TEXT_LENGTH, "characters in a name"); left > 0; left--) {
+            text.append(in.readChar());
+        }
+        return text.toString();
+    }
+
+    @Override
+    public Schema schema() {
+        return schema;
+    }
+
+    @Override
+    public int rows() {
+        return rows;
+    }
+
+    @Override
+    public void readColumns(Shape<?> shape, StoreEditor editor) {
+        // Every type is matched before any cell is read, so that a mismatch is reported at once.
+        List<ColumnTarget> targets = new ArrayList<>();
+        schema.columns().forEach((name, type) -> targets.add(new ColumnTarget(shape, editor, name, type)));
+        for (ColumnTarget target : targets) {
+            new ColumnReader(source, in, target).read(rows);
+        }
+        in.finish();
+    }
+}
