@@ -20,8 +20,13 @@ import java.util.Optional;
  * two engines give different answers; a missed target only shows in the table.
  */
 public final class Benchmarks {
-    static final List<Suite> SUITES =
-            List.of(new CompareSuite(), new GridSuite(), new GrowthSuite(), new RebuildSuite(), new SteadySuite());
+    static final List<Suite> SUITES = List.of(
+            new CompareSuite(),
+            new GridSuite(),
+            new FlightsSuite(),
+            new GrowthSuite(),
+            new RebuildSuite(),
+            new SteadySuite());
 
     private Benchmarks() {}
 

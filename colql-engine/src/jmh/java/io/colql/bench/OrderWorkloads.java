@@ -6,6 +6,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -41,7 +42,7 @@ final class OrderWorkloads {
     private final int rows;
     private final Set<IndexKind> indexes = EnumSet.noneOf(IndexKind.class);
     private @Nullable OrderStore loaded;
-    private long emptyBytes;
+    private long plainBytes;
 
     OrderWorkloads(Recorder recorder, Supplier<OrderStore> emptyStores) {
         this.recorder = recorder;
@@ -55,12 +56,12 @@ final class OrderWorkloads {
 
     void load() {
         if (recorder.wants(LOAD)) {
-            recorder.repeat(shot -> {
-                OrderStore store = startOver();
-                recorder.clockRun(LOAD, () -> store.load(Order.generate(rows)));
-            });
+            recorder.repeat(shot -> reload(store -> recorder.clockRun(LOAD, () -> store.load(Order.generate(rows)))));
         }
-        bytes(BYTES_PLAIN);
+        if (recorder.wants(BYTES_PLAIN)) {
+            calls();
+            recorder.record(BYTES_PLAIN, Unit.BYTES, (double) plainBytes / rows);
+        }
     }
 
     /** Runs the scans, under the names that the function gives them. They must come before any index. */
@@ -73,6 +74,8 @@ final class OrderWorkloads {
 
     void indexedReads() {
         boolean all = recorder.wants(BYTES_INDEXED);
+        // Measured anew, to leave out what the harness has come to hold since the load.
+        long before = all ? calls().store().usedBytes() : 0;
         if (all || recorder.wants(INDEX_UNIQUE, LOOKUP, LOOKUP_TWO)) {
             index(IndexKind.UNIQUE);
         }
@@ -82,7 +85,10 @@ final class OrderWorkloads {
         if (all || recorder.wants(INDEX_SORTED, RANGE, TOP_INDEXED)) {
             index(IndexKind.SORTED);
         }
-        bytes(BYTES_INDEXED);
+        if (all) {
+            long indexBytes = calls().store().usedBytes() - before;
+            recorder.record(BYTES_INDEXED, Unit.BYTES, (double) (plainBytes + indexBytes) / rows);
+        }
         read(LOOKUP, calls -> calls::lookup);
         // Threads cannot share a JDBC statement.
         if (recorder.engine() != Engine.DUCKDB && recorder.wants(LOOKUP_TWO)) {
@@ -161,17 +167,18 @@ final class OrderWorkloads {
         indexes.clear();
     }
 
-    private OrderStore startOver() {
+    private void reload(Consumer<OrderStore> load) {
         drop();
         OrderStore store = emptyStores.get();
-        emptyBytes = store.usedBytes();
+        long empty = store.usedBytes();
+        load.accept(store);
+        plainBytes = store.usedBytes() - empty;
         loaded = store;
-        return store;
     }
 
     private OrderCalls calls() {
         if (loaded == null) {
-            startOver().load(Order.generate(rows));
+            reload(store -> store.load(Order.generate(rows)));
         }
         return new OrderCalls(Objects.requireNonNull(loaded), rows);
     }
@@ -191,20 +198,13 @@ final class OrderWorkloads {
             };
             // The peers take so long over an index that one cold shot is fair to them.
             if (store instanceof ColqlStore colql && recorder.wants(workload)) {
-                recorder.repeat(3, shot -> {
+                recorder.repeat(shot -> {
                     colql.dropIndex(kind);
                     recorder.clockRun(workload, () -> store.createIndex(kind));
                 });
             } else {
                 recorder.repeat(1, shot -> recorder.clockRun(workload, () -> store.createIndex(kind)));
             }
-        }
-    }
-
-    private void bytes(Workload workload) {
-        if (recorder.wants(workload)) {
-            long used = calls().store().usedBytes();
-            recorder.record(workload, Unit.BYTES, (double) (used - emptyBytes) / rows);
         }
     }
 }

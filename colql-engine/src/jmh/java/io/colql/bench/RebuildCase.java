@@ -91,8 +91,10 @@ record RebuildCase(IndexKind kind, Place place) {
         }
 
         void measure() {
-            recorder.repeat(5, this::full);
-            recorder.repeat(5, shot -> {
+            // A small table needs many rounds before the compiler has caught up.
+            int shots = Math.max(5, 10_000_000 / rows);
+            recorder.repeat(shots, this::full);
+            recorder.repeat(shots, shot -> {
                 write(SMALL_WRITE_ROWS);
                 recorder.clockRun(subject.part("small total"), this::rebuild);
                 addTime("small merge", fresh().lastMergeTime());
