@@ -25,7 +25,6 @@ import io.colql.bench.Order.Status;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.function.UnaryOperator;
 
 /** The orders in CQEngine's fastest collection, which isolates no reader from a write. Its queries use one thread. */
 final class CqEngineStore implements OrderStore {
@@ -144,20 +143,11 @@ final class CqEngineStore implements OrderStore {
 
     @Override
     public long reprice(byte low, byte high) {
-        return update(low, high, Order::repriced);
-    }
-
-    @Override
-    public long assign(byte low, byte high, double amount) {
-        return update(low, high, order -> order.withAmount(amount));
-    }
-
-    private long update(byte low, byte high, UnaryOperator<Order> change) {
         List<Order> old;
         try (ResultSet<Order> found = orders.retrieve(between(QUANTITY, low, high))) {
             old = found.stream().toList();
         }
-        orders.update(old, old.stream().map(change).toList());
+        orders.update(old, old.stream().map(Order::repriced).toList());
         return old.size();
     }
 }

@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.TreeSet;
-import java.util.function.UnaryOperator;
 
 /** The orders in a list, with hash maps and a tree as indexes. Scans are parallel streams. Writes take no lock. */
 final class ListStore implements OrderStore {
@@ -107,19 +106,10 @@ final class ListStore implements OrderStore {
 
     @Override
     public long reprice(byte low, byte high) {
-        return update(low, high, Order::repriced);
-    }
-
-    @Override
-    public long assign(byte low, byte high, double amount) {
-        return update(low, high, order -> order.withAmount(amount));
-    }
-
-    private long update(byte low, byte high, UnaryOperator<Order> change) {
         List<Order> matches = orders.parallelStream()
                 .filter(order -> order.quantity() >= low && order.quantity() <= high)
                 .toList();
-        matches.forEach(order -> replace(order, change.apply(order)));
+        matches.forEach(order -> replace(order, order.repriced()));
         return matches.size();
     }
 

@@ -57,6 +57,8 @@ interface OrderStore {
     /** {@linkplain Order#repriced() Reprices} the orders in a range of quantities, and returns their number. */
     long reprice(byte low, byte high);
 
-    /** Gives one amount to the orders in a range of quantities, and returns their number. */
-    long assign(byte low, byte high, double amount);
+    /** Gives one amount to the orders in a range of quantities, and returns their number. Column stores only. */
+    default long assign(byte low, byte high, double amount) {
+        throw new UnsupportedOperationException();
+    }
 }

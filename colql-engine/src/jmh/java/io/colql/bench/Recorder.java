@@ -92,7 +92,7 @@ final class Recorder {
         }
         Duration iteration = options.paced(iterationMillis);
         if (fastest > Math.max(iteration.toNanos(), 100_000_000)) {
-            repeat(shot -> clock(workload, () -> operation.run(CHECKED_CALLS + shot)));
+            repeat(3, shot -> clock(workload, () -> operation.run(CHECKED_CALLS + shot)));
         } else {
             add(workload, Unit.NANOSECONDS, OperationBenchmark.time(operation, () -> {}, threads, iteration));
             showProgress(workload);
