@@ -1,0 +1,117 @@
+package io.colql.internal.spring.console;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.aot.hint.RuntimeHints;
+import org.springframework.aot.hint.predicate.RuntimeHintsPredicates;
+import org.springframework.boot.actuate.autoconfigure.endpoint.EndpointAutoConfiguration;
+import org.springframework.boot.actuate.autoconfigure.endpoint.web.WebEndpointAutoConfiguration;
+import org.springframework.boot.actuate.autoconfigure.endpoint.web.reactive.WebFluxEndpointManagementContextConfiguration;
+import org.springframework.boot.actuate.endpoint.annotation.Endpoint;
+import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
+import org.springframework.boot.autoconfigure.AutoConfigurations;
+import org.springframework.boot.autoconfigure.web.reactive.WebFluxAutoConfiguration;
+import org.springframework.boot.test.context.FilteredClassLoader;
+import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.boot.test.context.runner.ReactiveWebApplicationContextRunner;
+import org.springframework.boot.test.context.runner.WebApplicationContextRunner;
+import org.springframework.test.web.reactive.server.WebTestClient;
+
+/** The page's behaviour is tested in a browser, in sample-app. */
+class ColqlConsoleAutoConfigurationTest {
+    private static final AutoConfigurations CONSOLE = AutoConfigurations.of(ColqlConsoleAutoConfiguration.class);
+    private static final AutoConfigurations ACTUATOR =
+            AutoConfigurations.of(EndpointAutoConfiguration.class, WebEndpointAutoConfiguration.class);
+    private static final String EXPOSED = "management.endpoints.web.exposure.include=colql,colqlui";
+
+    private final WebApplicationContextRunner web = new WebApplicationContextRunner().withConfiguration(CONSOLE);
+
+    @Endpoint(id = "colql")
+    static class DataEndpoint {
+        @ReadOperation
+        public String read() {
+            return "";
+        }
+    }
+
+    @Test
+    void isOffUntilExposed() {
+        web.run(context -> assertThat(context).doesNotHaveBean(ConsoleEndpoint.class));
+        web.withPropertyValues(EXPOSED).run(context -> assertThat(context).hasSingleBean(ConsoleEndpoint.class));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"colql.enabled=false", "management.endpoint.colqlui.access=NONE"})
+    void canBeTurnedOff(String property) {
+        web.withPropertyValues(EXPOSED, property)
+                .run(context -> assertThat(context).doesNotHaveBean(ConsoleEndpoint.class));
+    }
+
+    @Test
+    void needsAWebApplicationAndTheActuator() {
+        new ApplicationContextRunner()
+                .withConfiguration(CONSOLE)
+                .withPropertyValues(EXPOSED)
+                .run(context -> assertThat(context).doesNotHaveBean(ConsoleEndpoint.class));
+        web.withPropertyValues(EXPOSED)
+                .withClassLoader(new FilteredClassLoader("org.springframework.boot.actuate"))
+                .run(context -> assertThat(context).doesNotHaveBean(ConsoleEndpoint.class));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            colqlui   | colql     | ./colql
+            /ui/colql | /data/all | ./../data/all
+            colqlui   | a"b       | ./a&quot;b
+            """)
+    void linksToTheDataWhereverBothAreMapped(String page, String data, String link) {
+        web.withConfiguration(ACTUATOR)
+                .withBean(DataEndpoint.class)
+                .withPropertyValues(
+                        EXPOSED,
+                        "management.endpoints.web.path-mapping.colqlui=" + page,
+                        "management.endpoints.web.path-mapping.colql=" + data)
+                .run(context -> assertThat(
+                                context.getBean(ConsoleEndpoint.class).page())
+                        .contains("data-endpoint=\"" + link + "\""));
+    }
+
+    @Test
+    void isServedAsHtmlOverWebFlux() {
+        new ReactiveWebApplicationContextRunner()
+                .withConfiguration(CONSOLE)
+                .withConfiguration(ACTUATOR)
+                .withConfiguration(AutoConfigurations.of(
+                        WebFluxAutoConfiguration.class, WebFluxEndpointManagementContextConfiguration.class))
+                .withPropertyValues(EXPOSED)
+                .run(context -> WebTestClient.bindToApplicationContext(context)
+                        .build()
+                        .get()
+                        .uri("/actuator/colqlui")
+                        .exchange()
+                        .expectHeader()
+                        .contentType("text/html;charset=UTF-8")
+                        .expectBody(String.class)
+                        .isEqualTo(ConsolePage.render("./colql")));
+    }
+
+    @Test
+    void needsNothingFromElsewhere() {
+        assertThat(ConsolePage.render("./colql"))
+                .contains("default-src 'none'")
+                .doesNotContainPattern("https?:|\\bsrc=|@import|url\\(|innerHTML|@\\w+@");
+    }
+
+    @Test
+    void itsResourcesReachANativeImage() {
+        RuntimeHints hints = new RuntimeHints();
+        new ColqlConsoleAutoConfiguration.Hints().registerHints(hints, null);
+
+        assertThat(hints)
+                .matches(RuntimeHintsPredicates.resource().forResource("io/colql/internal/spring/console/panels.js"));
+    }
+}
