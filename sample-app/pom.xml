@@ -12,10 +12,63 @@
   <artifactId>sample-app</artifactId>
   <name>ColQL sample application</name>
 
+  <properties>
+    <spring-boot.run.skip>false</spring-boot.run.skip>
+    <!-- The default turns the optimizing compiler off, and scans would be several times slower. -->
+    <spring-boot.run.optimizedLaunch>false</spring-boot.run.optimizedLaunch>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.colql</groupId>
       <artifactId>colql-spring-boot-starter</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter-web</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter-validation</artifactId>
+    </dependency>
+
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter-test</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.seleniumhq.selenium</groupId>
+      <artifactId>selenium-chrome-driver</artifactId>
+      <scope>test</scope>
+      <exclusions>
+        <!-- It downloads browsers and sends statistics. The tests use the Chromium that is installed. -->
+        <exclusion>
+          <groupId>org.seleniumhq.selenium</groupId>
+          <artifactId>selenium-manager</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
+
+  <build>
+    <finalName>sample-app</finalName>
+    <plugins>
+      <plugin>
+        <groupId>org.springframework.boot</groupId>
+        <artifactId>spring-boot-maven-plugin</artifactId>
+        <configuration>
+          <!-- A relative file: location then starts where the command was typed. -->
+          <workingDirectory>${session.executionRootDirectory}</workingDirectory>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>repackage</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -1,0 +1,29 @@
+package io.colql.sample.search;
+
+import io.colql.QueryInfo;
+import io.colql.QueryListener;
+import io.colql.ReadQuery;
+import io.colql.ResultPage;
+import org.springframework.stereotype.Component;
+
+/**
+ * Runs searches, and says how each one ran.
+ *
+ * <p>{@code explain()} tells what a query would do. What it did goes to every {@link QueryListener} bean, on the
+ * query's own thread, which is how this class hears of it.
+ */
+@Component
+public class Searches implements QueryListener {
+    private static final ThreadLocal<QueryInfo> LAST_QUERY = new ThreadLocal<>();
+
+    @Override
+    public void onQuery(QueryInfo info) {
+        LAST_QUERY.set(info);
+    }
+
+    /** Returns one window of the query's rows and their total, both from the same version of the table. */
+    public <T> SearchResult<T> run(ReadQuery<T> query, Paging paging) {
+        ResultPage<T> page = paging.applyTo(query).page();
+        return new SearchResult<>(page.total(), page.rows(), SearchResult.Plan.of(LAST_QUERY.get()));
+    }
+}

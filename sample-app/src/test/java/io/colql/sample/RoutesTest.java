@@ -1,0 +1,21 @@
+package io.colql.sample;
+
+import org.junit.jupiter.api.BeforeEach;
+import org.springframework.boot.test.context.SpringBootTest;
+import org.springframework.boot.test.context.SpringBootTest.WebEnvironment;
+import org.springframework.boot.test.web.server.LocalServerPort;
+
+/** One running service for the tests of the routes. A test that writes leaves the rows as it found them. */
+@SpringBootTest(
+        webEnvironment = WebEnvironment.RANDOM_PORT,
+        properties = {"sample.orders=" + RoutesTest.ORDERS, "colql.tables.talks.source.location=classpath:talks.csv"})
+abstract class RoutesTest {
+    static final int ORDERS = 5000;
+
+    Api api;
+
+    @BeforeEach
+    void connect(@LocalServerPort int port) {
+        api = new Api(port);
+    }
+}
