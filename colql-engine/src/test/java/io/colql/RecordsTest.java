@@ -3,6 +3,7 @@ package io.colql;
 import static io.colql.Columns.col;
 import static io.colql.Refusals.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.colql.Fixtures.Order;
 import io.colql.Fixtures.Status;
@@ -148,6 +149,33 @@ class RecordsTest {
         assertRefused(ErrorCode.NULL_VALUE, () -> table.insert(new Stated(1, null, "m", Status.NEW, null)));
         assertRefused(ErrorCode.NULL_VALUE, () -> table.insert(new Stated(1, "a", "m", null, null)));
         assertRefused(ErrorCode.UNKNOWN_VALUE, () -> table.insert(new Stated(1, "a", "xl", Status.NEW, null)));
+    }
+
+    record Slot(
+            @UniqueIndex int id,
+            @ColqlType("timestamp(6)") Instant start,
+            @ColqlType("timestamp(6)?") Instant end) {
+        Slot {
+            if (end != null && !start.isBefore(end)) {
+                throw new IllegalArgumentException("empty slot");
+            }
+        }
+    }
+
+    @Test
+    void aRowThatCouldNotBeReadBackOnceCutToMicrosecondsIsRefused() {
+        ColTable<Slot> slots = ColTable.of(Slot.class);
+        Slot brief = new Slot(2, Instant.EPOCH, Instant.ofEpochSecond(0, 999));
+        slots.insert(new Slot(1, Instant.ofEpochSecond(0, 1999), null));
+        List<Runnable> writes = List.of(
+                () -> slots.insert(brief),
+                () -> slots.upsert(brief),
+                () -> slots.replaceAll(List.of(brief)),
+                () -> slots.query().update(slot -> brief),
+                () -> slots.query().update(col(Slot::end).to(Instant.ofEpochSecond(0, 1999))));
+
+        writes.forEach(write -> assertThatThrownBy(write::run).hasMessage("empty slot"));
+        assertThat(slots.query().list()).containsExactly(new Slot(1, Instant.ofEpochSecond(0, 1000), null));
     }
 
     enum Shape {

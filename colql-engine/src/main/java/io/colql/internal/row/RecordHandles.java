@@ -168,7 +168,7 @@ final class RecordHandles {
         codec.write(editor.column(column), row, value);
     }
 
-    private static MethodHandle constructor(Class<?> type) {
+    static MethodHandle constructor(Class<?> type) {
         try {
             Constructor<?> constructor = type.getDeclaredConstructor(Arrays.stream(type.getRecordComponents())
                     .map(RecordComponent::getType)
@@ -209,7 +209,7 @@ final class RecordHandles {
 
     /** Rethrows what a record's own code threw, as it is. */
     @SuppressWarnings("unchecked")
-    private static <E extends Throwable> RuntimeException unchecked(Throwable thrown) throws E {
+    static <E extends Throwable> RuntimeException unchecked(Throwable thrown) throws E {
         throw (E) thrown;
     }
 }

@@ -25,6 +25,7 @@ public final class Shape<T> {
     private final View<T> whole;
     private final RowWriter<T> writer;
     private final boolean constructorChecksRows;
+    private final @Nullable TimeCutter<T> cutter;
     private final Map<Class<?>, View<?>> recordViews = new ConcurrentHashMap<>();
 
     /**
@@ -52,6 +53,7 @@ public final class Shape<T> {
             this.writer = (editor, row, value) -> writeRow(editor, row, (Row) value);
             this.constructorChecksRows = false;
         }
+        this.cutter = constructorChecksRows ? TimeCutter.of(rowType, codecs) : null;
     }
 
     public String table() {
@@ -175,7 +177,7 @@ public final class Shape<T> {
             ErrorCode code = value == null ? ErrorCode.NULL_VALUE : ErrorCode.TYPE_MISMATCH;
             throw Messages.refusal(code, table, null, "a row of type " + rowType.getSimpleName(), value);
         }
-        return value;
+        return cutter == null ? value : cutter.cut(value);
     }
 
     private Row readRow(RowValues.Names rowNames, int[] columns, Store store, int row) {
