@@ -8,8 +8,10 @@ import static io.colql.Refusals.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import com.sun.management.ThreadMXBean;
 import io.colql.Fixtures.Order;
 import io.colql.internal.util.Limits;
+import java.lang.management.ManagementFactory;
 import java.math.BigInteger;
 import java.util.HashMap;
 import java.util.List;
@@ -171,6 +173,26 @@ class LimitsTest {
         }
 
         assertThat(orders.where(chain).count()).isEqualTo(5000);
+    }
+
+    @Test
+    void aChainOfTextMatchesTakesNoMemoryPerMatchAndValue() {
+        int values = 5000;
+        ColTable<Row> table = tableOf(
+                "string",
+                IntStream.range(0, 2 * values).mapToObj(n -> "k" + n % values).toArray());
+        List<Condition<Row>> matches = IntStream.range(0, 2000)
+                .mapToObj(n -> col("v").<Row>eqIgnoreCase("K" + 2 * n))
+                .toList();
+        Query<Row> query = table.where(Condition.anyOf(matches));
+        ThreadMXBean threads = ManagementFactory.getPlatformMXBean(ThreadMXBean.class);
+
+        long before = threads.getCurrentThreadAllocatedBytes();
+        long count = query.count();
+        long allocated = threads.getCurrentThreadAllocatedBytes() - before;
+
+        assertThat(count).isEqualTo(4000);
+        assertThat(allocated).isLessThan(matches.size() * (long) values / 4);
     }
 
     static Stream<Arguments> collidingKeys() {

@@ -10,12 +10,10 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
-import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** Matches the rows whose cell in one column is in a set and, if asked to, those where it is null. */
 public final class CellFilter implements Filter {
-    private static final int LABELS_SHOWN = 4;
 
     private final int column;
     private final CellSet cells;
@@ -45,17 +43,14 @@ public final class CellFilter implements Filter {
         List<CellSet> sets = new ArrayList<>(filters.size());
         boolean matchesNull = all;
         Reach reach = first.reach;
-        StringJoiner label = new StringJoiner(all ? " and " : " or ");
         for (CellFilter filter : filters) {
             sets.add(filter.cells);
             matchesNull = all ? matchesNull && filter.matchesNull : matchesNull || filter.matchesNull;
             reach = all == (filter.reach.compareTo(reach) < 0) ? filter.reach : reach;
-            if (sets.size() <= LABELS_SHOWN + 1) {
-                label.add(sets.size() <= LABELS_SHOWN ? filter.label : "...");
-            }
         }
         CellSet cells = all ? CellSet.intersection(sets) : CellSet.union(sets);
-        return new CellFilter(first.column, cells, matchesNull, reach, label.toString());
+        return new CellFilter(
+                first.column, cells, matchesNull, reach, Labels.join(all, filters, filter -> filter.label));
     }
 
     public int column() {

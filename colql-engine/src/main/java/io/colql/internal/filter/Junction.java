@@ -48,8 +48,17 @@ public record Junction(boolean all, List<Filter> parts) implements Filter {
             return this;
         }
         List<Filter> resolved = new ArrayList<>(parts.size());
+        Map<Integer, List<TextFilter>> texts = new LinkedHashMap<>();
         for (Filter part : parts) {
-            resolved.add(part.resolve(store));
+            if (part instanceof TextFilter text) {
+                texts.computeIfAbsent(text.column(), column -> new ArrayList<>())
+                        .add(text);
+            } else {
+                resolved.add(part.resolve(store));
+            }
+        }
+        for (List<TextFilter> onColumn : texts.values()) {
+            resolved.add(TextFilter.join(all, onColumn).resolve(store));
         }
         Filter joined = of(all, resolved);
         if (joined instanceof Junction junction && junction.parts.size() > 1) {

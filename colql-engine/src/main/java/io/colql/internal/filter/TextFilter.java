@@ -8,6 +8,7 @@ import io.colql.internal.storage.Masks;
 import io.colql.internal.storage.Page;
 import io.colql.internal.storage.Store;
 import java.util.BitSet;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Tests interned values by their content. Where values repeat, a scan tests each different one once. */
@@ -27,6 +28,24 @@ public final class TextFilter implements Filter {
         this.column = column;
         this.matcher = matcher;
         this.label = label;
+    }
+
+    /** Joins filters on one column, so that however many there are, they share one pass and one array of answers. */
+    static TextFilter join(boolean all, List<TextFilter> filters) {
+        if (filters.size() == 1) {
+            return filters.get(0);
+        }
+        BytesPredicate[] matchers =
+                filters.stream().map(filter -> filter.matcher).toArray(BytesPredicate[]::new);
+        BytesPredicate joined = (bytes, from, to) -> {
+            for (BytesPredicate matcher : matchers) {
+                if (matcher.test(bytes, from, to) != all) {
+                    return !all;
+                }
+            }
+            return all;
+        };
+        return new TextFilter(filters.get(0).column, joined, Labels.join(all, filters, filter -> filter.label));
     }
 
     public int column() {
