@@ -6,6 +6,8 @@ import io.colql.ColumnType.Kind;
 import io.colql.internal.table.Invariants;
 import io.colql.testing.ManualClock;
 import io.colql.testing.ManualExecutor;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -192,9 +194,14 @@ class OracleTest {
 
         private void runBackground() {
             clock.advance(Duration.ofSeconds(1));
-            switch (dice.below(40)) {
+            switch (dice.below(60)) {
                 case 0 -> indexed.rebuildIndexes();
                 case 1, 2 -> changeIndex(dice.percent(70));
+                case 59 -> {
+                    ByteArrayOutputStream saved = new ByteArrayOutputStream();
+                    dice.of(plain, indexed).writeTo(saved);
+                    onBoth(table -> table.restore(new ByteArrayInputStream(saved.toByteArray())), false);
+                }
                 case 3, 4, 5 -> indexed.requestRebuild();
                 case 6, 7, 8, 9 -> executor.runAll();
                 default -> dice.times(dice.below(3), executor::runNext);

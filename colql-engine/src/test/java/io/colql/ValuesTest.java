@@ -168,6 +168,16 @@ class ValuesTest {
     }
 
     @Test
+    void aUniqueIndexFindsEitherZeroByTheOther() {
+        ColTable<Row> table = tableOf("float64", -0.0, 1);
+        table.createUniqueIndex("v");
+
+        assertThat(table.findBy("v", 0.0)).contains(cell(-0.0));
+        table.upsert(cell(0.0));
+        assertThat(cells(table.where(col("v").eq(-0.0)))).containsExactly(0.0);
+    }
+
+    @Test
     void aBoundThatTheColumnCannotHoldIsAnswered() {
         ColTable<Row> bytes = tableOf("uint8?", 0, 1, 2, 255, null);
         assertThat(cells(bytes.where(col("v").lt(300)))).containsExactly(0, 1, 2, 255);
