@@ -123,7 +123,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <!-- These tests start many short-lived contexts, which the optimizing compiler only slows down. -->
-          <argLine>-XX:TieredStopAtLevel=1</argLine>
+          <argLine>-XX:TieredStopAtLevel=1 -Xmx1g</argLine>
           <systemPropertyVariables>
             <liquibase.analytics.enabled>false</liquibase.analytics.enabled>
           </systemPropertyVariables>

@@ -20,10 +20,13 @@ import io.colql.SchedulerDecision;
 import io.colql.internal.spring.actuator.ColqlEndpoint;
 import io.colql.internal.spring.actuator.Descriptors;
 import io.colql.spring.shop.Order;
+import io.colql.testing.ManualClock;
 import io.colql.testing.ManualExecutor;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.binder.MeterBinder;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.time.Duration;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -83,6 +86,27 @@ class DiagnosticsTest {
             assertThat(context.getBean(ColqlEndpoint.class).tables().scheduler().decisions())
                     .containsEntry(SchedulerDecision.SCHEDULED, 1L);
         });
+    }
+
+    @Test
+    void aFailedIndexShowsEverywhereAndLeavesHealthUp(CapturedOutput log) {
+        ManualClock clock = new ManualClock();
+        runner.withBean(ColTableBuilderCustomizer.class, () -> (table, builder) -> builder.clock(clock))
+                .run(context -> {
+                    dirtyAndQuery(context);
+                    executor.dropAll();
+                    clock.advance(Duration.ofHours(1));
+                    assertThat(orders(context).where(col(Order::amount).lt(10)).list())
+                            .hasSize(10);
+
+                    String cause = RejectedExecutionException.class.getName();
+                    assertThat(amountIndex(context).state()).isEqualTo(IndexState.FAILED);
+                    assertThat(describe(context, "orders").events()).last().returns(cause, Descriptors.Event::error);
+                    assertThat(health(context).getStatus()).isEqualTo(Status.UP);
+                    assertThat(health(context).toString()).contains("indexErrors={sorted:amount=" + cause);
+                    assertThat(figure(meters(context), "colql.index.failures")).isEqualTo(1);
+                    assertThat(log).contains("Index sorted:amount of table 'orders' could not be rebuilt: " + cause);
+                });
     }
 
     @Test

@@ -142,7 +142,9 @@ class RefreshTest {
     void anEmptyLoadPassesIfAllowedOrIfThereIsNothingToLose() {
         manual.withPropertyValues(SOURCE + "min-rows=0")
                 .run(context -> assertThat(refresh(context, List::of)).isCompletedWithValue(0L));
-        manual.run(context -> assertThat(health(context).getStatus()).isEqualTo(Status.UP));
+        feed = List::of;
+        manual.run(context -> assertThat(describe(context, "customers").source().lastLoadRows())
+                .isZero());
     }
 
     @Test

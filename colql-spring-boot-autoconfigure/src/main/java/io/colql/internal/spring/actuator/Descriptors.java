@@ -19,7 +19,7 @@ import org.springframework.boot.actuate.endpoint.OperationResponseBody;
  * The endpoint's JSON. Component names are released field names, and a null component is left out.
  *
  * <p>Instants are ISO 8601 text and durations are milliseconds, so that any JSON mapper, that of JMX included, writes
- * them alike. Nothing here may hold a value from a row or a condition, SQL, a location, or an exception's message.
+ * them alike. Nothing here may hold a value from a row or a condition, SQL, or a source's location.
  */
 public final class Descriptors {
     private Descriptors() {}

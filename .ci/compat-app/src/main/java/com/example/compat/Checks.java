@@ -1,0 +1,127 @@
+package com.example.compat;
+
+import static io.colql.Columns.col;
+
+import com.example.compat.CompatApplication.Customer;
+import com.example.compat.CompatApplication.Order;
+import io.colql.ColTable;
+import io.colql.IndexEvent;
+import io.colql.IndexListener;
+import io.colql.Query;
+import io.colql.Row;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.LongStream;
+import org.springframework.aot.AotDetector;
+import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.boot.SpringBootVersion;
+import org.springframework.core.env.Environment;
+import org.springframework.stereotype.Component;
+
+@Component
+class Checks {
+    private static final int ROWS = 200_000;
+
+    @Autowired
+    ColTable<Order> orders;
+
+    @Autowired
+    ColTable<Customer> customers;
+
+    @Autowired
+    ColTable<Row> countries;
+
+    @Autowired
+    ColTable<Row> visits;
+
+    @Autowired
+    Rebuilds rebuilds;
+
+    @Autowired
+    Worker worker;
+
+    @Autowired
+    Environment environment;
+
+    @Component
+    static class Rebuilds implements IndexListener {
+        final CompletableFuture<String> thread = new CompletableFuture<>();
+        final CompletableFuture<IndexEvent> applied = new CompletableFuture<>();
+
+        @Override
+        public void onIndexEvent(IndexEvent event) {
+            if (event.type() == IndexEvent.Type.STARTED) {
+                thread.complete(Thread.currentThread().getName());
+            } else if (event.type() == IndexEvent.Type.APPLIED) {
+                applied.complete(event);
+            }
+        }
+    }
+
+    void run() throws Exception {
+        int java = Runtime.version().feature();
+        boolean aot = AotDetector.useGeneratedArtifacts();
+        String platform = "Boot " + SpringBootVersion.getVersion() + ", Java " + java + ", AOT " + aot;
+        expect(platform, environment.getRequiredProperty("compat.expect"));
+
+        expect(customers.findBy(col(Customer::id), 1), "Ada");
+        expect(countries.findBy("code", "FR"), "Full Name=France");
+        expect(worker.thread().get(), java >= 21 ? "VirtualThread[" : "Thread[task-");
+        // The run with AOT is the second, and finds what the first wrote at shutdown.
+        expect(visits.query().list(), aot ? "AOT false" : "[]");
+        visits.insert(Row.of(Map.of("run", platform)));
+
+        orders.insertMany(LongStream.range(0, ROWS)
+                .mapToObj(id -> new Order(id, id * 7919 % ROWS))
+                .toList());
+        Query<Order> cheapest = orders.where(col(Order::amount).lt(1));
+        expect(cheapest.list(), "[Order[id=0, amount=0.0]]");
+        expect(rebuilds.applied.get(1, TimeUnit.MINUTES).mode(), "BACKGROUND");
+        expect(rebuilds.thread.get(), "colql-rebuild-");
+        expect(cheapest.explain().scanType(), "INDEX");
+
+        expect(get("colql"), "200 ", "\"rowCount\":" + ROWS, "\"lastRebuildMode\":\"BACKGROUND\"");
+        expect(get("colql/orders"), "200 ", "\"type\":\"APPLIED\"", "\"fallbackCount\":1");
+        expect(get("colql/none"), "404 ");
+        expect(post("colql/customers", "refresh"), "202 ");
+        expect(post("colql/orders", "rebuild"), "403 ", "colql.endpoint.actions");
+        expect(get("health/colql"), "200 ", "\"status\":\"UP\"", "\"sorted:amount\":\"FRESH\"");
+        expect(get("metrics/colql.table.rows?tag=table:orders"), "200 ", "\"value\":" + ROWS);
+        expect(get("metrics/colql.index.rebuilds?tag=mode:background"), "200 ", "\"value\":1.0");
+        System.out.println("Passed on " + platform);
+    }
+
+    private String get(String path) throws Exception {
+        return send(request(path));
+    }
+
+    private String post(String path, String action) throws Exception {
+        return send(request(path)
+                .header("Content-Type", "application/json")
+                .POST(HttpRequest.BodyPublishers.ofString("{\"action\":\"" + action + "\"}")));
+    }
+
+    private HttpRequest.Builder request(String path) {
+        String port = environment.getRequiredProperty("local.server.port");
+        return HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + "/actuator/" + path));
+    }
+
+    private static String send(HttpRequest.Builder request) throws Exception {
+        HttpResponse<String> response =
+                HttpClient.newHttpClient().send(request.build(), HttpResponse.BodyHandlers.ofString());
+        return response.statusCode() + " " + response.body();
+    }
+
+    private static void expect(Object actual, String... parts) {
+        for (String part : parts) {
+            if (!String.valueOf(actual).contains(part)) {
+                throw new IllegalStateException("expected " + part + " in " + actual);
+            }
+        }
+    }
+}
