@@ -71,7 +71,7 @@ public final class Csv extends Source {
 
     /**
      * Sets the cells that stand for null besides empty ones, such as {@code NA}. In a text column such a cell is kept as
-     * text if it is quoted, unless the file quotes its numbers too.
+     * text if it is quoted, unless its row quotes everything, even numbers.
      */
     public Csv nullValues(String... values) {
         return nullValues(Arguments.listOf(values, "null values"));

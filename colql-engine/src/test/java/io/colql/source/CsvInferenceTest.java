@@ -31,6 +31,7 @@ class CsvInferenceTest {
             string       | 612 345 678                          | 699 100 200
             string       | 1.                                   | 2.
             string       | 1.2.3                                | 1.2.10
+            string       | (1)                                  | 2
             int32        | +5                                   | -3
             float64      | 1                                    | 2.5
             float64      | 1e+05                                | 3

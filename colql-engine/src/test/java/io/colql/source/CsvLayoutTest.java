@@ -159,7 +159,9 @@ class CsvLayoutTest {
             "\0",
             "9999999999",
             "#",
-            "sep="
+            "sep=",
+            "(",
+            ")"
         };
         Random random = new Random(6);
         int loaded = 0;

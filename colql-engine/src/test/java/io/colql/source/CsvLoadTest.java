@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.colql.ColTable;
 import io.colql.ColqlException;
+import io.colql.ColumnType;
 import io.colql.ErrorCode;
 import io.colql.Row;
 import io.colql.UniqueIndex;
@@ -80,12 +81,17 @@ class CsvLoadTest {
 
     @Test
     void textNullAndEmptyStayApart() {
-        Csv file = csv("\uFEFFtext,n\nNA,1\n\"\",\"\"\n,NA\n\"NA\",4\n\" a \",\" 5 \"\n b ,6\n");
+        Csv file = csv("\uFEFFtext,n\nNA,1\n\"\",2\n,NA\n\"NA\",\n\" a \",\" 5 \"\n b ,\"\"\n");
         assertThat(column(file, "text")).containsExactly("NA", "", null, "NA", " a ", "b");
         assertThat(column(file.nullValues("NA"), "text")).containsExactly(null, "", null, "NA", " a ", "b");
-        assertThat(column(file.nullValues("NA"), "n")).containsExactly(1, null, null, 4, 5, 6);
-        assertThat(column(csv("\"text\",\"n\"\n\"NA\",\"1\"\n").nullValues("NA"), "text"))
-                .containsOnlyNulls();
+        assertThat(column(file.nullValues("NA"), "n")).containsExactly(1, 2, null, null, 5, null);
+    }
+
+    @Test
+    void quotesMeanNothingInARowThatQuotesItsNumbers() {
+        Csv file = csv("text,n\n\"NA\",\"1\"\n\"\",\"2\"\n").nullValues("NA");
+        assertThat(column(file, "text")).containsExactly(null, null);
+        assertThat(column(file.columnType("text", ColumnType.STRING), "text")).containsExactly("NA", "");
     }
 
     @ParameterizedTest

@@ -96,6 +96,9 @@ class CsvVariantsTest {
                 named("thousands spaces", csv(amounts(semicolons, "1\u00A0234,5", "-0,75", "1\u202F250\u202F000"))),
                 named("thousands apostrophes", csv(amounts(CLEAN, "1'234.5", "-.75", "1'250'000"))),
                 named("exponents", csv(amounts(CLEAN, "1.2345E+03", "-7.5e-1", "1.25E6"))),
+                named("negatives in brackets", csv(CLEAN.replace("-0.75", "(0.75)"))),
+                named("minus behind", csv(CLEAN.replace("-0.75", "0.75-"))),
+                named("every cell quoted", csv(everyCellQuoted())),
                 named("typographic minus", csv(CLEAN.replace("-0.75", "\u22120.75"))),
                 named("day first", csv(dates("$3/$2/$1"))),
                 named("month first", csv(dates("$2/$3/$1"))),
@@ -160,6 +163,13 @@ class CsvVariantsTest {
 
     private static String separatedBy(String separator) {
         return CLEAN.replaceAll(",(?! )", separator);
+    }
+
+    private static String everyCellQuoted() {
+        return separatedBy("\";\"")
+                .replaceAll("(?m)^.+$", "\"$0\"")
+                .replace("\"\"Lee", "\"Lee")
+                .replace("€\"\"", "€\"");
     }
 
     private static String amounts(String file, String first, String second, String third) {

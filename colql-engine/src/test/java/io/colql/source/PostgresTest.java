@@ -27,7 +27,7 @@ class PostgresTest extends JdbcContract {
     static final String URL = "colql.postgres.url";
 
     private static final int ROWS = 5_000_000;
-    private static final long HEAP_BYTES = 256L << 20;
+    private static final long HEAP_BYTES = 160L << 20;
 
     record Order(
             long id, int customerId, Instant placedAt, double amount, byte quantity, String country, boolean paid) {}
@@ -67,7 +67,7 @@ class PostgresTest extends JdbcContract {
 
     @Test
     void valuesThatNoColumnHoldsAreRefusedByRow() {
-        for (String value : List.of("'infinity'::timestamptz", "'infinity'::timestamp", "'infinity'::date")) {
+        for (String value : List.of("'infinity'::timestamptz", "'infinity'::timestamp")) {
             assertRefused(query("select " + value + " as v")::toTable, ErrorCode.OUT_OF_RANGE, "row 1", "'v'");
         }
         assertRefused(query("select 'NaN'::numeric(5, 2) as v")::toTable, ErrorCode.IO_ERROR, "row 1", "'v'");

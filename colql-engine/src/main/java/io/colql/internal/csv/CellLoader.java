@@ -3,7 +3,6 @@ package io.colql.internal.csv;
 import io.colql.ColqlException;
 import io.colql.ColumnType;
 import io.colql.ErrorCode;
-import io.colql.internal.load.DictionarySpellings;
 import io.colql.internal.table.RowSink;
 import io.colql.internal.util.Messages;
 import java.time.ZoneId;
@@ -48,8 +47,7 @@ abstract class CellLoader {
             case INT8, INT16, INT32, INT64, UINT8, UINT16, UINT32, FLOAT32, FLOAT64, DECIMAL ->
                 new NumberLoader(context, cell, column, type.kind());
             case DATE, DATETIME, TIMESTAMP -> new TimeLoader(context, cell, column, type.kind());
-            case STRING -> new TextLoader(context, cell, column, null);
-            case DICTIONARY -> new TextLoader(context, cell, column, new DictionarySpellings(type));
+            case STRING, DICTIONARY -> new TextLoader(context, cell, column, type);
             case BOOLEAN -> new BooleanLoader(context, cell, column);
             case UUID -> new UuidLoader(context, cell, column);
         };

@@ -79,7 +79,7 @@ final class Cells extends CsvCallbackHandler<Cells> {
 
     boolean isFullyQuoted() {
         for (int cell = 0; cell < count; cell++) {
-            if (!quoted[cell] && !isBlank(cell)) {
+            if (!quoted[cell]) {
                 return false;
             }
         }

@@ -40,7 +40,13 @@ final class NumberProfile {
         possible = false;
     }
 
+    /** Adds a cell that is a plain integer. */
     void add(long value) {
+        someUnlikeCodes |= value < 0;
+        include(value);
+    }
+
+    private void include(long value) {
         min = Math.min(min, value);
         max = Math.max(max, value);
     }
@@ -62,13 +68,13 @@ final class NumberProfile {
         } else {
             BigDecimal whole = number.toDecimal();
             fitsLong &= whole.unscaledValue().bitLength() < Long.SIZE;
-            add(whole.longValue());
+            include(whole.longValue());
         }
     }
 
     /** Returns the first of int32, int64, float64, decimal and string that loses nothing. */
     ColumnType type() {
-        if (zeroPadded || !fitsLong || (someLikeCodes && !someUnlikeCodes && min >= 0)) {
+        if (zeroPadded || !fitsLong || (someLikeCodes && !someUnlikeCodes)) {
             return ColumnType.STRING;
         }
         if (!fractional) {

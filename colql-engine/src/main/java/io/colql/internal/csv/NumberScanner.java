@@ -4,7 +4,7 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 
 /**
- * Reads a number such as {@code -12}, {@code 1.234,5} or {@code 1.5E+03}, and holds its parts until the next scan. It
+ * Reads a number such as {@code -12}, {@code 1.234,5}, {@code (7.50)} or {@code 1.5E+03}, and holds its parts until the next scan. It
  * allocates only for numbers of more than 18 digits.
  */
 final class NumberScanner {
@@ -58,6 +58,19 @@ final class NumberScanner {
         if (from == to || to - from > MAX_CHARS) {
             return false;
         }
+        boolean bracketed = chars[from] == '(' && chars[to - 1] == ')';
+        if (!bracketed && chars[to - 1] != '-') {
+            return scanSigned(chars, from, to, point);
+        }
+        // A negative number as accountants and their software write it; without a fraction it may be a footnote.
+        int first = bracketed ? from + 1 : from;
+        boolean found = isDigit(chars[first]) && scanSigned(chars, first, to - 1, point);
+        negative = true;
+        codeLike = !fractional;
+        return found;
+    }
+
+    private boolean scanSigned(char[] chars, int from, int to, char point) {
         precision = 0;
         unscaled = 0;
         scale = 0;
@@ -83,7 +96,9 @@ final class NumberScanner {
         if (leading == 0 && !fractional) {
             return false;
         }
-        return at == to || ((chars[at] == 'e' || chars[at] == 'E') && scanExponent(chars, at + 1, to));
+        boolean found = at == to || ((chars[at] == 'e' || chars[at] == 'E') && scanExponent(chars, at + 1, to));
+        codeLike &= !negative;
+        return found;
     }
 
     private static boolean isGrouping(char c, char point) {
@@ -153,7 +168,7 @@ final class NumberScanner {
 
     /** Returns whether codes are written like this as often as numbers are. */
     boolean isCodeLike() {
-        return codeLike && !negative;
+        return codeLike;
     }
 
     boolean isNegative() {
