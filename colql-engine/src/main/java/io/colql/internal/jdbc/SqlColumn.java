@@ -58,7 +58,10 @@ record SqlColumn(int index, String name, String sqlType, ColumnType type, int pr
         return switch (metadata.getColumnType(index)) {
             case Types.BOOLEAN -> ColumnType.BOOLEAN;
             // A string of bits has a length above 1, or -1 if that is unknown.
-            case Types.BIT -> metadata.getPrecision(index) > 1 || metadata.getPrecision(index) < 0 ? ColumnType.STRING : ColumnType.BOOLEAN;
+            case Types.BIT ->
+                metadata.getPrecision(index) > 1 || metadata.getPrecision(index) < 0
+                        ? ColumnType.STRING
+                        : ColumnType.BOOLEAN;
             case Types.TINYINT -> metadata.isSigned(index) ? ColumnType.INT8 : ColumnType.UINT8;
             case Types.SMALLINT -> metadata.isSigned(index) ? ColumnType.INT16 : ColumnType.UINT16;
             case Types.INTEGER -> metadata.isSigned(index) ? ColumnType.INT32 : ColumnType.UINT32;
