@@ -88,6 +88,22 @@ class CsvLoadTest {
     }
 
     @Test
+    void aNumberCanStandForNull() {
+        assertThat(column(csv("n\n-999\n-99\n").nullValues("-999"), "n")).containsExactly(null, -99);
+        assertThat(csv("day\n0\n2024-01-01\n").nullValues("0").schema()).isEqualTo(schema("day date?"));
+    }
+
+    @Test
+    void shortTextsKeepTheirColumnAndEveryCharacter() {
+        List<Object> texts = new ArrayList<>(List.of("a", "\0a", "á", "abcdefg", "abcdefgh", "bbcdefgh"));
+        IntStream.range(0, 40_000).forEach(i -> texts.add("k" + i % 20_000));
+        String file = texts.stream().map(text -> "a," + text).collect(Collectors.joining("\n", "same,text\n", ""));
+        ColTable<Row> table = csv(file).toTable();
+        assertThat(column(table, "text")).isEqualTo(texts);
+        assertThat(table.query().countDistinct("same")).isEqualTo(1);
+    }
+
+    @Test
     void quotesMeanNothingInARowThatQuotesItsNumbers() {
         Csv file = csv("text,n\n\"NA\",\"1\"\n\"\",\"2\"\n").nullValues("NA");
         assertThat(column(file, "text")).containsExactly(null, null);

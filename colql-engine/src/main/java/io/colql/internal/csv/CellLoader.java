@@ -31,15 +31,21 @@ abstract class CellLoader {
     final RowSink sink;
     final int cell;
     final int column;
-    private final char[][] nullValues;
+    private final NullValues nullValues;
+    private final boolean takesAnyInteger;
 
     CellLoader(Context context, int cell, int column) {
+        this(context, cell, column, false);
+    }
+
+    CellLoader(Context context, int cell, int column, boolean numeric) {
         this.context = context;
         this.cells = context.cells();
         this.sink = context.sink();
         this.cell = cell;
         this.column = column;
-        this.nullValues = context.settings().nullChars();
+        this.nullValues = new NullValues(context.settings().nullValues());
+        this.takesAnyInteger = numeric && !nullValues.includesInteger();
     }
 
     static CellLoader of(Context context, int cell, int column, ColumnType type) {
@@ -55,7 +61,9 @@ abstract class CellLoader {
 
     /** Loads the current row's cell. */
     final void load() {
-        if ((cells.isBlank(cell) || cells.isAnyOf(cell, nullValues)) && !keepsAsText()) {
+        if (takesAnyInteger && cells.integer(cell) != PlainIntegers.NONE) {
+            sink.setLong(column, cells.integer(cell));
+        } else if (nullValues.match(cells, cell) && !keepsAsText()) {
             sink.set(column, null);
         } else {
             loadValue(cells.chars(), cells.start(cell), cells.end(cell));

@@ -20,6 +20,7 @@ final class Cells extends CsvCallbackHandler<Cells> {
     private int[] starts = new int[32];
     private int[] ends = new int[32];
     private int[] rawEnds = new int[32];
+    private long[] integers = new long[32];
     private boolean[] quoted = new boolean[32];
     private int count;
     private int used;
@@ -56,6 +57,11 @@ final class Cells extends CsvCallbackHandler<Cells> {
     /** Returns where a cell ends as text, in which quotes protect spaces. */
     int textEnd(int cell) {
         return quoted[cell] ? rawEnds[cell] : ends[cell];
+    }
+
+    /** Returns the value of a plain integer, or {@link PlainIntegers#NONE}. */
+    long integer(int cell) {
+        return integers[cell];
     }
 
     boolean isQuoted(int cell) {
@@ -95,25 +101,6 @@ final class Cells extends CsvCallbackHandler<Cells> {
         return IntStream.range(0, count).mapToObj(this::text).toList();
     }
 
-    /** Returns whether a cell, without the spaces around it, is one of these. */
-    boolean isAnyOf(int cell, char[][] texts) {
-        for (char[] text : texts) {
-            if (text.length == ends[cell] - starts[cell] && startsWith(starts[cell], text)) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    private boolean startsWith(int start, char[] text) {
-        for (int i = 0; i < text.length; i++) {
-            if (chars[start + i] != text[i]) {
-                return false;
-            }
-        }
-        return true;
-    }
-
     @Override
     protected void beginRecord(long startingLine) {
         line = startingLine;
@@ -123,23 +110,40 @@ final class Cells extends CsvCallbackHandler<Cells> {
 
     @Override
     protected void addField(char[] buffer, int offset, int length, boolean inQuotes) {
-        if (count == starts.length || length > chars.length - used) {
+        int cell = count;
+        int start = used;
+        int end = start + length;
+        if (cell == starts.length || end > chars.length - PlainIntegers.SHORT) {
             grow(length);
         }
-        System.arraycopy(buffer, offset, chars, used, length);
-        int start = used;
-        int end = used + length;
+        long integer;
+        if (length <= PlainIntegers.SHORT && offset <= buffer.length - PlainIntegers.SHORT) {
+            // A fixed length compiles to one move. What lies past the cell's end is overwritten by the next.
+            System.arraycopy(buffer, offset, chars, start, PlainIntegers.SHORT);
+            integer = PlainIntegers.parseShort(buffer, offset, length);
+        } else {
+            System.arraycopy(buffer, offset, chars, start, length);
+            integer = PlainIntegers.parse(buffer, offset, length);
+        }
+        integers[cell] = integer;
+        starts[cell] = start;
+        ends[cell] = end;
+        rawEnds[cell] = end;
+        quoted[cell] = inQuotes;
         used = end;
-        rawEnds[count] = end;
-        while (start < end && isSpace(chars[start])) {
-            start++;
+        count = cell + 1;
+        if (integer == PlainIntegers.NONE) {
+            trim(cell);
         }
-        while (start < end && isSpace(chars[end - 1])) {
-            end--;
+    }
+
+    private void trim(int cell) {
+        while (starts[cell] < ends[cell] && isSpace(chars[starts[cell]])) {
+            starts[cell]++;
         }
-        starts[count] = start;
-        ends[count] = end;
-        quoted[count++] = inQuotes;
+        while (starts[cell] < ends[cell] && isSpace(chars[ends[cell] - 1])) {
+            ends[cell]--;
+        }
     }
 
     /** Returns whether a bare cell loses this character at its ends. */
@@ -158,10 +162,11 @@ final class Cells extends CsvCallbackHandler<Cells> {
             starts = Arrays.copyOf(starts, capacity);
             ends = Arrays.copyOf(ends, capacity);
             rawEnds = Arrays.copyOf(rawEnds, capacity);
+            integers = Arrays.copyOf(integers, capacity);
             quoted = Arrays.copyOf(quoted, capacity);
         }
-        if (length > chars.length - used) {
-            chars = Arrays.copyOf(chars, 2 * used + length);
+        if (length + PlainIntegers.SHORT > chars.length - used) {
+            chars = Arrays.copyOf(chars, 2 * used + length + PlainIntegers.SHORT);
         }
     }
 

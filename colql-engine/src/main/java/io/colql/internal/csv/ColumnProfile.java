@@ -16,6 +16,8 @@ final class ColumnProfile {
     private boolean uuids = true;
     private boolean booleans = true;
     private int booleanWords;
+    private long smallestPlain = Long.MAX_VALUE;
+    private long largestPlain = Long.MIN_VALUE;
     private @Nullable String doubt;
     private long doubtLine;
 
@@ -73,18 +75,25 @@ final class ColumnProfile {
     }
 
     void add(Cells cells, int cell) {
-        empty = false;
         someBare |= !cells.isQuoted(cell);
-        long plain = NumberScanner.plainInteger(cells.chars(), cells.start(cell), cells.end(cell));
-        if (plain == NumberScanner.NOT_PLAIN) {
+        long plain = cells.integer(cell);
+        if (plain == PlainIntegers.NONE) {
+            empty = false;
             addOther(cells, cell);
-        } else {
-            withPoint.add(plain);
-            withComma.add(plain);
-            times.ruleOut();
-            booleans = false;
-            uuids = false;
+        } else if (plain < smallestPlain || plain > largestPlain) {
+            addPlain(plain);
         }
+    }
+
+    private void addPlain(long plain) {
+        empty = false;
+        smallestPlain = Math.min(smallestPlain, plain);
+        largestPlain = Math.max(largestPlain, plain);
+        withPoint.add(plain);
+        withComma.add(plain);
+        times.ruleOut();
+        booleans = false;
+        uuids = false;
     }
 
     private void addOther(Cells cells, int cell) {

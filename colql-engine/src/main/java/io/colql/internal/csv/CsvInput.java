@@ -24,7 +24,7 @@ public record CsvInput(String name, Bytes bytes) {
 
     /** Opens the text, unpacking it if it is gzip. */
     Reader open(@Nullable Charset charset) throws IOException {
-        InputStream in = new BufferedInputStream(bytes.open());
+        InputStream in = new BufferedInputStream(bytes.open(), BUFFER_BYTES);
         try {
             in.mark(2);
             boolean gzip = (in.read() | in.read() << 8) == GZIPInputStream.GZIP_MAGIC;

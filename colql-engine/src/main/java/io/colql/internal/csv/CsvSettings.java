@@ -39,10 +39,6 @@ public record CsvSettings(
         return new CsvSettings(nullValues, separator, charset, headerLine, decimalSeparator, value);
     }
 
-    char[][] nullChars() {
-        return nullValues.stream().map(value -> value.strip().toCharArray()).toArray(char[][]::new);
-    }
-
     TimeScanner newTimeScanner() {
         return new TimeScanner(dayFirst == null);
     }

@@ -31,7 +31,7 @@ final class DecodingReader extends Reader {
     }
 
     private static final Charset WINDOWS_1252 = Charset.forName("windows-1252");
-    private static final int BUFFER_BYTES = 1 << 16;
+    private static final int BUFFER_BYTES = 1 << 13;
     private static final int UTF_16_SAMPLE_BYTES = 512;
 
     /** Western words never have this many accented letters in a row; Cyrillic, Greek and East Asian ones do. */

@@ -14,7 +14,7 @@ final class NumberLoader extends CellLoader {
     private char point;
 
     NumberLoader(Context context, int cell, int column, Kind kind) {
-        super(context, cell, column);
+        super(context, cell, column, true);
         this.number = context.number();
         this.floating = kind == Kind.FLOAT32 || kind == Kind.FLOAT64;
         Character setting = context.settings().decimalSeparator();
@@ -23,15 +23,6 @@ final class NumberLoader extends CellLoader {
 
     @Override
     void loadValue(char[] chars, int from, int to) {
-        long plain = NumberScanner.plainInteger(chars, from, to);
-        if (plain != NumberScanner.NOT_PLAIN) {
-            sink.setLong(column, plain);
-        } else {
-            loadOther(chars, from, to);
-        }
-    }
-
-    private void loadOther(char[] chars, int from, int to) {
         if (point == UNKNOWN) {
             settle(chars, from, to);
         }

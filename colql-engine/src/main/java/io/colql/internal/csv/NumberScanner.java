@@ -8,9 +8,6 @@ import java.math.MathContext;
  * allocates only for numbers of more than 18 digits.
  */
 final class NumberScanner {
-    /** What {@link #plainInteger} gives for any other cell. */
-    static final long NOT_PLAIN = Long.MIN_VALUE;
-
     private static final int LONG_DIGITS = 18;
     private static final int DOUBLE_DIGITS = 15;
     private static final int MAX_EXPONENT_DIGITS = 3;
@@ -32,22 +29,6 @@ final class NumberScanner {
     private boolean marked;
     private boolean zeroPadded;
     private boolean codeLike;
-
-    /** Reads the usual case quickly: up to 18 digits, after a minus at most, and with no zero in front. */
-    static long plainInteger(char[] chars, int from, int to) {
-        int first = chars[from] == '-' ? from + 1 : from;
-        if (first == to || to - first > LONG_DIGITS || (chars[first] == '0' && to - from > 1)) {
-            return NOT_PLAIN;
-        }
-        long value = 0;
-        for (int i = first; i < to; i++) {
-            if (!isDigit(chars[i])) {
-                return NOT_PLAIN;
-            }
-            value = 10 * value + (chars[i] - '0');
-        }
-        return first == from ? value : -value;
-    }
 
     static boolean isDigit(char c) {
         return c >= '0' && c <= '9';

@@ -40,7 +40,7 @@ final class Survey {
         TimeScanner time = settings.newTimeScanner();
         Arrays.setAll(columns, column -> new ColumnProfile(number, time));
 
-        char[][] nullValues = settings.nullChars();
+        NullValues nullValues = new NullValues(settings.nullValues());
         Progress progress = Progress.silent(input.name());
         while (cursor.next()) {
             addRow(cursor.cells(), nullValues);
@@ -58,9 +58,10 @@ final class Survey {
         someBareNumbers = Arrays.stream(columns).anyMatch(column -> column.isNumeric() && column.hasBareCells());
     }
 
-    private void addRow(Cells cells, char[][] nullValues) {
+    private void addRow(Cells cells, NullValues nullValues) {
         for (int cell = 0; cell < columns.length; cell++) {
-            if (!columns[cell].isText() && !cells.isBlank(cell) && !cells.isAnyOf(cell, nullValues)) {
+            boolean integer = cells.integer(cell) != PlainIntegers.NONE && !nullValues.includesInteger();
+            if (integer || (!columns[cell].isText() && !nullValues.match(cells, cell))) {
                 columns[cell].add(cells, cell);
             }
         }

@@ -26,7 +26,11 @@ final class TextLoader extends CellLoader {
 
     @Override
     void loadValue(char[] chars, int from, int to) {
-        sink.set(column, dictionary == null ? text() : dictionary.resolve(text()));
+        if (dictionary == null) {
+            sink.setText(column, chars, cells.textStart(cell), cells.textEnd(cell));
+        } else {
+            sink.set(column, dictionary.resolve(text()));
+        }
     }
 
     private String text() {

@@ -15,6 +15,7 @@ final class TimeScanner {
     static final long NO_DAY = Long.MIN_VALUE;
 
     private static final Month[] MONTHS = Month.values();
+    private static final int ISO_LENGTH = 19;
     private static final int NANO_DIGITS = 9;
     private static final int MAX_OFFSET_SECONDS = 18 * 3600;
 
@@ -47,6 +48,9 @@ final class TimeScanner {
         secondOfDay = 0;
         nano = 0;
         offsetSeconds = 0;
+        if (scanIso()) {
+            return true;
+        }
         if (!scanDate() || (dayFirst == NO_DAY && monthFirst == NO_DAY)) {
             return false;
         }
@@ -77,6 +81,44 @@ final class TimeScanner {
 
     boolean hasOffset() {
         return hasOffset;
+    }
+
+    /** Reads the commonest form, 2024-03-04T10:15:00 with or without a Z, by position. */
+    private boolean scanIso() {
+        char[] c = chars;
+        int i = at;
+        boolean shaped = (end - i == ISO_LENGTH || (end - i == ISO_LENGTH + 1 && c[end - 1] == 'Z'))
+                && c[i + 4] == '-'
+                && c[i + 7] == '-'
+                && (c[i + 10] == 'T' || c[i + 10] == ' ')
+                && c[i + 13] == ':'
+                && c[i + 16] == ':';
+        if (!shaped) {
+            return false;
+        }
+        int century = twoDigits(i);
+        int yearOfCentury = twoDigits(i + 2);
+        int hour = twoDigits(i + 11);
+        int minute = twoDigits(i + 14);
+        int second = twoDigits(i + 17);
+        only(100 * century + yearOfCentury, twoDigits(i + 5), twoDigits(i + 8));
+        if ((century | yearOfCentury | hour | minute | second) < 0
+                || dayFirst == NO_DAY
+                || hour > 23
+                || minute > 59
+                || second > 59) {
+            return false;
+        }
+        hasTime = true;
+        hasOffset = end - i > ISO_LENGTH;
+        secondOfDay = 3600 * hour + 60 * minute + second;
+        return true;
+    }
+
+    private int twoDigits(int i) {
+        return NumberScanner.isDigit(chars[i]) && NumberScanner.isDigit(chars[i + 1])
+                ? 10 * (chars[i] - '0') + (chars[i + 1] - '0')
+                : -1;
     }
 
     private boolean scanDate() {
