@@ -84,8 +84,15 @@ public final class Csv extends Source {
 
     /** Sets the character between cells. The default is the comma, semicolon, tab or bar that fits the file. */
     public Csv separator(char separator) {
-        Arguments.check("\"\r\n".indexOf(separator) < 0, "a separator cannot be a quote or a line break");
+        Arguments.check(
+                "\"\r\n".indexOf(separator) < 0 && Character.isDefined(separator),
+                "a separator is a character other than a quote or a line break");
         return with(settings.withSeparator(separator));
+    }
+
+    /** Reads quotes as plain text, as in a TSV file whose cells never hold a tab or a line break. */
+    public Csv ignoreQuotes() {
+        return with(settings.withoutQuotes());
     }
 
     /** Sets the encoding of a file without a byte-order mark. The default is UTF-8, UTF-16 or Windows-1252, as fits. */

@@ -83,6 +83,13 @@ class CsvLayoutTest {
     }
 
     @Test
+    void quotesCanBePlainText() {
+        Csv file = csv("title\tyear\n\"Up\" again\t2009\n\"Down\t2010\n");
+        assertRefused(file::toTable, ErrorCode.INVALID_SOURCE, "line 2", "ignoreQuotes");
+        assertThat(column(file.ignoreQuotes(), "title")).containsExactly("\"Up\" again", "\"Down");
+    }
+
+    @Test
     void anEmptyFileIsRefusedAndABareHeaderIsNot() {
         assertRefused(csv("")::toTable, ErrorCode.INVALID_SOURCE, "empty");
         assertRefused(csv("\uFEFF\n \n")::toTable, ErrorCode.INVALID_SOURCE, "empty");

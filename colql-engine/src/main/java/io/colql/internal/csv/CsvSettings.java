@@ -11,32 +11,37 @@ public record CsvSettings(
         @Nullable Charset charset,
         @Nullable Integer headerLine,
         @Nullable Character decimalSeparator,
-        @Nullable Boolean dayFirst) {
+        @Nullable Boolean dayFirst,
+        boolean quotes) {
 
-    public static final CsvSettings DEFAULTS = new CsvSettings(List.of(), null, null, null, null, null);
+    public static final CsvSettings DEFAULTS = new CsvSettings(List.of(), null, null, null, null, null, true);
 
     public CsvSettings withNullValues(List<String> value) {
-        return new CsvSettings(value, separator, charset, headerLine, decimalSeparator, dayFirst);
+        return new CsvSettings(value, separator, charset, headerLine, decimalSeparator, dayFirst, quotes);
     }
 
     public CsvSettings withSeparator(char value) {
-        return new CsvSettings(nullValues, value, charset, headerLine, decimalSeparator, dayFirst);
+        return new CsvSettings(nullValues, value, charset, headerLine, decimalSeparator, dayFirst, quotes);
     }
 
     public CsvSettings withCharset(Charset value) {
-        return new CsvSettings(nullValues, separator, value, headerLine, decimalSeparator, dayFirst);
+        return new CsvSettings(nullValues, separator, value, headerLine, decimalSeparator, dayFirst, quotes);
     }
 
     public CsvSettings withHeaderLine(int value) {
-        return new CsvSettings(nullValues, separator, charset, value, decimalSeparator, dayFirst);
+        return new CsvSettings(nullValues, separator, charset, value, decimalSeparator, dayFirst, quotes);
     }
 
     public CsvSettings withDecimalSeparator(char value) {
-        return new CsvSettings(nullValues, separator, charset, headerLine, value, dayFirst);
+        return new CsvSettings(nullValues, separator, charset, headerLine, value, dayFirst, quotes);
     }
 
     public CsvSettings withDayFirst(boolean value) {
-        return new CsvSettings(nullValues, separator, charset, headerLine, decimalSeparator, value);
+        return new CsvSettings(nullValues, separator, charset, headerLine, decimalSeparator, value, quotes);
+    }
+
+    public CsvSettings withoutQuotes() {
+        return new CsvSettings(nullValues, separator, charset, headerLine, decimalSeparator, dayFirst, false);
     }
 
     TimeScanner newTimeScanner() {

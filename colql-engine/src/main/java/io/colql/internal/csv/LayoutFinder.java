@@ -93,7 +93,7 @@ final class LayoutFinder {
     }
 
     private List<Line> rows(char candidate) {
-        return sample.split(candidate).stream()
+        return sample.split(candidate, settings).stream()
                 .filter(line -> line.number() > hintLines)
                 .toList();
     }
@@ -113,10 +113,10 @@ final class LayoutFinder {
         return settings.headerLine() == null ? 1 : Math.max(1, settings.headerLine());
     }
 
+    /** Returns the topmost row that has all these names under some separator. */
     private static @Nullable Split byNames(List<Split> splits, List<String> columns) {
         Split best = null;
         for (Split split : splits) {
-            // A row further down that happens to hold the names is data, unless it is all that does.
             for (int row = 0; row < split.lines().size(); row++) {
                 Line line = split.lines().get(row);
                 if (hasAll(line, columns)) {

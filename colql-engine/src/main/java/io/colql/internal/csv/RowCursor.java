@@ -17,6 +17,9 @@ final class RowCursor implements AutoCloseable {
     /** Room for the largest cell that a table takes, were it all doubled quotes, and for FastCSV's read-ahead. */
     private static final int MAX_CELL_CHARS = 2 * Limits.CELL_BYTES + (1 << 16);
 
+    /** A noncharacter, which text does not hold. */
+    private static final char NO_QUOTE = '\uFFFE';
+
     private final CsvInput input;
     private final Layout layout;
     private final Cells cells = new Cells();
@@ -31,7 +34,7 @@ final class RowCursor implements AutoCloseable {
         this.input = input;
         this.layout = layout;
         try {
-            this.reader = parser(layout.separator())
+            this.reader = parser(layout.separator(), settings)
                     .trimWhitespacesAroundQuotes(layout.padded())
                     .allowUnclosedQuote(false)
                     .build(cells, input.open(settings.charset()));
@@ -48,9 +51,10 @@ final class RowCursor implements AutoCloseable {
         this.headerLine = cells.line();
     }
 
-    static CsvReader.CsvReaderBuilder parser(char separator) {
+    static CsvReader.CsvReaderBuilder parser(char separator, CsvSettings settings) {
         return CsvReader.builder()
                 .fieldSeparator(separator)
+                .quoteCharacter(settings.quotes() ? '"' : NO_QUOTE)
                 .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
                 .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
                 .maxBufferSize(MAX_CELL_CHARS);
@@ -171,7 +175,7 @@ final class RowCursor implements AutoCloseable {
             return fromOpener;
         }
         String detail = input.place(cells.line()) + ": a cell that opens with a quote must close with one, and double"
-                + " those inside it. " + wrapper.getMessage();
+                + " those inside it; if quotes are plain text in this file, set ignoreQuotes. " + wrapper.getMessage();
         return new ColqlException(ErrorCode.INVALID_SOURCE, null, null, detail, wrapper);
     }
 }

@@ -82,12 +82,12 @@ final class Sample {
      * Splits the sample into rows. A line with broken quoting, as in a title or under the wrong separator, counts as
      * one cell; if it is a real fault, the load reports it.
      */
-    List<Line> split(char separator) {
+    List<Line> split(char separator, CsvSettings settings) {
         List<Line> lines = new ArrayList<>();
         int skipped = 0;
         for (int attempt = 0; attempt < MAX_BROKEN_LINES; attempt++) {
             Cells cells = new Cells();
-            CsvReader<Cells> reader = RowCursor.parser(separator)
+            CsvReader<Cells> reader = RowCursor.parser(separator, settings)
                     .trimWhitespacesAroundQuotes(true)
                     .allowUnclosedQuote(true)
                     .build(cells, new StringReader(text));
