@@ -1,10 +1,13 @@
 package io.colql.internal.aggregate;
 
 import io.colql.ErrorCode;
+import io.colql.internal.scan.Batch;
 import io.colql.internal.storage.ColumnData;
+import io.colql.internal.storage.Page;
 import io.colql.internal.type.FloatCodec;
 import it.unimi.dsi.fastutil.doubles.DoubleArrays;
 import java.util.OptionalDouble;
+import org.jspecify.annotations.Nullable;
 
 /** Sums or averages floats and doubles, as doubles, in the order in which they come. */
 final class FloatSum extends ValueAccumulator {
@@ -29,6 +32,35 @@ final class FloatSum extends ValueAccumulator {
         super.grow(groups);
         sums = DoubleArrays.grow(sums, groups);
         scaledSums = DoubleArrays.grow(scaledSums, groups);
+    }
+
+    @Override
+    public void add(Batch batch, int @Nullable [] groups) {
+        Page page = batch.wholePage(column);
+        // A page as wide as a double holds its cells in row order, so it is summed where it lies.
+        if (page == null
+                || page.width() < Long.SIZE
+                || codec.valueOf(page.min()) <= -HUGE
+                || codec.valueOf(page.max()) >= HUGE) {
+            super.add(batch, groups);
+        } else if (groups == null) {
+            sums[0] = plus(sums[0], page.words(), page.base());
+        } else {
+            addToGroups(sums, groups, page.words(), page.base());
+        }
+    }
+
+    private static double plus(double sum, long[] lanes, long base) {
+        for (long lane : lanes) {
+            sum += FloatCodec.toDouble(base + lane);
+        }
+        return sum;
+    }
+
+    private static void addToGroups(double[] sums, int[] groups, long[] lanes, long base) {
+        for (int row = 0; row < lanes.length; row++) {
+            sums[groups[row]] += FloatCodec.toDouble(base + lanes[row]);
+        }
     }
 
     @Override

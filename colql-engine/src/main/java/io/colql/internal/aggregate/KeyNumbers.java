@@ -2,9 +2,11 @@ package io.colql.internal.aggregate;
 
 import io.colql.internal.scan.Batch;
 import io.colql.internal.storage.ColumnData;
+import io.colql.internal.storage.Page;
 import io.colql.internal.storage.Store;
 import io.colql.internal.util.Hashing;
 import it.unimi.dsi.fastutil.longs.Long2IntOpenHashMap;
+import java.util.Arrays;
 
 /** Numbers the different keys of one column, null among them, in order of first sight. */
 final class KeyNumbers {
@@ -12,7 +14,7 @@ final class KeyNumbers {
 
     private final ColumnData column;
     private final long lowKey;
-    /** Each key's number plus one, where the keys span little; otherwise empty, and the map is used. */
+    /** Each key's number or -1, where the keys span little; otherwise empty, and the map is used. */
     private final int[] direct;
 
     private final Long2IntOpenHashMap hashed = new Long2IntOpenHashMap(0);
@@ -43,6 +45,7 @@ final class KeyNumbers {
         this.column = column;
         this.lowKey = span.low();
         this.direct = new int[span.size()];
+        Arrays.fill(direct, -1);
     }
 
     int size() {
@@ -51,32 +54,31 @@ final class KeyNumbers {
 
     /** Writes the number of each row's key. */
     void number(Batch batch, int[] out) {
+        Page page = direct.length > 0 ? batch.wholePage(column) : null;
+        // Most pages bring no new key, and then need nothing but a lookup for each row.
+        if (page != null && page.translate(direct, lowKey, out) >= 0) {
+            return;
+        }
         int count = batch.size();
         boolean[] nulls = batch.nulls(column);
         long[] keys = batch.cells(column);
         column.toKeys(keys, count);
-        if (nulls == null && direct.length > 0) {
-            for (int i = 0; i < count; i++) {
-                out[i] = directNumber(keys[i]);
-            }
-        } else {
-            for (int i = 0; i < count; i++) {
-                if (nulls != null && nulls[i]) {
-                    nullNumber = nullNumber < 0 ? size++ : nullNumber;
-                    out[i] = nullNumber;
-                } else {
-                    out[i] = direct.length > 0 ? directNumber(keys[i]) : hashedNumber(keys[i]);
-                }
+        for (int i = 0; i < count; i++) {
+            if (nulls != null && nulls[i]) {
+                nullNumber = nullNumber < 0 ? size++ : nullNumber;
+                out[i] = nullNumber;
+            } else {
+                out[i] = direct.length > 0 ? directNumber(keys[i]) : hashedNumber(keys[i]);
             }
         }
     }
 
     private int directNumber(long key) {
         int slot = (int) (key - lowKey);
-        if (direct[slot] == 0) {
-            direct[slot] = ++size;
+        if (direct[slot] < 0) {
+            direct[slot] = size++;
         }
-        return direct[slot] - 1;
+        return direct[slot];
     }
 
     private int hashedNumber(long key) {

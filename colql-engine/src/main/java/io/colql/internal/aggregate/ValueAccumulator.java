@@ -32,7 +32,7 @@ abstract class ValueAccumulator implements Accumulator {
     }
 
     @Override
-    public final void add(Batch batch, int @Nullable [] groups) {
+    public void add(Batch batch, int @Nullable [] groups) {
         int count = batch.size();
         if (groups == null) {
             int valued = batch.readValued(column);

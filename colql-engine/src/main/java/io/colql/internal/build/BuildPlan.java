@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 public final class BuildPlan {
     private final Output output;
     private final List<Stage> stages = new ArrayList<>();
+    private final int sortStages;
     private final long scratchBytes;
     private @Nullable Build result;
 
@@ -20,16 +21,20 @@ public final class BuildPlan {
     public BuildPlan(Store store, OrderedIndex index, long budgetBytes) {
         this.output = new Output(store, index.column());
         long room = budgetBytes - outputBytes(store);
+        Sorter sorter;
         if (index.build() != null
                 && IncrementalSort.scratchBytes(store, index) <= Math.max(room, FullSort.scratchBytes(store, false))) {
             this.scratchBytes = IncrementalSort.scratchBytes(store, index);
-            stages.addAll(new IncrementalSort(output, index).stages());
+            sorter = new IncrementalSort(output, index);
         } else {
             boolean scatterKeys = FullSort.scratchBytes(store, true) <= room;
             this.scratchBytes = FullSort.scratchBytes(store, scatterKeys);
-            stages.addAll(new FullSort(output, scatterKeys, room - scratchBytes).stages());
+            sorter = new FullSort(output, scatterKeys, room - scratchBytes);
         }
-        stages.add(new Validation(output).stage());
+        stages.addAll(sorter.sortStages());
+        this.sortStages = stages.size();
+        stages.add(Stage.single(Stage.Phase.VALIDATE, () -> Validation.checkLengthAndNulls(output)));
+        stages.addAll(sorter.validationStages());
         stages.add(Stage.single(
                 Stage.Phase.VALIDATE, () -> result = Build.adopt(output.rows, output.valued, output.column, store)));
     }
@@ -59,8 +64,7 @@ public final class BuildPlan {
 
     /** Passes the sorted rows through a function just before they are validated, so that a test can damage them. */
     public void beforeValidation(UnaryOperator<int[]> function) {
-        stages.add(
-                stages.size() - 2, Stage.single(Stage.Phase.VALIDATE, () -> output.rows = function.apply(output.rows)));
+        stages.add(sortStages, Stage.single(Stage.Phase.VALIDATE, () -> output.rows = function.apply(output.rows)));
     }
 
     /** Returns the build, once every stage has run. */

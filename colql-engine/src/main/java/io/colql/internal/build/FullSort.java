@@ -4,6 +4,7 @@ import io.colql.internal.sort.RadixSort;
 import io.colql.internal.storage.ColumnData;
 import io.colql.internal.storage.Layout;
 import io.colql.internal.storage.Masks;
+import io.colql.internal.storage.Scratch;
 import io.colql.internal.storage.Store;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.ints.IntArrays;
@@ -12,13 +13,14 @@ import it.unimi.dsi.fastutil.longs.LongArrays;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * Sorts a whole column by cutting it into key ranges. A histogram of fine <b>slices</b> of the key range is grouped
  * into <b>buckets</b> that fit the cache; rows are scattered to their buckets, and each bucket is sorted where it
  * lies. The sorted runs are thus in order already, and need no merge.
  */
-final class FullSort {
+final class FullSort implements Sorter {
     private static final int TASK_ROWS = Layout.TINY ? 256 : 1 << 19;
     private static final int MIN_BUCKET_ROWS = Layout.TINY ? 32 : 1 << 13;
     /** More buckets than this make the scatter miss the cache on every write. */
@@ -30,7 +32,7 @@ final class FullSort {
     private static final int OVERSIZED = 8;
 
     private final Output output;
-    private final boolean scatterKeys;
+
     private final long spareBytes;
     private final int tasks;
     private final int slices;
@@ -38,6 +40,13 @@ final class FullSort {
     /** By task: first how many of its rows are in each slice, then where its next row of each bucket goes. */
     private final int[][] counts;
 
+    private final AtomicLong fingerprints = new AtomicLong();
+
+    /** By task: whether its keys ascend. */
+    private final Ascent[] ascents;
+
+    private boolean scatterKeys;
+    private boolean presorted;
     private long lowKey;
     private long highKey;
     private int shift;
@@ -59,6 +68,7 @@ final class FullSort {
         this.slices = slicesFor(output.store);
         this.bucketRows = bucketRowsFor(output.store);
         this.counts = new int[tasks][];
+        this.ascents = new Ascent[tasks];
     }
 
     private static int tasksFor(Store store) {
@@ -81,7 +91,8 @@ final class FullSort {
                 + (scatterKeys ? (long) store.liveRows() * Long.BYTES : 0);
     }
 
-    List<Stage> stages() {
+    @Override
+    public List<Stage> sortStages() {
         return List.of(
                 Stage.single(Stage.Phase.SORT, this::sample),
                 new Stage(Stage.Phase.SORT, tasks, this::count),
@@ -117,16 +128,25 @@ final class FullSort {
 
     private void count(int task) {
         int[] histogram = new int[slices + 2];
+        Ascent ascent = new Ascent();
         forEachPage(task, (page, mask, pageKeys, count) -> {
+            ascent.follow(pageKeys, count);
+            if (ascent.unbroken && count > 0 && sliceOf(pageKeys[0]) == sliceOf(pageKeys[count - 1])) {
+                histogram[sliceOf(pageKeys[0])] += count;
+                return;
+            }
             for (int i = 0; i < count; i++) {
                 histogram[sliceOf(pageKeys[i])]++;
             }
         });
         counts[task] = histogram;
+        ascents[task] = ascent;
     }
 
     private void layOutBuckets() {
         output.allocate();
+        presorted = Ascent.continues(ascents);
+        scatterKeys &= !presorted;
         keys = scatterKeys ? new long[output.valued] : keys;
         int[] totals = new int[slices + 2];
         for (int[] histogram : counts) {
@@ -157,12 +177,22 @@ final class FullSort {
     private void scatter(int task) {
         int[] next = counts[task];
         int[] rows = output.rows;
-        int[] pageRows = new int[Math.min(output.store.rowLimit(), Layout.PAGE_ROWS)];
+        if (presorted) {
+            int[] at = {
+                Arrays.stream(ascents, 0, task).mapToInt(ascent -> ascent.keys).sum()
+            };
+            forEachPage(
+                    task,
+                    (page, mask, pageKeys, count) ->
+                            at[0] = Masks.positions(mask, Layout.firstRowOf(page), rows, at[0]));
+            return;
+        }
+
         forEachPage(task, (page, mask, pageKeys, count) -> {
-            Masks.positions(mask, Layout.firstRowOf(page), pageRows, 0);
+            int[] offsets = Scratch.offsetsOf(mask);
             for (int i = 0; i < count; i++) {
                 int target = next[bucketOfSlice[sliceOf(pageKeys[i])]]++;
-                rows[target] = pageRows[i];
+                rows[target] = Layout.firstRowOf(page) + offsets[i];
                 if (scatterKeys) {
                     keys[target] = pageKeys[i];
                 }
@@ -174,7 +204,7 @@ final class FullSort {
         RadixSort sorter = new RadixSort();
         int first = Output.share(output.valued, task, tasks);
         int end = Output.share(output.valued, task + 1, tasks);
-        for (int bucket = 0; bucket + 1 < bucketStarts.length; bucket++) {
+        for (int bucket = 0; !presorted && bucket + 1 < bucketStarts.length; bucket++) {
             if (bucketStarts[bucket] >= first && bucketStarts[bucket] < end) {
                 sortBucket(sorter, bucketStarts[bucket], bucketStarts[bucket + 1]);
             }
@@ -189,6 +219,9 @@ final class FullSort {
                 int order = Long.compare(column.key(a), column.key(b));
                 return order != 0 ? order : Integer.compare(a, b);
             });
+            for (int position = from; scatterKeys && position < to; position++) {
+                keys[position] = column.key(output.rows[position]);
+            }
         } else if (scatterKeys) {
             sorter.sort(keys, output.rows, from, to);
         } else {
@@ -200,6 +233,45 @@ final class FullSort {
         }
     }
 
+    @Override
+    public List<Stage> validationStages() {
+        return List.of(
+                new Stage(Stage.Phase.VALIDATE, tasks, this::validate), Stage.single(Stage.Phase.VALIDATE, () -> {
+                    if (fingerprints.get() != 0) {
+                        throw new MalformedBuildException("The build does not hold each live row once, under its key");
+                    }
+                }));
+    }
+
+    /** The pairs of key and row must ascend, and their fingerprints must cancel those of the store's own pairs. */
+    private void validate(int task) {
+        int from = Output.share(output.valued, task, tasks);
+        int to = Output.share(output.valued, task + 1, tasks);
+        long key = from == 0 ? Long.MIN_VALUE : keyAt(from - 1);
+        int row = from == 0 ? -1 : output.rows[from - 1];
+        long sum = 0;
+        for (int position = from; position < to; position++) {
+            long nextKey = keyAt(position);
+            Validation.require(Validation.ascends(key, row, nextKey, output.rows[position]), position);
+            key = nextKey;
+            row = output.rows[position];
+            sum += Validation.fingerprint(key, row);
+        }
+        fingerprints.addAndGet(sum);
+        forEachPage(task, (page, mask, pageKeys, count) -> {
+            int[] offsets = Scratch.offsetsOf(mask);
+            long expected = 0;
+            for (int i = 0; i < count; i++) {
+                expected += Validation.fingerprint(pageKeys[i], Layout.firstRowOf(page) + offsets[i]);
+            }
+            fingerprints.addAndGet(-expected);
+        });
+    }
+
+    private long keyAt(int position) {
+        return scatterKeys ? keys[position] : output.column.key(Validation.rowAt(output, position));
+    }
+
     private void forEachPage(int task, PageKeys action) {
         Store store = output.store;
         long[] mask = Masks.forPage();
@@ -207,9 +279,35 @@ final class FullSort {
         int end = Output.share(store.pageCount(), task + 1, tasks);
         for (int page = Output.share(store.pageCount(), task, tasks); page < end; page++) {
             store.valuedRows(output.column, page, mask);
-            int count = output.column.page(page).read(mask, pageKeys);
-            output.column.toKeys(pageKeys, count);
-            action.accept(page, mask, pageKeys, count);
+            action.accept(page, mask, pageKeys, output.column.readKeys(page, mask, pageKeys));
+        }
+    }
+
+    /** Notices keys that are in order as they lie, as those of a time or an id often are. They need no sort. */
+    private static final class Ascent {
+        long first = Long.MAX_VALUE;
+        long last = Long.MIN_VALUE;
+        int keys;
+        boolean unbroken = true;
+
+        void follow(long[] next, int count) {
+            if (unbroken && count > 0) {
+                unbroken = last <= next[0] && RadixSort.isSorted(next, 0, count);
+                first = Math.min(first, next[0]);
+                last = next[count - 1];
+                keys += count;
+            }
+        }
+
+        static boolean continues(Ascent[] parts) {
+            long reached = Long.MIN_VALUE;
+            for (Ascent part : parts) {
+                if (!part.unbroken || part.first < reached) {
+                    return false;
+                }
+                reached = Math.max(reached, part.last);
+            }
+            return true;
         }
     }
 

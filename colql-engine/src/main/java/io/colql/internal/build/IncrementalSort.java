@@ -18,7 +18,7 @@ import java.util.stream.IntStream;
  * Sorts only the rows that moved or arrived since the last build, in chunks, and merges those runs with that build.
  * The runs meet on a heap; the build is copied in the long stretches that lie between their rows.
  */
-final class IncrementalSort {
+final class IncrementalSort implements Sorter {
     private static final int CHUNK_ROWS = Layout.TINY ? 4 : 1 << 15;
 
     private final Output output;
@@ -41,10 +41,12 @@ final class IncrementalSort {
 
     static long scratchBytes(Store store, OrderedIndex index) {
         int patch = index.patchSize(store);
-        return store.rowLimit() / Byte.SIZE + ((long) patch + Math.min(patch, CHUNK_ROWS)) * RadixSort.SCRATCH_PER_ROW;
+        return 2L * store.rowLimit() / Byte.SIZE
+                + ((long) patch + Math.min(patch, CHUNK_ROWS)) * RadixSort.SCRATCH_PER_ROW;
     }
 
-    List<Stage> stages() {
+    @Override
+    public List<Stage> sortStages() {
         return List.of(
                 Stage.single(Stage.Phase.SORT, this::findChanges),
                 new Stage(Stage.Phase.SORT, chunks, this::sortChunk),
@@ -147,7 +149,7 @@ final class IncrementalSort {
             return true;
         }
         long there = last.keyAt(position);
-        return there < key || (there == key && last.rows()[position] < row);
+        return Validation.ascends(there, last.rows()[position], key, row);
     }
 
     private int copySurvivors(int from, int to, int written) {
@@ -159,5 +161,45 @@ final class IncrementalSort {
             }
         }
         return written;
+    }
+
+    @Override
+    public List<Stage> validationStages() {
+        return List.of(Stage.single(Stage.Phase.VALIDATE, this::validate));
+    }
+
+    /**
+     * The last build was proved right, so its survivors need only be there in their old order. Every other entry must
+     * be a row that was to be placed, once, between neighbours that it belongs between.
+     */
+    private void validate() {
+        long[] unplaced = Masks.withCapacity(output.store.rowLimit());
+        for (int row : rows) {
+            Masks.set(unplaced, row);
+        }
+        int[] old = last.rows();
+        int read = 0;
+        for (int position = 0; position < output.valued; position++) {
+            while (read < last.valued() && Masks.get(gone, old[read])) {
+                read++;
+            }
+            if (read < last.valued() && old[read] == output.rows[position]) {
+                read++;
+            } else {
+                int row = Validation.rowAt(output, position);
+                Validation.require(
+                        Masks.get(unplaced, row) && followsInOrder(position) && followsInOrder(position + 1), position);
+                Masks.clear(unplaced, row);
+            }
+        }
+    }
+
+    private boolean followsInOrder(int position) {
+        if (position == 0 || position == output.valued) {
+            return true;
+        }
+        int before = Validation.rowAt(output, position - 1);
+        int row = Validation.rowAt(output, position);
+        return Validation.ascends(output.column.key(before), before, output.column.key(row), row);
     }
 }

@@ -1,63 +1,46 @@
 package io.colql.internal.build;
 
-import io.colql.internal.storage.ColumnData;
-import io.colql.internal.storage.Layout;
-import io.colql.internal.storage.Store;
+import io.colql.internal.util.Hashing;
 
 /**
- * Checks a sort's output against the store. As many entries as there are live rows, each live, in strictly ascending
- * order of key and row id, can only be every live row once.
+ * Checks that a sort's output is every live row once, in order. Reading each row's key from the store would cost a
+ * cache miss a row, which is more than the sort did; so each sort offers a cheaper proof, built from these parts.
  */
 final class Validation {
-    private static final int TASK_ROWS = Layout.TINY ? 256 : 1 << 20;
-    private static final int BLOCK_ROWS = 512;
+    private Validation() {}
 
-    private final Output output;
-    private final int tasks;
-
-    Validation(Output output) {
-        this.output = output;
-        this.tasks = Math.max(1, Layout.unitsFor(output.store.liveRows(), TASK_ROWS));
-    }
-
-    Stage stage() {
-        return new Stage(Stage.Phase.VALIDATE, tasks, this::check);
-    }
-
-    private void check(int task) {
+    /** Checks the length, and that the end of the output is the null rows. */
+    static void checkLengthAndNulls(Output output) {
         int[] rows = output.rows;
         if (rows.length != output.store.liveRows()) {
             throw new MalformedBuildException("The build has " + rows.length + " rows, not " + output.store.liveRows());
         }
-        int end = Output.share(rows.length, task + 1, tasks);
-        long[] keys = new long[BLOCK_ROWS + 1];
-        for (int block = Output.share(rows.length, task, tasks); block < end; block += BLOCK_ROWS) {
-            int from = Math.max(0, block - 1);
-            int to = Math.min(end, block + BLOCK_ROWS);
-            gather(from, to, keys);
-            for (int position = from + 1; position < to; position++) {
-                long before = keys[position - from - 1];
-                long key = keys[position - from];
-                if (before >= key
-                        && (before > key || rows[position - 1] >= rows[position])
-                        && position != output.valued) {
-                    throw new MalformedBuildException("The build is out of order at position " + position);
-                }
-            }
+        for (int position = output.valued; position < rows.length; position++) {
+            int row = rowAt(output, position);
+            require(output.store.isLive(row) && output.column.isNull(row), position);
+            require(position == output.valued || rows[position - 1] < row, position);
         }
     }
 
-    /** Reads the keys first, and compares them later, so that their cache misses overlap. */
-    private void gather(int from, int to, long[] keys) {
-        Store store = output.store;
-        ColumnData column = output.column;
-        for (int position = from; position < to; position++) {
-            int row = output.rows[position];
-            boolean valued = position < output.valued;
-            if (row < 0 || row >= store.rowLimit() || !store.isLive(row) || column.isNull(row) == valued) {
-                throw new MalformedBuildException("The build has a row that does not belong at position " + position);
-            }
-            keys[position - from] = valued ? column.key(row) : 0;
+    /** Returns the row at a position, if the store has such an id. */
+    static int rowAt(Output output, int position) {
+        int row = output.rows[position];
+        require(row >= 0 && row < output.store.rowLimit(), position);
+        return row;
+    }
+
+    static boolean ascends(long key, int row, long nextKey, int nextRow) {
+        return key < nextKey || (key == nextKey && row < nextRow);
+    }
+
+    /** Returns a number whose sum over some pairs tells them from any other pairs, whatever their order. */
+    static long fingerprint(long key, int row) {
+        return Hashing.of(key + row * 0x9E37_79B9_7F4A_7C15L);
+    }
+
+    static void require(boolean sound, int position) {
+        if (!sound) {
+            throw new MalformedBuildException("The build has a row out of place at position " + position);
         }
     }
 }

@@ -2,7 +2,7 @@ package io.colql.internal.filter;
 
 import io.colql.internal.row.Shape;
 import io.colql.internal.storage.CellSet;
-import io.colql.internal.storage.Layout;
+import io.colql.internal.storage.ColumnData;
 import io.colql.internal.storage.Masks;
 import io.colql.internal.storage.Page;
 import io.colql.internal.storage.Store;
@@ -14,6 +14,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Matches the rows whose cell in one column is in a set and, if asked to, those where it is null. */
 public final class CellFilter implements Filter {
+    /** Testing one row alone costs about as much as reading and testing this many words together. */
+    private static final int ROW_COST = 24;
+    /** Probing for one row costs about as much as testing this many more words that are already in the cache. */
+    private static final int PROBE_COST = 20;
 
     private final int column;
     private final CellSet cells;
@@ -107,19 +111,17 @@ public final class CellFilter implements Filter {
         if (last == cells.ranges() || cells.first(last) > page.max()) {
             last--;
         }
-        // Each gap between ranges takes a pass over the lanes, which beats a lookup for each row while lanes are
-        // narrow.
-        if ((long) (last - first) * page.width() > Long.SIZE) {
-            probe().narrow(page, mask);
+        if (cells.first(first) <= page.min() && cells.last(first) >= page.max()) {
             return;
         }
-        long low = Math.max(cells.first(first), page.min());
-        long high = Math.min(cells.last(last), page.max());
-        if (low > page.min() || high < page.max()) {
-            RangeKernel.keepInside(page, low, high, mask);
-        }
-        for (int range = first; range < last; range++) {
-            RangeKernel.keepOutside(page, cells.last(range) + 1, cells.first(range + 1) - 1, mask);
+        int rows = Masks.count(mask);
+        long wordsTested = (last - first + 1L) * page.words().length;
+        if (first == last && (long) rows * ROW_COST < wordsTested) {
+            RangeKernel.narrowSparse(page, cells.first(first), cells.last(first), rows, mask);
+        } else if (first < last && (long) rows * PROBE_COST < wordsTested) {
+            probe().narrow(page, rows, mask);
+        } else {
+            RangeKernel.narrow(page, cells, first, last, mask);
         }
     }
 
@@ -134,9 +136,8 @@ public final class CellFilter implements Filter {
 
     @Override
     public boolean test(Store store, int row) {
-        Page page = store.column(column).pageOf(row);
-        int offset = Layout.offsetOf(row);
-        return page.isNull(offset) ? matchesNull : cells.contains(page.cell(offset));
+        ColumnData data = store.column(column);
+        return data.isNull(row) ? matchesNull : cells.contains(data.cell(row));
     }
 
     @Override

@@ -1,14 +1,23 @@
 package io.colql.internal.filter;
 
 import io.colql.internal.storage.CellSet;
+import io.colql.internal.storage.Layout;
 import io.colql.internal.storage.Masks;
 import io.colql.internal.storage.Page;
+import io.colql.internal.storage.Scratch;
+import it.unimi.dsi.fastutil.HashCommon;
 
 /** Tests cells one by one against a set of many ranges, faster than a search of the set would. Immutable. */
 abstract class CellProbe {
     private static final int BITS_PER_RANGE = 256;
     private static final int MIN_BITS = 1 << 18;
     private static final int MAX_BITS = 1 << 28;
+
+    private final long invert;
+
+    private CellProbe(boolean inverted) {
+        this.invert = inverted ? -1 : 0;
+    }
 
     static CellProbe of(CellSet cells) {
         boolean unbounded = cells.contains(Long.MIN_VALUE) && cells.contains(Long.MAX_VALUE);
@@ -26,48 +35,58 @@ abstract class CellProbe {
         return size * 16 < budget ? new Screened(set, (int) budget, unbounded) : new Searched(set, unbounded);
     }
 
-    private final long invert;
+    /** Returns 1 if the cell is in the set, and otherwise 0. */
+    abstract long test(long cell);
 
-    private CellProbe(boolean inverted) {
-        this.invert = inverted ? -1 : 0;
-    }
+    /** Returns the answers for 64 cells. Each kind has its own copy of this loop, so that its test is inlined. */
+    abstract long testGroup(long[] cells, int first);
 
-    /** Returns which of a group's rows are in the set. */
-    abstract long matches(Page page, int firstOffset, long rows);
-
-    final void narrow(Page page, long[] mask) {
-        for (int group = 0; group < mask.length; group++) {
-            mask[group] &= matches(page, group * Long.SIZE, mask[group]) ^ invert;
+    /** Clears those of the mask's {@code count} rows that are not in the set. */
+    final void narrow(Page page, int count, long[] mask) {
+        if (count * 3 > page.capacity()) {
+            long[] cells = Scratch.words();
+            page.readAll(cells);
+            for (int group = 0; group < page.capacity() / Long.SIZE; group++) {
+                mask[group] &= testGroup(cells, group * Long.SIZE) ^ invert;
+            }
+        } else {
+            int[] offsets = Scratch.offsetsOf(mask);
+            for (int i = 0; i < count; i++) {
+                mask[offsets[i] >>> 6] &= ~((~(test(page.cell(offsets[i])) ^ invert) & 1) << offsets[i]);
+            }
         }
     }
 
     /** A bit for each cell from the set's first to its last. */
     private static final class Bitmap extends CellProbe {
-        private final long first;
-        private final long last;
+        private final long low;
+        private final long span;
         private final long[] bits;
 
         Bitmap(CellSet set, int size, boolean inverted) {
             super(inverted);
-            this.first = set.first(0);
-            this.last = first + size - 1;
-            this.bits = Masks.withCapacity(size);
+            this.low = set.first(0);
+            this.span = size - 1L;
+            this.bits = new long[HashCommon.nextPowerOfTwo(Layout.unitsFor(size, Long.SIZE))];
             for (int range = 0; range < set.ranges(); range++) {
-                for (int bit = (int) (set.first(range) - first); bit <= (int) (set.last(range) - first); bit++) {
+                for (int bit = (int) (set.first(range) - low); bit <= (int) (set.last(range) - low); bit++) {
                     Masks.set(bits, bit);
                 }
             }
         }
 
         @Override
-        long matches(Page page, int firstOffset, long rows) {
+        long test(long cell) {
+            long bit = cell - low;
+            long within = ~(bit | (span - bit)) >>> 63;
+            return bits[(int) (bit >>> 6) & (bits.length - 1)] >>> bit & within;
+        }
+
+        @Override
+        long testGroup(long[] cells, int first) {
             long found = 0;
-            for (; rows != 0; rows &= rows - 1) {
-                int row = Long.numberOfTrailingZeros(rows);
-                long bit = page.cell(firstOffset + row) - first;
-                // All ones within the bitmap and zero outside it, without a branch that the data would decide.
-                long within = ~(bit | (last - first - bit)) >> 63;
-                found |= (bits[(int) (bit & within) >>> 6] >>> bit & within & 1) << row;
+            for (int row = Long.SIZE - 1; row >= 0; row--) {
+                found = 2 * found + test(cells[first + row]);
             }
             return found;
         }
@@ -96,13 +115,15 @@ abstract class CellProbe {
         }
 
         @Override
-        long matches(Page page, int firstOffset, long rows) {
+        long test(long cell) {
+            return Masks.get(bits, bitOf(cell)) && set.contains(cell) ? 1 : 0;
+        }
+
+        @Override
+        long testGroup(long[] cells, int first) {
             long found = 0;
-            for (; rows != 0; rows &= rows - 1) {
-                long cell = page.cell(firstOffset + Long.numberOfTrailingZeros(rows));
-                if (Masks.get(bits, bitOf(cell)) && set.contains(cell)) {
-                    found |= rows & -rows;
-                }
+            for (int row = 0; row < Long.SIZE; row++) {
+                found |= test(cells[first + row]) << row;
             }
             return found;
         }
@@ -118,12 +139,15 @@ abstract class CellProbe {
         }
 
         @Override
-        long matches(Page page, int firstOffset, long rows) {
+        long test(long cell) {
+            return set.contains(cell) ? 1 : 0;
+        }
+
+        @Override
+        long testGroup(long[] cells, int first) {
             long found = 0;
-            for (; rows != 0; rows &= rows - 1) {
-                if (set.contains(page.cell(firstOffset + Long.numberOfTrailingZeros(rows)))) {
-                    found |= rows & -rows;
-                }
+            for (int row = 0; row < Long.SIZE; row++) {
+                found |= test(cells[first + row]) << row;
             }
             return found;
         }

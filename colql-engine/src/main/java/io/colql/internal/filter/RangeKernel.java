@@ -1,67 +1,124 @@
 package io.colql.internal.filter;
 
+import io.colql.internal.storage.CellSet;
 import io.colql.internal.storage.Page;
+import io.colql.internal.storage.Scratch;
 
 /**
- * Tests every lane of a word against a range at once.
+ * Tests every lane of a page against ranges, a word at a time.
  *
  * <p>With each lane's top bit masked off, adding a constant carries into that bit exactly when the rest of the lane
- * has reached a bound, and never into the next lane. The lane's own top bit then settles the answer. A page deals its
- * rows out so that shifting each word's answers along by one lines all 64 up in row order.
+ * has reached a bound, and never into the next lane. The lane's own top bit then settles the answer. That pass reads
+ * and writes the same index of two arrays, which is the shape that the JIT compiler turns into vector instructions.
+ * A page deals its rows out so that shifting each word's answers along by one then lines all 64 up in row order.
  */
 public final class RangeKernel {
     private RangeKernel() {}
 
-    /** Clears the rows whose cell is outside a range that lies within the page's bounds. */
+    /** Clears the rows whose cell is outside a range that meets the page's bounds. */
     public static void keepInside(Page page, long low, long high, long[] mask) {
-        narrow(page, low - page.base(), high - page.base(), 0, mask);
+        narrow(page, CellSet.range(low, high), 0, 0, mask);
     }
 
-    /** Clears the rows whose cell is inside a range that lies within the page's bounds. */
-    static void keepOutside(Page page, long low, long high, long[] mask) {
-        narrow(page, low - page.base(), high - page.base(), -1, mask);
+    /** Clears the rows whose cell is in none of the ranges {@code from} to {@code to}, which all meet the page's bounds. */
+    static void narrow(Page page, CellSet cells, int from, int to, long[] mask) {
+        long[] answers = Scratch.words();
+        for (int range = from; range <= to; range++) {
+            long low = Math.max(cells.first(range), page.min()) - page.base();
+            long high = Math.min(cells.last(range), page.max()) - page.base();
+            test(page.words(), page.width(), low, high, range == from, answers);
+        }
+        int count = page.words().length;
+        int folded = 1;
+        for (; folded * 8 <= page.width(); folded *= 8) {
+            count /= 8;
+            if (folded == 1) {
+                foldEights(answers, count);
+            } else {
+                foldEights(answers, count, folded);
+            }
+        }
+        for (; folded < page.width(); folded *= 2) {
+            count /= 2;
+            foldPairs(answers, count, folded);
+        }
+        for (int group = 0; group < count; group++) {
+            mask[group] &= answers[group];
+        }
     }
 
-    private static void narrow(Page page, long low, long high, long invert, long[] mask) {
-        long[] words = page.words();
-        int width = page.width();
+    /**
+     * Sets the top bit of each lane that is within a range, over or beside the earlier answers. The four loops stay in
+     * one method, too long to be inlined: inlined into the caller's loop, they ran at half the speed.
+     */
+    private static void test(long[] words, int width, long low, long high, boolean first, long[] answers) {
         long ones = Long.divideUnsigned(-1, Page.laneMask(width));
         long top = 1L << (width - 1);
         long tops = ones * top;
         long reachLow = tops - (low & ~top) * ones;
         long passHigh = tops - (high & ~top) * ones - ones;
-        boolean straddles = ((low ^ high) & top) != 0;
+        boolean acrossHalves = ((low ^ high) & top) != 0;
         long lowerHalf = (low & top) == 0 ? -1 : 0;
-        for (int group = 0; group < mask.length; group++) {
-            long rows = mask[group];
-            if (rows == 0) {
-                continue;
+        if (acrossHalves && first) {
+            for (int i = 0; i < words.length; i++) {
+                long rests = words[i] & ~tops;
+                answers[i] = (words[i] | (rests + reachLow)) & ~(words[i] & (rests + passHigh)) & tops;
             }
-            long inside = 0;
-            if (Long.bitCount(rows) * 2 < width) {
-                for (long rest = rows; rest != 0; rest &= rest - 1) {
-                    long lane = Page.lane(words, width, group * Long.SIZE + Long.numberOfTrailingZeros(rest));
-                    long rests = lane & ~top;
-                    long reached = rests + reachLow;
-                    long passed = rests + passHigh;
-                    long answer =
-                            straddles ? (lane | reached) & ~(lane & passed) : (lane ^ lowerHalf) & reached & ~passed;
-                    inside |= -(answer >>> (width - 1) & 1) & rest & -rest;
-                }
-            } else if (straddles) {
-                for (int i = group * width, end = i + width; i < end; i++) {
-                    long lanes = words[i];
-                    long rests = lanes & ~tops;
-                    inside = inside >>> 1 | ((lanes | (rests + reachLow)) & ~(lanes & (rests + passHigh)) & tops);
-                }
-            } else {
-                for (int i = group * width, end = i + width; i < end; i++) {
-                    long lanes = words[i];
-                    long rests = lanes & ~tops;
-                    inside = inside >>> 1 | ((lanes ^ lowerHalf) & (rests + reachLow) & ~(rests + passHigh) & tops);
-                }
+        } else if (acrossHalves) {
+            for (int i = 0; i < words.length; i++) {
+                long rests = words[i] & ~tops;
+                answers[i] |= (words[i] | (rests + reachLow)) & ~(words[i] & (rests + passHigh)) & tops;
             }
-            mask[group] = rows & (inside ^ invert);
+        } else if (first) {
+            for (int i = 0; i < words.length; i++) {
+                long rests = words[i] & ~tops;
+                answers[i] = (words[i] ^ lowerHalf) & (rests + reachLow) & ~(rests + passHigh) & tops;
+            }
+        } else {
+            for (int i = 0; i < words.length; i++) {
+                long rests = words[i] & ~tops;
+                answers[i] |= (words[i] ^ lowerHalf) & (rests + reachLow) & ~(rests + passHigh) & tops;
+            }
+        }
+    }
+
+    /** The first fold reads every word, so it is worth a copy of its own with constant shifts. */
+    private static void foldEights(long[] answers, int count) {
+        for (int i = 0; i < count; i++) {
+            answers[i] = foldFour(answers, 8 * i, 1) >>> 4 | foldFour(answers, 8 * i + 4, 1);
+        }
+    }
+
+    private static void foldEights(long[] answers, int count, int step) {
+        for (int i = 0; i < count; i++) {
+            answers[i] = foldFour(answers, 8 * i, step) >>> (4 * step) | foldFour(answers, 8 * i + 4, step);
+        }
+    }
+
+    private static long foldFour(long[] answers, int at, int step) {
+        return answers[at] >>> (3 * step) | answers[at + 1] >>> (2 * step) | answers[at + 2] >>> step | answers[at + 3];
+    }
+
+    private static void foldPairs(long[] answers, int count, int step) {
+        for (int i = 0; i < count; i++) {
+            answers[i] = answers[2 * i] >>> step | answers[2 * i + 1];
+        }
+    }
+
+    /** Does the same for one range by reading only the rows that the mask still has, which is faster when few. */
+    static void narrowSparse(Page page, long low, long high, int count, long[] mask) {
+        int[] offsets = Scratch.offsetsOf(mask);
+        long[] cells = Scratch.words();
+        // Reading in a loop of its own lets the cache misses overlap.
+        for (int i = 0; i < count; i++) {
+            cells[i] = page.cell(offsets[i]);
+        }
+        long span = high - low;
+        for (int i = 0; i < count; i++) {
+            long distance = cells[i] - low;
+            // The borrow of span - distance, unsigned: a branch on it would be a guess.
+            long outside = ((~span & distance) | (~(span ^ distance) & (span - distance))) >>> 63;
+            mask[offsets[i] >>> 6] &= ~(outside << offsets[i]);
         }
     }
 }

@@ -2,6 +2,7 @@ package io.colql.internal.filter;
 
 import io.colql.internal.row.Shape;
 import io.colql.internal.storage.BytesPredicate;
+import io.colql.internal.storage.CellSet;
 import io.colql.internal.storage.ColumnData;
 import io.colql.internal.storage.Dictionary;
 import io.colql.internal.storage.Masks;
@@ -14,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 /** Tests interned values by their content. Where values repeat, a scan tests each different one once. */
 public final class TextFilter implements Filter {
     private static final long COST = 1024;
+    /** With at most one value for this many rows, all values are tested at once, needed or not. */
+    private static final int FEW_VALUES = 64;
+
     private static final byte UNKNOWN = 0;
     private static final byte NO = 2;
     private static final byte YES = 3;
@@ -23,6 +27,8 @@ public final class TextFilter implements Filter {
     private final String label;
     /** The answer for each code. Threads that race here only work out the same answer twice. */
     private byte @Nullable [] answers;
+
+    private @Nullable CellFilter codes;
 
     TextFilter(int column, BytesPredicate matcher, String label) {
         this.column = column;
@@ -57,6 +63,22 @@ public final class TextFilter implements Filter {
         return new TextFilter(column, matcher, label);
     }
 
+    /** Returns the filter of the codes that match, which the range kernels can evaluate. */
+    private CellFilter asCodes(Dictionary dictionary) {
+        CellFilter made = codes;
+        if (made == null) {
+            CellSet.Builder matching = new CellSet.Builder();
+            for (int code = 0; code < dictionary.size(); code++) {
+                if (dictionary.test(code, matcher)) {
+                    matching.add(CellSet.range(code, code));
+                }
+            }
+            made = new CellFilter(column, matching.build(), false, Reach.BROAD, label);
+            codes = made;
+        }
+        return made;
+    }
+
     @Override
     public boolean mayMatch(Store store, int page) {
         Page data = store.column(column).page(page);
@@ -67,6 +89,10 @@ public final class TextFilter implements Filter {
     public void narrow(Store store, int page, long[] mask) {
         Page data = store.column(column).page(page);
         Dictionary dictionary = store.column(column).dictionary();
+        if (dictionary.size() <= store.rowLimit() / FEW_VALUES) {
+            asCodes(dictionary).narrow(store, page, mask);
+            return;
+        }
         if (data.nulls() != null) {
             Masks.andNot(mask, data.nulls());
         }

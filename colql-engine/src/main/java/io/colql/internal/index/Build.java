@@ -18,7 +18,8 @@ import java.util.Arrays;
  * @param deletedRows the store's deleted rows, which are not in the build
  */
 public record Build(int[] rows, int valued, long[] fences, ColumnData column, int rowLimit, int deletedRows) {
-    public static final int FENCE_STEP = Layout.TINY ? 4 : 64;
+    private static final int PROBES = Layout.TINY ? 2 : 8;
+    public static final int FENCE_STEP = PROBES * PROBES;
 
     /** Returns a build that takes over rows already in order. */
     public static Build adopt(int[] rows, int valued, ColumnData column, Store store) {
@@ -33,30 +34,30 @@ public record Build(int[] rows, int valued, long[] fences, ColumnData column, in
 
     /** Returns the first position whose key is at least this, or {@link #valued()}. */
     public int firstAtLeast(long key) {
-        int low = 0;
-        int high = fences.length;
-        while (low < high) {
-            int middle = (low + high) >>> 1;
-            if (fences[middle] < key) {
-                low = middle + 1;
-            } else {
-                high = middle;
-            }
-        }
-        if (low == 0) {
+        if (valued == 0 || fences[0] >= key) {
             return 0;
         }
-        int from = (low - 1) * FENCE_STEP + 1;
-        int to = Math.min(low * FENCE_STEP, valued);
-        while (from < to) {
-            int middle = (from + to) >>> 1;
-            if (keyAt(middle) < key) {
-                from = middle + 1;
-            } else {
-                to = middle;
-            }
+        int fence = 0;
+        for (int size = fences.length; size > 1; size -= size / 2) {
+            fence += (size / 2) & isBelow(fences[fence + size / 2], key);
         }
-        return from;
+        // Between fences each key is a cache miss. Two rounds of probes that overlap beat six that wait on each other.
+        return lastBelow(key, lastBelow(key, fence * FENCE_STEP, PROBES), 1) + 1;
+    }
+
+    /** Returns the last position, among evenly spaced ones from a position below the key, that is below it too. */
+    private int lastBelow(long key, int from, int step) {
+        int last = from;
+        for (int probe = 1; probe < PROBES && from + probe * step < valued; probe++) {
+            last += step & isBelow(keyAt(from + probe * step), key);
+        }
+        return last;
+    }
+
+    /** Returns all ones or zero, without a branch that would be mispredicted half the time. */
+    private static int isBelow(long left, long right) {
+        long difference = left - right;
+        return (int) ((difference ^ ((left ^ right) & (difference ^ left))) >> 63);
     }
 
     /** Returns the first position whose key is above this, or {@link #valued()}. */

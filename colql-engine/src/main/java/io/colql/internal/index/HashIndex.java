@@ -37,8 +37,8 @@ public final class HashIndex implements Index {
         long[] keys = new long[rows.length];
         for (int page = 0; page < store.pageCount(); page++) {
             store.valuedRows(column, page, valued);
-            int count = column.page(page).read(valued, keys);
-            column.toKeys(keys, count);
+            int count = column.readKeys(page, valued, keys);
+            table.prefetch(keys, count);
             Masks.positions(valued, Layout.firstRowOf(page), rows, 0);
             for (int i = 0; i < count; i++) {
                 if (table.add(store, column, keys[i], rows[i]) >= 0) {

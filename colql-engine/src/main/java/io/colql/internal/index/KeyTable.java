@@ -30,6 +30,10 @@ final class KeyTable implements Journaled {
 
     private int linkCount;
     private int filled;
+
+    @SuppressWarnings("UnusedVariable") // It keeps the reads from being optimized away.
+    private long prefetched;
+
     private boolean published;
     /** Each slot written since the last commit and what it held, once readers can see this table. */
     private @Nullable LongArrayList journal;
@@ -58,6 +62,13 @@ final class KeyTable implements Journaled {
             if (hasTag(entry, hash)) {
                 return holder(store, column, key, (int) entry, knownLinks);
             }
+        }
+    }
+
+    /** Touches the slots of keys about to be added. These cache misses overlap, where those of the adds would not. */
+    void prefetch(long[] keys, int count) {
+        for (int i = 0; i < count; i++) {
+            prefetched += slots[Hashing.slot(Hashing.of(keys[i]), slots.length)];
         }
     }
 

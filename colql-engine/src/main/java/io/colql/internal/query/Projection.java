@@ -157,11 +157,7 @@ public record Projection<T, R>(Scope<T> scope, QuerySpec<T> spec, Shape.View<R> 
 
     @SuppressWarnings("unchecked")
     private List<R> finish(Execution<T> execution, int[] rows) {
-        Selection<T> selection = execution.selection();
-        Object[] values = new Object[rows.length];
-        for (int i = 0; i < rows.length; i++) {
-            values[i] = selection.read(view.reader(), rows[i]);
-        }
+        Object[] values = execution.selection().read(view, rows);
         execution.finish(rows.length);
         return (List<R>) Collections.unmodifiableList(Arrays.asList(values));
     }

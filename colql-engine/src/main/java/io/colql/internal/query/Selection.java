@@ -3,6 +3,7 @@ package io.colql.internal.query;
 import io.colql.internal.plan.Matches;
 import io.colql.internal.plan.Plan;
 import io.colql.internal.row.RowReader;
+import io.colql.internal.row.Shape;
 import io.colql.internal.scan.Batch;
 import io.colql.internal.scan.RowCursor;
 import io.colql.internal.storage.Store;
@@ -11,10 +12,17 @@ import java.util.function.Function;
 
 /** A query's rows in one version: its matches, then its callbacks, then its window. Every terminal reads one. */
 public final class Selection<T> {
+    private static final int PREFETCHED_ROWS = 32;
+    /** Rows this far apart share no cache line. */
+    private static final int SCATTERED = 64;
+
     private final QuerySpec<T> spec;
     private final Store store;
     private final Matches matches;
     private long materialized;
+
+    @SuppressWarnings("UnusedVariable") // It keeps the reads from being optimized away.
+    private long prefetched;
 
     Selection(QuerySpec<T> spec, Plan plan, int scanThreads) {
         this.spec = spec;
@@ -42,6 +50,21 @@ public final class Selection<T> {
     <R> R read(RowReader<R> reader, int row) {
         materialized++;
         return reader.read(store, row);
+    }
+
+    /** Builds many rows. */
+    <R> Object[] read(Shape.View<R> view, int[] rows) {
+        Object[] values = new Object[rows.length];
+        for (int from = 0; from < rows.length; from += PREFETCHED_ROWS) {
+            int to = Math.min(from + PREFETCHED_ROWS, rows.length);
+            if (to - from > 1 && Math.abs(rows[to - 1] - rows[from]) > SCATTERED * (to - from)) {
+                prefetched += store.prefetch(view.columns(), rows, from, to);
+            }
+            for (int i = from; i < to; i++) {
+                values[i] = read(view.reader(), rows[i]);
+            }
+        }
+        return values;
     }
 
     RowCursor cursor() {

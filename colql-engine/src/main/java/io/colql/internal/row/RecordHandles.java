@@ -11,7 +11,6 @@ import io.colql.internal.type.Codec;
 import io.colql.internal.type.FloatCodec;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
-import java.lang.invoke.MethodType;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
@@ -27,6 +26,7 @@ final class RecordHandles {
     private static final MethodHandle READ_DOUBLE = find("readDouble");
     private static final MethodHandle READ_OBJECT = find("readObject");
     private static final MethodHandle READ_CONVERTED = find("readConverted");
+    private static final MethodHandle IS_NULL = find("isNull");
     private static final MethodHandle WRITE_BOOLEAN = find("writeBoolean");
     private static final MethodHandle WRITE_LONG = find("writeLong");
     private static final MethodHandle WRITE_DOUBLE = find("writeDouble");
@@ -100,27 +100,38 @@ final class RecordHandles {
     static <T> RowWriter<T> writer(Class<T> type, Codec[] codecs) {
         RecordComponent[] components = type.getRecordComponents();
         MethodHandle[] writers = new MethodHandle[components.length];
-        for (int column = 0; column < writers.length; column++) {
-            Class<?> javaType = components[column].getType();
-            MethodHandle write = WRITE_OBJECT;
-            if (javaType.isPrimitive()) {
-                boolean floating = javaType == double.class || javaType == float.class;
-                write = javaType == boolean.class ? WRITE_BOOLEAN : floating ? WRITE_DOUBLE : WRITE_LONG;
-            }
-            write = MethodHandles.insertArguments(write, 0, codecs[column], column);
-            MethodType getter = methodType(write.type().lastParameterType(), Object.class);
-            writers[column] = MethodHandles.filterArguments(
-                    write, 2, accessor(components[column]).asType(getter));
-        }
-        return (editor, row, value) -> {
+        Arrays.setAll(writers, column -> cellWriter(components[column], codecs[column], column));
+        MethodHandle handle = inSequence(writers, 0, writers.length);
+        return (editor, row, value, stored) -> {
             try {
-                for (MethodHandle write : writers) {
-                    write.invokeExact(editor, row, (Object) value);
-                }
+                handle.invokeExact(editor, row, (Object) value, (Object) stored, stored != null);
             } catch (Throwable e) {
                 throw unchecked(e);
             }
         };
+    }
+
+    /** Returns a handle of (editor, row, record, stored record or null, whether there is one). */
+    private static MethodHandle cellWriter(RecordComponent component, Codec codec, int column) {
+        Class<?> type = component.getType();
+        MethodHandle write = WRITE_OBJECT;
+        if (type.isPrimitive()) {
+            boolean floating = type == double.class || type == float.class;
+            write = type == boolean.class ? WRITE_BOOLEAN : floating ? WRITE_DOUBLE : WRITE_LONG;
+        }
+        write = MethodHandles.insertArguments(write, 0, codec, column);
+        Class<?> widened = write.type().parameterType(2);
+        MethodHandle get = accessor(component).asType(methodType(widened, Object.class));
+        MethodHandle getStored = MethodHandles.guardWithTest(IS_NULL, MethodHandles.empty(get.type()), get);
+        return MethodHandles.filterArguments(write, 2, get, getStored);
+    }
+
+    /** Joins handles of one type into one that the compiler can inline whole, as a tree so that it is not deep. */
+    private static MethodHandle inSequence(MethodHandle[] handles, int from, int to) {
+        int middle = (from + to) >>> 1;
+        return to - from == 1
+                ? handles[from]
+                : MethodHandles.foldArguments(inSequence(handles, middle, to), inSequence(handles, from, middle));
     }
 
     static @Nullable Object component(Object record, int index) {
@@ -152,20 +163,42 @@ final class RecordHandles {
         return converter.apply(readObject(codec, column, store, row));
     }
 
-    private static void writeBoolean(CellCodec codec, int column, StoreEditor editor, int row, boolean value) {
-        editor.column(column).set(row, codec.encode(value));
+    private static boolean isNull(@Nullable Object record) {
+        return record == null;
     }
 
-    private static void writeLong(CellCodec codec, int column, StoreEditor editor, int row, long value) {
-        editor.column(column).set(row, codec.encodeLong(value));
+    private static void writeBoolean(
+            CellCodec codec, int column, StoreEditor editor, int row, boolean value, boolean stored, boolean known) {
+        if (!known || value != stored) {
+            editor.column(column).set(row, codec.encode(value));
+        }
     }
 
-    private static void writeDouble(CellCodec codec, int column, StoreEditor editor, int row, double value) {
-        editor.column(column).set(row, codec.encodeDouble(value));
+    private static void writeLong(
+            CellCodec codec, int column, StoreEditor editor, int row, long value, long stored, boolean known) {
+        if (!known || value != stored) {
+            editor.column(column).set(row, codec.encodeLong(value));
+        }
     }
 
-    private static void writeObject(Codec codec, int column, StoreEditor editor, int row, @Nullable Object value) {
-        codec.write(editor.column(column), row, value);
+    private static void writeDouble(
+            CellCodec codec, int column, StoreEditor editor, int row, double value, double stored, boolean known) {
+        if (!known || Double.doubleToRawLongBits(value) != Double.doubleToRawLongBits(stored)) {
+            editor.column(column).set(row, codec.encodeDouble(value));
+        }
+    }
+
+    private static void writeObject(
+            Codec codec,
+            int column,
+            StoreEditor editor,
+            int row,
+            @Nullable Object value,
+            @Nullable Object stored,
+            boolean known) {
+        if (!known || value != stored) {
+            codec.write(editor.column(column), row, value);
+        }
     }
 
     static MethodHandle constructor(Class<?> type) {

@@ -12,6 +12,7 @@ import io.colql.internal.util.Messages;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -50,7 +51,7 @@ public final class Shape<T> {
             this.constructorChecksRows = !PlainRecords.isPlain(rowType);
         } else {
             this.whole = new View<>(schema, all, (store, row) -> rowType.cast(readRow(names, all, store, row)));
-            this.writer = (editor, row, value) -> writeRow(editor, row, (Row) value);
+            this.writer = (editor, row, value, stored) -> writeRow(editor, row, (Row) value);
             this.constructorChecksRows = false;
         }
         this.cutter = constructorChecksRows ? TimeCutter.of(rowType, codecs) : null;
@@ -147,7 +148,13 @@ public final class Shape<T> {
 
     /** Replaces an existing row. */
     public void write(StoreEditor editor, int row, @Nullable T value) {
-        writer.write(editor, row, checked(value));
+        writer.write(editor, row, checked(value), null);
+    }
+
+    /** Replaces an existing row with a function of it. */
+    public void rewrite(StoreEditor editor, Store store, int row, UnaryOperator<T> function) {
+        T stored = read(store, row);
+        writer.write(editor, row, checked(function.apply(stored)), stored);
     }
 
     /** Adds a row, and returns its id. */

@@ -52,6 +52,12 @@ public final class Batch {
         return size;
     }
 
+    /** Returns a column's page if the batch is every row of it and none is null, for loops that read it in place. */
+    public @Nullable Page wholePage(ColumnData column) {
+        Page data = page == LISTED || size < Layout.PAGE_ROWS ? null : column.page(page);
+        return data != null && data.nulls() == null ? data : null;
+    }
+
     /** Returns the row ids, in the first {@link #size()} elements. */
     public int[] rows() {
         if (!rowsKnown) {

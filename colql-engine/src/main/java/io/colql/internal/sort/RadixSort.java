@@ -103,7 +103,7 @@ public final class RadixSort {
         return counts;
     }
 
-    private static boolean isSorted(long[] keys, int from, int to) {
+    public static boolean isSorted(long[] keys, int from, int to) {
         for (int i = from + 1; i < to; i++) {
             if (keys[i - 1] > keys[i]) {
                 return false;

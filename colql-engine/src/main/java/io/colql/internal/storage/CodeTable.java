@@ -18,14 +18,14 @@ final class CodeTable implements Journaled {
     /** The slots filled since the last commit, once readers can see this table. */
     private @Nullable IntArrayList journal;
 
-    /** Creates a table that is half full with this many values. */
+    /** Creates a table with room for two fifths more than this many values. */
     CodeTable(int values) {
-        this.slots = new int[(int) Math.min(Math.max(16, 2L * values), Integer.MAX_VALUE - 8)];
+        this.slots = new int[(int) Math.min(Math.max(16, 7L * values / 4), Integer.MAX_VALUE - 8)];
         this.codeMask = -1 >>> Integer.numberOfLeadingZeros(slots.length);
     }
 
     boolean hasRoomFor(int values) {
-        return values <= slots.length - slots.length / 4;
+        return values <= slots.length - slots.length / 5;
     }
 
     int find(DictionaryBlock[] blocks, int size, long hash, byte[] value, int from, int to) {

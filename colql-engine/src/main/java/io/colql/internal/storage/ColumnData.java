@@ -6,17 +6,17 @@ import org.jspecify.annotations.Nullable;
 /** One column of a store. It does not know which rows exist: its readers take that from the store. */
 public final class ColumnData {
     private final Encoding encoding;
-    private final Directory<Page> pages;
+    private final Directory pages;
     private final @Nullable Dictionary dictionary;
 
-    ColumnData(Encoding encoding, Directory<Page> pages, @Nullable Dictionary dictionary) {
+    ColumnData(Encoding encoding, Directory pages, @Nullable Dictionary dictionary) {
         this.encoding = encoding;
         this.pages = pages;
         this.dictionary = dictionary;
     }
 
     public static ColumnData empty(Encoding encoding) {
-        return new ColumnData(encoding, new Directory<>(), encoding == Encoding.INTERNED ? Dictionary.empty() : null);
+        return new ColumnData(encoding, Directory.EMPTY, encoding == Encoding.INTERNED ? Dictionary.empty() : null);
     }
 
     public Encoding encoding() {
@@ -37,19 +37,19 @@ public final class ColumnData {
     }
 
     public Page page(int index) {
-        return pages.get(index);
+        return pages.page(index);
     }
 
     public Page pageOf(int row) {
-        return pages.get(Layout.pageOf(row));
+        return pages.page(Layout.pageOf(row));
     }
 
     public boolean isNull(int row) {
-        return pageOf(row).isNull(Layout.offsetOf(row));
+        return pages.isNull(row);
     }
 
     public long cell(int row) {
-        return pageOf(row).cell(Layout.offsetOf(row));
+        return pages.cell(row);
     }
 
     /** Returns the row's <b>key</b>: its cell, made the same for all values that are equal. */
@@ -59,6 +59,16 @@ public final class ColumnData {
 
     public long keyOf(long cell) {
         return encoding == Encoding.FLOATING && cell == -1 ? 0 : cell;
+    }
+
+    /** Reads the keys of a page's rows as {@link Page#read} reads their cells. */
+    public int readKeys(int index, long[] mask, long[] out) {
+        Page page = page(index);
+        int count = page.read(mask, out);
+        if (page.min() < 0) {
+            toKeys(out, count);
+        }
+        return count;
     }
 
     /** Turns the first {@code count} cells into keys. */
@@ -77,16 +87,12 @@ public final class ColumnData {
         return dictionary == null ? Long.compare(left, right) : dictionary.compare((int) left, (int) right);
     }
 
-    Directory<Page> pages() {
+    Directory pages() {
         return pages;
     }
 
     public long bytes(int pageCount) {
-        long bytes = pages.bytes() + (dictionary == null ? 0 : dictionary.bytes());
-        for (int index = 0; index < pageCount; index++) {
-            bytes += page(index).bytes();
-        }
-        return bytes;
+        return pages.bytes(pageCount) + (dictionary == null ? 0 : dictionary.bytes());
     }
 
     /** Returns the bytes of those of the first {@code pageCount} pages that a later state has replaced. */

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 public final class ColumnEditor {
     private final ColumnData original;
     private final int originalRows;
-    private final Directory.Editor<Page> pages;
+    private final Directory.Editor pages;
     private final IntArrayList changed = new IntArrayList();
     private @Nullable DictionaryEditor dictionary;
     private @Nullable PageEditor open;
@@ -17,7 +17,7 @@ public final class ColumnEditor {
     public ColumnEditor(ColumnData original, int rows) {
         this.original = original;
         this.originalRows = rows;
-        this.pages = new Directory.Editor<>(original.pages());
+        this.pages = new Directory.Editor(original.pages());
         this.rows = rows;
     }
 
@@ -65,10 +65,9 @@ public final class ColumnEditor {
     }
 
     /** Lets go of a page whose rows are all deleted. */
-    public void release(int index) {
+    void release(int index) {
         close();
-        pages.set(index, Page.RELEASED);
-        rows = Math.max(rows, Layout.firstRowOf(index + 1));
+        pages.set(index, Page.EMPTY);
     }
 
     /** Returns the column as edited so far. Further edits may show through it, so publish only the last. */
@@ -86,7 +85,7 @@ public final class ColumnEditor {
     private PageEditor turnTo(int index) {
         close();
         int pageRows = Math.min(rows - Layout.firstRowOf(index), Layout.PAGE_ROWS);
-        open = new PageEditor(pages.view().find(index), original.pages().find(index), pageRows, index == 0);
+        open = new PageEditor(pages.view().page(index), original.page(index), pageRows, index == 0);
         openIndex = index;
         return open;
     }
@@ -95,7 +94,7 @@ public final class ColumnEditor {
         if (open != null) {
             Page page = open.toPage();
             // Pages are equal when they share their arrays, which spares an untouched column a new directory.
-            if (!page.equals(pages.view().find(openIndex))) {
+            if (!page.equals(pages.view().page(openIndex))) {
                 pages.set(openIndex, page);
             }
             open = null;

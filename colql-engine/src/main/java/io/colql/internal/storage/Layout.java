@@ -5,7 +5,10 @@ public final class Layout {
     /** Shrinks every unit, so that tests of a few hundred rows meet every edge. A constant, so it costs nothing. */
     public static final boolean TINY = Boolean.getBoolean("colql.internal.tiny");
 
-    public static final int PAGE_SHIFT = TINY ? 6 : 12;
+    /** The rows of a page that is not tiny. */
+    public static final int FULL_PAGE_ROWS = 4096;
+
+    public static final int PAGE_SHIFT = TINY ? 6 : Integer.numberOfTrailingZeros(FULL_PAGE_ROWS);
     public static final int PAGE_ROWS = 1 << PAGE_SHIFT;
     /** The words of a mask that has a bit for each row of a page. */
     public static final int MASK_WORDS = PAGE_ROWS / Long.SIZE;

@@ -21,8 +21,8 @@ import org.jspecify.annotations.Nullable;
 public record Page(long[] words, int width, long base, long min, long max, long @Nullable [] nulls) {
     private static final int OBJECT_BYTES = 48;
 
-    /** Stands in for a page whose rows are all deleted. */
-    static final Page RELEASED = new Page(Masks.forPage(), 1, 0, Long.MAX_VALUE, Long.MIN_VALUE, null);
+    /** All zeros. It stands in for a page that is not there yet, or whose rows are all deleted. */
+    static final Page EMPTY = new Page(Masks.forPage(), 1, 0, Long.MAX_VALUE, Long.MIN_VALUE, null);
 
     public long cell(int offset) {
         return base + lane(words, width, offset);
@@ -53,30 +53,28 @@ public record Page(long[] words, int width, long base, long min, long max, long 
 
     /** Writes the cells of the mask's rows to the start of {@code out}, and returns their number. */
     public int read(long[] mask, long[] out) {
-        int count = 0;
-        for (int group = 0; group < mask.length; group++) {
-            long rows = mask[group];
-            if (rows == -1) {
-                readGroup(group, out, count);
-                count += Long.SIZE;
-            } else {
-                for (; rows != 0; rows &= rows - 1) {
-                    out[count++] = cell(group * Long.SIZE + Long.numberOfTrailingZeros(rows));
-                }
-            }
-        }
-        return count;
+        return Unpacker.read(this, mask, out);
     }
 
-    private void readGroup(int group, long[] out, int at) {
-        long laneMask = laneMask(width);
-        int first = group * width;
-        for (int row = 0; row < Long.SIZE; row++) {
-            out[at + row] = base + (words[first + (row & (width - 1))] >>> (row & -width) & laneMask);
-        }
+    /** Writes {@link #capacity()} cells to {@code out}, whether or not a row has them. */
+    public void readAll(long[] out) {
+        Unpacker.unpack(this, out);
+    }
+
+    /**
+     * Looks up each cell of a full page without nulls in a table that starts at the cell {@code first}, and returns the
+     * entries or-ed together.
+     */
+    public int translate(int[] table, long first, int[] out) {
+        return Unpacker.translate(this, table, (int) (base - first), out);
+    }
+
+    /** Returns how many rows the words have room for. */
+    public int capacity() {
+        return (words.length * Long.SIZE) >>> Integer.numberOfTrailingZeros(width);
     }
 
     long bytes() {
-        return words == RELEASED.words ? 0 : OBJECT_BYTES + HeapSize.of(words) + HeapSize.of(nulls);
+        return words == EMPTY.words ? 0 : OBJECT_BYTES + HeapSize.of(words) + HeapSize.of(nulls);
     }
 }

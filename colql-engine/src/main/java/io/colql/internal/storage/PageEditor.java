@@ -19,12 +19,12 @@ final class PageEditor {
     /**
      * Opens a page.
      *
-     * @param page its latest state, or null for a new page
+     * @param page its latest state, which is ignored if it has no rows yet
      * @param published its state in the store that the edit began from
      * @param first whether it is the column's first page, which stays small while the table is
      */
-    PageEditor(@Nullable Page page, @Nullable Page published, int rows, boolean first) {
-        if (page == null) {
+    PageEditor(Page page, Page published, int rows, boolean first) {
+        if (rows == 0) {
             page = new Page(new long[1], 1, 0, Long.MAX_VALUE, Long.MIN_VALUE, null);
         }
         this.words = page.words();
@@ -34,8 +34,8 @@ final class PageEditor {
         this.max = page.max();
         this.nulls = page.nulls();
         this.rows = rows;
-        this.wordsShared = published != null && published.words() == words;
-        this.nullsShared = published != null && published.nulls() == nulls;
+        this.wordsShared = published.words() == words;
+        this.nullsShared = published.nulls() == nulls;
         this.growsByDoubling = first;
     }
 

@@ -1,15 +1,15 @@
 package io.colql.internal.storage;
 
-import io.colql.internal.util.HeapSize;
-
 /** A table's rows at one moment: its columns, and which row ids are deleted. Immutable. */
 public final class Store {
     private final ColumnData[] columns;
-    private final Directory<long[]> deleted;
+    /** Pages one bit wide, whose words are masks of the deleted rows. */
+    private final Directory deleted;
+
     private final int rowLimit;
     private final int liveRows;
 
-    Store(ColumnData[] columns, Directory<long[]> deleted, int rowLimit, int liveRows) {
+    Store(ColumnData[] columns, Directory deleted, int rowLimit, int liveRows) {
         this.columns = columns;
         this.deleted = deleted;
         this.rowLimit = rowLimit;
@@ -18,7 +18,7 @@ public final class Store {
 
     /** Returns a store, with no deleted rows, that takes over the array of columns. */
     public static Store adopt(ColumnData[] columns, int rows) {
-        return new Store(columns, new Directory<>(), rows, rows);
+        return new Store(columns, Directory.EMPTY, rows, rows);
     }
 
     public ColumnData column(int index) {
@@ -60,19 +60,15 @@ public final class Store {
 
     /** Returns whether a row below the {@link #rowLimit()} is not deleted. */
     public boolean isLive(int row) {
-        if (liveRows == rowLimit) {
-            return true;
-        }
-        long[] marks = deleted.find(Layout.pageOf(row));
-        return marks == null || !Masks.get(marks, Layout.offsetOf(row));
+        return liveRows == rowLimit
+                || !Masks.get(deleted.page(Layout.pageOf(row)).words(), Layout.offsetOf(row));
     }
 
     /** Sets the mask to a page's live rows. */
     public void liveRows(int page, long[] mask) {
         Masks.setFirst(mask, rowsIn(page));
-        long[] marks = deleted.find(page);
-        if (marks != null) {
-            Masks.andNot(mask, marks);
+        if (liveRows < rowLimit) {
+            Masks.andNot(mask, deleted.page(page).words());
         }
     }
 
@@ -85,15 +81,26 @@ public final class Store {
         }
     }
 
-    Directory<long[]> deleted() {
+    /**
+     * Reads some rows' cells a column at a time, only to bring them into the cache: these misses overlap, where those
+     * of building one row after another would not. The caller must keep the result, or the reads are optimized away.
+     */
+    public long prefetch(int[] wanted, int[] rows, int from, int to) {
+        long mixed = 0;
+        for (int column : wanted) {
+            Directory pages = columns[column].pages();
+            for (int i = from; i < to; i++) {
+                mixed += pages.cell(rows[i]);
+            }
+        }
+        return mixed;
+    }
+
+    Directory deleted() {
         return deleted;
     }
 
     public long deleteMarkBytes() {
-        long bytes = deleted.bytes();
-        for (int page = 0; page < pageCount(); page++) {
-            bytes += HeapSize.of(deleted.find(page));
-        }
-        return bytes;
+        return deleted.bytes(pageCount());
     }
 }

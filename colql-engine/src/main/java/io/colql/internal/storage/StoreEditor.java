@@ -9,7 +9,7 @@ public final class StoreEditor {
     private final String table;
     private final Store original;
     private final @Nullable ColumnEditor[] columns;
-    private final Directory.Editor<long[]> deleted;
+    private final Directory.Editor deleted;
     private int rowLimit;
     private int liveRows;
 
@@ -17,7 +17,7 @@ public final class StoreEditor {
         this.table = table;
         this.original = original;
         this.columns = new ColumnEditor[original.columnCount()];
-        this.deleted = new Directory.Editor<>(original.deleted());
+        this.deleted = new Directory.Editor(original.deleted());
         this.rowLimit = original.rowLimit();
         this.liveRows = original.liveRows();
     }
@@ -48,12 +48,11 @@ public final class StoreEditor {
     public void delete(int[] ascendingRows) {
         for (int i = 0; i < ascendingRows.length; ) {
             int page = Layout.pageOf(ascendingRows[i]);
-            long[] before = deleted.view().find(page);
-            long[] marks = before == null ? Masks.forPage() : before.clone();
+            long[] marks = deleted.view().page(page).words().clone();
             for (; i < ascendingRows.length && Layout.pageOf(ascendingRows[i]) == page; i++) {
                 Masks.set(marks, Layout.offsetOf(ascendingRows[i]));
             }
-            deleted.set(page, marks);
+            deleted.set(page, new Page(marks, 1, 0, 0, 1, null));
             if (Masks.count(marks) == Layout.PAGE_ROWS) {
                 for (int index = 0; index < columns.length; index++) {
                     column(index).release(page);

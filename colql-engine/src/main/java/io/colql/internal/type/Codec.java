@@ -7,8 +7,6 @@ import io.colql.internal.storage.CellSet;
 import io.colql.internal.storage.ColumnData;
 import io.colql.internal.storage.ColumnEditor;
 import io.colql.internal.storage.Encoding;
-import io.colql.internal.storage.Layout;
-import io.colql.internal.storage.Page;
 import io.colql.internal.util.Messages;
 import java.time.DateTimeException;
 import org.jspecify.annotations.Nullable;
@@ -76,9 +74,7 @@ public abstract sealed class Codec permits CellCodec, BytesCodec {
     }
 
     public final @Nullable Object read(ColumnData data, int row) {
-        Page page = data.pageOf(row);
-        int offset = Layout.offsetOf(row);
-        return page.isNull(offset) ? null : decode(data, page.cell(offset));
+        return data.isNull(row) ? null : decode(data, data.cell(row));
     }
 
     public final void write(ColumnEditor editor, int row, @Nullable Object value) {

@@ -70,7 +70,7 @@ public interface Change<T> {
             UnaryOperator<T> checked = Arguments.present(function, "function");
             Store store = draft.base().store();
             for (int row : rows) {
-                shape.write(draft.editor(), row, checked.apply(shape.read(store, row)));
+                shape.rewrite(draft.editor(), store, row, checked);
             }
             return rows.length;
         };
