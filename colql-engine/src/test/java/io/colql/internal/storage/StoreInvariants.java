@@ -18,8 +18,8 @@ public final class StoreInvariants {
         int live = 0;
         long[] mask = Masks.forPage();
         for (int page = 0; page < store.pageCount(); page++) {
-            long[] marks = store.deleted().find(page);
-            marked += marks == null ? 0 : Masks.count(marks);
+            long[] marks = store.deleted().page(page).words();
+            marked += Masks.count(marks);
             store.liveRows(page, mask);
             live += Masks.count(mask);
         }
@@ -49,7 +49,7 @@ public final class StoreInvariants {
             if (!store.isLive(Layout.firstRowOf(index) + offset)) {
                 continue;
             }
-            require(page.words() != Page.RELEASED.words(), () -> name + " was released with a live row");
+            require(page.words() != Page.EMPTY.words(), () -> name + " was released with a live row");
             if (page.isNull(offset)) {
                 require(nullable, () -> name + " has a null that its type forbids");
                 continue;

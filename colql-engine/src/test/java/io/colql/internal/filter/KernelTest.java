@@ -1,0 +1,146 @@
+package io.colql.internal.filter;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.colql.internal.storage.CellSet;
+import io.colql.internal.storage.ColumnData;
+import io.colql.internal.storage.ColumnEditor;
+import io.colql.internal.storage.Encoding;
+import io.colql.internal.storage.Layout;
+import io.colql.internal.storage.Masks;
+import io.colql.internal.storage.Page;
+import io.colql.internal.storage.Store;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.SplittableRandom;
+import java.util.function.IntPredicate;
+import java.util.function.LongSupplier;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Compares each kernel with its plain twin, which reads one row at a time. */
+@Tag("edges")
+class KernelTest {
+    private static final long[] ORIGINS = {0, -3, Long.MIN_VALUE, Long.MAX_VALUE, 1_700_000_000_000L};
+    private static final double[] DENSITIES = {1, 0.9, 0.3, 0.02};
+    private static final int[] RANGES = {1, 1, 2, 5, 40, 300};
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 3, 4, 7, 8, 12, 16, 20, 32, 40, 63, 64})
+    void narrowingAPageAgreesWithTestingEachRow(int bits) {
+        SplittableRandom random = new SplittableRandom(bits);
+        for (int round = 0; round < 12; round++) {
+            LongSupplier cells = cellsOf(bits, random);
+            Store store = storeOf(cells, round % 3 == 0, random);
+            for (int ranges : RANGES) {
+                CellFilter filter =
+                        new CellFilter(0, setOf(ranges, cells, random), random.nextBoolean(), Reach.RANGES, "");
+                for (int page = 0; page < store.pageCount(); page++) {
+                    long[] mask = maskOf(store, page, random);
+                    long[] expected = mask.clone();
+                    for (int offset = 0; offset < store.rowsIn(page); offset++) {
+                        if (!filter.test(store, Layout.firstRowOf(page) + offset)) {
+                            Masks.clear(expected, offset);
+                        }
+                    }
+                    filter.narrow(store, page, mask);
+                    assertThat(mask).as("round %d, %d ranges", round, ranges).isEqualTo(expected);
+                    assertThat(filter.mayMatch(store, page) || Masks.isEmpty(expected))
+                            .isTrue();
+                }
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 4, 8, 16, 32, 64})
+    void readingInBulkAgreesWithReadingEachCell(int bits) {
+        SplittableRandom random = new SplittableRandom(bits);
+        for (int round = 0; round < 12; round++) {
+            Store store = storeOf(cellsOf(bits, random), false, random);
+            for (int index = 0; index < store.pageCount(); index++) {
+                Page page = store.column(0).page(index);
+                long[] mask = maskOf(store, index, random);
+                long[] read = new long[Layout.PAGE_ROWS];
+                int count = page.read(mask, read);
+                assertThat(Arrays.copyOf(read, count))
+                        .isEqualTo(BitSet.valueOf(mask).stream()
+                                .mapToLong(page::cell)
+                                .toArray());
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 4, 7, 8, 12})
+    void translatingAPageAgreesWithLookingUpEachCell(int bits) {
+        SplittableRandom random = new SplittableRandom(bits);
+        int[] table = random.ints(1 << bits, 0, 1000).toArray();
+        long first = -5_000_000_000L;
+        Page page = storeOf(() -> first + random.nextInt(table.length), Layout.PAGE_ROWS, row -> false)
+                .column(0)
+                .page(0);
+        int[] translated = new int[Layout.PAGE_ROWS];
+        page.translate(table, first, translated);
+        assertThat(translated)
+                .isEqualTo(IntStream.range(0, Layout.PAGE_ROWS)
+                        .map(row -> table[(int) (page.cell(row) - first)])
+                        .toArray());
+    }
+
+    private static LongSupplier cellsOf(int bits, SplittableRandom random) {
+        long origin = ORIGINS[random.nextInt(ORIGINS.length)];
+        long direction = origin == Long.MAX_VALUE ? -1 : 1;
+        long[] values = random.longs(500)
+                .map(value -> origin + direction * (value >>> -bits))
+                .toArray();
+        values[0] = origin;
+        values[1] = origin + direction * (-1L >>> -bits);
+        return () -> values[random.nextInt(values.length)];
+    }
+
+    private static Store storeOf(LongSupplier cells, boolean withNulls, SplittableRandom random) {
+        int rows = 1 + random.nextInt(2 * Layout.PAGE_ROWS);
+        return storeOf(cells, rows, row -> withNulls && random.nextInt(8) == 0);
+    }
+
+    private static Store storeOf(LongSupplier cells, int rows, IntPredicate isNull) {
+        ColumnEditor editor = new ColumnEditor(ColumnData.empty(Encoding.EXACT), 0);
+        long[] written = LongStream.generate(cells).limit(rows).toArray();
+        for (int row = 0; row < rows; row++) {
+            if (isNull.test(row)) {
+                editor.setNull(row);
+            } else {
+                editor.set(row, written[row]);
+            }
+        }
+        ColumnData column = editor.toColumn();
+        assertThat(IntStream.range(0, rows).filter(row -> !column.isNull(row) && column.cell(row) != written[row]))
+                .isEmpty();
+        return Store.adopt(new ColumnData[] {column}, rows);
+    }
+
+    private static CellSet setOf(int ranges, LongSupplier cells, SplittableRandom random) {
+        long[] ends = LongStream.generate(cells).limit(2L * ranges).sorted().toArray();
+        boolean points = random.nextBoolean();
+        CellSet.Builder set = new CellSet.Builder();
+        for (int i = 0; i < ends.length; i += 2) {
+            set.add(CellSet.range(ends[i], ends[points ? i : i + 1]));
+        }
+        return random.nextInt(3) == 0 ? set.build().complement() : set.build();
+    }
+
+    private static long[] maskOf(Store store, int page, SplittableRandom random) {
+        double density = DENSITIES[random.nextInt(DENSITIES.length)];
+        long[] mask = Masks.forPage();
+        for (int offset = 0; offset < store.rowsIn(page); offset++) {
+            if (random.nextDouble() < density) {
+                Masks.set(mask, offset);
+            }
+        }
+        return mask;
+    }
+}
