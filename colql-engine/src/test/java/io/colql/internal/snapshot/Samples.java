@@ -1,11 +1,19 @@
 package io.colql.internal.snapshot;
 
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import com.sun.management.ThreadMXBean;
 import io.colql.ColTable;
+import io.colql.ColqlException;
 import io.colql.ColumnType;
+import io.colql.ErrorCode;
 import io.colql.Row;
 import io.colql.Schema;
+import io.colql.internal.table.Invariants;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.lang.management.ManagementFactory;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -17,9 +25,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.UUID;
+import org.junit.jupiter.api.function.Executable;
 
 /** Tables with every type, and the ways to and from their bytes. */
-final class Samples {
+public final class Samples {
     /** For each type: its lowest value, its highest, and an ordinary one. The format-1 fixture holds these. */
     static final Map<String, List<Object>> VALUES = new LinkedHashMap<>();
 
@@ -72,7 +81,7 @@ final class Samples {
     }
 
     /** Returns a table with a nullable column of each type, named after it: three rows of values and one of nulls. */
-    static ColTable<Row> everyType() {
+    public static ColTable<Row> everyType() {
         Schema.Builder schema = Schema.builder();
         VALUES.keySet()
                 .forEach(type -> schema.column(type, ColumnType.parse(type).nullable()));
@@ -89,7 +98,7 @@ final class Samples {
     }
 
     /** Returns a table with an id, and a column for each width of lane, for text and for nulls. */
-    static ColTable<Row> random(int rows, long seed) {
+    public static ColTable<Row> random(int rows, long seed) {
         int[] widths = {1, 2, 4, 8, 16, 32, 64};
         Schema.Builder schema =
                 Schema.builder().column("id", "int32").column("text", "string?").column("never", "date?");
@@ -112,18 +121,42 @@ final class Samples {
         return table;
     }
 
-    static byte[] bytesOf(ColTable<?> table) {
+    public static byte[] bytesOf(ColTable<?> table) {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         table.writeTo(out);
         return out.toByteArray();
     }
 
-    static ColTable<Row> read(byte[] snapshot) {
-        return ColTable.read(new ByteArrayInputStream(snapshot));
+    public static ColTable<Row> read(byte[] snapshot) {
+        ColTable<Row> table = ColTable.read(new ByteArrayInputStream(snapshot));
+        Invariants.check(table);
+        return table;
     }
 
-    static <T> ColTable<T> restored(ColTable<T> table, byte[] snapshot) {
+    public static <T> ColTable<T> restored(ColTable<T> table, byte[] snapshot) {
         table.restore(new ByteArrayInputStream(snapshot));
+        Invariants.check(table);
         return table;
+    }
+
+    /** Returns the failure that a call must end in. */
+    static ColqlException refusal(ErrorCode code, Executable call) {
+        ColqlException failure = assertThrows(ColqlException.class, call);
+        assertEquals(code, failure.code(), failure.getMessage());
+        return failure;
+    }
+
+    /** Returns the failure that reading these bytes must end in. */
+    static ColqlException invalid(byte[] snapshot) {
+        return refusal(ErrorCode.INVALID_SERIALIZED_DATA, () -> read(snapshot));
+    }
+
+    /** Returns the bytes that a call allocates once its classes are loaded. */
+    public static long allocatedBy(Runnable call) {
+        ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+        call.run();
+        long before = threads.getCurrentThreadAllocatedBytes();
+        call.run();
+        return threads.getCurrentThreadAllocatedBytes() - before;
     }
 }

@@ -1,0 +1,197 @@
+package io.colql.fuzz;
+
+import static io.colql.Columns.col;
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import io.colql.ColTable;
+import io.colql.ColqlException;
+import io.colql.ColumnType;
+import io.colql.Condition;
+import io.colql.ErrorCode;
+import io.colql.Row;
+import io.colql.Schema;
+import io.colql.internal.snapshot.Forgery;
+import io.colql.internal.snapshot.Samples;
+import io.colql.internal.snapshot.TypeScriptTest;
+import io.colql.internal.table.Invariants;
+import io.colql.source.Csv;
+import java.io.ByteArrayInputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * The readers of untrusted bytes. Each must refuse an input with a {@link ColqlException}, or make something sound of
+ * it. {@link MutationTest} and {@link JazzerTest} supply the inputs.
+ */
+enum FuzzTarget {
+    /** A snapshot as it lies on disk. Nearly every change is caught by a checksum. */
+    SNAPSHOT_FILE {
+        @Override
+        List<byte[]> seeds() {
+            return SNAPSHOT_CONTENT.seeds().stream()
+                    .map(content -> Forgery.seal(content, 1, 100))
+                    .toList();
+        }
+
+        @Override
+        boolean accepts(byte[] input) {
+            return acceptsSnapshot(input);
+        }
+    },
+
+    /** A snapshot's content, which is given right checksums so that changes get past them. */
+    SNAPSHOT_CONTENT {
+        @Override
+        List<byte[]> seeds() {
+            ColTable<Row> types = Samples.everyType();
+            List<ColTable<Row>> tables = new ArrayList<>(List.of(Samples.random(70, 1)));
+            for (String name : types.schema().names()) {
+                ColTable<Row> single = tableOf(name, types.schema().type(name));
+                single.insertMany(types.query().select(name));
+                tables.add(single);
+            }
+            return tables.stream().map(Samples::bytesOf).map(Forgery::unseal).toList();
+        }
+
+        @Override
+        boolean accepts(byte[] input) {
+            return acceptsSnapshot(Forgery.seal(input, 1, 1001));
+        }
+    },
+
+    TYPESCRIPT_SNAPSHOT {
+        @Override
+        List<byte[]> seeds() {
+            return List.of(TypeScriptTest.sample());
+        }
+
+        @Override
+        boolean accepts(byte[] input) {
+            return acceptsSnapshot(input);
+        }
+    },
+
+    /** A type's name, a line break, and a value to parse as that type. */
+    TYPE_NAME {
+        @Override
+        List<byte[]> seeds() {
+            ColTable<Row> types = Samples.everyType();
+            return types.query().limit(3).stream()
+                    .flatMap(row -> row.entrySet().stream())
+                    .map(cell -> (types.schema().type(cell.getKey()) + "\n" + cell.getValue()).getBytes(UTF_8))
+                    .toList();
+        }
+
+        @Override
+        boolean accepts(byte[] input) {
+            String text = new String(input, UTF_8);
+            int end = Math.max(0, text.lastIndexOf('\n'));
+            ColumnType type;
+            Object value;
+            try {
+                type = ColumnType.parse(text.substring(0, end));
+                assertEquals(type, assertDoesNotThrow(() -> ColumnType.parse(type.toString())));
+                value = type.parseValue(text.substring(end + 1));
+            } catch (ColqlException refused) {
+                return false;
+            }
+            ColTable<Row> table = tableOf("value", type);
+            table.insert(Row.of(Map.of("value", value)));
+            assertEquals(value, table.query().first().orElseThrow().get("value"));
+            return true;
+        }
+    },
+
+    /** A file whose columns are inferred. If they can be, the file must then load into them. */
+    CSV {
+        @Override
+        List<byte[]> seeds() {
+            String plain = """
+                    id,zip,price,paid,day,at,key,note
+                    1,01234,7.50,true,2024-02-29,2024-05-31T14:30:00Z,00112233-4455-6677-8899-aabbccddeeff,"a ""b"", c"
+                    9007199254740993,10115,-1e3,false,NA,2024-05-31 14:30:00.123+02:00,,"two
+                    lines"
+                    """;
+            String german = """
+                    Umsätze
+
+                    Tag;Betrag;Zeit;Ja
+                    31.05.2024;1.234,50;31.05.2024 14:30;yes
+                    01.06.2024;-0,5;01.06.2024 09:05:01;no
+                    """.replace("\n", "\r\n");
+            String tabs = "sep\twhen\tsum\na\t5/31/2024 2:30 PM\t1,234.5\nb\t6/1/2024 12:00 AM\t12\n";
+            return Stream.concat(
+                            Stream.of(plain, german, tabs).map(text -> text.getBytes(UTF_8)),
+                            Stream.of(german.getBytes(UTF_16)))
+                    .toList();
+        }
+
+        @Override
+        boolean accepts(byte[] input) {
+            Csv csv =
+                    Csv.from("fuzz.csv", () -> new ByteArrayInputStream(input)).nullValues("NA");
+            try {
+                csv.schema();
+            } catch (ColqlException refused) {
+                return false;
+            }
+            checkSound(csv.toTable());
+            return true;
+        }
+    };
+
+    private static final long FIXED_ALLOWANCE = 1 << 20;
+    private static final long ALLOWANCE_PER_BYTE = 500;
+
+    /** Returns sound inputs for changes to start from. */
+    abstract List<byte[]> seeds();
+
+    /** Returns false if the input is refused, and throws only if the reader is at fault. */
+    abstract boolean accepts(byte[] input);
+
+    private static ColTable<Row> tableOf(String column, ColumnType type) {
+        return ColTable.builder(Schema.builder().column(column, type).build()).build();
+    }
+
+    private static boolean acceptsSnapshot(byte[] file) {
+        List<ColTable<Row>> read = new ArrayList<>();
+        long allocated = Samples.allocatedBy(() -> {
+            try {
+                read.add(ColTable.read(new ByteArrayInputStream(file)));
+            } catch (ColqlException refused) {
+                assertEquals(ErrorCode.INVALID_SERIALIZED_DATA, refused.code(), refused.getMessage());
+            }
+        });
+        assertTrue(allocated < FIXED_ALLOWANCE + ALLOWANCE_PER_BYTE * file.length, allocated + " bytes allocated");
+        if (!read.isEmpty()) {
+            checkSound(read.get(0));
+        }
+        return !read.isEmpty();
+    }
+
+    /** Checks that inserts could have made this table, that filters find its values, and that it can be saved. */
+    private static void checkSound(ColTable<Row> table) {
+        Invariants.check(table);
+        List<Row> rows = table.query().list();
+        ColTable<Row> inserted = ColTable.builder(table.schema()).build();
+        inserted.insertMany(rows);
+        byte[] saved = Samples.bytesOf(table);
+        assertArrayEquals(Samples.bytesOf(inserted), saved);
+        assertEquals(
+                rows, ColTable.read(new ByteArrayInputStream(saved)).query().list());
+        table.query()
+                .first()
+                .ifPresent(first -> first.forEach((column, value) -> {
+                    Condition<Row> same =
+                            value == null ? col(column).isNull() : col(column).eq(value);
+                    assertEquals(inserted.where(same).count(), table.where(same).count(), column);
+                }));
+    }
+}
