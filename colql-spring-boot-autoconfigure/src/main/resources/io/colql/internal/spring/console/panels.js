@@ -237,5 +237,5 @@ function tablePage(table, {samples, now, timelineWidth, showEvents}) {
       detailed && table.indexes.length > 0 && timelinePanel(table, now, timelineWidth, showEvents),
       el('div.row', readsPanel(table, samples), detailed && [schedulerPanel(table), memoryPanel(table)]),
       detailed && slowQueriesPanel(table),
-      el('div.row', table.source && sourcePanel(table), table.snapshot && snapshotPanel(table)));
+      el('div.row.halves', table.source && sourcePanel(table), table.snapshot && snapshotPanel(table)));
 }
