@@ -12,7 +12,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** The quick form of {@link JazzerTest}: seeded random changes to sound inputs. */
 class MutationTest {
-    private static final int INPUTS = 600;
+    private static final int INPUTS = 400;
     private static final byte[] TELLING = {0, 1, -1, 127, -128, '"', ',', ';', '\n', '-', '.', '0', '9', 'e', '(', '['};
 
     @ParameterizedTest

@@ -1,7 +1,6 @@
 package io.colql.internal.snapshot;
 
 import io.colql.ColumnType;
-import io.colql.internal.filter.RangeKernel;
 import io.colql.internal.storage.Layout;
 import io.colql.internal.storage.Masks;
 import io.colql.internal.storage.Page;
@@ -22,7 +21,6 @@ final class ColumnReader {
     /** Null if cells are positions among the column's values. */
     private final @Nullable CellCodec cells;
 
-    private final long[] valued = new long[Block.GROUPS];
     private byte[] scratch = ByteArrays.EMPTY_ARRAY;
     private int values;
 
@@ -59,14 +57,8 @@ final class ColumnReader {
 
     private Page readBlock(int rows) {
         int groups = Layout.unitsFor(rows, Long.SIZE);
-        long[] nulls = readNulls(groups);
-        Masks.setFirst(valued, rows);
-        if (nulls != null) {
-            Masks.and(nulls, valued);
-            Masks.andNot(valued, nulls);
-        }
-        int valuedRows = Masks.count(valued);
-        if (valuedRows == 0) {
+        long[] nulls = readNulls(rows, groups);
+        if (nulls != null && Masks.count(nulls) == rows) {
             return new Page(new long[groups], 1, 0, Long.MAX_VALUE, Long.MIN_VALUE, nulls);
         }
         long min = in.readLong();
@@ -77,12 +69,47 @@ final class ColumnReader {
         long[] words = new long[groups * width];
         in.readLongs(words, words.length);
         Page block = new Page(words, width, Block.baseFor(min, width), min, max, nulls);
-        RangeKernel.keepInside(block, min, max, valued);
-        check(Masks.count(valued) == valuedRows, "a cell lies outside its block's bounds");
+        // Lanes are quick to test, but one that is outside may belong to a null row, or lie past the last row.
+        check(
+                !hasLaneOutsideBounds(block) || !hasCellOutsideBounds(block, rows),
+                "a cell lies outside its block's bounds");
         return block;
     }
 
-    private long @Nullable [] readNulls(int groups) {
+    private static boolean hasCellOutsideBounds(Page block, int rows) {
+        for (int offset = 0; offset < rows; offset++) {
+            long cell = block.cell(offset);
+            if ((cell < block.min() || cell > block.max()) && !block.isNull(offset)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static boolean hasLaneOutsideBounds(Page block) {
+        long low = block.min() - block.base();
+        long high = block.max() - block.base();
+        // A lane is below a bound exactly when its complement is above the bound's.
+        return hasLaneAbove(block, 0, high) || (low != 0 && hasLaneAbove(block, -1, ~low));
+    }
+
+    /** With a lane's top bit masked off, adding {@code pass} carries into it when the rest is above the bound's rest. */
+    private static boolean hasLaneAbove(Page block, long flip, long bound) {
+        long ones = Long.divideUnsigned(-1, Page.laneMask(block.width()));
+        long top = 1L << (block.width() - 1);
+        long tops = ones * top;
+        long pass = tops - (bound & (top - 1)) * ones - ones;
+        long boundInLowerHalf = (bound & top) == 0 ? -1 : 0;
+        long above = 0;
+        for (long word : block.words()) {
+            long lanes = word ^ flip;
+            long passed = (lanes & ~tops) + pass;
+            above |= (lanes & passed) | ((lanes | passed) & boundInLowerHalf);
+        }
+        return (above & tops) != 0;
+    }
+
+    private long @Nullable [] readNulls(int rows, int groups) {
         byte hasNulls = in.readByte();
         if (hasNulls == 0) {
             return null;
@@ -91,6 +118,7 @@ final class ColumnReader {
         check(type.isNullable(), "a block has nulls, but the column is not nullable");
         long[] nulls = new long[Block.GROUPS];
         in.readLongs(nulls, groups);
+        nulls[groups - 1] &= -1L >>> -rows;
         return nulls;
     }
 

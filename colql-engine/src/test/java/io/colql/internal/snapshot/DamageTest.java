@@ -30,6 +30,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class DamageTest {
     private static final byte[] SMALL = small();
@@ -129,6 +130,33 @@ class DamageTest {
         assertThat(invalid(forgery.sealed()).detail())
                 .startsWith("the snapshot is damaged")
                 .contains(cause);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 4, 8, 16, 32, 64})
+    void oneCellOutsideTheBoundsIsFoundInLanesOfAnyWidth(int width) {
+        long laneMask = -1L >>> -width;
+        long range = width == 1 ? 0 : (1L << (width / 2)) + (width == 2 ? 0 : 5);
+        // Near the largest long, lanes start below the minimum.
+        for (long max : new long[] {range, Long.MAX_VALUE - 1, Long.MAX_VALUE}) {
+            long min = max - range;
+            long base = width == 64 ? Long.MIN_VALUE : Math.min(min, Long.MAX_VALUE - laneMask);
+            for (long lane : new long[] {0, min - base - 1, min - base, max - base, max - base + 1, laneMask}) {
+                long cell = base + (lane & laneMask);
+                long[] words = new long[width];
+                for (int row = 0; row < 64; row++) {
+                    words[row % width] |= ((row == 37 ? cell : min) - base) << (row / width * width);
+                }
+                byte[] file =
+                        column(64, "int64").u8(0).longs(min, max).longs(words).sealed();
+
+                if (cell < min || cell > max) {
+                    assertThat(invalid(file)).hasMessageContaining("outside its block's bounds");
+                } else {
+                    assertThat(Samples.read(file).query().list().get(37)).containsEntry("c", cell);
+                }
+            }
+        }
     }
 
     @Test
