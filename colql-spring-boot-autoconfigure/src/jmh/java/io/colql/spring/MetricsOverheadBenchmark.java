@@ -35,8 +35,17 @@ import org.springframework.context.annotation.AnnotationConfigApplicationContext
 @OutputTimeUnit(TimeUnit.NANOSECONDS)
 @Warmup(iterations = 3, time = 1)
 @Measurement(iterations = 5, time = 1)
-@Fork(value = 1, jvmArgs = "-Xmx3g")
+@Fork(
+        value = 1,
+        jvmArgs = {"-Xms3g", "-Xmx3g", "-XX:+AlwaysPreTouch"})
 public class MetricsOverheadBenchmark {
+    public enum Observer {
+        NONE,
+        /** What the engine spends on having any listener, which is mostly two readings of the clock. */
+        EMPTY_LISTENER,
+        METRICS
+    }
+
     public enum Status {
         NEW,
         PAID,
@@ -53,11 +62,11 @@ public class MetricsOverheadBenchmark {
             String country,
             boolean paid) {}
 
-    @Param("10000000")
+    @Param({"10000", "10000000"})
     public int rows;
 
-    @Param({"false", "true"})
-    public boolean metrics;
+    @Param
+    public Observer observer;
 
     private final SplittableRandom random = new SplittableRandom(1);
     private final MeterRegistry registry = new SimpleMeterRegistry();
@@ -69,7 +78,12 @@ public class MetricsOverheadBenchmark {
         context = new AnnotationConfigApplicationContext(
                 ColqlAutoConfiguration.class, ColqlActuatorAutoConfiguration.class);
         context.getBean(MeterBinder.class).bindTo(registry);
-        sales = metrics ? context.getBean(ColTableFactory.class).create(Sale.class) : ColTable.of(Sale.class);
+        sales = switch (observer) {
+            case NONE -> ColTable.of(Sale.class);
+            case EMPTY_LISTENER ->
+                ColTable.builder(Sale.class).onQuery(info -> {}).build();
+            case METRICS -> context.getBean(ColTableFactory.class).create(Sale.class);
+        };
         Iterable<Sale> generated = LongStream.range(0, rows).mapToObj(this::sale)::iterator;
         sales.insertMany(generated);
     }
@@ -92,7 +106,7 @@ public class MetricsOverheadBenchmark {
                 .mapToDouble(FunctionTimer::count)
                 .sum();
         context.close();
-        if (metrics != (timed > 0)) {
+        if ((observer == Observer.METRICS) != (timed > 0)) {
             throw new IllegalStateException("the meters counted " + timed + " lookups");
         }
     }

@@ -67,6 +67,16 @@ class PropertiesTest {
     }
 
     @Test
+    void aTablesNameInBracketsMayHoldAnything() {
+        BARE.withPropertyValues("colql.tables[my table.v2].columns.Unit Price=int32")
+                .run(context -> assertThat(tables(context)
+                                .find("my table.v2")
+                                .orElseThrow()
+                                .schema())
+                        .hasToString("(Unit Price int32)"));
+    }
+
+    @Test
     void anEnvironmentVariableOverridesAnEntryAndDoesNotMakeAnother() throws IOException {
         Map<String, Object> variables = Map.of(
                 "COLQL_TABLES_ORDERLINES_COLUMNS_UNITPRICE", "float64",

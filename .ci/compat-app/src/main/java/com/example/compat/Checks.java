@@ -93,6 +93,7 @@ class Checks {
         expect(get("health/colql"), "200 ", "\"status\":\"UP\"", "\"sorted:amount\":\"FRESH\"");
         expect(get("metrics/colql.table.rows?tag=table:orders"), "200 ", "\"value\":" + ROWS);
         expect(get("metrics/colql.index.rebuilds?tag=mode:background"), "200 ", "\"value\":1.0");
+        expect(get("metrics/executor.completed?tag=name:colqlTaskExecutor"), "200 ");
         System.out.println("Passed on " + platform);
     }
 
