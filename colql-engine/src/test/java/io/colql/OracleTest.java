@@ -52,7 +52,7 @@ class OracleTest {
     }
 
     static LongStream manySeeds() {
-        return LongStream.range(0, Long.getLong("colql.seeds", 300)).map(n -> SIZES.length + n);
+        return LongStream.range(0, Long.getLong("colql.seeds", 100)).map(n -> SIZES.length + n);
     }
 
     @ParameterizedTest(name = "seed {0}")
@@ -130,6 +130,7 @@ class OracleTest {
                     case 2, 3, 4, 5 -> write(writes.nextKeyed(), true);
                     default -> write(writes.next(), false);
                 }
+                columns.forEach(column -> reads.probes(column).forEach(this::read));
                 runBackground();
             }
             read(reads.everything());

@@ -47,8 +47,16 @@ final class RandomReads {
                 "all rows", table -> List.of(table.size(), table.query().list()), List.of((long) rows.size(), rows));
     }
 
+    /** Returns plain reads of one column. They lean on its index far more often than random ones do. */
+    List<Step<TableView<Row>>> probes(RandomColumn column) {
+        RandomSelection matching = RandomSelection.comparing(column, dice);
+        return List.of(
+                step("count", matching, ReadQuery::count, oracle.count(matching.sql())),
+                selected(RandomSelection.orderedBy(column, dice), columns.get(0)));
+    }
+
     Step<TableView<Row>> next() {
-        RandomSelection rows = new RandomSelection(columns, dice);
+        RandomSelection rows = RandomSelection.of(columns, dice);
         RandomColumn column = dice.among(columns);
         String sql = rows.sql();
         return switch (dice.below(16)) {

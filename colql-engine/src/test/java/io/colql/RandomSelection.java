@@ -28,13 +28,47 @@ final class RandomSelection {
     private String order = "";
     private String window = "";
 
-    RandomSelection(List<RandomColumn> columns, Dice dice) {
+    private RandomSelection(List<RandomColumn> columns, Dice dice) {
         this.columns = columns;
         this.dice = dice;
+    }
+
+    static RandomSelection of(List<RandomColumn> columns, Dice dice) {
+        RandomSelection selection = new RandomSelection(columns, dice);
+        selection.addAnything();
+        return selection;
+    }
+
+    /** Returns one comparison, which an index on the column may answer without reading a row. */
+    static RandomSelection comparing(RandomColumn column, Dice dice) {
+        RandomSelection selection = new RandomSelection(List.of(column), dice);
+        selection.addTest(0);
+        return selection;
+    }
+
+    /** Returns every row in the order of one column, which walks all of its sorted index. */
+    static RandomSelection orderedBy(RandomColumn column, Dice dice) {
+        RandomSelection selection = new RandomSelection(List.of(column), dice);
+        selection.addOrder();
+        return selection;
+    }
+
+    private void addTest(int depth) {
+        Test test = test(depth);
+        refinements.add(query -> query.where(test.condition));
+        where += " and " + test.sql;
+    }
+
+    private void addOrder() {
+        String name = dice.among(columns).name;
+        SortKey key = SortKey.random(col(name).asc(), col(name).desc(), name, dice);
+        refinements.add(query -> query.orderBy(key.sort));
+        order += key.sql + ", ";
+    }
+
+    private void addAnything() {
         for (int i = dice.of(0, 1, 1, 1, 1, 2); i > 0; i--) {
-            Test test = test(dice.of(0, 0, 1, 1, 3));
-            refinements.add(query -> query.where(test.condition));
-            where += " and " + test.sql;
+            addTest(dice.of(0, 0, 1, 1, 3));
         }
         if (dice.percent(10)) {
             String name = dice.among(columns).name;
@@ -42,10 +76,7 @@ final class RandomSelection {
             where += " and /* callback */ " + name + " is not null";
         }
         for (int i = dice.of(0, 0, 0, 1, 1, 1, 2, 3); i > 0; i--) {
-            String name = dice.among(columns).name;
-            SortKey key = SortKey.random(col(name).asc(), col(name).desc(), name, dice);
-            refinements.add(query -> query.orderBy(key.sort));
-            order += key.sql + ", ";
+            addOrder();
         }
         if (dice.percent(25)) {
             int offset = dice.of(0, 1, 5, 63, 64, 100, 4095);

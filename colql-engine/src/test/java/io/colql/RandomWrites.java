@@ -37,7 +37,7 @@ final class RandomWrites {
         if (oracle.count("select 1 from t") < usualSize / 3) {
             return insert(usualSize / 2 + 1);
         }
-        RandomSelection rows = new RandomSelection(columns, dice);
+        RandomSelection rows = RandomSelection.of(columns, dice);
         return switch (dice.below(20)) {
             case 0, 1, 2, 3, 4 -> insert(dice.of(0, 1, 1, 1, 2, 7, 63, 64, 65));
             case 5, 6, 7 ->
@@ -81,7 +81,7 @@ final class RandomWrites {
                 yield step(
                         "insert, perhaps repeating " + id, table -> table.insertMany(rows), () -> oracle.insert(rows));
             }
-            case 4 -> assign(new RandomSelection(columns, dice), Map.of("id", dice.of(id, key.nextPresent())));
+            case 4 -> assign(RandomSelection.of(columns, dice), Map.of("id", dice.of(id, key.nextPresent())));
             case 5 -> swap(id, key.earlier());
             case 6 -> {
                 Row given = row().with("id", id);
