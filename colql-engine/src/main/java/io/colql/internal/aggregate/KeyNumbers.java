@@ -1,5 +1,6 @@
 package io.colql.internal.aggregate;
 
+import io.colql.internal.storage.Layout;
 import io.colql.internal.scan.Batch;
 import io.colql.internal.storage.ColumnData;
 import io.colql.internal.storage.Page;
@@ -20,6 +21,7 @@ final class KeyNumbers {
     private final Long2IntOpenHashMap hashed = new Long2IntOpenHashMap(0);
     private int nullNumber = -1;
     private int size;
+private int directKeys;
 
     /** The keys that a column can hold, if they are few enough to index an array by. */
     record Span(long low, int size) {
@@ -56,9 +58,7 @@ final class KeyNumbers {
     void number(Batch batch, int[] out) {
         Page page = direct.length > 0 ? batch.wholePage(column) : null;
         // Most pages bring no new key, and then need nothing but a lookup for each row.
-        if (page != null && page.translate(direct, lowKey, out) >= 0) {
-            return;
-        }
+        if (page != null) { page.translate(direct, lowKey, out); if (directKeys == direct.length || allKnown(out)) { return; } }
         int count = batch.size();
         boolean[] nulls = batch.nulls(column);
         long[] keys = batch.cells(column);
@@ -73,10 +73,18 @@ final class KeyNumbers {
         }
     }
 
+    private static boolean allKnown(int[] numbers) {
+        int signs = 0;
+        for (int row = 0; row < Layout.PAGE_ROWS; row++) {
+            signs |= numbers[row];
+        }
+        return signs >= 0;
+    }
+
     private int directNumber(long key) {
         int slot = (int) (key - lowKey);
         if (direct[slot] < 0) {
-            direct[slot] = size++;
+            direct[slot] = size++; directKeys++;
         }
         return direct[slot];
     }

@@ -1,5 +1,6 @@
 package io.colql.internal.filter;
 
+import io.colql.internal.storage.Sketch;
 import io.colql.internal.row.Shape;
 import io.colql.internal.storage.CellSet;
 import io.colql.internal.storage.ColumnData;
@@ -14,8 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Matches the rows whose cell in one column is in a set and, if asked to, those where it is null. */
 public final class CellFilter implements Filter {
-    /** Testing one row alone costs about as much as reading and testing this many words together. */
-    private static final int ROW_COST = 24;
     /** Probing for one row costs about as much as testing this many more words that are already in the cache. */
     private static final int PROBE_COST = 20;
 
@@ -115,13 +114,25 @@ public final class CellFilter implements Filter {
             return;
         }
         int rows = Masks.count(mask);
-        long wordsTested = (last - first + 1L) * page.words().length;
-        if (first == last && (long) rows * ROW_COST < wordsTested) {
-            RangeKernel.narrowSparse(page, cells.first(first), cells.last(first), rows, mask);
-        } else if (first < last && (long) rows * PROBE_COST < wordsTested) {
+        if (first == last) {
+            narrowToRange(page, cells.first(first), cells.last(first), rows, mask);
+        } else if ((long) rows * PROBE_COST < (last - first + 1L) * page.words().length) {
             probe().narrow(page, rows, mask);
         } else {
             RangeKernel.narrow(page, cells, first, last, mask);
+        }
+    }
+
+    private static void narrowToRange(Page page, long low, long high, int rows, long[] mask) {
+        if (RangeKernel.isSparse(page, rows)) {
+            RangeKernel.narrowSparse(page, low, high, rows, mask);
+            return;
+        }
+        Sketch sketch = page.sketchForScan();
+        if (sketch == null) {
+            RangeKernel.keepInside(page, low, high, mask);
+        } else {
+            RangeKernel.narrowBySketch(page, sketch, low, high, mask);
         }
     }
 

@@ -1,5 +1,9 @@
 package io.colql.internal.filter;
 
+import io.colql.internal.storage.Layout;
+import io.colql.internal.storage.Masks;
+import io.colql.internal.storage.Sketch;
+import java.util.Arrays;
 import io.colql.internal.storage.CellSet;
 import io.colql.internal.storage.Page;
 import io.colql.internal.storage.Scratch;
@@ -13,6 +17,11 @@ import io.colql.internal.storage.Scratch;
  * A page deals its rows out so that shifting each word's answers along by one then lines all 64 up in row order.
  */
 public final class RangeKernel {
+    /** Testing one row alone costs about as much as reading and testing this many words together. */
+    private static final int ROW_COST = 24;
+    /** So few rows are not worth a second pass over a sketch. */
+    private static final int FEW_ROWS = Layout.PAGE_ROWS / 256;
+
     private RangeKernel() {}
 
     /** Clears the rows whose cell is outside a range that meets the page's bounds. */
@@ -103,6 +112,40 @@ public final class RangeKernel {
         for (int i = 0; i < count; i++) {
             answers[i] = answers[2 * i] >>> step | answers[2 * i + 1];
         }
+    }
+
+    /** Does the same for one range, from the page's sketch as far as that can tell. */
+    static void narrowBySketch(Page page, Sketch sketch, long low, long high, long[] mask) {
+        boolean cutsLow = low > page.min();
+        boolean cutsHigh = high < page.max();
+        long first = sketch.codeOf(Math.max(low, page.min()));
+        long last = sketch.codeOf(Math.min(high, page.max()));
+        keepInside(sketch.codes(), first, last, mask);
+        first += cutsLow ? 1 : 0;
+        last -= cutsHigh ? 1 : 0;
+        long[] doubtful = mask.clone();
+        int count = Masks.count(mask);
+        if (first <= last && count > FEW_ROWS) {
+            keepInside(sketch.codes(), first, last, mask);
+            Masks.andNot(doubtful, mask);
+            count = Masks.count(doubtful);
+        } else {
+            Arrays.fill(mask, 0);
+        }
+        if (count == 0) {
+            return;
+        }
+        if (isSparse(page, count)) {
+            narrowSparse(page, low, high, count, doubtful);
+        } else {
+            keepInside(page, low, high, doubtful);
+        }
+        Masks.or(mask, doubtful);
+    }
+
+    /** Returns whether so few of a page's rows are faster tested one by one. */
+    static boolean isSparse(Page page, int rows) {
+        return rows * ROW_COST < page.words().length;
     }
 
     /** Does the same for one range by reading only the rows that the mask still has, which is faster when few. */

@@ -91,13 +91,9 @@ public final class ColumnEditor {
     }
 
     private void close() {
-        if (open != null) {
-            Page page = open.toPage();
-            // Pages are equal when they share their arrays, which spares an untouched column a new directory.
-            if (!page.equals(pages.view().page(openIndex))) {
-                pages.set(openIndex, page);
-            }
-            open = null;
+        if (open != null && open.isEdited()) {
+            pages.set(openIndex, open.toPage());
         }
+        open = null;
     }
 }

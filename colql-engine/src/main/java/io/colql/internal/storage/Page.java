@@ -10,19 +10,75 @@ import org.jspecify.annotations.Nullable;
  * narrowest that the page's values need, whatever the column's type. Each <b>group</b> of 64 rows fills {@code width}
  * words, dealt out like cards: row {@code r} is in word {@code r % width}, lane {@code r / width}. A kernel can then
  * test all lanes of a word at once, and merge a group's answers into one mask word by shifts alone.
- *
- * @param words the lanes, in whole groups; those of null cells and of rows not yet added hold anything
- * @param width the bits in a lane
- * @param base the cell that a lane of 0 stands for
- * @param min no cell is smaller; above {@code max} if all are null
- * @param max no cell is larger
- * @param nulls a bit for each null cell, or null if there never was one
  */
-public record Page(long[] words, int width, long base, long min, long max, long @Nullable [] nulls) {
-    private static final int OBJECT_BYTES = 48;
+public final class Page {
+    private static final int OBJECT_BYTES = 56;
+    /** A sketch costs about two scans to make, so a page that is soon replaced should not get one. */
+    private static final int SCANS_BEFORE_SKETCH = 3;
 
     /** All zeros. It stands in for a page that is not there yet, or whose rows are all deleted. */
     static final Page EMPTY = new Page(Masks.forPage(), 1, 0, Long.MAX_VALUE, Long.MIN_VALUE, null);
+
+    private final long[] words;
+    private final int width;
+    private final long base;
+    private final long min;
+    private final long max;
+    private final long @Nullable [] nulls;
+
+    // Readers race on these two. At worst a sketch, which is immutable, is made late or twice.
+    private int scans;
+    private @Nullable Sketch sketch;
+
+    /** Creates a page that takes over the arrays. */
+    public Page(long[] words, int width, long base, long min, long max, long @Nullable [] nulls) {
+        this.words = words;
+        this.width = width;
+        this.base = base;
+        this.min = min;
+        this.max = max;
+        this.nulls = nulls;
+    }
+
+    /** Returns the lanes, in whole groups. Those of null cells and of rows not yet added hold anything. */
+    public long[] words() {
+        return words;
+    }
+
+    /** Returns the bits in a lane. */
+    public int width() {
+        return width;
+    }
+
+    /** Returns the cell that a lane of 0 stands for. */
+    public long base() {
+        return base;
+    }
+
+    /** Returns a bound that no cell is below; it is above {@link #max()} if all are null. */
+    public long min() {
+        return min;
+    }
+
+    /** Returns a bound that no cell is above. */
+    public long max() {
+        return max;
+    }
+
+    /** Returns a bit for each null cell, or null if there never was one. */
+    public long @Nullable [] nulls() {
+        return nulls;
+    }
+
+    /** Notes a range scan of this page, and returns its sketch once it has been scanned often enough to earn one. */
+    public @Nullable Sketch sketchForScan() {
+        Sketch made = sketch;
+        if (made == null && width == Long.SIZE && ++scans >= SCANS_BEFORE_SKETCH) {
+            made = Sketch.of(this);
+            sketch = made;
+        }
+        return made;
+    }
 
     public long cell(int offset) {
         return base + lane(words, width, offset);
@@ -61,12 +117,9 @@ public record Page(long[] words, int width, long base, long min, long max, long 
         Unpacker.unpack(this, out);
     }
 
-    /**
-     * Looks up each cell of a full page without nulls in a table that starts at the cell {@code first}, and returns the
-     * entries or-ed together.
-     */
-    public int translate(int[] table, long first, int[] out) {
-        return Unpacker.translate(this, table, (int) (base - first), out);
+    /** Looks up each cell of a full page without nulls in a table that starts at the cell {@code first}. */
+    public void translate(int[] table, long first, int[] out) {
+        Unpacker.translate(this, table, (int) (base - first), out);
     }
 
     /** Returns how many rows the words have room for. */
@@ -75,6 +128,8 @@ public record Page(long[] words, int width, long base, long min, long max, long 
     }
 
     long bytes() {
-        return words == EMPTY.words ? 0 : OBJECT_BYTES + HeapSize.of(words) + HeapSize.of(nulls);
+        Sketch made = sketch;
+        long sketchBytes = made == null ? 0 : made.codes().bytes();
+        return words == EMPTY.words ? 0 : OBJECT_BYTES + HeapSize.of(words) + HeapSize.of(nulls) + sketchBytes;
     }
 }

@@ -15,6 +15,7 @@ final class PageEditor {
     private int rows;
     private boolean wordsShared;
     private boolean nullsShared;
+private boolean edited;
 
     /**
      * Opens a page.
@@ -71,7 +72,8 @@ final class PageEditor {
         if (wasNull) {
             Masks.clear(ownNulls(), offset);
         }
-        return true;
+        edited = true;
+return true;
     }
 
     /** Sets a cell to null, and returns whether that changed it. */
@@ -80,10 +82,14 @@ final class PageEditor {
             return false;
         }
         Masks.set(ownNulls(), offset);
-        return true;
+        edited = true;
+return true;
     }
 
-    Page toPage() {
+    /** Returns whether a cell was added or changed. */
+boolean isEdited() { return edited; }
+
+Page toPage() {
         return new Page(words, width, base, min, max, nulls);
     }
 
@@ -102,6 +108,7 @@ final class PageEditor {
     }
 
     private void makeRoom() {
+edited = true;
         if ((rows >>> 6) * width == words.length) {
             int full = Layout.MASK_WORDS * width;
             words = Arrays.copyOf(words, growsByDoubling ? Math.min(2 * words.length, full) : full);

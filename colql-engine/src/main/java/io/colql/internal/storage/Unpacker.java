@@ -4,6 +4,8 @@ package io.colql.internal.storage;
 final class Unpacker {
     /** From one row in this many, unpacking them all and then picking is faster than reading each alone. */
     private static final int DENSE = 5;
+/** The same where a cell is a whole word, so that unpacking is only a copy. */
+private static final int DENSE_WORDS = 24;
 
     private Unpacker() {}
 
@@ -14,7 +16,7 @@ final class Unpacker {
             return count;
         }
         int[] offsets = Scratch.offsetsOf(mask);
-        if (count * DENSE < page.capacity()) {
+        if (count * (page.width() == Long.SIZE ? DENSE_WORDS : DENSE) < page.capacity()) {
             for (int i = 0; i < count; i++) {
                 out[i] = page.cell(offsets[i]);
             }
@@ -87,29 +89,43 @@ final class Unpacker {
         }
     }
 
-    static int translate(Page page, int[] table, int origin, int[] out) {
-        long[] words = page.words();
-        int all = 0;
+    static void translate(Page page, int[] table, int origin, int[] out) {
         if (page.width() == 8) {
-            for (int i = 0; i < words.length; i++) {
-                long word = words[i];
-                int at = (i >>> 3 << 6) + (i & 7);
-                for (int lane = 0; lane < 8; lane++) {
-                    int entry = table[origin + (int) (word >>> (8 * lane) & 0xFF)];
-                    out[at + 8 * lane] = entry;
-                    all |= entry;
-                }
-            }
-        } else {
-            long[] cells = Scratch.words();
-            unpack(page, cells);
-            int shift = origin - (int) page.base();
-            for (int row = 0; row < Layout.PAGE_ROWS; row++) {
-                int entry = table[shift + (int) cells[row]];
-                out[row] = entry;
-                all |= entry;
+            translate8(page.words(), table, origin, out); return;
+        }
+        long[] cells = Scratch.words();
+        unpack(page, cells);
+        int shift = origin - (int) page.base();
+        
+        for (int row = 0; row < Layout.PAGE_ROWS; row++) {
+            out[row] = table[shift + (int) cells[row]]; }
+    }
+
+    /** The width of most columns that are grouped by. Writing each lane's eight rows together saves bounds checks. */
+    private static void translate8(long[] words, int[] table, int origin, int[] out) {
+        int[] byLane = new int[256];
+        int from = Math.max(0, -origin);
+        System.arraycopy(table, origin + from, byLane, from, Math.min(byLane.length, table.length - origin) - from);
+        for (int first = 0; first < words.length; first += 8) {
+            long a = words[first];
+            long b = words[first + 1];
+            long c = words[first + 2];
+            long d = words[first + 3];
+            long e = words[first + 4];
+            long f = words[first + 5];
+            long g = words[first + 6];
+            long h = words[first + 7];
+            for (int lane = 0; lane < Long.SIZE; lane += 8) {
+                int at = 8 * first + lane;
+                out[at] = byLane[(int) (a >>> lane) & 0xFF];
+                out[at + 7] = byLane[(int) (h >>> lane) & 0xFF];
+                out[at + 1] = byLane[(int) (b >>> lane) & 0xFF];
+                out[at + 2] = byLane[(int) (c >>> lane) & 0xFF];
+                out[at + 3] = byLane[(int) (d >>> lane) & 0xFF];
+                out[at + 4] = byLane[(int) (e >>> lane) & 0xFF];
+                out[at + 5] = byLane[(int) (f >>> lane) & 0xFF];
+                out[at + 6] = byLane[(int) (g >>> lane) & 0xFF];
             }
         }
-        return all;
-    }
+        }
 }

@@ -1,0 +1,31 @@
+package io.colql.internal.storage;
+
+/**
+ * The leading 16 bits of each cell of a 64-bit page. A range scan is bound by memory, and these settle nearly every row
+ * in a quarter of the reading; only the rows whose code is that of a bound need their whole cell.
+ *
+ * @param codes each cell's distance from {@code origin}, shifted right
+ */
+public record Sketch(Page codes, long origin, int shift) {
+    private static final int WIDTH = 16;
+
+    /** Sketches a page whose lanes are its cells in row order. The codes of cells outside its bounds hold anything. */
+    static Sketch of(Page page) {
+        int shift = Math.max(0, Long.SIZE - Long.numberOfLeadingZeros(page.max() - page.min()) - WIDTH);
+        long[] lanes = page.words();
+        long offset = page.base() - page.min();
+        long[] words = new long[lanes.length / (Long.SIZE / WIDTH)];
+        for (int word = 0; word < words.length; word++) {
+            int firstRow = word / WIDTH * Long.SIZE + word % WIDTH;
+            for (int lane = 0; lane < Long.SIZE; lane += WIDTH) {
+                words[word] |= ((lanes[firstRow + lane] + offset) >>> shift & 0xFFFF) << lane;
+            }
+        }
+        return new Sketch(new Page(words, WIDTH, 0, 0, (page.max() - page.min()) >>> shift, null), page.min(), shift);
+    }
+
+    /** Returns the code of a cell within the page's bounds. */
+    public long codeOf(long cell) {
+        return (cell - origin) >>> shift;
+    }
+}
