@@ -1,8 +1,8 @@
 package io.colql.internal.aggregate;
 
-import io.colql.internal.storage.Layout;
 import io.colql.internal.scan.Batch;
 import io.colql.internal.storage.ColumnData;
+import io.colql.internal.storage.Layout;
 import io.colql.internal.storage.Page;
 import io.colql.internal.storage.Store;
 import io.colql.internal.util.Hashing;
@@ -21,7 +21,7 @@ final class KeyNumbers {
     private final Long2IntOpenHashMap hashed = new Long2IntOpenHashMap(0);
     private int nullNumber = -1;
     private int size;
-private int directKeys;
+    private int directKeys;
 
     /** The keys that a column can hold, if they are few enough to index an array by. */
     record Span(long low, int size) {
@@ -58,7 +58,12 @@ private int directKeys;
     void number(Batch batch, int[] out) {
         Page page = direct.length > 0 ? batch.wholePage(column) : null;
         // Most pages bring no new key, and then need nothing but a lookup for each row.
-        if (page != null) { page.translate(direct, lowKey, out); if (directKeys == direct.length || allKnown(out)) { return; } }
+        if (page != null) {
+            page.translate(direct, lowKey, out);
+            if (directKeys == direct.length || allKnown(out)) {
+                return;
+            }
+        }
         int count = batch.size();
         boolean[] nulls = batch.nulls(column);
         long[] keys = batch.cells(column);
@@ -84,7 +89,8 @@ private int directKeys;
     private int directNumber(long key) {
         int slot = (int) (key - lowKey);
         if (direct[slot] < 0) {
-            direct[slot] = size++; directKeys++;
+            direct[slot] = size++;
+            directKeys++;
         }
         return direct[slot];
     }

@@ -1,11 +1,11 @@
 package io.colql.internal.filter;
 
-import io.colql.internal.storage.Sketch;
 import io.colql.internal.row.Shape;
 import io.colql.internal.storage.CellSet;
 import io.colql.internal.storage.ColumnData;
 import io.colql.internal.storage.Masks;
 import io.colql.internal.storage.Page;
+import io.colql.internal.storage.Sketch;
 import io.colql.internal.storage.Store;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,12 +1,12 @@
 package io.colql.internal.filter;
 
+import io.colql.internal.storage.CellSet;
 import io.colql.internal.storage.Layout;
 import io.colql.internal.storage.Masks;
-import io.colql.internal.storage.Sketch;
-import java.util.Arrays;
-import io.colql.internal.storage.CellSet;
 import io.colql.internal.storage.Page;
 import io.colql.internal.storage.Scratch;
+import io.colql.internal.storage.Sketch;
+import java.util.Arrays;
 
 /**
  * Tests every lane of a page against ranges, a word at a time.

@@ -15,7 +15,7 @@ final class PageEditor {
     private int rows;
     private boolean wordsShared;
     private boolean nullsShared;
-private boolean edited;
+    private boolean edited;
 
     /**
      * Opens a page.
@@ -73,7 +73,7 @@ private boolean edited;
             Masks.clear(ownNulls(), offset);
         }
         edited = true;
-return true;
+        return true;
     }
 
     /** Sets a cell to null, and returns whether that changed it. */
@@ -83,13 +83,15 @@ return true;
         }
         Masks.set(ownNulls(), offset);
         edited = true;
-return true;
+        return true;
     }
 
     /** Returns whether a cell was added or changed. */
-boolean isEdited() { return edited; }
+    boolean isEdited() {
+        return edited;
+    }
 
-Page toPage() {
+    Page toPage() {
         return new Page(words, width, base, min, max, nulls);
     }
 
@@ -108,7 +110,7 @@ Page toPage() {
     }
 
     private void makeRoom() {
-edited = true;
+        edited = true;
         if ((rows >>> 6) * width == words.length) {
             int full = Layout.MASK_WORDS * width;
             words = Arrays.copyOf(words, growsByDoubling ? Math.min(2 * words.length, full) : full);

@@ -4,8 +4,8 @@ package io.colql.internal.storage;
 final class Unpacker {
     /** From one row in this many, unpacking them all and then picking is faster than reading each alone. */
     private static final int DENSE = 5;
-/** The same where a cell is a whole word, so that unpacking is only a copy. */
-private static final int DENSE_WORDS = 24;
+    /** The same where a cell is a whole word, so that unpacking is only a copy. */
+    private static final int DENSE_WORDS = 24;
 
     private Unpacker() {}
 
@@ -91,14 +91,16 @@ private static final int DENSE_WORDS = 24;
 
     static void translate(Page page, int[] table, int origin, int[] out) {
         if (page.width() == 8) {
-            translate8(page.words(), table, origin, out); return;
+            translate8(page.words(), table, origin, out);
+            return;
         }
         long[] cells = Scratch.words();
         unpack(page, cells);
         int shift = origin - (int) page.base();
-        
+
         for (int row = 0; row < Layout.PAGE_ROWS; row++) {
-            out[row] = table[shift + (int) cells[row]]; }
+            out[row] = table[shift + (int) cells[row]];
+        }
     }
 
     /** The width of most columns that are grouped by. Writing each lane's eight rows together saves bounds checks. */
@@ -127,5 +129,5 @@ private static final int DENSE_WORDS = 24;
                 out[at + 6] = byLane[(int) (g >>> lane) & 0xFF];
             }
         }
-        }
+    }
 }

@@ -27,7 +27,7 @@ class KernelTest {
     private static final long[] ORIGINS = {0, -3, Long.MIN_VALUE, Long.MAX_VALUE, 1_700_000_000_000L};
     private static final double[] DENSITIES = {1, 0.9, 0.3, 0.02};
     /** Single ranges come often enough for a wide page to earn its sketch. */
-private static final int[] RANGES = {1, 1, 1, 1, 1, 1, 1, 1, 1, 2, 5, 40, 300};
+    private static final int[] RANGES = {1, 1, 1, 1, 1, 1, 1, 1, 1, 2, 5, 40, 300};
 
     @ParameterizedTest
     @ValueSource(ints = {1, 2, 3, 4, 7, 8, 12, 16, 20, 32, 40, 63, 64})
