@@ -4,7 +4,7 @@ package io.colql;
 public enum DirtyReason {
     /** It is fresh. */
     NONE,
-    /** It is new, and its first build has not finished. */
+    /** It is new and its first build has not finished, or its build was dropped after a malformed rebuild. */
     NOT_BUILT,
     /** Rows were added. */
     INSERT,

@@ -7,6 +7,7 @@ import io.colql.internal.index.Build;
 import io.colql.internal.index.IndexHandle;
 import io.colql.internal.util.Ticker;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLongArray;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +36,9 @@ final class Job {
     record Origin(IndexHandle handle, long sequence, long epoch, long generation) {}
 
     private record Task(Stage stage, int number) {}
+
+    /** An executor that runs nothing of a job for this long is taken to have dropped it. */
+    private static final long PATIENCE_NANOS = TimeUnit.MINUTES.toNanos(1);
 
     final Origin origin;
     final RebuildMode mode;
@@ -89,13 +93,15 @@ final class Job {
     /** Runs every task on this thread, and returns the build unless the job failed or was cancelled. */
     @Nullable
     Build runInline() {
-        for (Task task = claim(); task != null; task = claim()) {
-            Build build = run(task);
-            if (build != null) {
-                return build;
+        Build build = null;
+        try {
+            for (Task task = claim(); task != null; task = claim()) {
+                build = run(task);
             }
+        } catch (RuntimeException | Error thrown) {
+            fail(thrown);
         }
-        return null;
+        return build;
     }
 
     /** Hands the first runner to the executor, which may refuse it by throwing. */
@@ -104,24 +110,36 @@ final class Job {
     }
 
     private void work() {
-        for (Task task = claim(); task != null; task = claim()) {
-            run(task);
-            for (int extra = recruit(); extra > 0; extra--) {
-                if (!handOver()) {
-                    retire();
+        try {
+            for (Task task = claim(); task != null; task = claim()) {
+                run(task);
+                if (makeWay()) {
+                    return;
                 }
             }
-            if (!hasUnclaimedTask()) {
-                // Claiming again either ends this runner or catches a stage that opened just now.
-                continue;
-            }
-            if (handOver()) {
-                return;
-            }
-            if (workers.isShutDown() || Thread.currentThread().isInterrupted()) {
-                fail(new RejectedExecutionException("The executor is shutting down"));
+        } catch (RuntimeException | Error thrown) {
+            fail(thrown);
+        }
+    }
+
+    /** Calls for more runners, and returns whether this one has gone to the back of the executor's queue. */
+    private boolean makeWay() {
+        for (int extra = recruit(); extra > 0; extra--) {
+            if (!handOver()) {
+                retire();
             }
         }
+        if (!hasUnclaimedTask()) {
+            // Claiming again either ends this runner or catches a stage that opened just now.
+            return false;
+        }
+        if (handOver()) {
+            return true;
+        }
+        if (workers.isShutDown() || Thread.currentThread().isInterrupted()) {
+            throw new RejectedExecutionException("The executor is shutting down");
+        }
+        return false;
     }
 
     /** Queues a runner, and returns false if the executor refused it or would have run it right here. */
@@ -130,7 +148,7 @@ final class Job {
         try {
             workers.executor().execute(turn);
             return !turn.bounced;
-        } catch (RuntimeException | OutOfMemoryError refused) {
+        } catch (RuntimeException | Error refused) {
             return false;
         } finally {
             turn.submitter = null;
@@ -153,30 +171,25 @@ final class Job {
     }
 
     private @Nullable Build run(Task task) {
-        try {
-            if (!observer.isWanted(this)) {
-                cancel();
-                return null;
-            }
-            if (!started.getAndSet(true)) {
-                observer.started(this);
-            }
-            long start = ticker.nanos();
-            try {
-                faults.beforeTask(task.stage().phase());
-                task.stage().task().accept(task.number());
-            } finally {
-                nanosByPhase.addAndGet(task.stage().phase().ordinal(), ticker.nanos() - start);
-            }
-            Build build = complete();
-            if (build != null) {
-                observer.finished(this, build);
-            }
-            return build;
-        } catch (RuntimeException | Error thrown) {
-            fail(thrown);
+        if (!observer.isWanted(this)) {
+            cancel();
             return null;
         }
+        if (!started.getAndSet(true)) {
+            observer.started(this);
+        }
+        long start = ticker.nanos();
+        try {
+            faults.beforeTask(task.stage().phase());
+            task.stage().task().accept(task.number());
+        } finally {
+            nanosByPhase.addAndGet(task.stage().phase().ordinal(), ticker.nanos() - start);
+        }
+        Build build = complete();
+        if (build != null) {
+            observer.finished(this, build);
+        }
+        return build;
     }
 
     /** Returns the next task; or null, and then the calling runner is counted as ended. */
@@ -226,10 +239,15 @@ final class Job {
         runners--;
     }
 
-    private void fail(Throwable thrown) {
-        cancel();
+    /** Ends the job with a failure. It never throws. */
+    void fail(Throwable thrown) {
         failure = thrown;
-        observer.failed(this, thrown);
+        cancel();
+        try {
+            observer.failed(this, thrown);
+        } catch (VirtualMachineError unrecorded) {
+            // With no memory left even to record it, the job stays lost until the next request finds it.
+        }
     }
 
     @Nullable
@@ -246,12 +264,10 @@ final class Job {
         return started.get();
     }
 
-    /** Returns whether the job waits on an executor that is shut down, or that has run none of it for so long. */
-    boolean isAbandoned(long patienceNanos) {
-        return mode == RebuildMode.BACKGROUND
-                && running == 0
-                && tasksDone < tasksTotal
-                && (workers.isShutDown() || ticker.nanos() - lastProgress > patienceNanos);
+    /** Returns whether the job has failed, or waits on an executor that is shut down or seems to have dropped it. */
+    boolean isLost() {
+        boolean waiting = mode == RebuildMode.BACKGROUND && running == 0 && tasksDone < tasksTotal;
+        return failure != null || (waiting && (workers.isShutDown() || ticker.nanos() - lastProgress > PATIENCE_NANOS));
     }
 
     int tasksDone() {

@@ -4,6 +4,8 @@ import io.colql.IndexState;
 import io.colql.RebuildMode;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +18,9 @@ final class Lifecycle {
     private static final int MOST_DOUBLINGS = 8;
 
     final LongAdder patchedRows = new LongAdder();
+    /** Held through an explicit rebuild, so that two callers do not keep taking over from each other. */
+    final Lock explicitRebuild = new ReentrantLock();
+
     private volatile @Nullable Job job;
     private volatile RebuildHistory history = RebuildHistory.EMPTY;
     private volatile long restUntil;

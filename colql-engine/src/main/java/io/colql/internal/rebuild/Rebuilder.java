@@ -25,14 +25,13 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.TimeUnit;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps one table's equality and sorted indexes up to date: it asks the scheduler, runs jobs and applies results. */
 public final class Rebuilder {
-    /** An executor that runs nothing of a job for this long is taken to have dropped it. */
-    private static final long PATIENCE_NANOS = TimeUnit.MINUTES.toNanos(1);
+    /** How often an explicit rebuild is begun before writes that keep making it stale leave it to the scheduler. */
+    private static final int EXPLICIT_ATTEMPTS = 3;
 
     private static final Faults NO_FAULTS = new Faults() {};
 
@@ -104,13 +103,7 @@ public final class Rebuilder {
         if (lifecycle == null) {
             return new Outcome(SchedulerDecision.NONE, null);
         }
-        Job waiting = lifecycle.job();
-        if (waiting != null && waiting.isAbandoned(PATIENCE_NANOS)) {
-            fail(
-                    lifecycle,
-                    waiting,
-                    new RejectedExecutionException("The executor dropped the rebuild, or never ran it"));
-        }
+        failLostJobs();
         Version version = publisher.current();
         OrderedIndex index = version.ordered(handle);
         SchedulerDecision decision = decide(version, handle);
@@ -124,6 +117,18 @@ public final class Rebuilder {
         return outcome;
     }
 
+    /** Those of other indexes too, since a lost job holds a version and a part of the budget. */
+    private void failLostJobs() {
+        for (Lifecycle lifecycle : lifecycles.values()) {
+            Job job = lifecycle.job();
+            if (job != null && job.isLost()) {
+                job.fail(Objects.requireNonNullElseGet(
+                        job.failure(),
+                        () -> new RejectedExecutionException("The executor dropped the rebuild, or never ran it")));
+            }
+        }
+    }
+
     private SchedulerDecision decide(Version version, IndexHandle handle) {
         OrderedIndex index = version.ordered(handle);
         Lifecycle lifecycle = lifecycles.get(handle);
@@ -132,6 +137,9 @@ public final class Rebuilder {
             return SchedulerDecision.NONE;
         }
         long now = ticker.nanos();
+        Job job = lifecycle.job();
+        // A request would fail a lost job first, and a preview must come to the same decision.
+        boolean lost = job != null && job.isLost();
         return Scheduler.decide(
                 settings.policy(),
                 new Scheduler.Facts(
@@ -139,8 +147,8 @@ public final class Rebuilder {
                         store.liveRows(),
                         index.patchSize(store),
                         lifecycle.patchedRows.sum(),
-                        lifecycle.job() != null,
-                        lifecycle.isBackingOff(now),
+                        job != null && !lost,
+                        lost || lifecycle.isBackingOff(now),
                         lifecycle.isCoolingDown(now),
                         BuildPlan.leastBytes(store, index),
                         reservedBytes()));
@@ -150,7 +158,7 @@ public final class Rebuilder {
         long reserved = 0;
         for (Lifecycle lifecycle : lifecycles.values()) {
             Job job = lifecycle.job();
-            reserved += job == null ? 0 : job.reservedBytes;
+            reserved += job == null || job.isLost() ? 0 : job.reservedBytes;
         }
         return reserved;
     }
@@ -170,38 +178,54 @@ public final class Rebuilder {
         try {
             job.submit();
             return new Outcome(decision, null);
-        } catch (RuntimeException | OutOfMemoryError refused) {
+        } catch (RuntimeException | Error refused) {
             lifecycle.end(job, UnaryOperator.identity());
             events.send(index.handle(), IndexEvent.Type.REJECTED, lifecycle.dirtyState(), job, null);
             return new Outcome(SchedulerDecision.QUEUE_FULL, null);
         }
     }
 
-    /** Rebuilds an index on this thread if it is not fresh, whatever the policy, and returns whether it was not. */
-    public boolean rebuildNow(IndexHandle handle) {
+    /** Rebuilds an index on this thread if it is not fresh, whatever the policy. The caller must not hold the lock. */
+    public void rebuildNow(IndexHandle handle) {
         Lifecycle lifecycle = lifecycles.get(handle);
-        while (lifecycle != null) {
-            Version version = publisher.current();
-            OrderedIndex index = version.ordered(handle);
-            if (index == null || index.isFresh(version.store())) {
-                return false;
+        if (lifecycle == null) {
+            return;
+        }
+        lifecycle.explicitRebuild.lock();
+        try {
+            boolean done = false;
+            for (int attempt = 0; attempt < EXPLICIT_ATTEMPTS && !done; attempt++) {
+                done = tryRebuild(lifecycle, handle);
             }
+        } finally {
+            lifecycle.explicitRebuild.unlock();
+        }
+    }
+
+    /** Returns false if the rebuild was made stale. */
+    private boolean tryRebuild(Lifecycle lifecycle, IndexHandle handle) {
+        long applied = lifecycle.history().rebuilds();
+        Version version = publisher.current();
+        OrderedIndex index = version.ordered(handle);
+        if (index == null || index.isFresh(version.store())) {
+            return true;
+        }
+        Job job;
+        do {
             Job overtaken = lifecycle.job();
             if (overtaken != null) {
                 discard(lifecycle, overtaken);
             }
-            Job job = newJob(lifecycle, version, index, RebuildMode.SYNC, true);
-            if (lifecycle.begin(job)) {
-                job.runInline();
-                if (job.failure() != null) {
-                    String detail = "could not build the index " + handle.name() + ": " + job.failure();
-                    throw new ColqlException(
-                            ErrorCode.REBUILD_FAILED, table, handle.definition().columnName(), detail, job.failure());
-                }
-                return true;
-            }
+            job = newJob(lifecycle, version, index, RebuildMode.SYNC, true);
+        } while (!lifecycle.begin(job));
+        job.runInline();
+        publisher.awaitDelivery();
+        if (job.failure() != null) {
+            String detail = "could not build the index " + handle.name() + ": " + job.failure();
+            throw new ColqlException(
+                    ErrorCode.REBUILD_FAILED, table, handle.definition().columnName(), detail, job.failure());
         }
-        return false;
+        return lifecycle.history().rebuilds() > applied;
     }
 
     private Job newJob(Lifecycle lifecycle, Version version, OrderedIndex index, RebuildMode mode, boolean requested) {
@@ -214,7 +238,7 @@ public final class Rebuilder {
         return new Job(origin, mode, requested, plan, settings, injected, new Supervisor(lifecycle));
     }
 
-    /** Follows a write: it starts and ends lifecycles, discards jobs made stale, and reports. The caller holds the lock. */
+    /** Follows a write: it ends lifecycles, discards jobs made stale, and reports. The caller holds the lock. */
     public void afterPublish(Version before, Version after) {
         for (Index index : after.indexes()) {
             Index earlier = before.index(index.kind(), index.column());
@@ -231,11 +255,15 @@ public final class Rebuilder {
         }
     }
 
-    /** Starts the lifecycle of a new index. */
-    public void created(Index index, Store store) {
+    /** Starts the lifecycle of a new index. It comes before the index is published, when it may still fail. */
+    public void register(Index index) {
         if (index instanceof OrderedIndex) {
             lifecycles.put(index.handle(), new Lifecycle(ticker.nanos()));
         }
+    }
+
+    /** Reports a new index. */
+    public void created(Index index, Store store) {
         events.send(index.handle(), IndexEvent.Type.CREATED, stateOf(index, store));
     }
 
@@ -283,7 +311,7 @@ public final class Rebuilder {
         }
         if (failure instanceof MalformedBuildException) {
             // The last build may be what misled the sort, so neither queries nor the retry should rest on it.
-            publisher.post(() -> {
+            post(job, () -> {
                 OrderedIndex index = publisher.current().ordered(job.origin.handle());
                 if (index != null && !isStale(job, publisher.current())) {
                     publisher.publish(publisher.current().with(index.withoutBuild(DirtyReason.NOT_BUILT)));
@@ -294,6 +322,17 @@ public final class Rebuilder {
             Log.dropped("The rebuild of " + job.origin.handle().name(), table, failure);
         }
         report(job, IndexEvent.Type.FAILED, failure);
+    }
+
+    /** Mail is opened by whoever holds the lock, who must not be handed the job's failure. */
+    private void post(Job job, Runnable action) {
+        publisher.post(() -> {
+            try {
+                action.run();
+            } catch (RuntimeException | Error thrown) {
+                job.fail(thrown);
+            }
+        });
     }
 
     /** Swaps a build in, at a cost that does not depend on the table's size. The caller holds the lock. */
@@ -357,13 +396,7 @@ public final class Rebuilder {
 
         @Override
         public void finished(Job job, Build build) {
-            publisher.post(() -> {
-                try {
-                    apply(lifecycle, job, build);
-                } catch (OutOfMemoryError failure) {
-                    fail(lifecycle, job, failure);
-                }
-            });
+            post(job, () -> apply(lifecycle, job, build));
         }
 
         @Override

@@ -68,6 +68,7 @@ public final class Table<T> implements WriteScope<T> {
         this.publisher = new Publisher(first);
         this.rebuilder = new Rebuilder(shape.table(), rebuilds, publisher);
         this.context = new QueryContext(shape, queries, rebuilder);
+        first.indexes().forEach(rebuilder::register);
         first.indexes().forEach(index -> rebuilder.created(index, empty));
     }
 
@@ -165,10 +166,18 @@ public final class Table<T> implements WriteScope<T> {
                 publisher.publish(tidier.get());
                 rebuilder.afterPublish(untidy, tidier.get());
             }
-        } catch (OutOfMemoryError exhausted) {
-            tidyingPaused = true;
+        } catch (OutOfMemoryError | StackOverflowError exhausted) {
+            pauseTidying(exhausted);
+        }
+    }
+
+    private void pauseTidying(Error failure) {
+        tidyingPaused = true;
+        try {
             tidyingFailedAt = ticker.nanos();
-            Log.dropped("A compaction", shape.table(), exhausted);
+            Log.dropped("A compaction", shape.table(), failure);
+        } catch (OutOfMemoryError | StackOverflowError stillExhausted) {
+            // Even loading a class or a constant for the first time takes memory.
         }
     }
 
@@ -214,11 +223,15 @@ public final class Table<T> implements WriteScope<T> {
     public void createIndex(IndexKind kind, ColumnName name) {
         int column = shape.indexOf(name);
         IndexHandle handle = new IndexHandle(IndexDefinition.of(shape.table(), shape.schema(), kind, name.name()));
-        Version version = transact(transaction ->
-                transaction.advance(base -> base.index(kind, column) == null ? withNewIndex(base, handle) : base));
-        if (version.ordered(handle) != null) {
-            rebuildNow(handle);
-        }
+        transact(transaction -> transaction.advance(base -> {
+            if (base.index(kind, column) != null) {
+                return base;
+            }
+            Version next = withNewIndex(base, handle);
+            rebuilder.register(next.indexes().get(base.indexes().size()));
+            return next;
+        }));
+        rebuilder.rebuildNow(handle);
     }
 
     private Version withNewIndex(Version version, IndexHandle handle) {
@@ -250,15 +263,7 @@ public final class Table<T> implements WriteScope<T> {
 
     public void rebuildIndexes() {
         checkNotWriting();
-        version().indexes().forEach(index -> rebuildNow(index.handle()));
-    }
-
-    private void rebuildNow(IndexHandle handle) {
-        if (rebuilder.rebuildNow(handle)) {
-            // The result may be in the mailbox, and the caller expects it applied.
-            publisher.lock();
-            publisher.unlock();
-        }
+        version().indexes().forEach(index -> rebuilder.rebuildNow(index.handle()));
     }
 
     public Map<String, SchedulerDecision> requestRebuild() {

@@ -51,6 +51,12 @@ public final class Publisher {
         deliver();
     }
 
+    /** Returns once all that was posted has run, which may mean waiting for a writer. The caller holds no lock. */
+    public void awaitDelivery() {
+        lock();
+        unlock();
+    }
+
     private void deliver() {
         // Checked again after each unlock, for mail that came while the lock was held but the mailbox already emptied.
         while (!mailbox.isEmpty() && !isWriting() && lock.tryLock()) {

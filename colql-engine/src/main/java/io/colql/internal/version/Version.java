@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * All that a query reads: a table's rows and its indexes at one moment.
  *
- * @param sequence grows with each write that changes rows; applying a rebuild leaves it alone
+ * @param sequence grows with each write; applying a rebuild leaves it alone
  * @param epoch grows when rows are renumbered, by a compaction or a reload
  */
 public record Version(Store store, List<Index> indexes, long sequence, long epoch) {

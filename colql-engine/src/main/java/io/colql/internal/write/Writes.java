@@ -105,7 +105,11 @@ public final class Writes {
             execution.selection().countMaterialized(change.apply(scope.shape(), draft, rows));
             return new Done(execution, rows.length);
         });
-        done.execution().finishWrite(done.rows());
+        try {
+            done.execution().finishWrite(done.rows());
+        } catch (OutOfMemoryError | StackOverflowError exhausted) {
+            // The write has taken effect, and throwing would say that it had not. Only its report is lost.
+        }
         return done.rows();
     }
 
@@ -120,7 +124,11 @@ public final class Writes {
             int[] rows = row < 0 ? IntArrays.EMPTY_ARRAY : new int[] {row};
             return new Done(index, rows.length, change.apply(shape, draft, rows));
         });
-        KeyLookups.finish(scope, done.index(), operation, start, done.rows(), done.materialized());
+        try {
+            KeyLookups.finish(scope, done.index(), operation, start, done.rows(), done.materialized());
+        } catch (OutOfMemoryError | StackOverflowError exhausted) {
+            // The write has taken effect, and throwing would say that it had not. Only its report is lost.
+        }
         return done.rows();
     }
 
