@@ -189,5 +189,42 @@
         </plugins>
       </build>
     </profile>
+    <profile>
+      <!-- Mutation testing of the index runtime and the write path: mvn -pl colql-engine -Pmutation test-compile -->
+      <id>mutation</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.pitest</groupId>
+            <artifactId>pitest-maven</artifactId>
+            <version>1.19.6</version>
+            <dependencies>
+              <dependency>
+                <groupId>org.pitest</groupId>
+                <artifactId>pitest-junit5-plugin</artifactId>
+                <version>1.2.3</version>
+              </dependency>
+            </dependencies>
+            <configuration>
+              <targetClasses>io.colql.internal.rebuild.*,io.colql.internal.version.*,io.colql.internal.write.*</targetClasses>
+              <targetTests>io.colql.internal.rebuild.*,io.colql.internal.version.*,io.colql.internal.write.*,io.colql.internal.index.*,io.colql.WriteTest,io.colql.TransactionTest</targetTests>
+              <!-- A child JVM runs the classes as they are, so it can catch no mutant. -->
+              <excludedTestClasses>*.SharedPoolTest</excludedTestClasses>
+              <jvmArgs>-Dcolql.internal.tiny=true,-XX:TieredStopAtLevel=1,-XX:+UseSerialGC</jvmArgs>
+              <outputFormats>HTML,CSV</outputFormats>
+              <threads>1</threads>
+            </configuration>
+            <executions>
+              <execution>
+                <phase>test-compile</phase>
+                <goals>
+                  <goal>mutationCoverage</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
   </profiles>
 </project>
