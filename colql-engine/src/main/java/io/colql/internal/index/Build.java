@@ -18,8 +18,10 @@ import java.util.Arrays;
  * @param deletedRows the store's deleted rows, which are not in the build
  */
 public record Build(int[] rows, int valued, long[] fences, ColumnData column, int rowLimit, int deletedRows) {
-    private static final int PROBES = Layout.TINY ? 2 : 8;
-    public static final int FENCE_STEP = PROBES * PROBES;
+    /** A power of {@link #SPLIT}, and large enough for the fences to stay in the cache. */
+    public static final int FENCE_STEP = Layout.TINY ? 4 : 256;
+
+    private static final int SPLIT = 4;
 
     /** Returns a build that takes over rows already in order. */
     public static Build adopt(int[] rows, int valued, ColumnData column, Store store) {
@@ -41,14 +43,18 @@ public record Build(int[] rows, int valued, long[] fences, ColumnData column, in
         for (int size = fences.length; size > 1; size -= size / 2) {
             fence += (size / 2) & isBelow(fences[fence + size / 2], key);
         }
-        // Between fences each key is a cache miss. Two rounds of probes that overlap beat six that wait on each other.
-        return lastBelow(key, lastBelow(key, fence * FENCE_STEP, PROBES), 1) + 1;
+        // Between fences each key is a cache miss, and three that overlap take less time than two in a row.
+        int position = fence * FENCE_STEP;
+        for (int step = FENCE_STEP / SPLIT; step > 0; step /= SPLIT) {
+            position = lastBelow(key, position, step);
+        }
+        return position + 1;
     }
 
     /** Returns the last position, among evenly spaced ones from a position below the key, that is below it too. */
     private int lastBelow(long key, int from, int step) {
         int last = from;
-        for (int probe = 1; probe < PROBES && from + probe * step < valued; probe++) {
+        for (int probe = 1; probe < SPLIT && from + probe * step < valued; probe++) {
             last += step & isBelow(keyAt(from + probe * step), key);
         }
         return last;
@@ -63,15 +69,15 @@ public record Build(int[] rows, int valued, long[] fences, ColumnData column, in
     /** Returns the first position whose key is above this, or {@link #valued()}, given one that is not past it. */
     public int firstAbove(long key, int from) {
         int fence = from / FENCE_STEP + 2;
-        if (fence < fences.length && fences[fence] <= key) {
-            return key == Long.MAX_VALUE ? valued : firstAtLeast(key + 1);
+        if (fence >= fences.length || fences[fence] > key) {
+            // It may be near, and the cells on the way belong to rows that are about to be read anyway.
+            for (int position = from; position < from + FENCE_STEP / 2; position++) {
+                if (position == valued || keyAt(position) > key) {
+                    return position;
+                }
+            }
         }
-        // It is near, and the cells on the way belong to rows that are about to be read anyway.
-        int position = from;
-        while (position < valued && keyAt(position) <= key) {
-            position++;
-        }
-        return position;
+        return key == Long.MAX_VALUE ? valued : firstAtLeast(key + 1);
     }
 
     /** Returns whether a row that is in the build still has the value that it is ordered by. */
