@@ -77,6 +77,20 @@ class SourcesTest {
     }
 
     @Test
+    void aFileMayHavePlainQuotesAndLackANullableColumn() throws IOException {
+        Path file = Files.writeString(folder.resolve("parts.csv"), "id,name\n1,\"Big\" bolt\n");
+        String prefix = "colql.tables.parts.";
+        BARE.withPropertyValues(
+                        prefix + "columns.name=string",
+                        prefix + "columns.note=string?",
+                        prefix + "source.location=" + file.toUri(),
+                        prefix + "source.ignore-quotes=true",
+                        prefix + "source.allow-missing-columns=true")
+                .run(context -> assertThat(table(context, Row.class).query().list())
+                        .containsExactly(Row.of(Map.of("name", "\"Big\" bolt")).with("note", null)));
+    }
+
+    @Test
     void aRefreshReadsTheFileAgainUnlessItIsEmptied() throws IOException {
         Path file = Files.writeString(folder.resolve("customers.csv"), "id,full name\n1,Ada\n");
         SHOP.withPropertyValues("colql.tables.customers.source.location=" + file.toUri())

@@ -27,14 +27,20 @@ class ReadmeExampleTest {
     @Test
     void findsABrandsCheapestProducts(@Autowired Catalog catalog) {
         catalog.add(List.of(
-                new Product(1, "acme", 9.5), new Product(2, "other", 1), new Product(3, "acme", 4), new Product(4, "acme", 30)));
+                new Product(1, "acme", 9.5),
+                new Product(2, "other", 1),
+                new Product(3, "acme", 4),
+                new Product(4, "acme", 30)));
 
         assertThat(catalog.cheapest("acme", 10)).extracting(Product::id).containsExactly(3L, 1L);
     }
 }
 
 @ColqlTable("products")
-record Product(@UniqueIndex long id, @EqualityIndex String brand, @SortedIndex double price) {}
+record Product(
+        @UniqueIndex long id,
+        @EqualityIndex String brand,
+        @SortedIndex double price) {}
 
 @Service
 class Catalog {

@@ -23,11 +23,13 @@ import org.springframework.util.StringUtils;
  * @param maxShrinkPercent Largest share of the table's rows that one load may lose.
  * @param columnTypes Type names of single columns, where the others are inferred.
  * @param zone Zone that relates times without an offset to instants.
+ * @param allowMissingColumns Whether nullable columns that a file or query lacks are filled with nulls.
  * @param dataSource Name of the DataSource bean for the query. By default the application's.
  * @param fetchSize Rows that the driver fetches at a time. By default 4096.
  * @param timeout Query timeout. By default the driver's.
  * @param nullValues Cells that stand for null besides empty ones, such as NA.
  * @param separator Character between cells, or the word tab. By default detected.
+ * @param ignoreQuotes Whether double quotes in the file are plain text.
  * @param charset Encoding of the file. By default detected.
  * @param headerLine Line of the header, from 1, or 0 for none. By default detected.
  * @param decimalSeparator Point or comma. By default detected.
@@ -43,11 +45,13 @@ public record SourceProperties(
         @DefaultValue("100") int maxShrinkPercent,
         @DefaultValue Map<String, String> columnTypes,
         @Nullable ZoneId zone,
+        @DefaultValue("false") boolean allowMissingColumns,
         @Nullable String dataSource,
         @Nullable Integer fetchSize,
         @Nullable Duration timeout,
         @DefaultValue List<String> nullValues,
         @Nullable String separator,
+        @DefaultValue("false") boolean ignoreQuotes,
         @Nullable Charset charset,
         @Nullable Integer headerLine,
         @Nullable Character decimalSeparator,

@@ -40,6 +40,9 @@ public final class SourceResolver {
         try {
             String location = properties.location();
             Source source = location != null ? csv(location, properties) : jdbc(table, properties);
+            if (properties.allowMissingColumns()) {
+                source = source.allowMissingColumns();
+            }
             if (properties.zone() != null) {
                 source = source.zone(properties.zone());
             }
@@ -60,6 +63,9 @@ public final class SourceResolver {
         Csv csv = Csv.from(name, resource::getInputStream).nullValues(properties.nullValues());
         if (properties.separator() != null) {
             csv = csv.separator(properties.separator().charAt(0));
+        }
+        if (properties.ignoreQuotes()) {
+            csv = csv.ignoreQuotes();
         }
         if (properties.charset() != null) {
             csv = csv.charset(properties.charset());
