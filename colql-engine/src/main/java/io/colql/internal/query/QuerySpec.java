@@ -30,7 +30,10 @@ public record QuerySpec<T>(
     }
 
     QuerySpec<T> and(Filter more) {
-        Filter both = filter.conjuncts().isEmpty() ? more : Junction.of(true, List.of(filter, more));
+        // Left for the planner to join once, since joining here would sort the same ranges again for every call.
+        List<Filter> parts = new ArrayList<>(filter.conjuncts());
+        parts.addAll(more.conjuncts());
+        Filter both = parts.size() == 1 ? parts.get(0) : new Junction(true, parts);
         return new QuerySpec<>(shape, both, callbacks, order, window);
     }
 

@@ -57,7 +57,7 @@ final class PlainRecords {
                     || !pool.memberName(code.getChar()).equals(component.getName())) {
                 return false;
             }
-            slot += component.getType() == long.class || component.getType() == double.class ? 2 : 1;
+            slot += RowType.slotsOf(component);
         }
         return next(code) == RETURN;
     }

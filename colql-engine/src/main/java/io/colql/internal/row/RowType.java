@@ -11,10 +11,12 @@ import io.colql.Row;
 import io.colql.Schema;
 import io.colql.SortedIndex;
 import io.colql.UniqueIndex;
+import io.colql.internal.util.Limits;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.RecordComponent;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -73,7 +75,15 @@ public record RowType<T>(
         if (!type.isRecord() || type.getRecordComponents().length == 0) {
             throw invalid("expected a record class with at least one component, got " + type.getName());
         }
-        return type.getRecordComponents();
+        RecordComponent[] components = type.getRecordComponents();
+        int slots = Arrays.stream(components).mapToInt(RowType::slotsOf).sum();
+        Limits.check(
+                slots, Limits.RECORD_SLOTS, "components, a long or double counting twice, in " + type.getName(), null);
+        return components;
+    }
+
+    static int slotsOf(RecordComponent component) {
+        return component.getType() == long.class || component.getType() == double.class ? 2 : 1;
     }
 
     static Class<?> boxed(Class<?> type) {

@@ -8,6 +8,8 @@ import org.jspecify.annotations.Nullable;
 public final class Limits {
     public static final int ROWS = 1_000_000_000;
     public static final int COLUMNS = 10_000;
+    /** The components of a record, a long or a double counting twice: what a method handle can pass. */
+    public static final int RECORD_SLOTS = 252;
     /** The UTF-8 length of one text cell. */
     public static final int CELL_BYTES = 8 << 20;
     /** How often {@code and} and {@code or} may alternate on the way down to a comparison. */
