@@ -29,4 +29,10 @@ public final class IndexHandle {
     public LongAdder fallbacks() {
         return fallbacks;
     }
+
+    /** Equality is identity, but not the hash: a model checker replaces identity hashes in mid-run. */
+    @Override
+    public int hashCode() {
+        return name.hashCode();
+    }
 }

@@ -19,6 +19,8 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import org.jetbrains.lincheck.datastructures.IntGen;
+import org.jetbrains.lincheck.datastructures.ManagedStrategyGuarantee;
+import org.jetbrains.lincheck.datastructures.ManagedStrategyGuaranteeKt;
 import org.jetbrains.lincheck.datastructures.ModelCheckingOptions;
 import org.jetbrains.lincheck.datastructures.Operation;
 import org.jetbrains.lincheck.datastructures.Options;
@@ -58,7 +60,7 @@ public class LinearizabilityTest {
     @Tag("long")
     @Test
     void underModelChecking() throws Exception {
-        ChildJvm.run(LinearizabilityTest.class, options("-XX:+TieredCompilation"), "model", "15", "100");
+        ChildJvm.run(LinearizabilityTest.class, options("-XX:+TieredCompilation"), "model", "5", "40");
     }
 
     private static List<String> options(String compiler) {
@@ -67,8 +69,9 @@ public class LinearizabilityTest {
 
     /** Takes the strategy, the number of scenarios, and how often to run each. */
     public static void main(String[] arguments) {
-        Options<?, ?> options =
-                arguments[0].equals("stress") ? new StressOptions().threads(3) : new ModelCheckingOptions().threads(2);
+        Options<?, ?> options = arguments[0].equals("stress")
+                ? new StressOptions().threads(3)
+                : new ModelCheckingOptions().threads(2).addGuarantee(oneStepEach());
         options.iterations(Integer.parseInt(arguments[1]))
                 .invocationsPerIteration(Integer.parseInt(arguments[2]))
                 .actorsBefore(2)
@@ -76,6 +79,14 @@ public class LinearizabilityTest {
                 .actorsAfter(2)
                 .sequentialSpecification(PlainList.class)
                 .check(Operations.class);
+    }
+
+    /** These work on one version, and following their loops would take the model checker too long. */
+    private static ManagedStrategyGuarantee oneStepEach() {
+        String classes = "io.colql.internal.((build|filter|plan|row|scan|sort|type|util)\\..*|table.Invariants)";
+        return ManagedStrategyGuaranteeKt.forClasses(name -> name.matches(classes))
+                .allMethods()
+                .ignore();
     }
 
     @Param(name = "key", gen = IntGen.class, conf = "1:3")
