@@ -4,9 +4,11 @@ import static io.colql.internal.rebuild.Rig.ID;
 import static io.colql.internal.rebuild.Rig.POLICY;
 import static io.colql.internal.rebuild.Rig.ROWS;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.colql.BackgroundRebuildState;
+import io.colql.ColTable;
 import io.colql.ColqlException;
 import io.colql.DirtyReason;
 import io.colql.ErrorCode;
@@ -17,12 +19,16 @@ import io.colql.QueryInfo;
 import io.colql.ScanType;
 import io.colql.SchedulerDecision;
 import io.colql.internal.build.Stage;
+import io.colql.internal.rebuild.Rig.Order;
+import io.colql.internal.table.TableAccess;
 import it.unimi.dsi.fastutil.ints.IntArrays;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.logging.Logger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -166,6 +172,30 @@ class FaultyTasksTest {
         assertThat(starved.table.size()).isEqualTo(ROWS - 1);
         assertThat(starved.sorted().state()).isEqualTo(IndexState.FAILED);
         starved.verify();
+    }
+
+    @Test
+    void aFailureIsLoggedOnlyIfNoListenerHearsOfIt() {
+        ColTable<Order> unheard = ColTable.builder(Order.class).name("unheard").build();
+        unheard.insertMany(Rig.orders(0, 10));
+        TableAccess.of(unheard).rebuilder().injectFaults(new Faults() {
+            @Override
+            public int[] afterSort(int[] rows) {
+                return Damage.SHORT.apply(rows);
+            }
+        });
+        List<String> logged = new CopyOnWriteArrayList<>();
+        Logger logger = Logger.getLogger("io.colql");
+        logger.setFilter(line -> !logged.add(line.getMessage()));
+        try {
+            rig.makeTasksThrow();
+            rig.queueIncrementalJob();
+            rig.executor.runAll();
+            assertThatThrownBy(() -> unheard.createIndex("note")).isInstanceOf(ColqlException.class);
+        } finally {
+            logger.setFilter(null);
+        }
+        assertThat(logged).singleElement().asString().contains("equality:note", "unheard", "MalformedBuildException");
     }
 
     @Test

@@ -97,6 +97,17 @@ class SchedulerTest {
     }
 
     @Test
+    void ofTwoRequestsThatBothDecideToScheduleOnlyOneDoes() {
+        HookedClock clock = new HookedClock();
+        Rig rig = new Rig(builder -> builder.clock(clock));
+        rig.smallWrite(1);
+        // A request reads the clock to decide, and again as it makes its job.
+        clock.onNextReading(() -> clock.onNextReading(rig.table::requestRebuild));
+        assertThat(rig.table.requestRebuild()).containsEntry(SORTED, SchedulerDecision.IN_FLIGHT);
+        assertThat(rig.executor.pending()).isEqualTo(1);
+    }
+
+    @Test
     void aQueryRebuildsTheIndexOfASmallTable() {
         Rig rig = new Rig(POLICY.withBackgroundThresholdRows(ROWS));
         Rig.largeWrite(rig.table);
