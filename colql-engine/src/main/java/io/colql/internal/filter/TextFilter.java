@@ -5,6 +5,7 @@ import io.colql.internal.storage.BytesPredicate;
 import io.colql.internal.storage.CellSet;
 import io.colql.internal.storage.ColumnData;
 import io.colql.internal.storage.Dictionary;
+import io.colql.internal.storage.Layout;
 import io.colql.internal.storage.Masks;
 import io.colql.internal.storage.Page;
 import io.colql.internal.storage.Store;
@@ -18,6 +19,10 @@ public final class TextFilter implements Filter {
     /** With at most one value for this many rows, all values are tested at once, needed or not. */
     private static final int FEW_VALUES = 64;
 
+    /** A page with at least one row in this many still selected is taken as a sign of a scan of most rows. */
+    private static final int DENSE = 4;
+
+    private static final int NEIGHBOURS = 128;
     private static final byte UNKNOWN = 0;
     private static final byte NO = 2;
     private static final byte YES = 3;
@@ -96,8 +101,10 @@ public final class TextFilter implements Filter {
         if (data.nulls() != null) {
             Masks.andNot(mask, data.nulls());
         }
+        int count = Masks.count(mask);
+        boolean dense = count >= Layout.PAGE_ROWS / DENSE;
         byte[] known = answers;
-        if (known == null && dictionary.size() <= store.rowLimit() - store.rowLimit() / 4) {
+        if (known == null && (dense || dictionary.size() <= store.rowLimit() / 2)) {
             known = new byte[dictionary.size()];
             answers = known;
         }
@@ -107,16 +114,25 @@ public final class TextFilter implements Filter {
                 int row = Long.numberOfTrailingZeros(rows);
                 int code = (int) data.cell(group * Long.SIZE + row);
                 byte answer = known == null ? UNKNOWN : known[code];
-                if (answer == UNKNOWN) {
-                    answer = dictionary.test(code, matcher) ? YES : NO;
-                    if (known != null) {
-                        known[code] = answer;
-                    }
-                }
-                found |= (answer & 1L) << row;
+                found |= ((answer == UNKNOWN ? learn(dictionary, code, known, dense) : answer) & 1L) << row;
             }
             mask[group] = found;
         }
+    }
+
+    /** A scan of most rows will want a value's neighbours too, and they cost no further cache miss now. */
+    private byte learn(Dictionary dictionary, int code, byte @Nullable [] known, boolean withNeighbours) {
+        if (known == null) {
+            return dictionary.test(code, matcher) ? YES : NO;
+        }
+        int from = withNeighbours ? code & -NEIGHBOURS : code;
+        int to = withNeighbours ? Math.min(from + NEIGHBOURS, known.length) : code + 1;
+        for (int next = from; next < to; next++) {
+            if (known[next] == UNKNOWN) {
+                known[next] = dictionary.test(next, matcher) ? YES : NO;
+            }
+        }
+        return known[code];
     }
 
     @Override

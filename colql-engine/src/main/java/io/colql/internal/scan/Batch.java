@@ -6,6 +6,7 @@ import io.colql.internal.storage.Masks;
 import io.colql.internal.storage.Page;
 import it.unimi.dsi.fastutil.ints.IntArrays;
 import it.unimi.dsi.fastutil.longs.LongArrays;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Some selected rows, in order: a mask over one page, or a stretch of a list. A cursor refills one batch. */
@@ -107,16 +108,33 @@ public final class Batch {
 
     /** Returns which rows are null, in a buffer that the next call reuses; or null if it is known that none is. */
     public boolean @Nullable [] nulls(ColumnData column) {
-        if (page != LISTED && column.page(page).nulls() == null) {
+        long[] marks = page == LISTED ? null : column.page(page).nulls();
+        if (page != LISTED && marks == null) {
             return null;
         }
         nulls = nulls.length < size ? new boolean[Math.max(size, 2 * nulls.length)] : nulls;
-        int[] ids = rows();
+        Arrays.fill(nulls, 0, size, false);
+        return (marks == null ? markListedNulls(column) : markMaskedNulls(marks)) ? nulls : null;
+    }
+
+    private boolean markListedNulls(ColumnData column) {
         boolean any = false;
         for (int i = 0; i < size; i++) {
-            nulls[i] = column.isNull(ids[i]);
+            nulls[i] = column.isNull(rows[i]);
             any |= nulls[i];
         }
-        return any ? nulls : null;
+        return any;
+    }
+
+    /** Visits only the nulls, which are usually few, and places each by counting the selected rows before it. */
+    private boolean markMaskedNulls(long[] marks) {
+        boolean any = false;
+        for (int group = 0, before = 0; group < mask.length; before += Long.bitCount(mask[group++])) {
+            for (long rest = mask[group] & marks[group]; rest != 0; rest &= rest - 1) {
+                nulls[before + Long.bitCount(mask[group] & (Long.lowestOneBit(rest) - 1))] = true;
+                any = true;
+            }
+        }
+        return any;
     }
 }
