@@ -1,18 +1,18 @@
 package io.colql;
 
-import java.lang.reflect.Constructor;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import java.util.stream.LongStream;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
+import java.lang.reflect.Constructor;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import javax.tools.ToolProvider;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Records at the limit are too long to write out, so these are compiled as the test runs. */
@@ -22,10 +22,13 @@ class WideRecordTest {
 
     @Test
     void theWidestRecordWorksAndAWiderOneIsRefused() throws Exception {
-        Path source = Files.writeString(folder.resolve("Records.java"), recordOf("Widest", 126) + recordOf("TooWide", 127));
-        assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, "-proc:none", source.toString())).isZero();
+        Path source =
+                Files.writeString(folder.resolve("Records.java"), recordOf("Widest", 126) + recordOf("TooWide", 127));
+        assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, "-proc:none", source.toString()))
+                .isZero();
 
-        try (URLClassLoader loader = new URLClassLoader(new URL[] {folder.toUri().toURL()})) {
+        try (URLClassLoader loader =
+                new URLClassLoader(new URL[] {folder.toUri().toURL()})) {
             assertRoundTrip(loader.loadClass("Widest").asSubclass(Record.class));
             Class<? extends Record> tooWide = loader.loadClass("TooWide").asSubclass(Record.class);
             assertThatExceptionOfType(ColqlException.class)
@@ -37,7 +40,8 @@ class WideRecordTest {
     private static <T extends Record> void assertRoundTrip(Class<T> type) throws ReflectiveOperationException {
         Constructor<?> constructor = type.getDeclaredConstructors()[0];
         constructor.setAccessible(true);
-        T row = type.cast(constructor.newInstance(LongStream.range(0, 126).boxed().toArray()));
+        T row = type.cast(
+                constructor.newInstance(LongStream.range(0, 126).boxed().toArray()));
         ColTable<T> table = ColTable.of(type);
 
         table.insert(row);
