@@ -1,5 +1,6 @@
 package io.colql.internal.query;
 
+import io.colql.internal.rebuild.Scheduler;
 import io.colql.BackgroundRebuildState;
 import io.colql.FallbackReason;
 import io.colql.IndexState;
@@ -31,7 +32,8 @@ public final class Execution<T> {
 
     private FallbackReason fallback = FallbackReason.NONE;
     private SchedulerDecision decision = SchedulerDecision.NONE;
-    private boolean scheduled;
+    private boolean asksAtEnd;
+private boolean scheduled;
     private boolean rebuilt;
 
     /**
@@ -115,6 +117,11 @@ public final class Execution<T> {
     }
 
     private void requestRebuilds() {
+        // A job that started now would take a core from this query's own scan, so it is asked for at the end.
+        asksAtEnd = plan.notFresh().stream().noneMatch(index -> Scheduler.isInline(context.rebuilder.preview(index.handle())));
+        if (asksAtEnd) {
+            return;
+        }
         Version version = plan.version();
         for (OrderedIndex index : plan.notFresh()) {
             Version result = ask(index).rebuilt();
@@ -152,6 +159,7 @@ public final class Execution<T> {
 
     /** Counts and reports the operation. */
     void finish(long resultCount) {
+if (asksAtEnd) { plan.notFresh().forEach(this::ask); }
         Selection<T> rows = selection();
         // An ordered read that was given up is reported as what it became, unless that would hide a fallback.
         plan = fallback == FallbackReason.NONE ? rows.matches().plan() : plan;
@@ -167,9 +175,7 @@ public final class Execution<T> {
     }
 
     public void finishWrite(long rowsChanged) {
-        if (!plan.notFresh().isEmpty() && scope.isCurrent()) {
-            plan.notFresh().forEach(this::ask);
-        }
+        asksAtEnd = scope.isCurrent();
         finish(rowsChanged);
     }
 

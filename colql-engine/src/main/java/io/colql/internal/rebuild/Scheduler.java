@@ -72,7 +72,8 @@ public final class Scheduler {
                 && facts.patchedSoFar() < facts.tableRows() * REBUILD_COST;
     }
 
-    static boolean isInline(SchedulerDecision decision) {
+    /** Returns whether the thread that asked does the rebuilding. */
+public static boolean isInline(SchedulerDecision decision) {
         return decision == SchedulerDecision.SYNC_SMALL_TABLE
                 || decision == SchedulerDecision.SYNC_EQUALITY
                 || decision == SchedulerDecision.SYNC_MODE;
