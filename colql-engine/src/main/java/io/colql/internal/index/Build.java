@@ -66,17 +66,8 @@ public record Build(int[] rows, int valued, long[] fences, ColumnData column, in
         return (int) ((difference ^ ((left ^ right) & (difference ^ left))) >> 63);
     }
 
-    /** Returns the first position whose key is above this, or {@link #valued()}, given one that is not past it. */
-    public int firstAbove(long key, int from) {
-        int fence = from / FENCE_STEP + 2;
-        if (fence >= fences.length || fences[fence] > key) {
-            // It may be near, and the cells on the way belong to rows that are about to be read anyway.
-            for (int position = from; position < from + FENCE_STEP / 2; position++) {
-                if (position == valued || keyAt(position) > key) {
-                    return position;
-                }
-            }
-        }
+    /** Returns the first position whose key is above this, or {@link #valued()}. */
+    public int firstAbove(long key) {
         return key == Long.MAX_VALUE ? valued : firstAtLeast(key + 1);
     }
 

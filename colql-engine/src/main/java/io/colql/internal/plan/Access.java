@@ -77,7 +77,7 @@ sealed interface Access {
             int[] stretches = new int[2 * cells.ranges() + (filter.matchesNull() ? 2 : 0)];
             for (int range = 0; range < cells.ranges(); range++) {
                 stretches[2 * range] = build.firstAtLeast(cells.first(range));
-                stretches[2 * range + 1] = build.firstAbove(cells.last(range), stretches[2 * range]);
+                stretches[2 * range + 1] = build.firstAbove(cells.last(range));
             }
             if (filter.matchesNull()) {
                 stretches[stretches.length - 2] = build.valued();

@@ -30,7 +30,7 @@ final class BuildOrder {
             }
         }
         this.low = cells.ranges() == 0 || cells.first(0) == Long.MIN_VALUE ? 0 : build.firstAtLeast(cells.first(0));
-        this.high = cells.ranges() == 0 ? 0 : build.firstAbove(cells.last(cells.ranges() - 1), low);
+        this.high = cells.ranges() == 0 ? 0 : build.firstAbove(cells.last(cells.ranges() - 1));
         this.nullsPending = nulls;
     }
 

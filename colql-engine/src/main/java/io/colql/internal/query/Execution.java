@@ -1,6 +1,5 @@
 package io.colql.internal.query;
 
-import io.colql.internal.rebuild.Scheduler;
 import io.colql.BackgroundRebuildState;
 import io.colql.FallbackReason;
 import io.colql.IndexState;
@@ -12,6 +11,7 @@ import io.colql.internal.index.OrderedIndex;
 import io.colql.internal.plan.Plan;
 import io.colql.internal.plan.Planner;
 import io.colql.internal.rebuild.Rebuilder;
+import io.colql.internal.rebuild.Scheduler;
 import io.colql.internal.version.Version;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +33,7 @@ public final class Execution<T> {
     private FallbackReason fallback = FallbackReason.NONE;
     private SchedulerDecision decision = SchedulerDecision.NONE;
     private boolean asksAtEnd;
-private boolean scheduled;
+    private boolean scheduled;
     private boolean rebuilt;
 
     /**
@@ -118,7 +118,8 @@ private boolean scheduled;
 
     private void requestRebuilds() {
         // A job that started now would take a core from this query's own scan, so it is asked for at the end.
-        asksAtEnd = plan.notFresh().stream().noneMatch(index -> Scheduler.isInline(context.rebuilder.preview(index.handle())));
+        asksAtEnd = plan.notFresh().stream()
+                .noneMatch(index -> Scheduler.isInline(context.rebuilder.preview(index.handle())));
         if (asksAtEnd) {
             return;
         }
@@ -159,7 +160,9 @@ private boolean scheduled;
 
     /** Counts and reports the operation. */
     void finish(long resultCount) {
-if (asksAtEnd) { plan.notFresh().forEach(this::ask); }
+        if (asksAtEnd) {
+            plan.notFresh().forEach(this::ask);
+        }
         Selection<T> rows = selection();
         // An ordered read that was given up is reported as what it became, unless that would hide a fallback.
         plan = fallback == FallbackReason.NONE ? rows.matches().plan() : plan;

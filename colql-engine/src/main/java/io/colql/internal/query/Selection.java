@@ -12,7 +12,7 @@ import java.util.function.Function;
 
 /** A query's rows in one version: its matches, then its callbacks, then its window. Every terminal reads one. */
 public final class Selection<T> {
-    private static final int PREFETCHED_ROWS = 32;
+    private static final int PREFETCHED_ROWS = 64;
     /** Rows this far apart share no cache line. */
     private static final int SCATTERED = 64;
 

@@ -73,7 +73,7 @@ public final class Scheduler {
     }
 
     /** Returns whether the thread that asked does the rebuilding. */
-public static boolean isInline(SchedulerDecision decision) {
+    public static boolean isInline(SchedulerDecision decision) {
         return decision == SchedulerDecision.SYNC_SMALL_TABLE
                 || decision == SchedulerDecision.SYNC_EQUALITY
                 || decision == SchedulerDecision.SYNC_MODE;

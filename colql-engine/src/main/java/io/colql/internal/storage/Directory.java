@@ -74,6 +74,17 @@ final class Directory {
         return chunk.bases[slot] + Page.lane(chunk.words[slot], chunk.widths[slot], Layout.offsetOf(row));
     }
 
+    /** Reads the words that hold some rows' cells. The less that waits on each, the more misses can overlap. */
+    long touch(int[] rows, int from, int to) {
+        long mixed = 0;
+        for (int i = from; i < to; i++) {
+            Chunk chunk = chunks[rows[i] >>> (Layout.PAGE_SHIFT + CHUNK_SHIFT)];
+            int slot = Layout.pageOf(rows[i]) & (CHUNK_PAGES - 1);
+            mixed += chunk.words[slot][Page.wordOf(chunk.widths[slot], Layout.offsetOf(rows[i]))];
+        }
+        return mixed;
+    }
+
     boolean isNull(int row) {
         Chunk chunk = chunks[row >>> (Layout.PAGE_SHIFT + CHUNK_SHIFT)];
         int slot = Layout.pageOf(row) & (CHUNK_PAGES - 1);

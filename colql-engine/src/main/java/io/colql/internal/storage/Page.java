@@ -103,7 +103,7 @@ public final class Page {
         words[word] = (words[word] & ~(laneMask(width) << shift)) | lane << shift;
     }
 
-    private static int wordOf(int width, int offset) {
+    static int wordOf(int width, int offset) {
         return (offset >>> 6) * width + (offset & (width - 1));
     }
 

@@ -88,10 +88,7 @@ public final class Store {
     public long prefetch(int[] wanted, int[] rows, int from, int to) {
         long mixed = 0;
         for (int column : wanted) {
-            Directory pages = columns[column].pages();
-            for (int i = from; i < to; i++) {
-                mixed += pages.cell(rows[i]);
-            }
+            mixed += columns[column].pages().touch(rows, from, to);
         }
         return mixed;
     }

@@ -201,7 +201,7 @@ class BuildPlanTest {
             int position = random.nextInt(build.valued());
             long key = build.keyAt(position);
             int first = build.firstAtLeast(key);
-            int end = build.firstAbove(key, first);
+            int end = build.firstAbove(key);
             assertThat(build.keyAt(first)).isEqualTo(key).isEqualTo(build.keyAt(end - 1));
             assertThat(first == 0 || build.keyAt(first - 1) < key).isTrue();
             assertThat(end == build.valued() || build.keyAt(end) > key).isTrue();
