@@ -1,7 +1,6 @@
 package io.colql.internal.rebuild;
 
 import io.colql.ColqlException;
-import io.colql.DirtyReason;
 import io.colql.ErrorCode;
 import io.colql.IndexEvent;
 import io.colql.IndexState;
@@ -9,15 +8,12 @@ import io.colql.IndexingPolicy;
 import io.colql.RebuildMode;
 import io.colql.SchedulerDecision;
 import io.colql.internal.build.BuildPlan;
-import io.colql.internal.build.MalformedBuildException;
-import io.colql.internal.build.Stage;
 import io.colql.internal.index.Build;
 import io.colql.internal.index.Index;
 import io.colql.internal.index.IndexHandle;
 import io.colql.internal.index.OrderedIndex;
 import io.colql.internal.storage.Store;
 import io.colql.internal.util.EnumCounter;
-import io.colql.internal.util.Log;
 import io.colql.internal.util.Ticker;
 import io.colql.internal.version.Publisher;
 import io.colql.internal.version.Version;
@@ -28,7 +24,7 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps one table's equality and sorted indexes up to date: it asks the scheduler, runs jobs and applies results. */
+/** Keeps one table's equality and sorted indexes up to date: it follows writes, asks the scheduler and starts jobs. */
 public final class Rebuilder {
     /** How often an explicit rebuild is begun before writes that keep making it stale leave it to the scheduler. */
     private static final int EXPLICIT_ATTEMPTS = 3;
@@ -214,7 +210,7 @@ public final class Rebuilder {
         do {
             Job overtaken = lifecycle.job();
             if (overtaken != null) {
-                discard(lifecycle, overtaken);
+                supervisorOf(lifecycle).discard(overtaken);
             }
             job = newJob(lifecycle, version, index, RebuildMode.SYNC, true);
         } while (!lifecycle.begin(job));
@@ -235,7 +231,7 @@ public final class Rebuilder {
             plan.beforeValidation(injected::afterSort);
         }
         Job.Origin origin = new Job.Origin(index.handle(), version.sequence(), version.epoch(), index.generation());
-        return new Job(origin, mode, requested, plan, settings, injected, new Supervisor(lifecycle));
+        return new Job(origin, mode, requested, plan, settings, injected, supervisorOf(lifecycle));
     }
 
     /** Follows a write: it ends lifecycles, discards jobs made stale, and reports. The caller holds the lock. */
@@ -270,8 +266,8 @@ public final class Rebuilder {
     private void written(OrderedIndex index, boolean wasFresh, Version version) {
         Lifecycle lifecycle = Objects.requireNonNull(lifecycles.get(index.handle()));
         Job job = lifecycle.job();
-        if (job != null && isStale(job, version)) {
-            discard(lifecycle, job);
+        if (job != null) {
+            supervisorOf(lifecycle).discardIfStale(job);
         }
         if (wasFresh && !index.isFresh(version.store())) {
             events.send(index.handle(), IndexEvent.Type.DIRTIED, lifecycle.dirtyState());
@@ -285,123 +281,12 @@ public final class Rebuilder {
         Lifecycle lifecycle = lifecycles.remove(handle);
         Job job = lifecycle == null ? null : lifecycle.job();
         if (lifecycle != null && job != null) {
-            discard(lifecycle, job);
+            supervisorOf(lifecycle).discard(job);
         }
         events.send(handle, IndexEvent.Type.DROPPED, IndexState.DIRTY);
     }
 
-    private static boolean isStale(Job job, Version version) {
-        OrderedIndex index = version.ordered(job.origin.handle());
-        return index == null
-                || version.epoch() != job.origin.epoch()
-                || index.generation() != job.origin.generation()
-                || !index.canPatchFrom(job.origin.sequence());
-    }
-
-    private void discard(Lifecycle lifecycle, Job job) {
-        if (lifecycle.end(job, RebuildHistory::discarded)) {
-            lifecycle.restAfter(job, ticker.nanos());
-            report(job, IndexEvent.Type.DISCARDED, null);
-        }
-    }
-
-    private void fail(Lifecycle lifecycle, Job job, Throwable failure) {
-        if (!lifecycle.fail(job, failure, ticker.nanos())) {
-            return;
-        }
-        if (failure instanceof MalformedBuildException) {
-            // The last build may be what misled the sort, so neither queries nor the retry should rest on it.
-            post(job, () -> {
-                OrderedIndex index = publisher.current().ordered(job.origin.handle());
-                if (index != null && !isStale(job, publisher.current())) {
-                    publisher.publish(publisher.current().with(index.withoutBuild(DirtyReason.NOT_BUILT)));
-                }
-            });
-        }
-        if (settings.listeners().isEmpty()) {
-            Log.dropped("The rebuild of " + job.origin.handle().name(), table, failure);
-        }
-        report(job, IndexEvent.Type.FAILED, failure);
-    }
-
-    /** Mail is opened by whoever holds the lock, who must not be handed the job's failure. */
-    private void post(Job job, Runnable action) {
-        publisher.post(() -> {
-            try {
-                action.run();
-            } catch (RuntimeException | Error thrown) {
-                job.fail(thrown);
-            }
-        });
-    }
-
-    /** Swaps a build in, at a cost that does not depend on the table's size. The caller holds the lock. */
-    private void apply(Lifecycle lifecycle, Job job, Build build) {
-        long start = ticker.nanos();
-        Version version = publisher.current();
-        OrderedIndex index = version.ordered(job.origin.handle());
-        if (index == null || !job.equals(lifecycle.job()) || isStale(job, version)) {
-            discard(lifecycle, job);
-            return;
-        }
-        Version next = version.with(index.withBuild(build, job.origin.sequence()));
-        long now = ticker.nanos();
-        RebuildHistory.Last last = new RebuildHistory.Last(
-                job.mode,
-                job.nanosIn(Stage.Phase.SORT),
-                job.nanosIn(Stage.Phase.MERGE),
-                job.nanosIn(Stage.Phase.VALIDATE),
-                now - start,
-                job.scratchBytes);
-        lifecycle.restAfter(job, now);
-        // Recorded first, so that whoever sees the index fresh also sees the rebuild that made it so.
-        lifecycle.record(history -> history.applied(last));
-        publisher.publish(next);
-        lifecycle.end(job, UnaryOperator.identity());
-        report(job, IndexEvent.Type.APPLIED, null);
-    }
-
-    private void report(Job job, IndexEvent.Type type, @Nullable Throwable failure) {
-        Version version = publisher.current();
-        OrderedIndex index = version.ordered(job.origin.handle());
-        events.send(
-                job.origin.handle(),
-                type,
-                index == null ? IndexState.DIRTY : stateOf(index, version.store()),
-                job,
-                failure);
-    }
-
-    /** Watches one job on the rebuilder's behalf. */
-    private final class Supervisor implements Job.Observer {
-        private final Lifecycle lifecycle;
-
-        Supervisor(Lifecycle lifecycle) {
-            this.lifecycle = lifecycle;
-        }
-
-        @Override
-        public void started(Job job) {
-            report(job, IndexEvent.Type.STARTED, null);
-        }
-
-        @Override
-        public boolean isWanted(Job job) {
-            // The writer discards stale jobs too, but it can miss one that began while it was publishing.
-            if (isStale(job, publisher.current())) {
-                discard(lifecycle, job);
-            }
-            return job.equals(lifecycle.job());
-        }
-
-        @Override
-        public void finished(Job job, Build build) {
-            post(job, () -> apply(lifecycle, job, build));
-        }
-
-        @Override
-        public void failed(Job job, Throwable failure) {
-            fail(lifecycle, job, failure);
-        }
+    private Supervisor supervisorOf(Lifecycle lifecycle) {
+        return new Supervisor(table, settings, publisher, events, lifecycle);
     }
 }
