@@ -191,9 +191,52 @@ class ExecutorsTest {
     void aJobQueuesAsManyRunnersAsThereAreThreadsAndTasksFor(int threads) {
         Rig rig = new Rig(builder -> builder.executor(queue, threads));
         rig.queueFullJob();
+        assertRunnersReach(threads, rig);
+    }
+
+    @Test
+    void runnersThatWereRefusedAreCalledForAgain() {
+        AtomicInteger offers = new AtomicInteger();
+        Executor refusesTwo = task -> {
+            int offer = offers.incrementAndGet();
+            if (offer == 2 || offer == 3) {
+                throw new RejectedExecutionException();
+            }
+            queue.execute(task);
+        };
+        Rig rig = new Rig(builder -> builder.executor(refusesTwo, 3));
+        rig.queueFullJob();
+        assertRunnersReach(3, rig);
+    }
+
+    @Test
+    void runnersThatFoundNoTaskAreCalledForAgain() {
+        Rig rig = new Rig(builder -> builder.executor(queue, 3));
+        AtomicBoolean idle = new AtomicBoolean();
+        // The others get their turn while a stage's only task is running.
+        rig.beforeEachTask(phase -> {
+            if (idle.getAndSet(false)) {
+                queue.runAll();
+            }
+        });
+        rig.queueFullJob();
+        List<Stage> stages = stagesOf(rig);
+        for (int task = stages.get(0).tasks() + stages.get(1).tasks(); task > 0; task--) {
+            queue.runNext();
+        }
+        assertThat(stages.get(2).tasks()).isEqualTo(1);
+        idle.set(true);
+        queue.runNext();
+        assertRunnersReach(3, rig);
+    }
+
+    private static List<Stage> stagesOf(Rig rig) {
         Version version = TableAccess.of(rig.table).version();
-        int widestStage = new BuildPlan(version.store(), (OrderedIndex) version.index(IndexKind.SORTED, 1), 1 << 30)
-                .stages().stream().mapToInt(Stage::tasks).max().orElseThrow();
+        return new BuildPlan(version.store(), (OrderedIndex) version.index(IndexKind.SORTED, 1), 1 << 30).stages();
+    }
+
+    private void assertRunnersReach(int threads, Rig rig) {
+        int widestStage = stagesOf(rig).stream().mapToInt(Stage::tasks).max().orElseThrow();
         int most = 0;
         do {
             most = Math.max(most, queue.pending());

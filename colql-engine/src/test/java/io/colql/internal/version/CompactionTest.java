@@ -129,6 +129,29 @@ class CompactionTest {
     }
 
     @Test
+    void droppingOneColumnsDeadTextLeavesOtherIndexesAlone() {
+        for (int i = 0; i < 100; i++) {
+            String text = "x".repeat(1_000) + i;
+            assertSequenceGrows(() -> table.updateBy(ID, 1L, TAG.to(text)));
+        }
+        assertThat(index("equality:tag").generation()).isPositive();
+        assertThat(index("sorted:rank").generation()).isZero();
+        assertHoles(0, 1);
+    }
+
+    @Test
+    void aSnapshotFromBeforeACompactionIsNotTakenForCurrent() {
+        assertSequenceGrows(() -> table.where(ID.lt(ROWS / 2)).delete());
+        assertHoles(0, 2);
+    }
+
+    private void assertSequenceGrows(Runnable write) {
+        long before = TableAccess.of(table).version().sequence();
+        write.run();
+        assertThat(TableAccess.of(table).version().sequence()).isGreaterThan(before);
+    }
+
+    @Test
     void textThatIsAllInUseIsNotRewritten() {
         table.query().update(item -> new Item(item.id(), item.code(), "y".repeat(100) + item.id(), item.rank()));
         table.rebuildIndexes();
