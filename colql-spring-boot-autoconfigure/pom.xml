@@ -12,6 +12,10 @@
   <artifactId>colql-spring-boot-autoconfigure</artifactId>
   <name>ColQL Spring Boot auto-configuration</name>
 
+  <properties>
+    <module.name>io.colql.spring</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.colql</groupId>

@@ -4,8 +4,7 @@ import static io.colql.Columns.col;
 
 import io.colql.ColTable;
 import io.colql.UniqueIndex;
-import io.colql.internal.spring.ColqlAutoConfiguration;
-import io.colql.internal.spring.actuator.ColqlActuatorAutoConfiguration;
+import io.colql.spring.autoconfigure.ColqlAutoConfiguration;
 import io.micrometer.core.instrument.FunctionTimer;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.binder.MeterBinder;
@@ -75,8 +74,7 @@ public class MetricsOverheadBenchmark {
 
     @Setup
     public void setUp() {
-        context = new AnnotationConfigApplicationContext(
-                ColqlAutoConfiguration.class, ColqlActuatorAutoConfiguration.class);
+        context = new AnnotationConfigApplicationContext(ColqlAutoConfiguration.class);
         context.getBean(MeterBinder.class).bindTo(registry);
         sales = switch (observer) {
             case NONE -> ColTable.of(Sale.class);
@@ -102,7 +100,7 @@ public class MetricsOverheadBenchmark {
 
     @TearDown
     public void tearDown() {
-        double timed = registry.find("colql.queries").functionTimers().stream()
+        double timed = registry.find("colql.query.operations").functionTimers().stream()
                 .mapToDouble(FunctionTimer::count)
                 .sum();
         context.close();

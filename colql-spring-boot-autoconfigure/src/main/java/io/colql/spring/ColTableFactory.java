@@ -11,7 +11,8 @@ import java.util.function.Consumer;
  * <p>A table gets, in this order, the executor and the properties under {@code colql.tables.<name>}, the {@link
  * io.colql.QueryListener} and {@link io.colql.IndexListener} beans, the {@link ColTableBuilderCustomizer} beans, and
  * the settings given here. It is filled from its snapshot or source before it is returned, and stays among the {@link
- * ColTables} until the context closes. A name can be used once, and settings may not change it.
+ * ColTables} until the context closes. A name can be used once, and settings may not change it. A mistake in
+ * the settings, or a first load that fails, is a {@link io.colql.ColqlException} that says what to change.
  *
  * <p>It is thread-safe. Applications use this interface and do not implement it; later releases may add methods.
  */

@@ -19,6 +19,13 @@ public interface ColTables {
     Optional<ColTable<?>> find(String name);
 
     /**
+     * Returns whether a table has its rows. It has none while it waits for its first load in the background.
+     *
+     * @throws io.colql.ColqlException {@code INVALID_ARGUMENT} if there is no such table
+     */
+    boolean isReady(String name);
+
+    /**
      * Replaces a table's rows from its source, on a loading thread. Readers see the old rows or the new. The load
      * starts after this call, so it sees what was committed before; calls that wait for the same load share it.
      *

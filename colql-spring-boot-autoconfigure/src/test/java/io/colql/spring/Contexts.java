@@ -4,10 +4,9 @@ import static io.colql.Columns.col;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.colql.ColTable;
-import io.colql.internal.spring.ColqlAutoConfiguration;
-import io.colql.internal.spring.actuator.ColqlActuatorAutoConfiguration;
 import io.colql.internal.spring.actuator.ColqlEndpoint;
 import io.colql.internal.spring.actuator.Descriptors;
+import io.colql.spring.autoconfigure.ColqlAutoConfiguration;
 import io.colql.spring.shop.Customer;
 import io.colql.spring.shop.Order;
 import io.colql.testing.ManualExecutor;
@@ -30,8 +29,7 @@ import org.springframework.core.io.support.SpringFactoriesLoader;
 
 /** The contexts that the tests vary, and short ways into them. */
 final class Contexts {
-    static final AutoConfigurations COLQL =
-            AutoConfigurations.of(ColqlAutoConfiguration.class, ColqlActuatorAutoConfiguration.class);
+    static final AutoConfigurations COLQL = AutoConfigurations.of(ColqlAutoConfiguration.class);
 
     /** An application without records. */
     static final ApplicationContextRunner BARE = new ApplicationContextRunner()

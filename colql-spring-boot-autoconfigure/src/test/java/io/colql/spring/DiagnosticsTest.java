@@ -194,10 +194,10 @@ class DiagnosticsTest {
             assertThat(figure(meters, "colql.query.fallbacks")).isEqualTo(1);
             assertThat(figure(meters, "colql.index.rebuilds", "mode", "background"))
                     .isEqualTo(1);
-            assertThat(figure(meters, "colql.queries", "scan", "index"))
+            assertThat(figure(meters, "colql.query.operations", "scan", "index"))
                     .isEqualTo(1)
                     .isEqualTo(table.scans().get(ScanType.INDEX).doubleValue());
-            assertThat(meters.get("colql.queries")
+            assertThat(meters.get("colql.query.operations")
                             .tags("table", "orders", "scan", "index")
                             .functionTimer()
                             .totalTime(TimeUnit.NANOSECONDS))

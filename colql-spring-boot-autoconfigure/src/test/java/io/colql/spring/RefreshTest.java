@@ -129,6 +129,41 @@ class RefreshTest {
     }
 
     @Test
+    void aCallbackMayWaitForAnotherRefresh() {
+        fed.run(context -> {
+            CompletableFuture<Boolean> chained = new CompletableFuture<>();
+            feed = () -> people(chained.join() ? 3 : 0);
+            CompletableFuture<Long> both = tables(context)
+                    .refresh("customers")
+                    .thenApply(
+                            rows -> rows + tables(context).refresh("customers").join());
+            chained.complete(true);
+            assertThat(both.get()).isEqualTo(6);
+        });
+    }
+
+    @Test
+    void aTableIsNotReadyBeforeItsFirstLoadAndABareIntervalIsInSeconds() {
+        manual.withPropertyValues(SOURCE + "startup=background", SOURCE + "refresh=600")
+                .run(context -> {
+                    assertThat(tables(context).isReady("customers")).isFalse();
+                    loads.runAll();
+                    assertThat(tables(context).isReady("customers")).isTrue();
+                    assertThat(describe(context, "customers").source().refreshMillis())
+                            .isEqualTo(600_000);
+                });
+    }
+
+    @Test
+    void aMalformedSourceIsNotTakenForAnEmptyOne() {
+        manual.run(context -> {
+            assertThat(refresh(context, () -> "no rows")).isCompletedExceptionally();
+            assertThat(describe(context, "customers").source().lastError())
+                    .isEqualTo("INVALID_SOURCE in table 'customers'");
+        });
+    }
+
+    @Test
     void anEmptyLoadKeepsTheRows() {
         manual.run(context -> {
             assertThat(refresh(context, List::of)).isCompletedExceptionally();

@@ -6,9 +6,8 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.colql.ColTable;
-import io.colql.internal.spring.ColqlAutoConfiguration;
-import io.colql.internal.spring.actuator.ColqlActuatorAutoConfiguration;
 import io.colql.internal.spring.loading.StalledWrite;
+import io.colql.spring.autoconfigure.ColqlAutoConfiguration;
 import io.colql.spring.shop.Order;
 import java.io.BufferedReader;
 import java.io.File;
@@ -30,7 +29,7 @@ class SeparateProcessTest {
             Pattern.compile("actuator|micrometer-core|jdbc|Hikari|flyway|liquibase|spring-web|security|-test|jackson");
 
     @AutoConfigurationPackage(basePackageClasses = Order.class)
-    @ImportAutoConfiguration({ColqlAutoConfiguration.class, ColqlActuatorAutoConfiguration.class})
+    @ImportAutoConfiguration(ColqlAutoConfiguration.class)
     static class Child {
         public static void main(String[] arguments) throws IOException {
             ColTables tables = SpringApplication.run(Child.class, "--colql.tables.orders.snapshot.path=" + arguments[0])

@@ -1,5 +1,6 @@
 package io.colql.spring;
 
+import static io.colql.Columns.col;
 import static io.colql.spring.Contexts.BARE;
 import static io.colql.spring.Contexts.SHOP;
 import static io.colql.spring.Contexts.customerNames;
@@ -16,23 +17,39 @@ import io.colql.ColTable;
 import io.colql.Row;
 import io.colql.spring.shop.Customer;
 import io.colql.testing.ManualExecutor;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.TimeGauge;
+import io.micrometer.core.instrument.binder.MeterBinder;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import jakarta.annotation.PreDestroy;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.NullSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.boot.SpringApplication;
 import org.springframework.boot.actuate.health.Status;
+import org.springframework.boot.context.event.ApplicationFailedEvent;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.context.SmartLifecycle;
+import org.springframework.context.annotation.Bean;
 import org.springframework.util.FileSystemUtils;
 
 @Timeout(60)
@@ -114,14 +131,25 @@ class SnapshotsTest {
         });
     }
 
-    @Test
-    void inferredColumnsComeFromTheSnapshotWhileTheSourceIsAway(@TempDir Path folder) throws IOException {
+    @ParameterizedTest
+    @NullSource
+    @ValueSource(strings = {"", "code,name\n", "code,name\n1,one\n2,two\n3,\"thr"})
+    void inferredColumnsComeFromTheSnapshotWhileTheSourceIsAwayEmptyOrCutShort(String later, @TempDir Path folder)
+            throws IOException {
         Path csv = Files.writeString(folder.resolve("codes.csv"), "code,name\n1,one\n");
         ApplicationContextRunner runner = BARE.withPropertyValues(
                 "colql.tables.codes.source.location=" + csv.toUri(), "colql.tables.codes.snapshot.path=" + file);
         runner.run(context -> assertThat(context).hasNotFailed());
         Files.delete(csv);
-        runner.run(context -> assertThat(table(context, Row.class).size()).isEqualTo(1));
+        if (later != null) {
+            Files.writeString(csv, later);
+        }
+        runner.withBean("colqlLoadExecutor", Executor.class, () -> loads).run(context -> {
+            loads.runAll();
+            assertThat(table(context, Row.class).where(col("code").gte(1)).count())
+                    .isEqualTo(1);
+            assertThat(describe(context, "codes").source().failureCount()).isEqualTo(1);
+        });
     }
 
     @Test
@@ -157,6 +185,111 @@ class SnapshotsTest {
         saveAda();
         saved.withBean(FailsHalfway.class).run(context -> assertThat(context).hasFailed());
         assertThat(rowsInFile()).isEqualTo(1);
+    }
+
+    @Test
+    void soDoesOneThatFailsAsLateAsTheWebServerOrARunner() throws IOException {
+        saveAda();
+        saved.withBean(FailsToStart.class).run(context -> assertThat(context).hasFailed());
+        assertThat(rowsInFile()).isEqualTo(1);
+
+        saved.run(context -> {
+            customers(context).clear();
+            context.publishEvent(new ApplicationFailedEvent(
+                    new SpringApplication(), new String[0], context.getSourceApplicationContext(), new Error()));
+        });
+        assertThat(rowsInFile()).isEqualTo(1);
+    }
+
+    record FailsToStart(ColTable<Customer> customers) implements SmartLifecycle {
+        @Override
+        public void start() {
+            customers.clear();
+            throw new IllegalStateException("the port is taken");
+        }
+
+        @Override
+        public void stop() {}
+
+        @Override
+        public boolean isRunning() {
+            return false;
+        }
+    }
+
+    /** Made before the tables, and unknown to Spring as a user of one. */
+    static class Drainer {
+        Runnable pending = () -> {};
+
+        @PreDestroy
+        void drain() {
+            pending.run();
+        }
+    }
+
+    @Test
+    void theLastWriteFollowsEvenBeansThatDoNotDependOnTheTable() throws IOException {
+        saved.withBean(Drainer.class).run(context -> {
+            ColTable<Customer> customers = customers(context);
+            context.getBean(Drainer.class).pending = () -> customers.insert(new Customer(1, "Ada"));
+        });
+        assertThat(rowsInFile()).isEqualTo(1);
+    }
+
+    @Test
+    @DisabledOnOs(OS.WINDOWS)
+    void aLinkToAFileThatIsNotThereYetIsFollowed(@TempDir Path volume) throws IOException {
+        Files.createDirectories(file.getParent());
+        Files.createSymbolicLink(file, volume.resolve("kept.colql"));
+        saveAda();
+        assertThat(file).isSymbolicLink();
+        assertThat(volume.resolve("kept.colql")).isNotEmptyFile();
+    }
+
+    record Stricter(int id, String fullName) {
+        Stricter {
+            if (fullName.length() < 4) {
+                throw new IllegalArgumentException("too short");
+            }
+        }
+    }
+
+    static class StricterCustomers {
+        @Bean
+        ColTable<Stricter> customers(ColTableFactory factory) {
+            return factory.create("customers", Stricter.class);
+        }
+    }
+
+    @Test
+    void aFileThatTheRecordNowRefusesIsSetAsideToo() {
+        saveAda();
+        BARE.withUserConfiguration(StricterCustomers.class)
+                .withBean("feed", Supplier.class, () -> () -> List.of(new Stricter(2, "Grace")))
+                .withPropertyValues(
+                        "colql.tables.customers.snapshot.path=" + file, "colql.tables.customers.source.bean=feed")
+                .run(context -> {
+                    assertThat(table(context, Stricter.class).query().list()).containsExactly(new Stricter(2, "Grace"));
+                    assertThat(describe(context, "customers").snapshot().restoreError())
+                            .isEqualTo("java.lang.IllegalArgumentException");
+                });
+    }
+
+    @Test
+    void restoredRowsAreAsOldAsTheirFile() throws IOException {
+        saveAda();
+        Instant written = Instant.parse("2020-01-01T00:00:00Z");
+        Files.setLastModifiedTime(file, FileTime.from(written));
+        savedAndFed.run(context -> {
+            MeterRegistry meters = new SimpleMeterRegistry();
+            context.getBean(MeterBinder.class).bindTo(meters);
+            TimeGauge age = meters.get("colql.source.age").timeGauge();
+            assertThat(describe(context, "customers").snapshot().restoredFileTime())
+                    .isEqualTo(written.toString());
+            assertThat(age.value(TimeUnit.DAYS)).isGreaterThan(365);
+            loads.runAll();
+            assertThat(age.value(TimeUnit.DAYS)).isLessThan(1);
+        });
     }
 
     @Test

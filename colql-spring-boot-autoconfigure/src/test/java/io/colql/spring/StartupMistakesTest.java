@@ -5,16 +5,23 @@ import static io.colql.spring.Contexts.SHOP;
 import static io.colql.spring.Contexts.failureReport;
 import static io.colql.spring.Contexts.packageOf;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.colql.ColTable;
+import io.colql.ColqlException;
 import io.colql.spring.notrecord.Invoice;
 import io.colql.spring.shop.Customer;
 import io.colql.spring.twins.Twins;
 import io.colql.spring.unstorable.Basket;
+import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.springframework.boot.test.system.CapturedOutput;
+import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.context.annotation.Bean;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
 
 /** Each mistake stops start-up with a report that names it and says what to change. */
 class StartupMistakesTest {
@@ -33,6 +40,7 @@ class StartupMistakesTest {
             tables.orders.source.location=classpath:flights.csv | SCHEMA_MISMATCH           | under colql.tables.orders.source
             tables.orders.snapshot.interval=1m        | needs a path              | colql.tables.orders.snapshot
             tables.orders.snapshot.path=.             | is a directory            | colql.tables.orders.snapshot.path
+            tables.café.columns.id=int32              | drops letters             | colql.tables[café]
             indexing.mode=eager                       | BACKGROUND                | colql.indexing.mode
             indexing.memory-budget=-1                 | memory-budget cannot be   | colql.indexing
             executor.pool-size=0                      | pool-size must be at least | colql.executor
@@ -40,6 +48,34 @@ class StartupMistakesTest {
     void inAProperty(String property, String problem, String place) {
         SHOP.withPropertyValues("colql." + property)
                 .run(context -> assertThat(failureReport(context)).contains(problem, place));
+    }
+
+    @Test
+    void twoEntriesThatBootWouldMerge() {
+        BARE.withPropertyValues("colql.tables.order_lines.columns.a=int8", "colql.tables.orderLines.columns.b=int8")
+                .run(context -> assertThat(failureReport(context)).contains("order_lines", "orderLines", "one entry"));
+    }
+
+    @Test
+    void aTypoInAQuery() {
+        SHOP.withBean(DataSource.class, () -> new DriverManagerDataSource("jdbc:h2:mem:"))
+                .withPropertyValues("colql.tables.orders.source.query=select * from ordrs")
+                .run(context -> assertThat(failureReport(context)).contains("\"ORDRS\" not found"));
+    }
+
+    @Test
+    @ExtendWith(OutputCaptureExtension.class)
+    void anEntryThatNearlyNamesARecordsTableIsOnlyWarnedOf(CapturedOutput log) {
+        SHOP.withPropertyValues("colql.tables.order.source.location=classpath:flights.csv")
+                .run(context -> assertThat(log).contains("If it is meant for table 'orders'"));
+    }
+
+    @Test
+    void theFactoryRefusesWithACodedError() {
+        SHOP.run(context -> assertThatThrownBy(
+                        () -> context.getBean(ColTableFactory.class).create(Customer.class))
+                .isInstanceOf(ColqlException.class)
+                .hasMessageStartingWith("INVALID_ARGUMENT: Two tables are named 'customers'"));
     }
 
     @Test

@@ -1,4 +1,4 @@
-/** The auto-configuration of tables and executors. Nothing under {@code io.colql.internal} is API. */
+/** The beans of tables and executors. Nothing under {@code io.colql.internal} is API. */
 @NullMarked
 package io.colql.internal.spring;
 

@@ -20,8 +20,10 @@ import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.ClassUtils;
 
@@ -87,6 +89,7 @@ final class Describer {
     }
 
     private static Descriptors.Index index(IndexDiagnostics index) {
+        boolean rebuilt = index.lastRebuildMode() != null;
         return new Descriptors.Index(
                 index.name(),
                 index.kind(),
@@ -102,11 +105,11 @@ final class Describer {
                 index.staleDiscardCount(),
                 index.failureCount(),
                 index.lastRebuildMode(),
-                millis(index.lastSortTime()),
-                millis(index.lastMergeTime()),
-                millis(index.lastValidationTime()),
-                millis(index.lastApplyTime()),
-                index.lastScratchBytes(),
+                rebuilt ? millis(index.lastSortTime()) : null,
+                rebuilt ? millis(index.lastMergeTime()) : null,
+                rebuilt ? millis(index.lastValidationTime()) : null,
+                rebuilt ? millis(index.lastApplyTime()) : null,
+                rebuilt ? index.lastScratchBytes() : null,
                 index.chunksDone(),
                 index.chunksTotal(),
                 index.bytes(),
@@ -155,6 +158,7 @@ final class Describer {
         return new Descriptors.Snapshot(
                 interval(snapshot.interval()),
                 snapshot.restored(),
+                Objects.toString(snapshot.restoredFileTime(), null),
                 snapshot.restoreError(),
                 runs.successes(),
                 runs.failures(),
@@ -190,8 +194,8 @@ final class Describer {
                 query.paidForRebuild());
     }
 
-    private static @Nullable Double interval(Duration interval) {
-        return interval.isZero() ? null : millis(interval);
+    private static @Nullable Long interval(Duration interval) {
+        return interval.isZero() ? null : TimeUnit.MILLISECONDS.convert(interval);
     }
 
     private static double millis(Duration duration) {

@@ -79,11 +79,11 @@ public final class Descriptors {
             long staleDiscardCount,
             long failureCount,
             @Nullable RebuildMode lastRebuildMode,
-            double lastSortMillis,
-            double lastMergeMillis,
-            double lastValidationMillis,
-            double lastApplyMillis,
-            long lastScratchBytes,
+            @Nullable Double lastSortMillis,
+            @Nullable Double lastMergeMillis,
+            @Nullable Double lastValidationMillis,
+            @Nullable Double lastApplyMillis,
+            @Nullable Long lastScratchBytes,
             int chunksDone,
             int chunksTotal,
             long bytes,
@@ -106,7 +106,7 @@ public final class Descriptors {
     /** The kind is {@code csv}, {@code jdbc} or {@code bean}; {@code rowsRead} is the progress while loading. */
     public record Source(
             String kind,
-            @Nullable Double refreshMillis,
+            @Nullable Long refreshMillis,
             boolean loading,
             @Nullable Long rowsRead,
             long loadCount,
@@ -118,8 +118,9 @@ public final class Descriptors {
 
     /** {@code restoreError} says why the file found at start-up was set aside. */
     public record Snapshot(
-            @Nullable Double intervalMillis,
+            @Nullable Long intervalMillis,
             boolean restored,
+            @Nullable String restoredFileTime,
             @Nullable String restoreError,
             long writeCount,
             long failureCount,

@@ -54,6 +54,12 @@ final class TableMeters {
 
     void register() {
         gauge("colql.table.rows", "Rows in the table", null, tags, table::size);
+        gauge(
+                "colql.table.ready",
+                "1 once a source or snapshot has filled the table, or if none is to",
+                null,
+                tags,
+                () -> managed.upkeep().ready() ? 1 : 0);
         memory("data", TableDiagnostics::dataBytes);
         memory("indexes", TableDiagnostics::indexBytes);
         for (FallbackReason reason : EnumSet.complementOf(EnumSet.of(FallbackReason.NONE))) {
@@ -87,10 +93,7 @@ final class TableMeters {
 
     private void register(TableMonitor monitor) {
         for (ScanType scan : ScanType.values()) {
-            timer("colql.queries", "Terminal operations", tagged(tags, "scan", scan), monitor.queries(scan));
-        }
-        for (RebuildMode mode : RebuildMode.values()) {
-            timer("colql.index.rebuilds", "Applied rebuilds", tagged(tags, "mode", mode), monitor.rebuilds(mode));
+            timer("colql.query.operations", "Terminal operations", tagged(tags, "scan", scan), monitor.queries(scan));
         }
         counter("colql.query.slow", "Queries that reached the slow-query threshold", tags, monitor::slowQueryCount);
         monitor.follow(event -> {
@@ -115,16 +118,20 @@ final class TableMeters {
                 description,
                 tags.and("outcome", "failure"),
                 () -> log.get().failures());
-        TimeGauge.builder(prefix + ".age", () -> ageMillis(log.get().last()), TimeUnit.MILLISECONDS)
+        TimeGauge.builder(prefix + ".age", () -> ageMillis(log.get()), TimeUnit.MILLISECONDS)
                 .description("Time since the last success")
                 .tags(tags)
                 .register(registry);
     }
 
-    private static double ageMillis(RunLog.@Nullable Run run) {
-        return run == null
+    /** Until the first success, restored rows are at least as old as their file, which an alert must be able to see. */
+    private double ageMillis(RunLog runs) {
+        SnapshotKeeper snapshot = managed.upkeep().snapshot();
+        Instant restored = snapshot == null ? null : snapshot.restoredFileTime();
+        Instant since = runs.last() == null ? restored : runs.last().time();
+        return since == null
                 ? Double.NaN
-                : (double) Duration.between(run.time(), Instant.now()).toMillis();
+                : (double) Duration.between(since, Instant.now()).toMillis();
     }
 
     private void addIndex(String index) {
@@ -162,6 +169,13 @@ final class TableMeters {
                 read(index, IndexDiagnostics::staleDiscardCount)));
         meters.add(
                 counter("colql.index.failures", "Failed rebuilds", own, read(index, IndexDiagnostics::failureCount)));
+        TableMonitor monitor = managed.monitor();
+        if (monitor != null) {
+            for (RebuildMode mode : RebuildMode.values()) {
+                Tally rebuilds = monitor.rebuilds(index, mode);
+                meters.add(timer("colql.index.rebuilds", "Applied rebuilds", tagged(own, "mode", mode), rebuilds));
+            }
+        }
         return meters;
     }
 
@@ -193,8 +207,8 @@ final class TableMeters {
                 .register(registry);
     }
 
-    private void timer(String name, String description, Tags own, Tally tally) {
-        FunctionTimer.builder(name, tally, Tally::count, Tally::totalNanos, TimeUnit.NANOSECONDS)
+    private Meter timer(String name, String description, Tags own, Tally tally) {
+        return FunctionTimer.builder(name, tally, Tally::count, Tally::totalNanos, TimeUnit.NANOSECONDS)
                 .description(description)
                 .tags(own)
                 .register(registry);

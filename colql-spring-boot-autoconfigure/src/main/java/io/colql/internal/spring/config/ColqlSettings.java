@@ -15,6 +15,7 @@ public final class ColqlSettings {
     public ColqlSettings(ColqlProperties properties, ConfigurableEnvironment environment) {
         this.properties = properties;
         this.environment = environment;
+        KeyNames.checkTableNames(environment);
         // An environment variable spells order_lines as orderlines, and Boot then binds the one entry under both
         // names. The last comes from the source of lowest priority, which is the file that spells it out.
         properties.tables().keySet().forEach(name -> entryNames.put(KeyNames.relaxed(name), name));

@@ -1,5 +1,7 @@
 package io.colql.internal.spring.config;
 
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -19,11 +21,40 @@ final class KeyNames {
                     + "(?:\\.?\\[(?<bracketed>.+)]|\\.(?<plain>.+))",
             Pattern.CASE_INSENSITIVE);
 
+    private static final Pattern TABLE_KEY = Pattern.compile("colql\\.tables\\.(?<table>[^.\\[]+)[.\\[].*");
+
     private KeyNames() {}
 
     /** Returns a name without case or punctuation. */
     static String relaxed(String name) {
         return NOISE.matcher(name.toLowerCase(Locale.ROOT)).replaceAll("");
+    }
+
+    /** Refuses the entries that Boot would bind to another table than their key names, or merge into one. */
+    static void checkTableNames(ConfigurableEnvironment environment) {
+        for (PropertySource<?> source : environment.getPropertySources()) {
+            if (source instanceof EnumerablePropertySource<?> listed) {
+                Map<String, String> spellings = new HashMap<>();
+                Arrays.stream(listed.getPropertyNames())
+                        .map(TABLE_KEY::matcher)
+                        .filter(Matcher::matches)
+                        .forEach(key -> checkTableName(key.group("table"), spellings));
+            }
+        }
+    }
+
+    private static void checkTableName(String name, Map<String, String> spellings) {
+        if (!relaxed(name).equals(asBootSees(name))) {
+            throw new TableSetupException(
+                    "Spring Boot drops letters from the key colql.tables." + name + ".",
+                    "Put the name in brackets: colql.tables[" + name + "], or \"[" + name + "]\" in YAML.");
+        }
+        String earlier = spellings.computeIfAbsent(relaxed(name), unused -> name);
+        if (!earlier.equals(name)) {
+            throw new TableSetupException(
+                    "Spring Boot takes colql.tables." + earlier + " and colql.tables." + name + " for one entry.",
+                    "Spell them alike if they are one table, or else rename one.");
+        }
     }
 
     /** Returns a table's map of columns, as Boot bound it, under the names and in the order that were written. */

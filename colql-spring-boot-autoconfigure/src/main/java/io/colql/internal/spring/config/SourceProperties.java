@@ -4,11 +4,13 @@ import io.colql.source.DateOrder;
 import java.nio.charset.Charset;
 import java.time.Duration;
 import java.time.ZoneId;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.boot.convert.DurationUnit;
 import org.springframework.util.StringUtils;
 
 /**
@@ -39,7 +41,7 @@ public record SourceProperties(
         @Nullable String location,
         @Nullable String query,
         @Nullable String bean,
-        @DefaultValue("0") Duration refresh,
+        @DefaultValue("0") @DurationUnit(ChronoUnit.SECONDS) Duration refresh,
         @DefaultValue("blocking") Startup startup,
         @Nullable Long minRows,
         @DefaultValue("100") int maxShrinkPercent,
@@ -48,7 +50,7 @@ public record SourceProperties(
         @DefaultValue("false") boolean allowMissingColumns,
         @Nullable String dataSource,
         @Nullable Integer fetchSize,
-        @Nullable Duration timeout,
+        @DurationUnit(ChronoUnit.SECONDS) @Nullable Duration timeout,
         @DefaultValue List<String> nullValues,
         @Nullable String separator,
         @DefaultValue("false") boolean ignoreQuotes,

@@ -3,10 +3,12 @@ package io.colql.internal.spring.config;
 import io.colql.internal.spring.config.ColqlProperties.Diagnostics;
 import io.colql.internal.spring.config.ColqlProperties.Indexing;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.boot.convert.DurationUnit;
 import org.springframework.util.StringUtils;
 
 /**
@@ -50,7 +52,11 @@ public record TableProperties(
      * @param path File that is restored at start-up and written at shutdown.
      * @param interval Pause between writes while the application runs. 0 writes only at shutdown.
      */
-    public record Snapshot(String path, @DefaultValue("5m") Duration interval) {
+    public record Snapshot(
+            String path,
+
+            @DefaultValue("5m") @DurationUnit(ChronoUnit.SECONDS)
+            Duration interval) {
         public Snapshot {
             Require.that(StringUtils.hasText(path), "a snapshot needs a path");
             Require.notNegative(interval, "interval");

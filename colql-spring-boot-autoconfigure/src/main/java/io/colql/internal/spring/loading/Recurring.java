@@ -72,6 +72,11 @@ final class Recurring {
             }
             running = true;
         }
+        dispatch();
+        return result;
+    }
+
+    private void dispatch() {
         try {
             background.execute(() -> serve(work));
         } catch (RuntimeException refused) {
@@ -79,22 +84,35 @@ final class Recurring {
                 throw refused;
             });
         }
-        return result;
     }
 
     private void serve(LongSupplier run) {
-        for (CompletableFuture<Long> request = next(); request != null; request = next()) {
+        CompletableFuture<Long> request = begin();
+        Runnable answer = () -> {};
+        if (request != null) {
             try {
-                request.complete(run.getAsLong());
+                long result = run.getAsLong();
+                answer = () -> request.complete(result);
             } catch (Throwable failure) {
-                request.completeExceptionally(failure);
+                answer = () -> request.completeExceptionally(failure);
             }
         }
+        // The answer runs the caller's callbacks, which may ask for another run and wait for it.
+        if (end()) {
+            dispatch();
+        }
+        answer.run();
     }
 
-    private synchronized @Nullable CompletableFuture<Long> next() {
-        running = waiting != null;
+    private synchronized @Nullable CompletableFuture<Long> begin() {
         return takeWaiting();
+    }
+
+    /** Returns whether a request came in during the run. */
+    private synchronized boolean end() {
+        running = waiting != null;
+        resetTimer();
+        return running;
     }
 
     private @Nullable CompletableFuture<Long> takeWaiting() {

@@ -1,6 +1,8 @@
 package io.colql.internal.spring.loading;
 
 import io.colql.ColTable;
+import io.colql.ColqlException;
+import io.colql.ErrorCode;
 import io.colql.internal.spring.config.SourceProperties;
 import io.colql.internal.spring.monitor.Failures;
 import java.time.Duration;
@@ -96,10 +98,15 @@ public final class Refresher {
     }
 
     private void recordFailure(Throwable failure, long required) {
-        String shortfall = rowsRead < required ? ", of at least " + required + " required" : "";
-        String why = Failures.describe(failure) + " (" + rowsRead + " rows read" + shortfall + ")";
+        boolean tooFew = failure instanceof ColqlException e
+                && e.code() == ErrorCode.INVALID_SOURCE
+                && e.detail().contains("at least " + required);
+        String why = Failures.describe(failure)
+                + (tooFew ? " (" + rowsRead + " rows read, of at least " + required + " required)" : "");
         runs = runs.failed(why);
-        log.warn("Table '" + table.name() + "' could not be loaded, and keeps its " + table.size() + " rows: " + why);
+        log.warn("Table '" + table.name() + "' could not be loaded, and keeps its " + table.size() + " rows: " + why
+                + ". The logger io.colql.source at TRACE gives the whole error, which may quote rows.");
+        log.trace("The load of table '" + table.name() + "' failed", failure);
     }
 
     private void onProgress(long rows) {

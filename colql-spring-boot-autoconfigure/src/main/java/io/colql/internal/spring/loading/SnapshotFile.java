@@ -12,6 +12,7 @@ import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.time.Instant;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
@@ -35,11 +36,7 @@ final class SnapshotFile {
         if (Files.isDirectory(given)) {
             throw new IOException(given + " is a directory");
         }
-        // Renaming onto a link would replace the link, and leave the file that it points to behind.
-        SnapshotFile file = new SnapshotFile(
-                Files.exists(given)
-                        ? given.toRealPath()
-                        : given.toAbsolutePath().normalize());
+        SnapshotFile file = new SnapshotFile(target(given.toAbsolutePath()));
         if (!Files.isDirectory(file.folder)) {
             Files.createDirectories(file.folder);
         }
@@ -48,6 +45,21 @@ final class SnapshotFile {
         }
         file.deleteTemporaryFiles();
         return file;
+    }
+
+    /** Renaming onto a link would replace the link, so it is followed, even to a file that is not there yet. */
+    private static Path target(Path path) throws IOException {
+        // A loop of links is neither known to exist nor known not to, and fails in toRealPath.
+        if (!Files.notExists(path)) {
+            return path.toRealPath();
+        }
+        return Files.isSymbolicLink(path)
+                ? target(path.resolveSibling(Files.readSymbolicLink(path)))
+                : path.normalize();
+    }
+
+    Instant lastModified() throws IOException {
+        return Files.getLastModifiedTime(path).toInstant();
     }
 
     Path path() {

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.function.BooleanSupplier;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
@@ -24,7 +25,7 @@ public final class SnapshotKeeper {
     private final Recurring writes;
 
     private volatile RunLog runs = RunLog.EMPTY;
-    private volatile boolean restored;
+    private volatile @Nullable Instant restoredFileTime;
     private volatile @Nullable String restoreError;
 
     /** A table that is neither restored nor {@code loaded} is not written: it would come back empty, yet ready. */
@@ -34,7 +35,7 @@ public final class SnapshotKeeper {
         this.file = file;
         this.interval = interval;
         this.loaded = loaded;
-        this.writes = new Recurring(background, () -> hasRows() ? write() : 0, () -> interval);
+        this.writes = new Recurring(background, () -> isReady() ? write() : 0, () -> interval);
     }
 
     /** Returns the pause between writes, or zero if there is none. */
@@ -47,7 +48,12 @@ public final class SnapshotKeeper {
     }
 
     public boolean restored() {
-        return restored;
+        return restoredFileTime != null;
+    }
+
+    /** Returns when the file that was restored at start-up had been written. */
+    public @Nullable Instant restoredFileTime() {
+        return restoredFileTime;
     }
 
     /** Returns why the file found at start-up was set aside. */
@@ -57,7 +63,7 @@ public final class SnapshotKeeper {
 
     /** Writes the file on this thread, and returns its size. Writers take turns, so the newest rows land last. */
     public synchronized long write() {
-        if (!hasRows()) {
+        if (!isReady()) {
             throw new ColqlException(ErrorCode.INVALID_ARGUMENT, table.name(), null, "has not loaded yet", null);
         }
         long start = System.nanoTime();
@@ -84,12 +90,12 @@ public final class SnapshotKeeper {
         try (InputStream in = file.open()) {
             table.restore(in);
         }
-        restored = true;
+        restoredFileTime = file.lastModified();
         log.info("Restored " + table.size() + " rows into table '" + table.name() + "' from " + file.path());
     }
 
     /** Keeps a file that could not be restored under another name, out of the way of the next write. */
-    void setAside(ColqlException why) throws IOException {
+    void setAside(RuntimeException why) throws IOException {
         Path kept = file.setAside();
         restoreError = Failures.describe(why);
         log.warn("Table '" + table.name() + "' could not be restored from " + file.path() + ": " + restoreError
@@ -106,7 +112,7 @@ public final class SnapshotKeeper {
 
     void writeLast() {
         try {
-            if (hasRows()) {
+            if (isReady()) {
                 write();
             }
         } catch (ColqlException logged) {
@@ -114,7 +120,7 @@ public final class SnapshotKeeper {
         }
     }
 
-    private boolean hasRows() {
-        return restored || loaded.getAsBoolean();
+    private boolean isReady() {
+        return restored() || loaded.getAsBoolean();
     }
 }

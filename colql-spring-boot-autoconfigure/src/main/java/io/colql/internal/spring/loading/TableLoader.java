@@ -2,6 +2,7 @@ package io.colql.internal.spring.loading;
 
 import io.colql.ColTable;
 import io.colql.ColqlException;
+import io.colql.ColumnType;
 import io.colql.ErrorCode;
 import io.colql.Schema;
 import io.colql.internal.spring.config.SourceProperties;
@@ -13,6 +14,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
@@ -29,7 +31,7 @@ public final class TableLoader {
         this.background = background;
     }
 
-    /** Returns the columns of a table's source or, if that is out of reach, those of its snapshot. */
+    /** Returns the columns of a table's source or, if that is out of reach, damaged or empty, those of its snapshot. */
     public Schema inferSchema(TableSettings settings) {
         SourceProperties properties = settings.source();
         Schema schema;
@@ -38,7 +40,8 @@ public final class TableLoader {
                     ? null
                     : sources.resolve(settings, properties).inferSchema();
         } catch (ColqlException e) {
-            schema = e.code() == ErrorCode.IO_ERROR ? schemaOfSnapshot(settings.snapshot(), e) : null;
+            boolean passing = e.code() == ErrorCode.IO_ERROR || e.code() == ErrorCode.INVALID_SOURCE;
+            schema = passing ? schemaOfSnapshot(settings.snapshot()) : null;
             if (schema == null) {
                 throw loadFailure(settings, e);
             }
@@ -50,17 +53,22 @@ public final class TableLoader {
                     "columns",
                     null);
         }
-        return schema;
+        Schema saved = lacksTypes(schema) ? schemaOfSnapshot(settings.snapshot()) : null;
+        return saved != null && saved.names().equals(schema.names()) ? saved : schema;
     }
 
-    private static @Nullable Schema schemaOfSnapshot(TableProperties.@Nullable Snapshot snapshot, Throwable failure) {
+    /** Returns whether these are the columns that a file without rows gives. */
+    private static boolean lacksTypes(Schema schema) {
+        return schema.names().stream().map(schema::type).allMatch(ColumnType.STRING.nullable()::equals);
+    }
+
+    private static @Nullable Schema schemaOfSnapshot(TableProperties.@Nullable Snapshot snapshot) {
         if (snapshot == null) {
             return null;
         }
         try (InputStream in = Files.newInputStream(Path.of(snapshot.path()))) {
             return ColTable.read(in).schema();
-        } catch (IOException | InvalidPathException | ColqlException e) {
-            failure.addSuppressed(e);
+        } catch (IOException | InvalidPathException | ColqlException unusable) {
             return null;
         }
     }
@@ -98,9 +106,11 @@ public final class TableLoader {
                 if (file.exists()) {
                     keeper.restore();
                 }
-            } catch (ColqlException e) {
+            } catch (RuntimeException e) {
+                // Not only ColQL refuses a file: so may a record's constructor that has become stricter.
+                boolean unread = e instanceof ColqlException coded && coded.code() == ErrorCode.IO_ERROR;
                 // Without a source the file may be the only copy of the rows, so starting empty would hide their loss.
-                if (refresher == null || e.code() == ErrorCode.IO_ERROR) {
+                if (refresher == null || unread) {
                     throw settings.mistake(
                             "cannot be restored from " + file.path() + ". " + e.getMessage(),
                             "Put back a good copy of the file, move it away to start without it, or change %s.",
@@ -128,10 +138,15 @@ public final class TableLoader {
     }
 
     private static TableSetupException loadFailure(TableSettings settings, ColqlException failure) {
+        // Class 42 is a mistake in the query itself. Other messages may hold the connection's credentials.
+        String advice = failure.getCause() instanceof SQLException e
+                        && String.valueOf(e.getSQLState()).startsWith("42")
+                ? ": " + e.getMessage()
+                : "";
         return settings.mistake(
-                "cannot be loaded from its source. " + failure.getMessage(),
-                "Correct the source or the settings under %s. To start without it, declare the columns and set"
-                        + " %s.startup=background.",
+                "cannot be loaded from its source. " + failure.getMessage() + advice,
+                "Correct the source or the settings under %s, where a setting such as nullValues is the key"
+                        + " null-values. To start without the source, declare the columns and set %s.startup=background.",
                 "source",
                 failure);
     }

@@ -8,6 +8,8 @@ import io.colql.RebuildMode;
 import io.colql.ScanType;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
@@ -25,7 +27,7 @@ public final class TableMonitor implements QueryListener, IndexListener {
     private final String table;
     private final long slowNanos;
     private final Tally[] queries = tallies(ScanType.values().length);
-    private final Tally[] rebuilds = tallies(RebuildMode.values().length);
+    private final Map<String, Tally[]> rebuilds = new ConcurrentHashMap<>();
     private final LongAdder slowQueryCount = new LongAdder();
     private final AtomicLong nextLogNanos = new AtomicLong(System.nanoTime());
     private final History<SlowQuery> slowQueries;
@@ -66,7 +68,9 @@ public final class TableMonitor implements QueryListener, IndexListener {
         IndexStep step = IndexStep.of(event);
         events.add(step);
         if (step.type() == IndexEvent.Type.APPLIED && step.mode() != null) {
-            rebuilds(step.mode()).add(step.duration().toNanos());
+            rebuilds(step.index(), step.mode()).add(step.duration().toNanos());
+        } else if (step.type() == IndexEvent.Type.DROPPED) {
+            rebuilds.remove(step.index());
         }
         if (step.type() == IndexEvent.Type.FAILED) {
             indexLog.warn("Index " + LogText.oneLine(step.index()) + " of table '" + table + "' could not be rebuilt: "
@@ -86,8 +90,8 @@ public final class TableMonitor implements QueryListener, IndexListener {
         return queries[scan.ordinal()];
     }
 
-    public Tally rebuilds(RebuildMode mode) {
-        return rebuilds[mode.ordinal()];
+    public Tally rebuilds(String index, RebuildMode mode) {
+        return rebuilds.computeIfAbsent(index, unused -> tallies(RebuildMode.values().length))[mode.ordinal()];
     }
 
     public long slowQueryCount() {

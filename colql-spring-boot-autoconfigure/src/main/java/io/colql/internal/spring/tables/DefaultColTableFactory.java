@@ -1,6 +1,8 @@
 package io.colql.internal.spring.tables;
 
 import io.colql.ColTable;
+import io.colql.ColqlException;
+import io.colql.ErrorCode;
 import io.colql.IndexListener;
 import io.colql.QueryListener;
 import io.colql.Row;
@@ -14,6 +16,7 @@ import io.colql.internal.spring.monitor.TableMonitor;
 import io.colql.spring.ColTableBuilderCustomizer;
 import io.colql.spring.ColTableFactory;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.springframework.beans.factory.BeanFactory;
 
 /** Builds, fills and registers every table, however it was declared. */
@@ -41,18 +44,28 @@ public final class DefaultColTableFactory implements ColTableFactory {
 
     @Override
     public <T extends Record> ColTable<T> create(Class<T> type) {
-        return create(RecordTables.nameOf(type), type);
+        return coded(() -> create(RecordTables.nameOf(type), type));
     }
 
     @Override
     public <T extends Record> ColTable<T> create(
             String name, Class<T> type, Consumer<? super ColTable.Builder<T>> more) {
-        return buildDeclaredInCode(name, RecordTables.builder(type), more);
+        return coded(() -> buildDeclaredInCode(name, RecordTables.builder(type), more));
     }
 
     @Override
     public ColTable<Row> create(String name, Schema schema, Consumer<? super ColTable.Builder<Row>> more) {
-        return buildDeclaredInCode(name, ColTable.builder(schema), more);
+        return coded(() -> buildDeclaredInCode(name, ColTable.builder(schema), more));
+    }
+
+    /** Gives a caller the exception of the public API. The failure analyzer still finds the mistake as its cause. */
+    private static <T> T coded(Supplier<T> creation) {
+        try {
+            return creation.get();
+        } catch (TableSetupException mistake) {
+            ErrorCode code = mistake.getCause() instanceof ColqlException e ? e.code() : ErrorCode.INVALID_ARGUMENT;
+            throw new ColqlException(code, null, null, String.valueOf(mistake.getMessage()), mistake);
+        }
     }
 
     /** The factory method of a record's bean. */

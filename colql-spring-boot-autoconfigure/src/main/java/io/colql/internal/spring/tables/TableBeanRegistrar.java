@@ -12,6 +12,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.beans.factory.support.BeanDefinitionRegistry;
@@ -30,6 +32,8 @@ import org.springframework.core.type.AnnotationMetadata;
  * taken care of. The definitions name a factory method, since AOT processing cannot write out an instance supplier.
  */
 public final class TableBeanRegistrar implements ImportBeanDefinitionRegistrar {
+    private static final Log log = LogFactory.getLog("io.colql");
+
     private final ConfigurableListableBeanFactory beans;
     private final ConfigurableEnvironment environment;
     private final ResourceLoader resources;
@@ -65,6 +69,10 @@ public final class TableBeanRegistrar implements ImportBeanDefinitionRegistrar {
                 Binder.get(environment).bindOrCreate(ColqlProperties.PREFIX, ColqlProperties.class), environment);
         for (TableSettings entry : settings.entries()) {
             if (taken.stream().noneMatch(entry::appliesTo) && declaresTable(entry, settings.loadingEnabled())) {
+                taken.stream()
+                        .filter(name -> entry.appliesTo(name + "s") || entry.appliesTo(name.replaceFirst("s$", "")))
+                        .forEach(name -> log.warn(entry.prefix() + " declares a table of its own. If it is meant for"
+                                + " table '" + name + "', correct its name."));
                 define(registry, entry.name(), Row.class, "configuredTable", entry.name());
             }
         }
@@ -100,8 +108,6 @@ public final class TableBeanRegistrar implements ImportBeanDefinitionRegistrar {
         definition.setFactoryBeanName(DefaultColTableFactory.BEAN_NAME);
         definition.setFactoryMethodName(method);
         definition.getConstructorArgumentValues().addIndexedArgumentValue(0, argument);
-        // Code generated ahead of time would not record this, and the order of destruction needs it.
-        definition.setDependsOn(DefaultColTableFactory.BEAN_NAME);
         // A service class named Orders is as natural as a table named orders.
         boolean nameTaken = registry.containsBeanDefinition(table) || registry.isAlias(table);
         registry.registerBeanDefinition(nameTaken ? table + "ColTable" : table, definition);

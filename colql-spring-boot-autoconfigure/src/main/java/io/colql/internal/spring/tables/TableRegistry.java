@@ -17,18 +17,11 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Consumer;
-import org.springframework.beans.factory.DisposableBean;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
-import org.springframework.context.SmartLifecycle;
 
-/**
- * The application's tables, whose upkeep starts and stops with the context.
- *
- * <p>Every table bean depends on this one, so it is destroyed, and the last snapshots are written, after whatever uses
- * the tables has had its {@code @PreDestroy}.
- */
-public final class TableRegistry implements ColTables, SmartInitializingSingleton, SmartLifecycle, DisposableBean {
+/** The application's tables by name. */
+public final class TableRegistry implements ColTables, SmartInitializingSingleton {
     private final ConfigurableListableBeanFactory beans;
     private final ColqlSettings settings;
     private final Map<String, ManagedTable> tables = new ConcurrentSkipListMap<>();
@@ -36,8 +29,6 @@ public final class TableRegistry implements ColTables, SmartInitializingSingleto
 
     // Guarded by this.
     private final List<Consumer<ManagedTable>> observers = new ArrayList<>();
-    private boolean running;
-    private boolean everStarted;
 
     public TableRegistry(ConfigurableListableBeanFactory beans, ColqlSettings settings) {
         this.beans = beans;
@@ -52,6 +43,11 @@ public final class TableRegistry implements ColTables, SmartInitializingSingleto
     @Override
     public Optional<ColTable<?>> find(String name) {
         return findManaged(name).map(ManagedTable::table);
+    }
+
+    @Override
+    public boolean isReady(String name) {
+        return upkeep(name).ready();
     }
 
     @Override
@@ -107,9 +103,6 @@ public final class TableRegistry implements ColTables, SmartInitializingSingleto
         requireFree(table.name());
         tables.put(table.name(), table);
         observers.forEach(observer -> observer.accept(table));
-        if (running) {
-            table.upkeep().start();
-        }
     }
 
     @Override
@@ -157,39 +150,6 @@ public final class TableRegistry implements ColTables, SmartInitializingSingleto
         ManagedTable known = tables.get(table.name());
         if (known == null || known.table() != table) {
             add(new ManagedTable(table, null, Upkeep.NONE));
-        }
-    }
-
-    @Override
-    public synchronized void start() {
-        running = true;
-        everStarted = true;
-        tables.values().forEach(table -> table.upkeep().start());
-    }
-
-    @Override
-    public synchronized void stop() {
-        running = false;
-        tables.values().forEach(table -> table.upkeep().stop());
-    }
-
-    @Override
-    public synchronized boolean isRunning() {
-        return running;
-    }
-
-    /** Starts before the web server and stops after it, so that a request can always ask for a refresh. */
-    @Override
-    public int getPhase() {
-        return 0;
-    }
-
-    @Override
-    public synchronized void destroy() {
-        stop();
-        // After a failed start-up a table may be half filled, and the file that is there is the better one.
-        if (everStarted) {
-            tables.values().forEach(table -> table.upkeep().finish());
         }
     }
 

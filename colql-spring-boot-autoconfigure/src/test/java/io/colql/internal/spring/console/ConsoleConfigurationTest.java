@@ -2,6 +2,7 @@ package io.colql.internal.spring.console;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.colql.spring.autoconfigure.ColqlAutoConfiguration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -12,8 +13,6 @@ import org.springframework.boot.actuate.autoconfigure.endpoint.EndpointAutoConfi
 import org.springframework.boot.actuate.autoconfigure.endpoint.web.WebEndpointAutoConfiguration;
 import org.springframework.boot.actuate.autoconfigure.endpoint.web.reactive.WebFluxEndpointManagementContextConfiguration;
 import org.springframework.boot.actuate.autoconfigure.security.reactive.EndpointRequest;
-import org.springframework.boot.actuate.endpoint.annotation.Endpoint;
-import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.autoconfigure.web.reactive.WebFluxAutoConfiguration;
 import org.springframework.boot.test.context.FilteredClassLoader;
@@ -31,21 +30,13 @@ import org.springframework.security.web.server.SecurityWebFilterChain;
 import org.springframework.test.web.reactive.server.WebTestClient;
 
 /** The page's behaviour is tested in a browser, in sample-app. */
-class ColqlConsoleAutoConfigurationTest {
-    private static final AutoConfigurations CONSOLE = AutoConfigurations.of(ColqlConsoleAutoConfiguration.class);
+class ConsoleConfigurationTest {
+    private static final AutoConfigurations CONSOLE = AutoConfigurations.of(ColqlAutoConfiguration.class);
     private static final AutoConfigurations ACTUATOR =
             AutoConfigurations.of(EndpointAutoConfiguration.class, WebEndpointAutoConfiguration.class);
     private static final String EXPOSED = "management.endpoints.web.exposure.include=colql,colqlui";
 
     private final WebApplicationContextRunner web = new WebApplicationContextRunner().withConfiguration(CONSOLE);
-
-    @Endpoint(id = "colql")
-    static class DataEndpoint {
-        @ReadOperation
-        public String read() {
-            return "";
-        }
-    }
 
     @Configuration(proxyBeanMethods = false)
     @EnableWebFluxSecurity
@@ -97,7 +88,6 @@ class ColqlConsoleAutoConfigurationTest {
             """)
     void linksToTheDataWhereverBothAreMapped(String page, String data, String link) {
         web.withConfiguration(ACTUATOR)
-                .withBean(DataEndpoint.class)
                 .withPropertyValues(
                         EXPOSED,
                         "management.endpoints.web.path-mapping.colqlui=" + page,
@@ -141,7 +131,7 @@ class ColqlConsoleAutoConfigurationTest {
     @Test
     void itsResourcesReachANativeImage() {
         RuntimeHints hints = new RuntimeHints();
-        new ColqlConsoleAutoConfiguration.Hints().registerHints(hints, null);
+        new ConsoleConfiguration.Hints().registerHints(hints, null);
 
         assertThat(hints)
                 .matches(RuntimeHintsPredicates.resource().forResource("io/colql/internal/spring/console/panels.js"));

@@ -6,21 +6,22 @@ import io.colql.internal.spring.loading.Background;
 import io.colql.internal.spring.loading.SourceResolver;
 import io.colql.internal.spring.loading.TableLoader;
 import io.colql.internal.spring.tables.DefaultColTableFactory;
+import io.colql.internal.spring.tables.LastSnapshots;
 import io.colql.internal.spring.tables.RebuildExecutor;
 import io.colql.internal.spring.tables.TableBeanRegistrar;
+import io.colql.internal.spring.tables.TableLifecycle;
 import io.colql.internal.spring.tables.TableRegistry;
 import java.util.concurrent.Executor;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
-import org.springframework.boot.autoconfigure.AutoConfiguration;
-import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.boot.io.ApplicationResourceLoader;
 import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.DependsOn;
 import org.springframework.context.annotation.Import;
 import org.springframework.context.annotation.Lazy;
@@ -34,16 +35,15 @@ import org.springframework.scheduling.concurrent.ThreadPoolTaskExecutor;
  * <p>Neither executor is a default candidate, so Boot still makes its own, and injection by type does not see ours.
  * That there are two matters as well: {@code @Async} takes a sole {@code TaskExecutor}, default candidate or not.
  */
-@AutoConfiguration
-@ConditionalOnBooleanProperty(name = "colql.enabled", matchIfMissing = true)
+@Configuration(proxyBeanMethods = false)
 @EnableConfigurationProperties(ColqlProperties.class)
 @Import(TableBeanRegistrar.class)
-public final class ColqlAutoConfiguration {
+public final class TablesConfiguration {
     private static final String TASK_EXECUTOR = "colqlTaskExecutor";
     private static final String LOAD_EXECUTOR = "colqlLoadExecutor";
     private static final int SHUTDOWN_SECONDS = 5;
 
-    ColqlAutoConfiguration() {}
+    TablesConfiguration() {}
 
     @Bean(name = TASK_EXECUTOR, defaultCandidate = false)
     @ConditionalOnMissingBean(name = TASK_EXECUTOR)
@@ -99,7 +99,19 @@ public final class ColqlAutoConfiguration {
     }
 
     @Bean
+    static LastSnapshots colqlLastSnapshots() {
+        return new LastSnapshots();
+    }
+
+    @Bean
     @DependsOn("colqlBackground")
+    TableLifecycle colqlLifecycle(ApplicationContext context, TableRegistry registry, LastSnapshots lastSnapshots) {
+        TableLifecycle lifecycle = new TableLifecycle(context, lastSnapshots);
+        registry.observe(lifecycle::add);
+        return lifecycle;
+    }
+
+    @Bean
     TableRegistry colqlTables(ConfigurableListableBeanFactory beans, ColqlSettings settings) {
         return new TableRegistry(beans, settings);
     }

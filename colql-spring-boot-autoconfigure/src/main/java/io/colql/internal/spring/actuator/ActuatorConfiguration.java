@@ -1,6 +1,5 @@
 package io.colql.internal.spring.actuator;
 
-import io.colql.internal.spring.ColqlAutoConfiguration;
 import io.colql.internal.spring.config.ColqlProperties;
 import io.colql.internal.spring.config.ColqlSettings;
 import io.colql.internal.spring.tables.RebuildExecutor;
@@ -9,8 +8,6 @@ import org.springframework.boot.actuate.autoconfigure.endpoint.condition.Conditi
 import org.springframework.boot.actuate.autoconfigure.endpoint.expose.EndpointExposure;
 import org.springframework.boot.actuate.health.Health;
 import org.springframework.boot.actuate.health.HealthIndicator;
-import org.springframework.boot.autoconfigure.AutoConfiguration;
-import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnExpression;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
@@ -18,16 +15,15 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 
 /** The endpoint, health and meters, each where its library is present. */
-@AutoConfiguration(after = ColqlAutoConfiguration.class)
-@ConditionalOnBean(TableRegistry.class)
-public final class ColqlActuatorAutoConfiguration {
+@Configuration(proxyBeanMethods = false)
+public final class ActuatorConfiguration {
     private static final String HEALTH_INDICATOR = "colqlHealthIndicator";
 
     /** What {@code ConditionalOnEnabledHealthIndicator} checks; Boot 4 moved that annotation. */
     private static final String HEALTH_ENABLED =
             "${management.health.colql.enabled:${management.health.defaults.enabled:true}}";
 
-    ColqlActuatorAutoConfiguration() {}
+    ActuatorConfiguration() {}
 
     @Configuration(proxyBeanMethods = false)
     @ConditionalOnClass(ConditionalOnAvailableEndpoint.class)

@@ -6,20 +6,18 @@ import org.springframework.aot.hint.RuntimeHintsRegistrar;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
 import org.springframework.boot.actuate.endpoint.web.PathMappedEndpoints;
-import org.springframework.boot.autoconfigure.AutoConfiguration;
-import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.ImportRuntimeHints;
 
 /** Adds the console to a web application that exposes the endpoint {@code colqlui}. */
-@AutoConfiguration
+@Configuration(proxyBeanMethods = false)
 @ConditionalOnWebApplication
 @ConditionalOnClass(ConditionalOnAvailableEndpoint.class)
-@ConditionalOnBooleanProperty(name = "colql.enabled", matchIfMissing = true)
-@ImportRuntimeHints(ColqlConsoleAutoConfiguration.Hints.class)
-public final class ColqlConsoleAutoConfiguration {
+@ImportRuntimeHints(ConsoleConfiguration.Hints.class)
+public final class ConsoleConfiguration {
     @Bean
     @ConditionalOnAvailableEndpoint
     ConsoleEndpoint colqlConsoleEndpoint(ObjectProvider<PathMappedEndpoints> paths) {

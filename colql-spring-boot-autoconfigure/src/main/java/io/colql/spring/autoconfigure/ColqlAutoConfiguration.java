@@ -1,0 +1,19 @@
+package io.colql.spring.autoconfigure;
+
+import io.colql.internal.spring.TablesConfiguration;
+import io.colql.internal.spring.actuator.ActuatorConfiguration;
+import io.colql.internal.spring.console.ConsoleConfiguration;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
+import org.springframework.context.annotation.Import;
+
+/**
+ * Sets up the table beans and their executors and, where their libraries are present, the endpoints, health and meters.
+ * Only its name is API: for {@code @AutoConfiguration(after = ...)}, exclusions and context runners.
+ */
+@AutoConfiguration
+@ConditionalOnBooleanProperty(name = "colql.enabled", matchIfMissing = true)
+@Import({TablesConfiguration.class, ActuatorConfiguration.class, ConsoleConfiguration.class})
+public final class ColqlAutoConfiguration {
+    ColqlAutoConfiguration() {}
+}
