@@ -12,6 +12,10 @@
   <artifactId>colql-engine</artifactId>
   <name>ColQL engine</name>
 
+  <properties>
+    <module.name>io.colql</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>it.unimi.dsi</groupId>

@@ -12,6 +12,10 @@
   <artifactId>colql-spring-boot-starter</artifactId>
   <name>ColQL Spring Boot starter</name>
 
+  <properties>
+    <module.name>io.colql.spring.starter</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.colql</groupId>

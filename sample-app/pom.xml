@@ -13,6 +13,7 @@
   <name>ColQL sample application</name>
 
   <properties>
+    <module.name>io.colql.sample</module.name>
     <spring-boot.run.skip>false</spring-boot.run.skip>
     <!-- The default turns the optimizing compiler off, and scans would be several times slower. -->
     <spring-boot.run.optimizedLaunch>false</spring-boot.run.optimizedLaunch>

@@ -100,7 +100,12 @@ public final class ColTable<T> extends MutableTable<T> {
         return new TableView<>(table.snapshot());
     }
 
-    /** Adds an {@linkplain IndexKind#EQUALITY equality} index, unless there is one, and builds it on this thread. */
+    /**
+     * Adds an {@linkplain IndexKind#EQUALITY equality} index, unless there is one, and builds it on this thread.
+     *
+     * @throws ColqlException {@code INVALID_INDEX} if the column's type cannot have one; {@code REBUILD_FAILED}, after
+     *     which the index stays defined and the scheduler tries again
+     */
     public void createIndex(ColumnRef<? super T, ?> column) {
         table.createIndex(IndexKind.EQUALITY, ReadQuery.id(column));
     }
@@ -110,7 +115,12 @@ public final class ColTable<T> extends MutableTable<T> {
         createIndex(Columns.col(column));
     }
 
-    /** Adds a {@linkplain IndexKind#SORTED sorted} index, unless there is one, and builds it on this thread. */
+    /**
+     * Adds a {@linkplain IndexKind#SORTED sorted} index, unless there is one, and builds it on this thread.
+     *
+     * @throws ColqlException {@code INVALID_INDEX} if the column's type cannot have one; {@code REBUILD_FAILED}, after
+     *     which the index stays defined and the scheduler tries again
+     */
     public void createSortedIndex(ColumnRef<? super T, ?> column) {
         table.createIndex(IndexKind.SORTED, ReadQuery.id(column));
     }
@@ -198,7 +208,8 @@ public final class ColTable<T> extends MutableTable<T> {
      * Replaces every row with a snapshot's, as {@link #replaceAll} does. Columns match by name, and a nullable column
      * that the snapshot lacks is filled with nulls. The stream is left open.
      *
-     * @throws ColqlException {@code INVALID_SERIALIZED_DATA}, {@code SCHEMA_MISMATCH} or {@code IO_ERROR}
+     * @throws ColqlException {@code INVALID_SERIALIZED_DATA}, {@code SCHEMA_MISMATCH}, {@code DUPLICATE_KEY} or
+     *     {@code IO_ERROR}
      */
     public void restore(InputStream in) {
         Snapshots.restore(table, Arguments.present(in, "stream"));
@@ -268,7 +279,8 @@ public final class ColTable<T> extends MutableTable<T> {
 
         /**
          * Sets where background rebuilds run. A rebuild uses as many threads as a {@code ThreadPoolExecutor} or {@code
-         * ForkJoinPool} has, and one of any other executor. The default is a shared daemon pool, started on first need.
+         * ForkJoinPool} has, up to 16, and one of any other executor. The default is a shared daemon pool, started on
+         * first need.
          */
         public Builder<T> executor(Executor executor) {
             this.workers = Workers.of(Arguments.present(executor, "executor"));

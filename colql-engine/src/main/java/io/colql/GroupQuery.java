@@ -41,7 +41,7 @@ public final class GroupQuery<T> {
         List<AggregateTerm> terms = Arguments.copyOf(aggregates, "aggregates").stream()
                 .map(aggregate -> aggregate.term)
                 .toList();
-        return new GroupQuery<>(scope, spec.aggregate(terms));
+        return scope.attempt(() -> new GroupQuery<>(scope, spec.aggregate(terms)));
     }
 
     /** Orders the groups by columns grouped by, or by aggregates, which this adds. A later call breaks ties. */
@@ -53,21 +53,22 @@ public final class GroupQuery<T> {
 
     /** Orders the groups by columns grouped by, or by aggregates, which this adds. A later call breaks ties. */
     public GroupQuery<T> orderBy(List<? extends Sort<? super T>> sorts) {
-        return new GroupQuery<>(scope, spec.orderBy(Sort.terms(sorts)));
+        return scope.attempt(() -> new GroupQuery<>(scope, spec.orderBy(Sort.terms(sorts))));
     }
 
     /** Skips groups. */
     public GroupQuery<T> offset(long groups) {
-        return new GroupQuery<>(scope, spec.offset(groups));
+        return scope.attempt(() -> new GroupQuery<>(scope, spec.offset(groups)));
     }
 
     /** Keeps at most this many groups. */
     public GroupQuery<T> limit(long groups) {
-        return new GroupQuery<>(scope, spec.limit(groups));
+        return scope.attempt(() -> new GroupQuery<>(scope, spec.limit(groups)));
     }
 
     /** Runs the query, and returns the groups as an unmodifiable list. */
     public List<Group<T>> list() {
-        return Aggregations.groups(scope, spec).stream().map(Group<T>::new).toList();
+        return scope.attempt(() ->
+                Aggregations.groups(scope, spec).stream().map(Group<T>::new).toList());
     }
 }

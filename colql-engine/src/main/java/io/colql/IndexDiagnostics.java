@@ -20,7 +20,10 @@ public interface IndexDiagnostics {
     /** Returns why it is not fresh. */
     DirtyReason dirtyReason();
 
-    /** Returns how many writes were too large for its change log. A rebuild begun before one is stale. */
+    /**
+     * Returns how many writes were too large for its change log, counting each time that its column's dead text was
+     * dropped. A rebuild begun before one is stale.
+     */
     long generation();
 
     /** Returns the {@linkplain TableDiagnostics#epoch() table's epoch}. A rebuild begun in an earlier one is stale. */
@@ -63,10 +66,10 @@ public interface IndexDiagnostics {
     /** Returns the scratch space that it reserved beside its output. */
     long lastScratchBytes();
 
-    /** Returns how many tasks of the current rebuild are done, or 0 if there is none. */
+    /** Returns how many chunks of work of the current rebuild are done, or 0 if there is none. */
     int chunksDone();
 
-    /** Returns how many tasks the current rebuild has, or 0 if there is none. */
+    /** Returns how many chunks of work the current rebuild has, or 0 if there is none. */
     int chunksTotal();
 
     /** Returns the heap that the index itself takes, with its change log. */

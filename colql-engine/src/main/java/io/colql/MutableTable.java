@@ -63,7 +63,7 @@ public abstract sealed class MutableTable<T> extends TableView<T> permits ColTab
      * @return the row as stored
      */
     public final T upsertBy(ColumnRef<? super T, ?> column, T row, BinaryOperator<T> merge) {
-        return Writes.upsertBy(target, ReadQuery.id(column), row, merge);
+        return target.attempt(() -> Writes.upsertBy(target, ReadQuery.id(column), row, merge));
     }
 
     /** Adds the row or, if its key in this column is taken, replaces the holder with {@code merge(holder, row)}. */
@@ -75,7 +75,7 @@ public abstract sealed class MutableTable<T> extends TableView<T> permits ColTab
     @SafeVarargs
     @SuppressWarnings("varargs")
     public final <V> long updateBy(ColumnRef<? super T, V> column, V key, Assignment<? super T>... assignments) {
-        return Writes.updateBy(target, ReadQuery.id(column), key, Assignment.change(assignments));
+        return target.attempt(() -> Writes.updateBy(target, ReadQuery.id(column), key, Assignment.change(assignments)));
     }
 
     /** Sets columns in the row with this key. Returns 1, or 0 if there is none. */
@@ -87,7 +87,7 @@ public abstract sealed class MutableTable<T> extends TableView<T> permits ColTab
 
     /** Sets columns, by name, in the row with this key. Returns 1, or 0 if there is none. */
     public final <V> long updateBy(ColumnRef<? super T, V> column, V key, Map<String, ?> values) {
-        return Writes.updateBy(target, ReadQuery.id(column), key, Change.assigning(values));
+        return target.attempt(() -> Writes.updateBy(target, ReadQuery.id(column), key, Change.assigning(values)));
     }
 
     /** Sets columns, by name, in the row with this key. Returns 1, or 0 if there is none. */
@@ -97,7 +97,7 @@ public abstract sealed class MutableTable<T> extends TableView<T> permits ColTab
 
     /** Replaces the row with this key with the function's result. Returns 1, or 0 if there is none. */
     public final <V> long updateBy(ColumnRef<? super T, V> column, V key, UnaryOperator<T> function) {
-        return Writes.updateBy(target, ReadQuery.id(column), key, Change.applying(function));
+        return target.attempt(() -> Writes.updateBy(target, ReadQuery.id(column), key, Change.applying(function)));
     }
 
     /** Replaces the row with this key with the function's result. Returns 1, or 0 if there is none. */
@@ -107,7 +107,7 @@ public abstract sealed class MutableTable<T> extends TableView<T> permits ColTab
 
     /** Deletes the row with this key. Returns 1, or 0 if there is none. */
     public final <V> long deleteBy(ColumnRef<? super T, V> column, V key) {
-        return Writes.deleteBy(target, ReadQuery.id(column), key);
+        return target.attempt(() -> Writes.deleteBy(target, ReadQuery.id(column), key));
     }
 
     /** Deletes the row with this key. Returns 1, or 0 if there is none. */

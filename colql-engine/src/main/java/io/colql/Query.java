@@ -84,7 +84,7 @@ public final class Query<T> extends ReadQuery<T> {
     @SafeVarargs
     @SuppressWarnings("varargs")
     public final long update(Assignment<? super T>... assignments) {
-        return Writes.update(target, spec, Assignment.change(assignments));
+        return target.attempt(() -> Writes.update(target, spec, Assignment.change(assignments)));
     }
 
     /** Sets columns, by name, in each row, and returns the number of rows. */

@@ -7,7 +7,10 @@ import java.time.Duration;
  * its figures leave out the rows that it goes on to read.
  */
 public interface QueryInfo extends QueryPlan {
-    /** Returns the name of the method called, such as {@code list}, {@code sum} or {@code findBy}. */
+    /**
+     * Returns the name of the method called, such as {@code list}, {@code sum} or {@code findBy}, and {@code groupBy}
+     * for a list of groups. It is never the caller's own text, so it is safe as a metric's tag.
+     */
     String operation();
 
     /** Returns how long it took, by the table's clock. */

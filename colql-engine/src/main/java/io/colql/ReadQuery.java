@@ -38,12 +38,12 @@ public sealed class ReadQuery<T> extends Results<T> permits Query {
 
     /** Keeps the rows that also meet this condition, whose columns and values are checked at once. */
     public ReadQuery<T> where(Condition<? super T> condition) {
-        return with(spec.where(Arguments.present(condition, "condition").expression));
+        return scope.attempt(() -> with(spec.where(Arguments.present(condition, "condition").expression)));
     }
 
     /** Keeps the rows that the callback accepts. It runs on the caller's thread, on rows that met the conditions. */
     public ReadQuery<T> filter(Predicate<? super T> callback) {
-        return with(spec.filter(Arguments.present(callback, "callback")));
+        return scope.attempt(() -> with(spec.filter(Arguments.present(callback, "callback"))));
     }
 
     /** Orders the rows. A later call breaks ties. */
@@ -63,7 +63,7 @@ public sealed class ReadQuery<T> extends Results<T> permits Query {
 
     /** Orders the rows by any number of keys. */
     public ReadQuery<T> orderBy(List<? extends Sort<? super T>> sorts) {
-        return with(spec.orderBy(Sort.terms(sorts)));
+        return scope.attempt(() -> with(spec.orderBy(Sort.terms(sorts))));
     }
 
     /** Orders the rows by a column, ascending. */
@@ -78,24 +78,24 @@ public sealed class ReadQuery<T> extends Results<T> permits Query {
 
     @Override
     public ReadQuery<T> offset(long rows) {
-        return with(spec.offset(rows));
+        return scope.attempt(() -> with(spec.offset(rows)));
     }
 
     @Override
     public ReadQuery<T> limit(long rows) {
-        return with(spec.limit(rows));
+        return scope.attempt(() -> with(spec.limit(rows)));
     }
 
     /** Reads only these columns, into {@link Row}s. */
     @SafeVarargs
     @SuppressWarnings("varargs")
     public final Results<Row> select(ColumnRef<? super T, ?>... columns) {
-        return new Results<>(Projection.columns(scope, spec, ids(columns)));
+        return scope.attempt(() -> new Results<>(Projection.columns(scope, spec, ids(columns))));
     }
 
     /** Reads only these columns, into {@link Row}s. */
     public final Results<Row> select(String... columns) {
-        return new Results<>(Projection.columns(scope, spec, ids(columns)));
+        return scope.attempt(() -> new Results<>(Projection.columns(scope, spec, ids(columns))));
     }
 
     /**
@@ -103,7 +103,8 @@ public sealed class ReadQuery<T> extends Results<T> permits Query {
      * cell when it meets one.
      */
     public final <R extends Record> Results<R> select(Class<R> type) {
-        return new Results<>(Projection.record(scope, spec, Arguments.present(type, "record class")));
+        return scope.attempt(
+                () -> new Results<>(Projection.record(scope, spec, Arguments.present(type, "record class"))));
     }
 
     /**
@@ -163,7 +164,7 @@ public sealed class ReadQuery<T> extends Results<T> permits Query {
 
     /** Returns the {@code n} rows with the largest values, largest first, skipping nulls. */
     public final List<T> top(int n, ColumnRef<? super T, ?> column) {
-        return Projection.whole(scope, spec).extremes(n, id(column), true);
+        return scope.attempt(() -> Projection.whole(scope, spec).extremes(n, id(column), true));
     }
 
     /** Returns the {@code n} rows with the largest values, largest first, skipping nulls. */
@@ -173,7 +174,7 @@ public sealed class ReadQuery<T> extends Results<T> permits Query {
 
     /** Returns the {@code n} rows with the smallest values, smallest first, skipping nulls. */
     public final List<T> bottom(int n, ColumnRef<? super T, ?> column) {
-        return Projection.whole(scope, spec).extremes(n, id(column), false);
+        return scope.attempt(() -> Projection.whole(scope, spec).extremes(n, id(column), false));
     }
 
     /** Returns the {@code n} rows with the smallest values, smallest first, skipping nulls. */
@@ -184,7 +185,7 @@ public sealed class ReadQuery<T> extends Results<T> permits Query {
     /** Returns a column's different values, null among them, in the order of their first rows. */
     @SuppressWarnings("unchecked")
     public final <V> List<@Nullable V> distinct(ColumnRef<? super T, V> column) {
-        return (List<V>) Aggregations.distinct(scope, spec, id(column));
+        return (List<V>) scope.attempt(() -> Aggregations.distinct(scope, spec, id(column)));
     }
 
     /** Returns a column's different values, null among them, in the order of their first rows. */
@@ -205,7 +206,7 @@ public sealed class ReadQuery<T> extends Results<T> permits Query {
     /** Counts the rows for each value, null among them. The map lists the most frequent first. */
     @SuppressWarnings("unchecked")
     public final <V> Map<@Nullable V, Long> countBy(ColumnRef<? super T, V> column) {
-        return (Map<V, Long>) Aggregations.countBy(scope, spec, id(column));
+        return (Map<V, Long>) scope.attempt(() -> Aggregations.countBy(scope, spec, id(column)));
     }
 
     /** Counts the rows for each value, null among them. The map lists the most frequent first. */
@@ -217,17 +218,17 @@ public sealed class ReadQuery<T> extends Results<T> permits Query {
     @SafeVarargs
     @SuppressWarnings("varargs")
     public final GroupQuery<T> groupBy(ColumnRef<? super T, ?>... columns) {
-        return new GroupQuery<>(scope, GroupSpec.of(spec, ids(columns)));
+        return scope.attempt(() -> new GroupQuery<>(scope, GroupSpec.of(spec, ids(columns))));
     }
 
     /** Groups the rows by one or more columns. */
     public final GroupQuery<T> groupBy(String... columns) {
-        return new GroupQuery<>(scope, GroupSpec.of(spec, ids(columns)));
+        return scope.attempt(() -> new GroupQuery<>(scope, GroupSpec.of(spec, ids(columns))));
     }
 
     @SuppressWarnings("unchecked")
     private <R> R compute(Aggregate<?, R> aggregate) {
-        return (R) Aggregations.compute(scope, spec, aggregate.term);
+        return (R) scope.attempt(() -> Aggregations.compute(scope, spec, aggregate.term));
     }
 
     static ColumnName id(ColumnRef<?, ?> column) {

@@ -32,12 +32,12 @@ public sealed class Results<R> implements Iterable<R> permits ReadQuery {
 
     /** Skips rows. It applies before any limit, whichever was called first, and offsets add up. */
     public Results<R> offset(long rows) {
-        return new Results<>(projection.offset(rows));
+        return projection.scope().attempt(() -> new Results<>(projection.offset(rows)));
     }
 
     /** Keeps at most this many rows. Of two limits, the smaller holds. */
     public Results<R> limit(long rows) {
-        return new Results<>(projection.limit(rows));
+        return projection.scope().attempt(() -> new Results<>(projection.limit(rows)));
     }
 
     /** Returns the columns of each row. */
@@ -52,12 +52,12 @@ public sealed class Results<R> implements Iterable<R> permits ReadQuery {
 
     /** Returns the rows. */
     public final List<R> list() {
-        return projection.list();
+        return projection.scope().attempt(() -> projection.list());
     }
 
     /** Returns the first row. */
     public final Optional<R> first() {
-        return projection.first();
+        return projection.scope().attempt(() -> projection.first());
     }
 
     /** Returns the rows of the version current now, found and built only as the stream asks for them. */
@@ -75,22 +75,22 @@ public sealed class Results<R> implements Iterable<R> permits ReadQuery {
     /** Passes each row to the action. The action may write to the table; this loop does not see those writes. */
     @Override
     public final void forEach(Consumer<? super R> action) {
-        projection.forEach(Arguments.present(action, "action"));
+        projection.scope().attempt(() -> projection.forEach(Arguments.present(action, "action")));
     }
 
     /** Returns the number of rows, without building them. */
     public final long count() {
-        return projection.count();
+        return projection.scope().attempt(() -> projection.count());
     }
 
     /** Returns whether there is a row, stopping at the first. */
     public final boolean exists() {
-        return projection.exists();
+        return projection.scope().attempt(() -> projection.exists());
     }
 
     /** Returns the rows within {@code offset} and {@code limit}, and how many there are without those. */
     public final ResultPage<R> page() {
-        return projection.page();
+        return projection.scope().attempt(() -> projection.page());
     }
 
     /** Returns how {@link #list()} would run now. It scans, rebuilds and schedules nothing, and calls no listener. */

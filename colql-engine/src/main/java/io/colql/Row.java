@@ -4,6 +4,7 @@ import io.colql.internal.row.RowValues;
 import io.colql.internal.type.CellCodec;
 import io.colql.internal.util.Arguments;
 import io.colql.internal.util.Messages;
+import java.lang.invoke.MethodType;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * name ({@code INVALID_COLUMN}) and a value of another type ({@code TYPE_MISMATCH}); those that return a primitive
  * also refuse null ({@code NULL_VALUE}).
  */
-public final class Row extends AbstractMap<String, Object> {
+public final class Row extends AbstractMap<String, @Nullable Object> {
     private final RowValues values;
 
     private Row(RowValues values) {
@@ -45,12 +46,14 @@ public final class Row extends AbstractMap<String, Object> {
 
     /** Returns a value of the given class, or null. */
     public <V> @Nullable V get(String column, Class<V> type) {
-        Arguments.present(type, "type");
+        @SuppressWarnings("unchecked") // The type of int.class is Class<Integer>.
+        Class<V> boxed = (Class<V>)
+                MethodType.methodType(Arguments.present(type, "type")).wrap().returnType();
         Object value = known(column);
-        if (value != null && !type.isInstance(value)) {
+        if (value != null && !boxed.isInstance(value)) {
             throw mismatch(column, type.getSimpleName(), value);
         }
-        return type.cast(value);
+        return boxed.cast(value);
     }
 
     /** Returns whether the column holds null. */
@@ -123,7 +126,7 @@ public final class Row extends AbstractMap<String, Object> {
     }
 
     @Override
-    public Set<Entry<String, Object>> entrySet() {
+    public Set<Entry<String, @Nullable Object>> entrySet() {
         return values.entrySet();
     }
 

@@ -55,11 +55,11 @@ public sealed class TableView<T> permits MutableTable {
      * @throws ColqlException {@code UNIQUE_INDEX_REQUIRED} if the column has no unique index
      */
     public final <V> Optional<T> findBy(ColumnRef<? super T, V> column, V key) {
-        return KeyLookups.find(scope, ReadQuery.id(column), key);
+        return scope.attempt(() -> KeyLookups.find(scope, ReadQuery.id(column), key));
     }
 
     /** Returns the row with this key, in a column with a unique index. */
     public final Optional<T> findBy(String column, Object key) {
-        return KeyLookups.find(scope, ColumnName.of(column), key);
+        return scope.attempt(() -> KeyLookups.find(scope, ColumnName.of(column), key));
     }
 }

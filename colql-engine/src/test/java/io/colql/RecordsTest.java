@@ -259,4 +259,20 @@ class RecordsTest {
         assertRefused(ErrorCode.INVALID_COLUMN, () -> col(notARecord));
         assertRefused(ErrorCode.INVALID_COLUMN, () -> col(implementation));
     }
+
+    record Cents(@ColqlType("decimal(4)") BigDecimal price) {
+        Cents {
+            if (price.scale() > 2) {
+                throw new IllegalArgumentException("too fine");
+            }
+        }
+    }
+
+    @Test
+    void aRowThatItsConstructorWouldRefuseAtTheColumnsScaleIsNeverStored() {
+        ColTable<Cents> table = ColTable.of(Cents.class);
+        assertThatThrownBy(() -> table.insert(new Cents(new BigDecimal("7.50"))))
+                .hasMessage("too fine");
+        assertThat(table.query().list()).isEmpty();
+    }
 }

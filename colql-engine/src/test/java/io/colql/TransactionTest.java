@@ -71,13 +71,23 @@ class TransactionTest {
     }
 
     @Test
-    void aFailedWriteDoomsItEvenIfCaught() {
+    void aFailedOperationDoomsItEvenIfCaught() {
         List<Consumer<Transaction<Order>>> failures = List.of(
                 tx -> tx.insert(Order.of(1)),
                 tx -> tx.query().update(Map.of("nothing", 1)),
                 tx -> tx.query().update(col(Order::amount).to(-1)),
                 tx -> tx.deleteBy("country", "DE"),
                 tx -> tx.insertMany(null),
+                tx -> tx.where(col("status").eq("NOPE")).delete(),
+                tx -> tx.updateBy("id", 1L, (Assignment<Order>) null),
+                tx -> tx.findBy("country", "DE"),
+                tx -> tx.query().sum("country"),
+                tx -> tx.query().groupBy("nothing"),
+                tx -> tx.query().select("id").limit(-1),
+                tx -> tx.query()
+                        .filter(order -> List.of().get(0) == null)
+                        .iterator()
+                        .next(),
                 tx -> tx.replaceAll(List.of(Order.of(1), Order.of(1))));
 
         for (Consumer<Transaction<Order>> failure : failures) {

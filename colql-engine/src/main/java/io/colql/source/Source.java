@@ -36,10 +36,13 @@ public abstract sealed class Source permits Csv, Jdbc {
 
     abstract RowSource rows();
 
-    /** Declares the columns of {@link #schema()} and {@link #toTable()}, so that none is inferred. */
+    /**
+     * Declares the columns of {@link #schema()} and {@link #toTable()}, so that none is inferred. They also name the
+     * cells of a file without a header. A table that exists keeps its own types.
+     */
     public abstract Source columns(Schema schema);
 
-    /** Declares the type of one column, where the others are inferred. */
+    /** Declares the type of one column, where the others are inferred. A table that exists keeps its own. */
     public abstract Source columnType(String column, ColumnType type);
 
     /**

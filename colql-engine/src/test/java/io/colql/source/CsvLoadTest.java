@@ -13,11 +13,15 @@ import io.colql.ColqlException;
 import io.colql.ColumnType;
 import io.colql.ErrorCode;
 import io.colql.Row;
+import io.colql.Schema;
 import io.colql.UniqueIndex;
 import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.PrintWriter;
 import java.io.SequenceInputStream;
+import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -28,6 +32,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -65,6 +70,70 @@ class CsvLoadTest {
         assertThat(file.replaceRowsOf(items)).isEqualTo(2);
         assertThat(items.findBy("id", 0)).isEmpty();
         assertThat(items.findBy("id", 2)).contains(new Item(2, "b"));
+    }
+
+    @Test
+    void everyMemberOfAGzipFileIsReadHoweverItsBytesArrive() throws IOException {
+        byte[] first = gzip("id,name\n1,a\n");
+        byte[] second = gzip("2,b\n");
+        Csv parts = Csv.from(
+                "parts",
+                () -> new SequenceInputStream(new ByteArrayInputStream(first), new ByteArrayInputStream(second)));
+        assertThat(parts.replaceRowsOf(items)).isEqualTo(2);
+    }
+
+    private static byte[] gzip(String text) throws IOException {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (GZIPOutputStream out = new GZIPOutputStream(bytes)) {
+            out.write(text.getBytes(UTF_8));
+        }
+        return bytes.toByteArray();
+    }
+
+    @Test
+    void declaredColumnsNameTheCellsOfAFileWithoutAHeader() {
+        Schema reversed =
+                Schema.builder().column("name", "string").column("id", "int32").build();
+        csv("7,1\n").headerLine(0).columns(reversed).replaceRowsOf(items);
+        assertThat(items.query().list()).containsExactly(new Item(1, "7"));
+    }
+
+    @Test
+    void oneCellNeverFillsTwoColumns() {
+        Schema twins = Schema.builder()
+                .column("growth $", "int32")
+                .column("growth #", "int32")
+                .build();
+        assertThatThrownBy(() -> csv("Growth %\n1\n").columns(twins).toTable())
+                .hasMessageContainingAll("SCHEMA_MISMATCH", "growth $", "growth #");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"name,,", "name"})
+    void aHeaderThatLacksNamesIsNotTakenForATitle(String header) {
+        assertThatThrownBy(() -> csv(header + "\nAnn,Paris,FR\nBob,Rome,IT\n").toTable())
+                .hasMessageContainingAll("INVALID_SOURCE", "line 1", "headerLine");
+    }
+
+    @Test
+    void aFloatIsRoundedOnce() {
+        assertThat(column(csv("f\n7.038531E-26\n").columnType("f", ColumnType.FLOAT32), "f"))
+                .containsExactly(7.038531E-26f);
+    }
+
+    @Test
+    void aFailureOfTheStreamIsNamedWithoutItsMessage() {
+        Csv remote = Csv.from("codes.csv", () -> {
+            throw new IOException("403 for ?token=secret");
+        });
+        assertThatThrownBy(remote::toTable).hasMessage("IO_ERROR: cannot read codes.csv: IOException");
+    }
+
+    @Test
+    void anExportToAPrintWriterThatFailsIsAFailure() {
+        PrintWriter closed = new PrintWriter(Writer.nullWriter());
+        closed.close();
+        assertThatThrownBy(() -> Csv.write(items.query(), closed)).hasMessageStartingWith("IO_ERROR");
     }
 
     @Test
@@ -220,7 +289,7 @@ class CsvLoadTest {
         };
         byte[] start = MANY.getBytes(UTF_8);
         Csv file = Csv.from("disk.csv", () -> new SequenceInputStream(new ByteArrayInputStream(start), failing));
-        assertKeepsOldRow(file, ErrorCode.IO_ERROR, "disk gone");
+        assertKeepsOldRow(file, ErrorCode.IO_ERROR, "cannot read disk.csv");
     }
 
     @Test

@@ -178,16 +178,13 @@ final class FullSort implements Sorter {
         int[] next = counts[task];
         int[] rows = output.rows;
         if (presorted) {
-            int[] at = {
-                Arrays.stream(ascents, 0, task).mapToInt(ascent -> ascent.keys).sum()
-            };
-            forEachPage(
-                    task,
-                    (page, mask, pageKeys, count) ->
-                            at[0] = Masks.positions(mask, Layout.firstRowOf(page), rows, at[0]));
+            long[] mask = Masks.forPage();
+            for (int page = firstPageOf(task), at = keysBefore(task); page < firstPageOf(task + 1); page++) {
+                output.store.valuedRows(output.column, page, mask);
+                at = Masks.positions(mask, Layout.firstRowOf(page), rows, at);
+            }
             return;
         }
-
         forEachPage(task, (page, mask, pageKeys, count) -> {
             int[] offsets = Scratch.offsetsOf(mask);
             for (int i = 0; i < count; i++) {
@@ -245,6 +242,10 @@ final class FullSort implements Sorter {
 
     /** The pairs of key and row must ascend, and their fingerprints must cancel those of the store's own pairs. */
     private void validate(int task) {
+        if (presorted) {
+            validateInRowOrder(task);
+            return;
+        }
         int from = Output.share(output.valued, task, tasks);
         int to = Output.share(output.valued, task + 1, tasks);
         long key = from == 0 ? Long.MIN_VALUE : keyAt(from - 1);
@@ -268,6 +269,32 @@ final class FullSort implements Sorter {
         });
     }
 
+    /** Rows that needed no sort must be those of the pages, in order, so they are checked against the pages alone. */
+    private void validateInRowOrder(int task) {
+        int[] at = {keysBefore(task)};
+        long[] reached = {at[0] == 0 ? Long.MIN_VALUE : keyAt(at[0] - 1)};
+        forEachPage(task, (page, mask, pageKeys, count) -> {
+            int[] offsets = Scratch.offsetsOf(mask);
+            long key = reached[0];
+            for (int i = 0, position = at[0]; i < count; key = pageKeys[i++], position++) {
+                boolean inPlace = output.rows[position] == Layout.firstRowOf(page) + offsets[i];
+                Validation.require(inPlace && key <= pageKeys[i], position);
+            }
+            reached[0] = key;
+            at[0] += count;
+        });
+        Validation.require(at[0] == (task + 1 == tasks ? output.valued : keysBefore(task + 1)), at[0]);
+    }
+
+    /** Returns where a task's rows begin in a presorted column. */
+    private int keysBefore(int task) {
+        return Arrays.stream(ascents, 0, task).mapToInt(ascent -> ascent.keys).sum();
+    }
+
+    private int firstPageOf(int task) {
+        return Output.share(output.store.pageCount(), task, tasks);
+    }
+
     private long keyAt(int position) {
         return scatterKeys ? keys[position] : output.column.key(Validation.rowAt(output, position));
     }
@@ -276,8 +303,7 @@ final class FullSort implements Sorter {
         Store store = output.store;
         long[] mask = Masks.forPage();
         long[] pageKeys = new long[Math.min(store.rowLimit(), Layout.PAGE_ROWS)];
-        int end = Output.share(store.pageCount(), task + 1, tasks);
-        for (int page = Output.share(store.pageCount(), task, tasks); page < end; page++) {
+        for (int page = firstPageOf(task), end = firstPageOf(task + 1); page < end; page++) {
             store.valuedRows(output.column, page, mask);
             action.accept(page, mask, pageKeys, output.column.readKeys(page, mask, pageKeys));
         }

@@ -7,6 +7,7 @@ import io.colql.ErrorCode;
 import io.colql.Results;
 import io.colql.Row;
 import java.io.IOException;
+import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.math.BigDecimal;
@@ -57,6 +58,10 @@ public final class CsvExport {
         }
         try {
             csv.flush();
+            // A servlet's writer is one of these, which keep their failures to themselves.
+            if (out instanceof PrintWriter printer && printer.checkError()) {
+                throw new IOException("the writer reported an error");
+            }
         } catch (IOException e) {
             throw unwritable(e);
         }

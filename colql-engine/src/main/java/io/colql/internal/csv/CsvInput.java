@@ -4,6 +4,7 @@ import io.colql.ColqlException;
 import io.colql.ErrorCode;
 import java.io.BufferedInputStream;
 import java.io.EOFException;
+import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
@@ -29,11 +30,23 @@ public record CsvInput(String name, Bytes bytes) {
             in.mark(2);
             boolean gzip = (in.read() | in.read() << 8) == GZIPInputStream.GZIP_MAGIC;
             in.reset();
-            return new DecodingReader(gzip ? new GZIPInputStream(in, BUFFER_BYTES) : in, charset);
+            return new DecodingReader(gzip ? new GZIPInputStream(new NeverIdle(in), BUFFER_BYTES) : in, charset);
         } catch (IOException | RuntimeException e) {
             try (in) {
                 throw e;
             }
+        }
+    }
+
+    /** A gzip file may have several members, and the JDK looks for another only if bytes are said to be waiting. */
+    private static final class NeverIdle extends FilterInputStream {
+        NeverIdle(InputStream in) {
+            super(in);
+        }
+
+        @Override
+        public int available() {
+            return 1;
         }
     }
 
@@ -54,6 +67,8 @@ public record CsvInput(String name, Bytes bytes) {
             String detail = name + " is damaged or cut short: " + cause;
             return new ColqlException(ErrorCode.INVALID_SOURCE, null, null, detail, cause);
         }
-        return new ColqlException(ErrorCode.IO_ERROR, null, null, "cannot read " + name + ": " + cause, cause);
+        // The cause's message may repeat a whole URL, credentials and all.
+        String detail = "cannot read " + name + ": " + cause.getClass().getSimpleName();
+        return new ColqlException(ErrorCode.IO_ERROR, null, null, detail, cause);
     }
 }

@@ -11,6 +11,7 @@ import io.colql.internal.load.SourceColumns;
 import io.colql.internal.table.RowSink;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +23,7 @@ public final class CsvRows implements RowSource {
     private final CsvInput input;
     private final CsvSettings settings;
     private final LoadSettings load;
-    private @Nullable Layout layout;
+    private @Nullable FileLayout layout;
     private @Nullable Survey survey;
     private boolean surveying;
 
@@ -45,8 +46,8 @@ public final class CsvRows implements RowSource {
 
     @Override
     public Schema infer() {
-        Layout found = layout(List.of());
-        try (RowCursor cursor = new RowCursor(input, settings, found)) {
+        FileLayout found = layout(List.of());
+        try (CsvCursor cursor = new CsvCursor(input, settings, found)) {
             SourceColumns names = new SourceColumns(name(), cursor.names());
             Map<Integer, ColumnType> declared = names.declaredTypes(load);
             survey = new Survey(input, settings, found, cursor);
@@ -65,8 +66,8 @@ public final class CsvRows implements RowSource {
 
     @Override
     public void read(String table, Schema schema, RowSink sink, Progress progress) {
-        Layout found = layout(schema.names());
-        try (RowCursor cursor = new RowCursor(input, settings, found)) {
+        FileLayout found = layout(schema.names());
+        try (CsvCursor cursor = new CsvCursor(input, settings, found)) {
             int[] cellOf = bind(table, schema, found, cursor);
             int[] missing = IntStream.range(0, cellOf.length)
                     .filter(column -> cellOf[column] == SourceColumns.MISSING)
@@ -94,11 +95,13 @@ public final class CsvRows implements RowSource {
         }
     }
 
-    /** Without a header, the cells are called after the table's columns, in order. */
-    private int[] bind(String table, Schema schema, Layout found, RowCursor cursor) {
+    /** Without a header, the cells are called after the declared columns or else the table's, in order. */
+    private int[] bind(String table, Schema schema, FileLayout found, CsvCursor cursor) {
         List<String> names = cursor.names();
         if (!found.hasHeader()) {
-            int width = schema.names().size();
+            List<String> columns =
+                    Objects.requireNonNullElse(load.schema(), schema).names();
+            int width = columns.size();
             for (int cell = width; cell < cursor.width(); cell++) {
                 if (!cursor.cells().isBlank(cell)) {
                     throw input.invalid(
@@ -106,12 +109,12 @@ public final class CsvRows implements RowSource {
                             "expected a cell for each of " + width + " columns, got " + cursor.width());
                 }
             }
-            names = schema.names().subList(0, Math.min(width, cursor.width()));
+            names = columns.subList(0, Math.min(width, cursor.width()));
         }
         return new SourceColumns(name(), names).bind(table, schema, load);
     }
 
-    private CellLoader.Context context(Schema schema, RowSink sink, Layout found, RowCursor cursor) {
+    private CellLoader.Context context(Schema schema, RowSink sink, FileLayout found, CsvCursor cursor) {
         boolean numbers =
                 schema.columns().values().stream().anyMatch(type -> Number.class.isAssignableFrom(type.javaType()));
         return new CellLoader.Context(
@@ -129,17 +132,17 @@ public final class CsvRows implements RowSource {
                 .toArray(CellLoader[]::new);
     }
 
-    private Layout layout(List<String> columns) {
+    private FileLayout layout(List<String> columns) {
         if (layout == null) {
             layout = LayoutFinder.find(input, settings, columns);
         }
         return layout;
     }
 
-    private Survey survey(Layout found) {
+    private Survey survey(FileLayout found) {
         if (survey == null) {
             surveying = true;
-            try (RowCursor cursor = new RowCursor(input, settings, found)) {
+            try (CsvCursor cursor = new CsvCursor(input, settings, found)) {
                 survey = new Survey(input, settings, found, cursor);
             }
             surveying = false;

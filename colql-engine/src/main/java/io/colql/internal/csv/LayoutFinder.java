@@ -20,7 +20,9 @@ final class LayoutFinder {
     /** The comma loses a tie, since it is the one that also turns up in numbers and names. */
     private static final String SEPARATORS = "\t;|,";
 
-    private static final Pattern EXCEL_HINT = Pattern.compile("\"?sep=([^\"\r\n])\"?[\r\n]", Pattern.CASE_INSENSITIVE);
+    private static final Pattern EXCEL_HINT =
+            Pattern.compile("\"?sep=([^\"\r\n\\uFFFE])\"?[\r\n]", Pattern.CASE_INSENSITIVE);
+    private static final Pattern NAME_OR_NOTHING = Pattern.compile("[\\p{L}\\p{N}_]*");
     private static final Pattern YEAR = Pattern.compile("(19|20)\\d\\d");
 
     /** The sample as one separator splits it, and which of its rows would be the header. */
@@ -62,11 +64,11 @@ final class LayoutFinder {
     }
 
     /** Finds the layout of a file that should have these columns, of which there are none if they are inferred. */
-    static Layout find(CsvInput input, CsvSettings settings, List<String> columns) {
+    static FileLayout find(CsvInput input, CsvSettings settings, List<String> columns) {
         return new LayoutFinder(input, settings).find(columns);
     }
 
-    private Layout find(List<String> columns) {
+    private FileLayout find(List<String> columns) {
         List<Split> splits = new ArrayList<>();
         for (char candidate : (separator != null ? separator.toString() : SEPARATORS).toCharArray()) {
             List<Line> lines = rows(candidate);
@@ -75,7 +77,7 @@ final class LayoutFinder {
             }
         }
         if (splits.isEmpty()) {
-            return new Layout(separator != null ? separator : ',', firstSampledLine(), hasHeader(), false);
+            return new FileLayout(separator != null ? separator : ',', firstSampledLine(), hasHeader(), false);
         }
         splits.sort(Comparator.comparing((Split split) -> !isTable(split))
                 .thenComparing(Split::rowsThatFit, Comparator.reverseOrder()));
@@ -98,11 +100,11 @@ final class LayoutFinder {
                 .toList();
     }
 
-    private Layout layoutOf(Split split) {
+    private FileLayout layoutOf(Split split) {
         Line header = split.headerLine();
-        char found = separator == null && header.cells().size() == 1 ? Layout.NO_SEPARATOR : split.separator();
+        char found = separator == null && header.cells().size() == 1 ? FileLayout.NO_SEPARATOR : split.separator();
         int line = settings.headerLine() == null || !hasHeader() ? header.number() : firstSampledLine();
-        return new Layout(found, line, hasHeader(), sample.isPadded(found, header));
+        return new FileLayout(found, line, hasHeader(), sample.isPadded(found, header));
     }
 
     private boolean hasHeader() {
@@ -198,11 +200,17 @@ final class LayoutFinder {
                 && top.cells().size() == 1
                 && !top.cells().get(0).startsWith("#")
                 && header.number() == top.number() + split.header();
-        if (mayBeOneColumn
+        boolean mayLackNames = split.header() == 1
+                && header.number() == top.number() + 1
+                && top.cells().stream()
+                        .allMatch(cell -> NAME_OR_NOTHING.matcher(cell).matches());
+        // Where every cell is text, nothing tells the header from a row.
+        if ((mayBeOneColumn || mayLackNames)
                 && split.body().stream().flatMap(line -> line.cells().stream()).noneMatch(this::isValue)) {
             throw input.invalid(
                     top.number(),
-                    "this may be a title, or the header of a single column; set headerLine to the header's line");
+                    "this may be a title, or the header of " + (mayBeOneColumn ? "a single column" : "some columns")
+                            + "; set headerLine to the header's line");
         }
     }
 

@@ -11,12 +11,14 @@ final class NumberLoader extends CellLoader {
 
     private final NumberScanner number;
     private final boolean floating;
+    private final boolean single;
     private char point;
 
     NumberLoader(Context context, int cell, int column, Kind kind) {
         super(context, cell, column, true);
         this.number = context.number();
-        this.floating = kind == Kind.FLOAT32 || kind == Kind.FLOAT64;
+        this.single = kind == Kind.FLOAT32;
+        this.floating = single || kind == Kind.FLOAT64;
         Character setting = context.settings().decimalSeparator();
         this.point = setting != null ? setting : UNKNOWN;
     }
@@ -40,7 +42,14 @@ final class NumberLoader extends CellLoader {
             throw new ColqlException(
                     ErrorCode.OUT_OF_RANGE, Messages.describe(cells.text(cell)) + " is too large for a float");
         }
-        sink.setDouble(column, value);
+        sink.setDouble(
+                column, single && isBetweenFloats(value) ? number.toDecimal().floatValue() : value);
+    }
+
+    /** Returns whether a double lies just halfway, so that rounding it again could go the wrong way. */
+    private static boolean isBetweenFloats(double value) {
+        float nearest = (float) value;
+        return nearest != value && nearest + (double) Math.nextAfter(nearest, value) == 2 * value;
     }
 
     private void settle(char[] chars, int from, int to) {

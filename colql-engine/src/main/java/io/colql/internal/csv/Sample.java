@@ -87,7 +87,7 @@ final class Sample {
         int skipped = 0;
         for (int attempt = 0; attempt < MAX_BROKEN_LINES; attempt++) {
             Cells cells = new Cells();
-            CsvReader<Cells> reader = RowCursor.parser(separator, settings)
+            CsvReader<Cells> reader = CsvCursor.parser(separator, settings)
                     .trimWhitespacesAroundQuotes(true)
                     .allowUnclosedQuote(true)
                     .build(cells, new StringReader(text));

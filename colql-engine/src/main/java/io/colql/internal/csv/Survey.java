@@ -21,7 +21,7 @@ final class Survey {
 
     private final CsvInput input;
     private final CsvSettings settings;
-    private final Layout layout;
+    private final FileLayout layout;
     private final List<String> names;
     private final ColumnProfile[] columns;
     private final Set<Character> decimalSeparators = new HashSet<>();
@@ -30,7 +30,7 @@ final class Survey {
     private long totalsLine;
 
     /** Reads the rest of the cursor. */
-    Survey(CsvInput input, CsvSettings settings, Layout layout, RowCursor cursor) {
+    Survey(CsvInput input, CsvSettings settings, FileLayout layout, CsvCursor cursor) {
         this.input = input;
         this.settings = settings;
         this.layout = layout;
@@ -128,7 +128,7 @@ final class Survey {
     char decimalSeparator(int column, String cell) {
         Set<Character> evidence = new HashSet<>(decimalSeparators);
         // Few who write decimal commas also separate cells with commas.
-        if (cell.contains(".") && (layout.separator() == ',' || layout.separator() == Layout.NO_SEPARATOR)) {
+        if (cell.contains(".") && (layout.separator() == ',' || layout.separator() == FileLayout.NO_SEPARATOR)) {
             evidence.add('.');
         }
         Character found = settle(settings.decimalSeparator(), ownDecimalSeparator(columns[column]), evidence);

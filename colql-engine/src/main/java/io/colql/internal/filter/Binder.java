@@ -19,13 +19,13 @@ import org.jspecify.annotations.Nullable;
 public final class Binder {
     private Binder() {}
 
-    public static Filter bind(Shape<?> shape, Expression expression) {
+    public static Criterion bind(Shape<?> shape, Expression expression) {
         if (expression instanceof Expression.Junction junction) {
-            List<Filter> parts = new ArrayList<>();
+            List<Criterion> parts = new ArrayList<>();
             for (Expression part : junction.flatten()) {
                 parts.add(bind(shape, part));
             }
-            return Junction.of(junction.all(), parts);
+            return Combination.of(junction.all(), parts);
         }
         Expression.Comparison comparison = (Expression.Comparison) expression;
         int column = shape.indexOf(comparison.column());
@@ -38,25 +38,25 @@ public final class Binder {
         };
     }
 
-    private static Filter nullTest(int column, Expression.Comparison comparison) {
+    private static Criterion nullTest(int column, Expression.Comparison comparison) {
         boolean wantsNull = (comparison.operator() == Operator.IS_NULL) != comparison.negated();
         return wantsNull
                 ? new CellFilter(column, CellSet.NONE, true, Reach.POINTS, comparison.label())
                 : new CellFilter(column, CellSet.ALL, false, Reach.BROAD, comparison.label());
     }
 
-    private static Filter membership(int column, Codec codec, Expression.Comparison comparison) {
+    private static Criterion membership(int column, Codec codec, Expression.Comparison comparison) {
         Operator operator = comparison.operator();
         boolean excludes = (operator == Operator.NE || operator == Operator.NOT_IN) != comparison.negated();
         List<@Nullable Object> operands = comparison.operands();
         if (operands.isEmpty()) {
             // No comparison takes place, so none is unknown: even a null is not in the empty list.
-            return excludes ? Junction.ALWAYS : CellFilter.among(column, CellSet.NONE, false, comparison.label());
+            return excludes ? Combination.ALWAYS : CellFilter.among(column, CellSet.NONE, false, comparison.label());
         }
         if (codec instanceof BytesCodec bytes) {
             List<byte[]> values = new ArrayList<>(operands.size());
             operands.forEach(operand -> values.add(bytes.toBytes(codec.operand(operand))));
-            return new ValueFilter(column, values, excludes, comparison.label());
+            return new ValueCriterion(column, values, excludes, comparison.label());
         }
         CellSet cells;
         if (operands.size() == 1) {
@@ -71,7 +71,7 @@ public final class Binder {
         return CellFilter.among(column, cells, excludes, comparison.label());
     }
 
-    private static Filter range(int column, Codec codec, Expression.Comparison comparison) {
+    private static Criterion range(int column, Codec codec, Expression.Comparison comparison) {
         if (codec instanceof BytesCodec bytes) {
             List<byte[]> bounds = comparison.operands().stream()
                     .map(operand -> bytes.toBytes(codec.operand(operand)))
@@ -92,7 +92,7 @@ public final class Binder {
                 column, comparison.negated() ? cells.complement() : cells, false, Reach.RANGES, comparison.label());
     }
 
-    private static Filter textMatch(int column, Codec codec, Expression.Comparison comparison) {
+    private static Criterion textMatch(int column, Codec codec, Expression.Comparison comparison) {
         ColumnType type = codec.type();
         if (type.kind() != ColumnType.Kind.STRING && type.kind() != ColumnType.Kind.DICTIONARY) {
             throw codec.unsupported(comparison.operator().label().replace(" ?", ""), "text");
@@ -114,9 +114,9 @@ public final class Binder {
         return new CellFilter(column, codes.build(), false, Reach.BROAD, comparison.label());
     }
 
-    private static Filter text(int column, BytesPredicate matcher, Expression.Comparison comparison) {
+    private static Criterion text(int column, BytesPredicate matcher, Expression.Comparison comparison) {
         BytesPredicate test = comparison.negated() ? (bytes, from, to) -> !matcher.test(bytes, from, to) : matcher;
-        return new TextFilter(column, test, comparison.label());
+        return new TextCriterion(column, test, comparison.label());
     }
 
     private static Position locate(Codec codec, Expression.Comparison comparison, int operand) {

@@ -14,7 +14,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Matches the rows whose cell in one column is in a set and, if asked to, those where it is null. */
-public final class CellFilter implements Filter {
+public final class CellFilter implements Criterion, Filter {
     /** Probing for one row costs about as much as testing this many more words that are already in the cache. */
     private static final int PROBE_COST = 20;
 
@@ -116,11 +116,24 @@ public final class CellFilter implements Filter {
         int rows = Masks.count(mask);
         if (first == last) {
             narrowToRange(page, cells.first(first), cells.last(first), rows, mask);
-        } else if ((long) rows * PROBE_COST < (last - first + 1L) * page.words().length) {
+            return;
+        }
+        int ranges = last - first + 1;
+        boolean screens = reach == Reach.POINTS && !prefersProbe(rows, ranges, page.words().length / Sketch.SAVING);
+        Sketch sketch = screens ? page.sketchForScan() : null;
+        if (sketch != null) {
+            RangeKernel.screenBySketch(page, sketch, cells, first, last, mask);
+            rows = Masks.count(mask);
+        }
+        if (prefersProbe(rows, ranges, page.words().length)) {
             probe().narrow(page, rows, mask);
         } else {
             RangeKernel.narrow(page, cells, first, last, mask);
         }
+    }
+
+    private static boolean prefersProbe(int rows, int ranges, int words) {
+        return (long) rows * PROBE_COST < (long) ranges * words;
     }
 
     private static void narrowToRange(Page page, long low, long high, int rows, long[] mask) {

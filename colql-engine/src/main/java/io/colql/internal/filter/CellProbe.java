@@ -7,7 +7,7 @@ import io.colql.internal.storage.Page;
 import io.colql.internal.storage.Scratch;
 import it.unimi.dsi.fastutil.HashCommon;
 
-/** Tests cells one by one against a set of many ranges, faster than a search of the set would. Immutable. */
+/** Tests cells one by one against a set of many ranges, faster than a search of the set would. */
 abstract class CellProbe {
     private static final int BITS_PER_RANGE = 256;
     private static final int MIN_BITS = 1 << 18;
@@ -25,7 +25,7 @@ abstract class CellProbe {
         long budget = Math.min(MAX_BITS, MIN_BITS + (long) set.ranges() * BITS_PER_RANGE);
         long span = set.last(set.ranges() - 1) - set.first(0);
         if (span >= 0 && span < budget) {
-            return new Bitmap(set, (int) span + 1, unbounded);
+            return Bitmap.of(set, (int) span, unbounded);
         }
         long size = 0;
         for (int range = 0; range < set.ranges() && size < budget; range++) {
@@ -33,6 +33,11 @@ abstract class CellProbe {
             size += length < 0 || length > budget ? budget : length + 1;
         }
         return size * 16 < budget ? new Screened(set, (int) budget, unbounded) : new Searched(set, unbounded);
+    }
+
+    /** Returns a probe of a bit for each cell from 0. It takes over the array, whose length is a power of two. */
+    static CellProbe over(long[] bits) {
+        return new Bitmap(bits, 0, (long) bits.length * Long.SIZE - 1, false);
     }
 
     /** Returns 1 if the cell is in the set, and otherwise 0. */
@@ -63,16 +68,22 @@ abstract class CellProbe {
         private final long span;
         private final long[] bits;
 
-        Bitmap(CellSet set, int size, boolean inverted) {
+        Bitmap(long[] bits, long low, long span, boolean inverted) {
             super(inverted);
-            this.low = set.first(0);
-            this.span = size - 1L;
-            this.bits = new long[HashCommon.nextPowerOfTwo(Layout.unitsFor(size, Long.SIZE))];
+            this.bits = bits;
+            this.low = low;
+            this.span = span;
+        }
+
+        static Bitmap of(CellSet set, int span, boolean inverted) {
+            long low = set.first(0);
+            long[] bits = new long[HashCommon.nextPowerOfTwo(Layout.unitsFor(span + 1L, Long.SIZE))];
             for (int range = 0; range < set.ranges(); range++) {
                 for (int bit = (int) (set.first(range) - low); bit <= (int) (set.last(range) - low); bit++) {
                     Masks.set(bits, bit);
                 }
             }
+            return new Bitmap(bits, low, span, inverted);
         }
 
         @Override

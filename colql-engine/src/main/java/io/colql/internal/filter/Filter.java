@@ -5,12 +5,8 @@ import io.colql.internal.storage.Store;
 import java.util.BitSet;
 import java.util.List;
 
-/** A condition bound to a table's columns. Only the result of {@link #resolve} may be evaluated. */
-public sealed interface Filter permits CellFilter, ValueFilter, TextFilter, Junction {
-
-    /** Returns this filter for one store: text looked up in its dictionaries, and cheap tests put first. */
-    Filter resolve(Store store);
-
+/** A {@link Criterion} resolved for one store, and so ready to evaluate. */
+public sealed interface Filter permits CellFilter, TextFilter, Junction {
     /** Returns whether the page's bounds leave room for a match. */
     boolean mayMatch(Store store, int page);
 

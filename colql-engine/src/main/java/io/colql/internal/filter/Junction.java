@@ -17,10 +17,10 @@ import java.util.StringJoiner;
  * @param all whether it is an {@code and}
  */
 public record Junction(boolean all, List<Filter> parts) implements Filter {
-    public static final Filter ALWAYS = new Junction(true, List.of());
+    static final Filter ALWAYS = new Junction(true, List.of());
 
-    /** Combines filters, opening junctions of the same kind and joining the comparisons on each column. */
-    public static Filter of(boolean all, List<Filter> filters) {
+    /** Combines filters, opening junctions of the same kind, joining each column's comparisons, cheapest first. */
+    static Filter of(boolean all, List<Filter> filters, Store store) {
         List<Filter> parts = new ArrayList<>();
         Map<Integer, List<CellFilter>> byColumn = new LinkedHashMap<>();
         for (Filter filter : filters) {
@@ -36,35 +36,8 @@ public record Junction(boolean all, List<Filter> parts) implements Filter {
         for (List<CellFilter> onColumn : byColumn.values()) {
             parts.add(onColumn.size() == 1 ? onColumn.get(0) : CellFilter.join(all, onColumn));
         }
-        if (parts.isEmpty() && all) {
-            return ALWAYS;
-        }
+        parts.sort(Comparator.comparingLong(part -> part.cost(store)));
         return parts.size() == 1 ? parts.get(0) : new Junction(all, parts);
-    }
-
-    @Override
-    public Filter resolve(Store store) {
-        if (parts.isEmpty()) {
-            return this;
-        }
-        List<Filter> resolved = new ArrayList<>(parts.size());
-        Map<Integer, List<TextFilter>> texts = new LinkedHashMap<>();
-        for (Filter part : parts) {
-            if (part instanceof TextFilter text) {
-                texts.computeIfAbsent(text.column(), column -> new ArrayList<>())
-                        .add(text);
-            } else {
-                resolved.add(part.resolve(store));
-            }
-        }
-        for (List<TextFilter> onColumn : texts.values()) {
-            resolved.add(TextFilter.join(all, onColumn).resolve(store));
-        }
-        Filter joined = of(all, resolved);
-        if (joined instanceof Junction junction && junction.parts.size() > 1) {
-            junction.parts.sort(Comparator.comparingLong(part -> part.cost(store)));
-        }
-        return joined;
     }
 
     @Override

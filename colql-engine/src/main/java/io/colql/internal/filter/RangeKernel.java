@@ -143,6 +143,18 @@ public final class RangeKernel {
         Masks.or(mask, doubtful);
     }
 
+    /** Clears the rows that the sketch shows to be in none of the ranges {@code from} to {@code to}. */
+    static void screenBySketch(Page page, Sketch sketch, CellSet cells, int from, int to, long[] mask) {
+        CellSet.Builder codes = new CellSet.Builder();
+        for (int range = from; range <= to; range++) {
+            codes.add(CellSet.range(
+                    sketch.codeOf(Math.max(cells.first(range), page.min())),
+                    sketch.codeOf(Math.min(cells.last(range), page.max()))));
+        }
+        CellSet possible = codes.build();
+        narrow(sketch.codes(), possible, 0, possible.ranges() - 1, mask);
+    }
+
     /** Returns whether so few of a page's rows are faster tested one by one. */
     static boolean isSparse(Page page, int rows) {
         return rows * ROW_COST < page.words().length;
@@ -158,10 +170,12 @@ public final class RangeKernel {
         }
         long span = high - low;
         for (int i = 0; i < count; i++) {
-            long distance = cells[i] - low;
-            // The borrow of span - distance, unsigned: a branch on it would be a guess.
-            long outside = ((~span & distance) | (~(span ^ distance) & (span - distance))) >>> 63;
-            mask[offsets[i] >>> 6] &= ~(outside << offsets[i]);
+            mask[offsets[i] >>> 6] &= ~(borrow(span, cells[i] - low) << offsets[i]);
         }
+    }
+
+    /** Returns 1 if the left is below the right, unsigned, and otherwise 0: a branch on that would be a guess. */
+    static long borrow(long left, long right) {
+        return ((~left & right) | (~(left ^ right) & (left - right))) >>> 63;
     }
 }

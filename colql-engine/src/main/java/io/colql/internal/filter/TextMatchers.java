@@ -2,25 +2,32 @@ package io.colql.internal.filter;
 
 import io.colql.internal.expression.Operator;
 import io.colql.internal.storage.BytesPredicate;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
 
 /** Tests of UTF-8 text where it lies, without decoding it into a string. */
 final class TextMatchers {
+    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
+
     private TextMatchers() {}
 
     /** Returns the test of a range operator, in the order of unsigned bytes. */
     static BytesPredicate comparing(Operator operator, List<byte[]> bounds) {
         byte[] first = bounds.get(0);
+        // The least value above another is that one and a zero byte.
         byte[] last = bounds.get(bounds.size() - 1);
+        byte[] next = Arrays.copyOf(last, last.length + 1);
         return switch (operator) {
-            case GT -> (bytes, from, to) -> compare(bytes, from, to, first) > 0;
-            case GTE -> (bytes, from, to) -> compare(bytes, from, to, first) >= 0;
-            case LT -> (bytes, from, to) -> compare(bytes, from, to, first) < 0;
-            case LTE -> (bytes, from, to) -> compare(bytes, from, to, first) <= 0;
+            case GT -> (bytes, from, to) -> isBelow(bytes, from, to, next) == 0;
+            case GTE -> (bytes, from, to) -> isBelow(bytes, from, to, first) == 0;
+            case LT -> (bytes, from, to) -> isBelow(bytes, from, to, first) != 0;
+            case LTE -> (bytes, from, to) -> isBelow(bytes, from, to, next) != 0;
             case BETWEEN ->
-                (bytes, from, to) -> compare(bytes, from, to, first) >= 0 && compare(bytes, from, to, last) <= 0;
+                (bytes, from, to) -> (isBelow(bytes, from, to, next) & ~isBelow(bytes, from, to, first)) != 0;
             default -> throw new IllegalArgumentException("Not a range: " + operator);
         };
     }
@@ -41,8 +48,27 @@ final class TextMatchers {
         };
     }
 
-    private static int compare(byte[] bytes, int from, int to, byte[] bound) {
-        return Arrays.compareUnsigned(bytes, from, to, bound, 0, bound.length);
+    /** Returns 1 or 0. It reads eight bytes at a time, and does not branch on the answer, which would be a guess. */
+    private static int isBelow(byte[] bytes, int from, int to, byte[] bound) {
+        int common = Math.min(to - from, bound.length);
+        long left = 0;
+        long right = 0;
+        if (common < Long.BYTES) {
+            for (int at = 0; at < common; at++) {
+                left = left << Byte.SIZE | (bytes[from + at] & 0xFF);
+                right = right << Byte.SIZE | (bound[at] & 0xFF);
+            }
+        } else {
+            left = (long) WORDS.get(bytes, from);
+            right = (long) WORDS.get(bound, 0);
+            // The last word may overlap the one before it, where the two are known to agree.
+            for (int at = 0; left == right && at < common - Long.BYTES; ) {
+                at = Math.min(at + Long.BYTES, common - Long.BYTES);
+                left = (long) WORDS.get(bytes, from + at);
+                right = (long) WORDS.get(bound, at);
+            }
+        }
+        return left == right ? (to - from - bound.length) >>> 31 : (int) RangeKernel.borrow(left, right);
     }
 
     private static boolean occursAt(byte[] bytes, int at, byte[] needle) {

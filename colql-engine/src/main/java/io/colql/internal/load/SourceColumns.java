@@ -31,7 +31,7 @@ public final class SourceColumns {
     public int[] bind(String table, Schema schema, LoadSettings settings) {
         Set<String> wanted = schema.columns().keySet();
         int[] positions = new int[wanted.size()];
-        int found = 0;
+        Map<Integer, String> bound = new HashMap<>();
         for (int column = 0; column < positions.length; column++) {
             String name = schema.names().get(column);
             int position = find(table, name);
@@ -39,7 +39,11 @@ public final class SourceColumns {
                 position = MISSING; // It is the exact match of another column.
             }
             if (position != MISSING) {
-                found++;
+                String rival = bound.put(position, name);
+                if (rival != null) {
+                    String detail = "both it and '" + rival + "' match " + describe(position) + " of " + source;
+                    throw new ColqlException(ErrorCode.SCHEMA_MISMATCH, table, name, detail + "; rename that", null);
+                }
             } else if (!schema.type(name).isNullable()) {
                 throw missing(table, name, "");
             } else if (!settings.missingColumnsAllowed()) {
@@ -47,7 +51,7 @@ public final class SourceColumns {
             }
             positions[column] = position;
         }
-        if (found == 0) {
+        if (bound.isEmpty()) {
             throw missing(table, schema.names().get(0), "");
         }
         return positions;

@@ -82,10 +82,6 @@ public final class Plan {
         return version;
     }
 
-    public Planner.Goal goal() {
-        return goal;
-    }
-
     /** Returns the filter, resolved, in the order in which it is evaluated. */
     public Filter filter() {
         return filter;

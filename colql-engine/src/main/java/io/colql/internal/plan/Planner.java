@@ -2,6 +2,7 @@ package io.colql.internal.plan;
 
 import io.colql.IndexKind;
 import io.colql.ReasonCode;
+import io.colql.internal.filter.Criterion;
 import io.colql.internal.filter.Filter;
 import io.colql.internal.index.Index;
 import io.colql.internal.index.OrderedIndex;
@@ -31,11 +32,11 @@ public final class Planner {
      * @param needed how many of the rows, in order, will be read at most
      * @param countOnly whether only their number is wanted
      */
-    public record Goal(Filter filter, List<SortKey> order, long needed, boolean hasCallback, boolean countOnly) {}
+    public record Goal(Criterion criterion, List<SortKey> order, long needed, boolean hasCallback, boolean countOnly) {}
 
     public static Plan plan(Version version, Goal goal) {
         Store store = version.store();
-        Filter filter = goal.filter().resolve(store);
+        Filter filter = goal.criterion().resolve(store);
         AccessSearch search = new AccessSearch(version, false);
         Access found = search.find(filter);
         Access access = found != null && beatsScan(found, filter, store, goal) ? found : null;

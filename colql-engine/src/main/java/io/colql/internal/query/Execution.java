@@ -61,7 +61,8 @@ public final class Execution<T> {
         boolean hasCallback = !spec.callbacks().isEmpty();
         long needed = hasCallback ? Long.MAX_VALUE : spec.window().end();
         return Planner.plan(
-                version, new Planner.Goal(spec.filter(), spec.order(), needed, hasCallback, countOnly && !hasCallback));
+                version,
+                new Planner.Goal(spec.criterion(), spec.order(), needed, hasCallback, countOnly && !hasCallback));
     }
 
     /** Plans a read, and asks the scheduler about the indexes that it wants. It may rebuild some on this thread. */

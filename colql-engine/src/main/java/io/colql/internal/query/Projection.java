@@ -6,7 +6,6 @@ import io.colql.Row;
 import io.colql.Schema;
 import io.colql.internal.expression.Operator;
 import io.colql.internal.filter.CellFilter;
-import io.colql.internal.filter.Filter;
 import io.colql.internal.filter.Reach;
 import io.colql.internal.row.ColumnName;
 import io.colql.internal.row.Shape;
@@ -105,7 +104,7 @@ public record Projection<T, R>(Scope<T> scope, QuerySpec<T> spec, Shape.View<R> 
         String operation = largest ? "top" : "bottom";
         int column = spec.shape().indexOf(name);
         List<SortKey> order = QuerySpec.concat(List.of(new SortKey(column, largest, false)), spec.order());
-        Filter valued = new CellFilter(column, CellSet.ALL, false, Reach.BROAD, Operator.IS_NOT_NULL.label());
+        CellFilter valued = new CellFilter(column, CellSet.ALL, false, Reach.BROAD, Operator.IS_NOT_NULL.label());
         if (spec.window().keepsAll()) {
             QuerySpec<T> query = spec.shape().codec(column).type().isNullable() ? spec.and(valued) : spec;
             return list(operation, query.withOrder(order).limit(count));
@@ -136,13 +135,15 @@ public record Projection<T, R>(Scope<T> scope, QuerySpec<T> spec, Shape.View<R> 
         return count;
     }
 
-    public void forEach(Consumer<? super R> action) {
+    /** Returns the number of rows. */
+    public long forEach(Consumer<? super R> action) {
         Execution<T> execution = start("forEach", spec);
         long count = 0;
         for (Iterator<R> rows = new Rows(execution.selection()); rows.hasNext(); count++) {
             action.accept(rows.next());
         }
         execution.finish(count);
+        return count;
     }
 
     public Iterator<R> iterator(String operation) {
@@ -177,11 +178,15 @@ public record Projection<T, R>(Scope<T> scope, QuerySpec<T> spec, Shape.View<R> 
         public boolean hasNext() {
             scope.checkOpen();
             if (next == size) {
-                cursor = cursor == null ? selection.cursor() : cursor;
-                size = cursor.next(batch) ? batch.size() : 0;
+                size = scope.attempt(this::refill) ? batch.size() : 0;
                 next = 0;
             }
             return next < size;
+        }
+
+        private boolean refill() {
+            cursor = cursor == null ? selection.cursor() : cursor;
+            return cursor.next(batch);
         }
 
         @Override

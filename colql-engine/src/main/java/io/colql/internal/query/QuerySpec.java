@@ -5,8 +5,8 @@ import io.colql.ErrorCode;
 import io.colql.internal.expression.Expression;
 import io.colql.internal.expression.SortTerm;
 import io.colql.internal.filter.Binder;
-import io.colql.internal.filter.Filter;
-import io.colql.internal.filter.Junction;
+import io.colql.internal.filter.Combination;
+import io.colql.internal.filter.Criterion;
 import io.colql.internal.row.ColumnName;
 import io.colql.internal.row.Shape;
 import io.colql.internal.scan.SortKey;
@@ -19,9 +19,9 @@ import java.util.stream.Stream;
 
 /** What a query selects, bound to a table's columns but to no version. */
 public record QuerySpec<T>(
-        Shape<T> shape, Filter filter, List<Predicate<? super T>> callbacks, List<SortKey> order, Window window) {
+        Shape<T> shape, Criterion criterion, List<Predicate<? super T>> callbacks, List<SortKey> order, Window window) {
     public static <T> QuerySpec<T> all(Shape<T> shape) {
-        return new QuerySpec<>(shape, Junction.ALWAYS, List.of(), List.of(), Window.ALL);
+        return new QuerySpec<>(shape, Combination.ALWAYS, List.of(), List.of(), Window.ALL);
     }
 
     public QuerySpec<T> where(Expression condition) {
@@ -29,17 +29,14 @@ public record QuerySpec<T>(
         return and(Binder.bind(shape, condition));
     }
 
-    QuerySpec<T> and(Filter more) {
-        // Left for the planner to join once, since joining here would sort the same ranges again for every call.
-        List<Filter> parts = new ArrayList<>(filter.conjuncts());
-        parts.addAll(more.conjuncts());
-        Filter both = parts.size() == 1 ? parts.get(0) : new Junction(true, parts);
+    QuerySpec<T> and(Criterion more) {
+        Criterion both = criterion.equals(Combination.ALWAYS) ? more : Combination.of(true, List.of(criterion, more));
         return new QuerySpec<>(shape, both, callbacks, order, window);
     }
 
     public QuerySpec<T> filter(Predicate<? super T> callback) {
         checkNoWindow(window, "filter");
-        return new QuerySpec<>(shape, filter, concat(callbacks, List.of(callback)), order, window);
+        return new QuerySpec<>(shape, criterion, concat(callbacks, List.of(callback)), order, window);
     }
 
     public QuerySpec<T> orderBy(List<SortTerm> terms) {
@@ -63,11 +60,11 @@ public record QuerySpec<T>(
     }
 
     QuerySpec<T> withWindow(Window replacement) {
-        return new QuerySpec<>(shape, filter, callbacks, order, replacement);
+        return new QuerySpec<>(shape, criterion, callbacks, order, replacement);
     }
 
     QuerySpec<T> withOrder(List<SortKey> keys) {
-        return new QuerySpec<>(shape, filter, callbacks, keys, window);
+        return new QuerySpec<>(shape, criterion, callbacks, keys, window);
     }
 
     /** Returns a query of the same rows for a caller that does not care in what order they come. */

@@ -87,7 +87,7 @@ final class RecordHandles {
         if (from != to && !numbers && !names) {
             throw source.unsupported("component " + component.getName(), "a column of " + to.getSimpleName());
         }
-        Codec target = Codec.of(RowType.typeOf(component), null, component.getName());
+        Codec target = source.as(RowType.typeOf(component));
         return value -> {
             if (value == null) {
                 target.checkNullable();

@@ -16,7 +16,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The entries of a {@link io.colql.Row}. The rows of one result share their names. Immutable. */
-public final class RowValues extends AbstractMap<String, Object> {
+public final class RowValues extends AbstractMap<String, @Nullable Object> {
     private final Names names;
     private final @Nullable Object[] values;
 
@@ -81,12 +81,12 @@ public final class RowValues extends AbstractMap<String, Object> {
     }
 
     @Override
-    public Set<Entry<String, Object>> entrySet() {
+    public Set<Entry<String, @Nullable Object>> entrySet() {
         return new AbstractSet<>() {
             @Override
-            public Iterator<Entry<String, Object>> iterator() {
+            public Iterator<Entry<String, @Nullable Object>> iterator() {
                 return IntStream.range(0, values.length)
-                        .<Entry<String, Object>>mapToObj(
+                        .<Entry<String, @Nullable Object>>mapToObj(
                                 i -> new SimpleImmutableEntry<>(names.list().get(i), values[i]))
                         .iterator();
             }

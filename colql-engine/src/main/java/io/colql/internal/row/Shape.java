@@ -26,7 +26,7 @@ public final class Shape<T> {
     private final View<T> whole;
     private final RowWriter<T> writer;
     private final boolean constructorChecksRows;
-    private final @Nullable TimeCutter<T> cutter;
+    private final @Nullable StoredForm<T> storedForm;
     private final Map<Class<?>, View<?>> recordViews = new ConcurrentHashMap<>();
 
     /**
@@ -54,7 +54,7 @@ public final class Shape<T> {
             this.writer = (editor, row, value, stored) -> writeRow(editor, row, (Row) value);
             this.constructorChecksRows = false;
         }
-        this.cutter = constructorChecksRows ? TimeCutter.of(rowType, codecs) : null;
+        this.storedForm = constructorChecksRows ? StoredForm.of(rowType, codecs) : null;
     }
 
     public String table() {
@@ -184,7 +184,7 @@ public final class Shape<T> {
             ErrorCode code = value == null ? ErrorCode.NULL_VALUE : ErrorCode.TYPE_MISMATCH;
             throw Messages.refusal(code, table, null, "a row of type " + rowType.getSimpleName(), value);
         }
-        return cutter == null ? value : cutter.cut(value);
+        return storedForm == null ? value : storedForm.apply(value);
     }
 
     private Row readRow(RowValues.Names rowNames, int[] columns, Store store, int row) {

@@ -19,15 +19,6 @@ final class Block {
     private long min = Long.MAX_VALUE;
     private long max = Long.MIN_VALUE;
 
-    /** Returns the bits in a lane of a block with these bounds. */
-    static int widthFor(long min, long max) {
-        int width = 1;
-        while (Long.compareUnsigned(max - min, Page.laneMask(width)) > 0) {
-            width *= 2;
-        }
-        return width;
-    }
-
     /** Returns the cell that a lane of 0 stands for: the minimum, lowered until the largest lane fits a long. */
     static long baseFor(long min, int width) {
         return width == Long.SIZE ? Long.MIN_VALUE : Math.min(min, Long.MAX_VALUE - Page.laneMask(width));
@@ -56,7 +47,7 @@ final class Block {
             out.writeLongs(nulls, groups);
         }
         if (min <= max) {
-            int width = widthFor(min, max);
+            int width = Page.widthFor(min, max);
             pack(width, groups);
             out.writeLong(min);
             out.writeLong(max);

@@ -65,7 +65,7 @@ final class ColumnReader {
         long max = in.readLong();
         // A type's cells form one range, so bounds that are valid and true vouch for every cell.
         check(min <= max && isValid(min) && isValid(max), "a block's bounds are not those of any values");
-        int width = Block.widthFor(min, max);
+        int width = Page.widthFor(min, max);
         long[] words = new long[groups * width];
         in.readLongs(words, words.length);
         Page block = new Page(words, width, Block.baseFor(min, width), min, max, nulls);

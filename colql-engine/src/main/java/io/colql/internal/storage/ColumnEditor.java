@@ -5,6 +5,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes the next state of one column, and notes which of its earlier rows changed. */
 public final class ColumnEditor {
+    private static final long NO_CODE = -1;
+
     private final ColumnData original;
     private final int originalRows;
     private final Directory.Editor pages;
@@ -27,8 +29,11 @@ public final class ColumnEditor {
         if (row == rows) {
             page.append(cell);
             rows++;
-        } else if (page.update(Layout.offsetOf(row), cell) && row < originalRows) {
-            changed.add(row);
+        } else {
+            long code = codeAt(page, row);
+            if (page.update(Layout.offsetOf(row), cell)) {
+                overwritten(row, code);
+            }
         }
     }
 
@@ -38,8 +43,35 @@ public final class ColumnEditor {
         if (row == rows) {
             page.appendNull();
             rows++;
-        } else if (page.updateToNull(Layout.offsetOf(row)) && row < originalRows) {
+        } else {
+            long code = codeAt(page, row);
+            if (page.updateToNull(Layout.offsetOf(row))) {
+                overwritten(row, code);
+            }
+        }
+    }
+
+    private long codeAt(PageEditor page, int row) {
+        int offset = Layout.offsetOf(row);
+        return original.isInterned() && !page.isNull(offset) ? page.cell(offset) : NO_CODE;
+    }
+
+    private void overwritten(int row, long code) {
+        if (row < originalRows) {
             changed.add(row);
+        }
+        if (code != NO_CODE) {
+            dictionary().release(code);
+        }
+    }
+
+    /** Notes that these rows of an interned column are being deleted. */
+    void releaseValues(int[] ascendingRows) {
+        for (int row : ascendingRows) {
+            long code = codeAt(open(row), row);
+            if (code != NO_CODE) {
+                dictionary().release(code);
+            }
         }
     }
 
@@ -73,7 +105,7 @@ public final class ColumnEditor {
     /** Returns the column as edited so far. Further edits may show through it, so publish only the last. */
     public ColumnData toColumn() {
         close();
-        Dictionary values = original.isInterned() ? dictionary().toDictionary(changed.size()) : null;
+        Dictionary values = original.isInterned() ? dictionary().toDictionary() : null;
         return new ColumnData(original.encoding(), pages.view(), values);
     }
 

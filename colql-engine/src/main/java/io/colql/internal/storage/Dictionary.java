@@ -3,36 +3,37 @@ package io.colql.internal.storage;
 import io.colql.internal.util.Hashing;
 import io.colql.internal.util.HeapSize;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The different values of an interned column, as byte strings numbered in order of arrival. This is one version's
  * view: later versions append to the same arrays, past its {@link #size()}.
  */
 public final class Dictionary implements Journaled {
-    /** What a value costs beside its bytes, roughly. */
-    static final int ENTRY_OVERHEAD = 12;
+    /** So little weight is not worth keeping track of. */
+    static final int LIGHT = Layout.TINY ? 256 : 32_768;
 
     final DictionaryBlock[] blocks;
     final CodeTable codes;
     final int size;
     /** The bytes of all values, with their overhead. */
     final long weight;
-    /** The weight when the column was last searched for dead values. */
-    final long sweptWeight;
-    /** The cells overwritten since then. Each may have left a dead value. */
-    final long overwritten;
+    /** The weight of the cells overwritten or deleted since the last sweep. No more than this has died since. */
+    final long released;
+    /** The last block as this version knew it, before a later write could put a larger copy in its place. */
+    private final @Nullable DictionaryBlock last;
 
-    Dictionary(DictionaryBlock[] blocks, CodeTable codes, int size, long weight, long sweptWeight, long overwritten) {
+    Dictionary(DictionaryBlock[] blocks, CodeTable codes, int size, long weight, long released) {
         this.blocks = blocks;
         this.codes = codes;
         this.size = size;
         this.weight = weight;
-        this.sweptWeight = sweptWeight;
-        this.overwritten = overwritten;
+        this.released = released;
+        this.last = size == 0 ? null : block(size - 1);
     }
 
     static Dictionary empty() {
-        return new Dictionary(new DictionaryBlock[0], new CodeTable(0), 0, 0, 0, 0);
+        return new Dictionary(new DictionaryBlock[0], new CodeTable(0), 0, 0, 0);
     }
 
     public int size() {
@@ -59,6 +60,18 @@ public final class Dictionary implements Journaled {
         return predicate.test(block.bytes, block.start(code), block.end(code));
     }
 
+    /** Tests the codes from a multiple of 64 up to {@code end}, and writes each word of answers whole. */
+    public void test(int first, int end, BytesPredicate predicate, long[] answers) {
+        for (int code = first; code < end; ) {
+            int word = code / Long.SIZE;
+            long found = 0;
+            for (int last = Math.min(end, code + Long.SIZE); code < last; code++) {
+                found |= (test(code, predicate) ? 1L : 0L) << code;
+            }
+            answers[word] = found;
+        }
+    }
+
     /** Compares by unsigned bytes, which for UTF-8 is by code point. */
     public int compare(int left, int right) {
         if (left == right) {
@@ -75,13 +88,11 @@ public final class Dictionary implements Journaled {
 
     /** Returns whether enough may have died to pay for a pass over a column of this many rows. */
     public boolean isWorthSweeping(int rows) {
-        long worthwhile = (Layout.TINY ? 256 : 32_768) + rows / 4L;
-        boolean grown = weight - sweptWeight > Math.max(sweptWeight / 2, worthwhile);
-        return overwritten > 0 && (grown || (overwritten > rows / 2 && weight > worthwhile));
+        return Math.min(released, weight) > Math.max(weight / 3, LIGHT + rows / 4L);
     }
 
     Dictionary swept() {
-        return new Dictionary(blocks, codes, size, weight, weight, 0);
+        return new Dictionary(blocks, codes, size, weight, 0);
     }
 
     @Override
@@ -93,6 +104,9 @@ public final class Dictionary implements Journaled {
     public void rollBack() {
         codes.rollBack();
         Arrays.fill(blocks, blockCount(), blocks.length, null);
+        if (last != null) {
+            blocks[blockCount() - 1] = last;
+        }
     }
 
     private int blockCount() {

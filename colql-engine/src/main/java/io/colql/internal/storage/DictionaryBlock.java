@@ -19,6 +19,9 @@ final class DictionaryBlock {
     private static final int CACHED_CODES = 4 * SIZE;
 
     private static final int CACHED_LENGTH = 64;
+    /** What a value costs beside its bytes, roughly. */
+    static final int ENTRY_OVERHEAD = 12;
+
     private static final int OBJECT_BYTES = 24;
 
     final byte[] bytes;
@@ -42,6 +45,11 @@ final class DictionaryBlock {
 
     int end(int code) {
         return ends[code & (SIZE - 1)];
+    }
+
+    /** Returns roughly what a value costs. */
+    long weight(int code) {
+        return (long) end(code) - start(code) + ENTRY_OVERHEAD;
     }
 
     /** Stores the next value, and returns the block that holds it: this one or a resized copy. */

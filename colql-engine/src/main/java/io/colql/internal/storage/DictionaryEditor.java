@@ -13,21 +13,21 @@ public final class DictionaryEditor {
     /** A small write is over before a cache of recent strings would pay for itself. */
     private static final int CALLS_BEFORE_CACHING = 32;
 
-    private final Dictionary original;
     private DictionaryBlock[] blocks;
     private CodeTable codes;
     private int size;
     private long weight;
+    private long released;
     private int calls;
     private @Nullable String @Nullable [] recentTexts;
     private int[] recentCodes = IntArrays.EMPTY_ARRAY;
 
     DictionaryEditor(Dictionary original) {
-        this.original = original;
         this.blocks = original.blocks;
         this.codes = original.codes;
         this.size = original.size;
         this.weight = original.weight;
+        this.released = original.released;
     }
 
     /** Returns the code of a text, which is encoded only if it has not come by lately. */
@@ -68,7 +68,7 @@ public final class DictionaryEditor {
         DictionaryBlock block = size % DictionaryBlock.SIZE == 0 ? new DictionaryBlock(size) : blocks[index];
         blocks[index] = block.append(size, bytes, from, to);
         codes.add(hash, size);
-        weight += to - from + Dictionary.ENTRY_OVERHEAD;
+        weight += blocks[index].weight(size);
         return size++;
     }
 
@@ -81,7 +81,14 @@ public final class DictionaryEditor {
         codes = larger;
     }
 
-    Dictionary toDictionary(int overwritten) {
-        return new Dictionary(blocks, codes, size, weight, original.sweptWeight, original.overwritten + overwritten);
+    /** Notes that a cell no longer holds a value, which may thus be dead. */
+    void release(long code) {
+        if (weight > Dictionary.LIGHT) {
+            released += blocks[(int) code >>> DictionaryBlock.SHIFT].weight((int) code);
+        }
+    }
+
+    Dictionary toDictionary() {
+        return new Dictionary(blocks, codes, size, weight, released);
     }
 }

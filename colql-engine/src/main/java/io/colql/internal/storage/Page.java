@@ -88,6 +88,15 @@ public final class Page {
         return nulls != null && Masks.get(nulls, offset);
     }
 
+    /** Returns the narrowest width whose lanes reach from one cell to a higher one. */
+    public static int widthFor(long min, long max) {
+        int width = 1;
+        while (Long.compareUnsigned(max - min, laneMask(width)) > 0) {
+            width *= 2;
+        }
+        return width;
+    }
+
     /** Returns the largest lane of a width. */
     public static long laneMask(int width) {
         return -1L >>> -width;

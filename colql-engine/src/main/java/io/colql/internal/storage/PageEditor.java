@@ -60,7 +60,7 @@ final class PageEditor {
     /** Sets a cell, and returns whether that changed it. */
     boolean update(int offset, long cell) {
         boolean wasNull = isNull(offset);
-        if (!wasNull && base + Page.lane(words, width, offset) == cell) {
+        if (!wasNull && cell(offset) == cell) {
             return false;
         }
         include(cell);
@@ -95,7 +95,11 @@ final class PageEditor {
         return new Page(words, width, base, min, max, nulls);
     }
 
-    private boolean isNull(int offset) {
+    long cell(int offset) {
+        return base + Page.lane(words, width, offset);
+    }
+
+    boolean isNull(int offset) {
         return nulls != null && Masks.get(nulls, offset);
     }
 
@@ -129,15 +133,12 @@ final class PageEditor {
     }
 
     private void repack(boolean falling) {
-        int newWidth = 1;
-        while (Long.compareUnsigned(max - min, Page.laneMask(newWidth)) > 0) {
-            newWidth *= 2;
-        }
+        int newWidth = Page.widthFor(min, max);
         long newBase = baseFor(newWidth, falling);
         long[] packed = new long[words.length / width * newWidth];
         for (int offset = 0; offset < rows; offset++) {
             if (!isNull(offset)) {
-                Page.setLane(packed, newWidth, offset, base + Page.lane(words, width, offset) - newBase);
+                Page.setLane(packed, newWidth, offset, cell(offset) - newBase);
             }
         }
         words = packed;

@@ -9,12 +9,15 @@ package io.colql.internal.storage;
 public record Sketch(Page codes, long origin, int shift) {
     private static final int WIDTH = 16;
 
+    /** How many times as many words the page has as its sketch. */
+    public static final int SAVING = Long.SIZE / WIDTH;
+
     /** Sketches a page whose lanes are its cells in row order. The codes of cells outside its bounds hold anything. */
     static Sketch of(Page page) {
         int shift = Math.max(0, Long.SIZE - Long.numberOfLeadingZeros(page.max() - page.min()) - WIDTH);
         long[] lanes = page.words();
         long offset = page.base() - page.min();
-        long[] words = new long[lanes.length / (Long.SIZE / WIDTH)];
+        long[] words = new long[lanes.length / SAVING];
         for (int word = 0; word < words.length; word++) {
             int firstRow = word / WIDTH * Long.SIZE + word % WIDTH;
             for (int lane = 0; lane < Long.SIZE; lane += WIDTH) {

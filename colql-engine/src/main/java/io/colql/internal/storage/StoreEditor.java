@@ -46,6 +46,12 @@ public final class StoreEditor {
 
     /** Deletes live rows, and releases each page that is left with none. */
     public void delete(int[] ascendingRows) {
+        for (int index = 0; index < columns.length; index++) {
+            ColumnData data = original.column(index);
+            if (data.isInterned() && data.dictionary().weight > Dictionary.LIGHT) {
+                column(index).releaseValues(ascendingRows);
+            }
+        }
         for (int i = 0; i < ascendingRows.length; ) {
             int page = Layout.pageOf(ascendingRows[i]);
             long[] marks = deleted.view().page(page).words().clone();

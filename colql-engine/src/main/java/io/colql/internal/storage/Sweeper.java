@@ -31,10 +31,7 @@ public final class Sweeper {
         Dictionary dictionary = column.dictionary();
         BitSet used = usedCodes(store, column);
         long usedWeight = used.stream()
-                .mapToLong(code -> {
-                    DictionaryBlock block = dictionary.block(code);
-                    return block.end(code) - block.start(code) + (long) Dictionary.ENTRY_OVERHEAD;
-                })
+                .mapToLong(code -> dictionary.block(code).weight(code))
                 .sum();
         if (usedWeight > dictionary.weight - dictionary.weight / 8) {
             return Optional.empty();

@@ -17,25 +17,20 @@ import io.colql.internal.rebuild.Rebuilder;
 import io.colql.internal.row.ColumnName;
 import io.colql.internal.row.Shape;
 import io.colql.internal.storage.Store;
-import io.colql.internal.storage.StoreEditor;
-import io.colql.internal.util.Log;
-import io.colql.internal.util.Ticker;
-import io.colql.internal.version.Compaction;
 import io.colql.internal.version.Draft;
 import io.colql.internal.version.Publisher;
 import io.colql.internal.version.Reload;
 import io.colql.internal.version.Version;
 import io.colql.internal.write.OpenTransaction;
 import io.colql.internal.write.WriteScope;
+import io.colql.internal.write.Writes;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -43,23 +38,16 @@ import org.jspecify.annotations.Nullable;
 
 /** The engine behind a {@link ColTable}. Readers take its current version; writers take turns to replace it. */
 public final class Table<T> implements WriteScope<T> {
-    /** How long to leave a table untidy after tidying ran out of memory, so that not every write tries again. */
-    private static final long TIDY_PAUSE_NANOS = TimeUnit.SECONDS.toNanos(10);
-
     private final Shape<T> shape;
     private final Publisher publisher;
     private final Rebuilder rebuilder;
     private final QueryContext context;
-    private final Ticker ticker;
+    private final Tidier tidier;
     /** The threads that are loading new rows off to the side. They hold no lock, but are inside a write. */
     private final Set<Thread> loaders = ConcurrentHashMap.newKeySet();
 
-    private boolean tidyingPaused;
-    private long tidyingFailedAt;
-
     public Table(Shape<T> shape, List<IndexDefinition> definitions, RebuildSettings rebuilds, QuerySettings queries) {
         this.shape = shape;
-        this.ticker = rebuilds.ticker();
         Store empty = shape.emptyStore();
         Version first = new Version(empty, List.of(), 0, 0);
         for (IndexDefinition definition : definitions) {
@@ -68,6 +56,7 @@ public final class Table<T> implements WriteScope<T> {
         this.publisher = new Publisher(first);
         this.rebuilder = new Rebuilder(shape.table(), rebuilds, publisher);
         this.context = new QueryContext(shape, queries, rebuilder);
+        this.tidier = new Tidier(shape, publisher, rebuilder, rebuilds.ticker());
         first.indexes().forEach(rebuilder::register);
         first.indexes().forEach(index -> rebuilder.created(index, empty));
     }
@@ -106,7 +95,14 @@ public final class Table<T> implements WriteScope<T> {
         return new Pinned<>(this, version());
     }
 
-    private record Pinned<T>(Table<T> table, Version version) implements Scope<T> {
+    private record Pinned<T>(Table<T> table, Version pinned) implements Scope<T> {
+        /** Until the next write the table has the same rows, and perhaps an index that has since been rebuilt. */
+        @Override
+        public Version version() {
+            Version current = table.version();
+            return current.sequence() == pinned.sequence() ? current : pinned;
+        }
+
         @Override
         public Shape<T> shape() {
             return table.shape;
@@ -119,7 +115,7 @@ public final class Table<T> implements WriteScope<T> {
 
         @Override
         public boolean isCurrent() {
-            return version.sequence() == table.version().sequence() && table.isCurrent();
+            return pinned.sequence() == table.version().sequence() && table.isCurrent();
         }
     }
 
@@ -144,40 +140,11 @@ public final class Table<T> implements WriteScope<T> {
                 throw thrown;
             } finally {
                 transaction.end();
-                afterWrite(base);
+                tidier.afterWrite(base);
             }
             return result;
         } finally {
             publisher.unlock();
-        }
-    }
-
-    /** The write's outcome is settled by now, so running out of memory here must not look like its failure. */
-    private void afterWrite(Version base) {
-        try {
-            rebuilder.afterPublish(base, version());
-            tidyingPaused = tidyingPaused && ticker.nanos() - tidyingFailedAt < TIDY_PAUSE_NANOS;
-            while (!tidyingPaused) {
-                Version untidy = version();
-                Optional<Version> tidier = Compaction.tidy(shape, untidy);
-                if (tidier.isEmpty()) {
-                    return;
-                }
-                publisher.publish(tidier.get());
-                rebuilder.afterPublish(untidy, tidier.get());
-            }
-        } catch (OutOfMemoryError | StackOverflowError exhausted) {
-            pauseTidying(exhausted);
-        }
-    }
-
-    private void pauseTidying(Error failure) {
-        tidyingPaused = true;
-        try {
-            tidyingFailedAt = ticker.nanos();
-            Log.dropped("A compaction", shape.table(), failure);
-        } catch (OutOfMemoryError | StackOverflowError stillExhausted) {
-            // Even loading a class or a constant for the first time takes memory.
         }
     }
 
@@ -198,11 +165,7 @@ public final class Table<T> implements WriteScope<T> {
 
     /** Replaces all rows with a source's, as {@link #replaceStore} does. */
     public long replace(Consumer<RowSink> source) {
-        return replaceStore(() -> {
-            StoreEditor editor = new StoreEditor(shape.table(), shape.emptyStore());
-            EditorSink.load(shape, editor, source);
-            return editor.toStore();
-        });
+        return Writes.replaceWith(this, editor -> EditorSink.load(shape, editor, source));
     }
 
     /** Loads and indexes without the lock, so that neither writes nor rebuilds wait, and takes it only to swap. */

@@ -27,7 +27,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** A table's diagnostics. Being records of plain values, they also serialize as JSON. */
+/** A table's diagnostics, as plain values that pin no version. */
 public record TableReport(
         String name,
         long rowCount,

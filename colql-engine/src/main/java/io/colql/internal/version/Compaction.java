@@ -83,7 +83,7 @@ public final class Compaction {
                 OrderedIndex next = ordered.nextGeneration(sequence);
                 indexes.add(
                         ordered.build() == null
-                                ? next
+                                ? next.withoutBuild(ordered.loss())
                                 : next.withBuild(remap(ordered, before, after, row -> row), sequence));
             } else {
                 indexes.add(rehash(shape, index, after));

@@ -65,6 +65,18 @@ public final class OpenTransaction<T> implements WriteScope<T> {
     }
 
     @Override
+    public <R> R attempt(Supplier<R> operation) {
+        try {
+            return operation.get();
+        } catch (Throwable thrown) {
+            if (failure == null && owner.equals(Thread.currentThread())) {
+                failure = thrown;
+            }
+            throw thrown;
+        }
+    }
+
+    @Override
     public boolean isCurrent() {
         return false;
     }

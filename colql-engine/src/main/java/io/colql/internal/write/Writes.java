@@ -18,6 +18,7 @@ import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.ints.IntArrays;
 import java.util.List;
 import java.util.function.BinaryOperator;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The writing statements. Each checks its arguments within the write, so that a mistake dooms a transaction too. */
@@ -29,10 +30,15 @@ public final class Writes {
     }
 
     public static <T> long replace(WriteScope<T> scope, @Nullable Iterable<? extends T> rows) {
+        return replaceWith(scope, editor -> appendAll(scope.shape(), editor, rows));
+    }
+
+    /** Replaces all rows with those that are added to an empty store. */
+    public static <T> long replaceWith(WriteScope<T> scope, Consumer<StoreEditor> fill) {
         Shape<T> shape = scope.shape();
         return scope.replaceStore(() -> {
             StoreEditor editor = new StoreEditor(shape.table(), shape.emptyStore());
-            appendAll(shape, editor, rows);
+            fill.accept(editor);
             return editor.toStore();
         });
     }

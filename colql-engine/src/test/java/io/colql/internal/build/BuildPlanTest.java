@@ -24,7 +24,6 @@ import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -120,9 +119,10 @@ class BuildPlanTest {
         assertBuilds(new BuildPlan(store, index, Long.MAX_VALUE), plainSort());
     }
 
-    @Test
-    void validationNoticesASwapAtEveryPosition() {
-        start(Keys.HALF_NULL);
+    @ParameterizedTest
+    @EnumSource(Keys.class)
+    void validationNoticesASwapAtEveryPosition(Keys drawn) {
+        start(drawn);
         write(600, 0, 0);
         for (int position = 1; position < 600; position++) {
             int second = position;

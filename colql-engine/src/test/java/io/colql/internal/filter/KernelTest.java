@@ -1,7 +1,9 @@
 package io.colql.internal.filter;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.colql.internal.expression.Operator;
 import io.colql.internal.storage.CellSet;
 import io.colql.internal.storage.ColumnData;
 import io.colql.internal.storage.ColumnEditor;
@@ -12,12 +14,15 @@ import io.colql.internal.storage.Page;
 import io.colql.internal.storage.Store;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.IntPredicate;
 import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -37,22 +42,67 @@ class KernelTest {
             LongSupplier cells = cellsOf(bits, random);
             Store store = storeOf(cells, round % 3 == 0, random);
             for (int ranges : RANGES) {
-                CellFilter filter =
-                        new CellFilter(0, setOf(ranges, cells, random), random.nextBoolean(), Reach.RANGES, "");
-                for (int page = 0; page < store.pageCount(); page++) {
-                    long[] mask = maskOf(store, page, random);
-                    long[] expected = mask.clone();
-                    for (int offset = 0; offset < store.rowsIn(page); offset++) {
-                        if (!filter.test(store, Layout.firstRowOf(page) + offset)) {
-                            Masks.clear(expected, offset);
-                        }
-                    }
-                    filter.narrow(store, page, mask);
-                    assertThat(mask).as("round %d, %d ranges", round, ranges).isEqualTo(expected);
-                    assertThat(filter.mayMatch(store, page) || Masks.isEmpty(expected))
-                            .isTrue();
+                Reach reach = random.nextBoolean() ? Reach.POINTS : Reach.RANGES;
+                CellFilter filter = new CellFilter(0, setOf(ranges, cells, random), random.nextBoolean(), reach, "");
+                assertNarrowsAsItTests(filter, store, random);
+            }
+        }
+    }
+
+    private static void assertNarrowsAsItTests(Filter filter, Store store, SplittableRandom random) {
+        for (int page = 0; page < store.pageCount(); page++) {
+            long[] mask = maskOf(store, page, random);
+            long[] expected = mask.clone();
+            for (int offset = 0; offset < store.rowsIn(page); offset++) {
+                if (!filter.test(store, Layout.firstRowOf(page) + offset)) {
+                    Masks.clear(expected, offset);
                 }
             }
+            filter.narrow(store, page, mask);
+            assertThat(mask).as("page %d", page).isEqualTo(expected);
+            assertThat(filter.mayMatch(store, page) || Masks.isEmpty(expected)).isTrue();
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 3, 20, 1_000})
+    void narrowingByTextAgreesWithTestingEachRow(int rowsPerValue) {
+        SplittableRandom random = new SplittableRandom(rowsPerValue);
+        int rows = 5 * Layout.PAGE_ROWS + 7;
+        ColumnEditor editor = new ColumnEditor(ColumnData.empty(Encoding.INTERNED), 0);
+        for (int row = 0; row < rows; row++) {
+            byte[] value =
+                    Integer.toString(random.nextInt(1 + rows / rowsPerValue)).getBytes(UTF_8);
+            if (random.nextInt(10) == 0) {
+                editor.setNull(row);
+            } else {
+                editor.set(row, editor.dictionary().intern(value));
+            }
+        }
+        Store store = Store.adopt(new ColumnData[] {editor.toColumn()}, rows);
+        for (int digit = 0; digit < 10; digit++) {
+            Filter filter = new TextFilter(0, TextMatchers.matching(Operator.CONTAINS, "" + digit), "");
+            assertNarrowsAsItTests(filter, store, random);
+        }
+    }
+
+    @Test
+    void comparingTextByWordsAgreesWithComparingItsBytes() {
+        SplittableRandom random = new SplittableRandom(1);
+        byte[] alphabet = {0, 1, 127, -128, -1};
+        for (int round = 0; round < 20_000; round++) {
+            byte[] bytes = new byte[30];
+            for (int i = 0; i < bytes.length; i++) {
+                bytes[i] = alphabet[random.nextInt(alphabet.length)];
+            }
+            int to = random.nextInt(2, bytes.length);
+            byte[] bound = Arrays.copyOfRange(bytes, 2, random.nextInt(2, bytes.length));
+            bytes[random.nextInt(bytes.length)] = alphabet[random.nextInt(alphabet.length)];
+            int order = Arrays.compareUnsigned(bytes, 2, to, bound, 0, bound.length);
+            assertThat(Stream.of(Operator.LT, Operator.LTE, Operator.BETWEEN, Operator.GTE, Operator.GT)
+                            .map(operator -> TextMatchers.comparing(operator, List.of(bound))
+                                    .test(bytes, 2, to)))
+                    .containsExactly(order < 0, order <= 0, order == 0, order >= 0, order > 0);
         }
     }
 

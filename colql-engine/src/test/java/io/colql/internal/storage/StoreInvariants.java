@@ -67,7 +67,7 @@ public final class StoreInvariants {
         long weight = 0;
         for (int code = 0; code < dictionary.size(); code++) {
             byte[] value = dictionary.value(code);
-            weight += value.length + Dictionary.ENTRY_OVERHEAD;
+            weight += value.length + DictionaryBlock.ENTRY_OVERHEAD;
             require(dictionary.find(value) == code, () -> name + " has a value twice, or cannot find it");
             require(
                     dictionary.text(code).equals(new String(value, StandardCharsets.UTF_8)),

@@ -2,6 +2,7 @@ package io.colql.internal.version;
 
 import static io.colql.Columns.col;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.colql.ColTable;
 import io.colql.EqualityIndex;
@@ -9,6 +10,7 @@ import io.colql.IndexDiagnostics;
 import io.colql.IndexState;
 import io.colql.IndexingPolicy;
 import io.colql.NumberColumn;
+import io.colql.ReadQuery;
 import io.colql.ScanType;
 import io.colql.SortedIndex;
 import io.colql.TableView;
@@ -149,6 +151,46 @@ class CompactionTest {
         long before = TableAccess.of(table).version().sequence();
         write.run();
         assertThat(TableAccess.of(table).version().sequence()).isGreaterThan(before);
+    }
+
+    @Test
+    void theTextOfAFewDeletedRowsIsDropped() {
+        long before = table.diagnostics().dataBytes();
+        for (int i = 0; i < 100; i++) {
+            table.insert(new Item(-1, null, "x".repeat(20_000) + i, null));
+            table.deleteBy(ID, -1L);
+        }
+        assertThat(table.diagnostics().dataBytes()).isLessThan(before + 150_000);
+        assertHoles(100, 1);
+    }
+
+    @Test
+    void soIsTextThatOneBatchBothAddsAndOverwrites() {
+        table.dropUniqueIndex("code");
+        long before = table.diagnostics().dataBytes();
+        table.upsertMany(IntStream.range(0, 2_000)
+                .mapToObj(i -> new Item(-1, null, "x".repeat(1_000) + i, null))
+                .toList());
+        assertThat(table.diagnostics().dataBytes()).isLessThan(before + 50_000);
+    }
+
+    @Test
+    void aFailedWriteLeavesNoTextBehind() {
+        long before = table.diagnostics().dataBytes();
+        Item duplicate = new Item(1, null, "x".repeat(1_000_000), null);
+        assertThatThrownBy(() -> table.insert(duplicate)).hasMessageStartingWith("DUPLICATE_KEY");
+        assertThat(table.diagnostics().dataBytes()).isEqualTo(before);
+    }
+
+    @Test
+    void aSnapshotOfTheCurrentRowsGainsFromARebuild() {
+        table.updateBy(ID, 1L, col(Item::rank).to(5));
+        ReadQuery<Item> pinned = table.snapshot().where(col(Item::rank).eq(5));
+        assertThat(pinned.count()).isEqualTo(1);
+        executor.runAll();
+        assertThat(pinned.explain().scanType()).isEqualTo(ScanType.INDEX);
+        table.deleteBy(ID, 1L);
+        assertThat(pinned.count()).isEqualTo(1);
     }
 
     @Test

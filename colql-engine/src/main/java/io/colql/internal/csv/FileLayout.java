@@ -6,7 +6,7 @@ package io.colql.internal.csv;
  * @param firstLine the line of the header, or of the first row if there is none
  * @param padded whether spaces may stand between a separator and a quote, which takes FastCSV's slower parser
  */
-record Layout(char separator, int firstLine, boolean hasHeader, boolean padded) {
+record FileLayout(char separator, int firstLine, boolean hasHeader, boolean padded) {
     /** The separator of a file with one column: a noncharacter, which text does not hold. */
     static final char NO_SEPARATOR = '\uFFFF';
 }

@@ -13,7 +13,7 @@ import java.util.Iterator;
 import java.util.List;
 
 /** One pass over a file's rows. It skips blank ones, and refuses one that is wider or narrower than the header. */
-final class RowCursor implements AutoCloseable {
+final class CsvCursor implements AutoCloseable {
     /** Room for the largest cell that a table takes, were it all doubled quotes, and for FastCSV's read-ahead. */
     private static final int MAX_CELL_CHARS = 2 * Limits.CELL_BYTES + (1 << 16);
 
@@ -21,7 +21,7 @@ final class RowCursor implements AutoCloseable {
     private static final char NO_QUOTE = '\uFFFE';
 
     private final CsvInput input;
-    private final Layout layout;
+    private final FileLayout layout;
     private final Cells cells = new Cells();
     private final CsvReader<Cells> reader;
     private final Iterator<Cells> rows;
@@ -30,7 +30,7 @@ final class RowCursor implements AutoCloseable {
     private int requiredCells;
     private boolean firstRowWaits;
 
-    RowCursor(CsvInput input, CsvSettings settings, Layout layout) {
+    CsvCursor(CsvInput input, CsvSettings settings, FileLayout layout) {
         this.input = input;
         this.layout = layout;
         try {

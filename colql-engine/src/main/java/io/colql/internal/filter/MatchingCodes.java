@@ -1,0 +1,62 @@
+package io.colql.internal.filter;
+
+import io.colql.internal.storage.BytesPredicate;
+import io.colql.internal.storage.Dictionary;
+import io.colql.internal.storage.Layout;
+import io.colql.internal.storage.Page;
+import it.unimi.dsi.fastutil.HashCommon;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicIntegerArray;
+
+/**
+ * A bit for each value of a large dictionary that passes a test. The bits are worked out from the first code on, only
+ * as far as a scan needs, by whichever of its threads gets there first.
+ */
+final class MatchingCodes {
+    private static final int RUN = Layout.PAGE_ROWS;
+
+    private final Dictionary dictionary;
+    private final BytesPredicate matcher;
+    private final long[] bits;
+    private final CellProbe probe;
+    private final AtomicInteger nextRun = new AtomicInteger();
+    private final AtomicIntegerArray done;
+    /** All runs before this one are done. A race may set it back, which only repeats a check. */
+    private volatile int settled;
+
+    MatchingCodes(Dictionary dictionary, BytesPredicate matcher) {
+        this.dictionary = dictionary;
+        this.matcher = matcher;
+        this.bits = new long[HashCommon.nextPowerOfTwo(Layout.unitsFor(dictionary.size(), Long.SIZE))];
+        this.probe = CellProbe.over(bits);
+        this.done = new AtomicIntegerArray(Layout.unitsFor(dictionary.size(), RUN));
+    }
+
+    /** Returns a code below which every value is tested. */
+    long tested() {
+        return (long) settled * RUN;
+    }
+
+    /** Clears those of the mask's {@code count} rows, none of them null, whose value does not pass. */
+    void narrow(Page page, int count, long[] mask) {
+        int runs = Math.min(Layout.unitsFor(page.max() + 1, RUN), done.length());
+        if (settled < runs) {
+            while (nextRun.get() < runs) {
+                test(nextRun.getAndIncrement());
+            }
+            // A run that another thread is still in is tested again, with the same result, so that nobody waits.
+            for (int run = settled; run < runs; run++) {
+                test(run);
+            }
+            settled = Math.max(settled, runs);
+        }
+        probe.narrow(page, count, mask);
+    }
+
+    private void test(int run) {
+        if (run < done.length() && done.get(run) == 0) {
+            dictionary.test(run * RUN, (int) Math.min((run + 1L) * RUN, dictionary.size()), matcher, bits);
+            done.set(run, 1);
+        }
+    }
+}
