@@ -13,7 +13,8 @@ final class RebuildSuite implements Suite {
     private static final Workload AFTER_LARGE = new Workload("after-large", "First range query after a 10% update");
     private static final Workload FRESH = new Workload("after-one:fresh", "Range query on a fresh index");
     private static final Workload AFTER_ONE = new Workload("after-one", "First range query after a one-row update");
-    private static final int WARM_UP_ROWS = 120_000;
+    private static final int WARM_UP_ROWS = 2_000;
+    private static final int WARM_UP_ROUNDS = 30_000;
 
     @Override
     public String name() {
@@ -44,8 +45,10 @@ final class RebuildSuite implements Suite {
     }
 
     private static ColTable<Order> orders(Rebuilds rebuilds, int rows) {
-        ColTable<Order> table =
-                rebuilds.builder(Order.class, IndexingPolicy.Mode.AUTO).build();
+        IndexingPolicy policy = IndexingPolicy.defaults();
+        ColTable<Order> table = rebuilds.builder(Order.class, policy.mode())
+                .indexing(rows == WARM_UP_ROWS ? policy.withBackgroundThresholdRows(0) : policy)
+                .build();
         table.insertMany(Order.generate(rows));
         return table;
     }
@@ -70,7 +73,9 @@ final class RebuildSuite implements Suite {
     private static void afterOneUpdate(Recorder recorder, Rebuilds rebuilds) {
         // A large table allows too few rounds for the compiler to reach the code that patches and schedules.
         OrderCalls small = keyed(rebuilds, WARM_UP_ROWS);
-        recorder.repeat(5000, shot -> round(small, rebuilds, shot, (workload, query) -> query.getAsDouble()));
+        for (int round = 0; round < WARM_UP_ROUNDS; round++) {
+            round(small, rebuilds, round, (workload, query) -> query.getAsDouble());
+        }
         OrderCalls calls = keyed(rebuilds, recorder.rows());
         recorder.repeat(1000, shot -> round(calls, rebuilds, shot, recorder::clock));
     }

@@ -6,6 +6,7 @@ import io.colql.ColTable;
 import io.colql.IndexKind;
 import io.colql.ScanType;
 import it.unimi.dsi.fastutil.doubles.DoubleArrayList;
+import it.unimi.dsi.fastutil.doubles.DoubleList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -20,6 +21,8 @@ import java.util.stream.Stream;
 final class SteadySuite implements Suite {
     private static final int WRITES_PER_SECOND = 5000;
     private static final int QUERIES_PER_SECOND = 1000;
+    private static final int SCANS_PER_SECOND = 50;
+    private static final int SCAN_SECONDS = 5;
     private static final long SECOND = 1_000_000_000;
 
     private enum Writes {
@@ -42,7 +45,8 @@ final class SteadySuite implements Suite {
     }
 
     private enum Part {
-        SCAN("range query by scan"),
+        SCAN("median scan under the same writes"),
+        IDLE_SCAN("scan without writes, back to back"),
         MEDIAN("median range query"),
         P99("p99 range query"),
         INDEXED("queries INDEX or PATCHED"),
@@ -112,7 +116,7 @@ final class SteadySuite implements Suite {
         ColqlStore store = new ColqlStore(table);
         OrderCalls calls = new OrderCalls(store, rows);
         store.load(Order.generate(rows));
-        recorder.time(writes.of(Part.SCAN), calls::range, 1, 100);
+        recorder.time(writes.of(Part.IDLE_SCAN), calls::range, 1, 100);
         store.createIndex(IndexKind.UNIQUE);
         store.createIndex(IndexKind.SORTED);
         LongStream.range(0, 20_000).forEach(calls::range);
@@ -126,30 +130,47 @@ final class SteadySuite implements Suite {
                     Recorder.require(table.deleteBy(col(Order::id), step) == 1, "the oldest order");
                 };
         };
-        long start = System.nanoTime();
-        CompletableFuture<Long> writer = CompletableFuture.supplyAsync(
-                () -> pace(WRITES_PER_SECOND, seconds, write), task -> new Thread(task).start());
-        DoubleArrayList latencies = new DoubleArrayList(QUERIES_PER_SECOND * seconds);
-        long queries = pace(QUERIES_PER_SECOND, seconds, call -> {
-            long began = System.nanoTime();
-            calls.range(20_000 + call);
-            latencies.add((double) (System.nanoTime() - began));
-        });
-        long written = writer.join();
-        double elapsed = (double) (System.nanoTime() - start);
-
-        double[] sorted = latencies.doubleStream().sorted().toArray();
-        recorder.record(writes.of(Part.MEDIAN), Unit.NANOSECONDS, sorted[sorted.length / 2]);
-        recorder.record(writes.of(Part.P99), Unit.NANOSECONDS, sorted[(int) (sorted.length * 0.99)]);
-        recorder.record(writes.of(Part.INDEXED), Unit.PERCENT, 100.0 * counts.indexedQueries.sum() / queries);
-        recorder.record(writes.of(Part.CORE), Unit.PERCENT, 100.0 * counts.rebuildNanos.sum() / elapsed);
+        Load indexed = Load.run(seconds, write, QUERIES_PER_SECOND, call -> calls.range(20_000 + call));
+        recorder.record(writes.of(Part.MEDIAN), Unit.NANOSECONDS, indexed.latency(0.5));
+        recorder.record(writes.of(Part.P99), Unit.NANOSECONDS, indexed.latency(0.99));
+        recorder.record(
+                writes.of(Part.INDEXED),
+                Unit.PERCENT,
+                100.0 * counts.indexedQueries.sum() / indexed.latencies().size());
+        recorder.record(writes.of(Part.CORE), Unit.PERCENT, 100.0 * counts.rebuildNanos.sum() / indexed.nanos());
         recorder.record(writes.of(Part.REBUILDS), Unit.COUNT, counts.rebuilds.doubleValue());
-        recorder.record(writes.of(Part.RATE), Unit.COUNT, written * SECOND / elapsed);
+        recorder.record(writes.of(Part.RATE), Unit.COUNT, indexed.writes() * SECOND / indexed.nanos());
 
         double[] byIndex = LongStream.range(0, 20).mapToDouble(calls::range).toArray();
         store.dropIndex(IndexKind.SORTED);
         double[] byScan = LongStream.range(0, 20).mapToDouble(calls::range).toArray();
         Recorder.require(Arrays.equals(byIndex, byScan), "the index to give a scan's answers");
+
+        Load scanned =
+                Load.run(SCAN_SECONDS, step -> write.accept(indexed.writes() + step), SCANS_PER_SECOND, calls::range);
+        recorder.record(writes.of(Part.SCAN), Unit.NANOSECONDS, scanned.latency(0.5));
+    }
+
+    /** What came of some seconds of steady writes on one thread and queries on another. */
+    private record Load(long writes, double nanos, DoubleList latencies) {
+        static Load run(int seconds, LongConsumer write, int queriesPerSecond, LongConsumer query) {
+            long start = System.nanoTime();
+            CompletableFuture<Long> writer = CompletableFuture.supplyAsync(
+                    () -> pace(WRITES_PER_SECOND, seconds, write), task -> new Thread(task).start());
+            DoubleList latencies = new DoubleArrayList(queriesPerSecond * seconds);
+            pace(queriesPerSecond, seconds, call -> {
+                long began = System.nanoTime();
+                query.accept(call);
+                latencies.add((double) (System.nanoTime() - began));
+            });
+            Load load = new Load(writer.join(), (double) (System.nanoTime() - start), latencies);
+            latencies.unstableSort(null);
+            return load;
+        }
+
+        double latency(double quantile) {
+            return latencies.getDouble((int) (latencies.size() * quantile));
+        }
     }
 
     /** Makes calls at a steady rate, catching up after a delay, and returns how many it made in the time. */
@@ -174,6 +195,7 @@ final class SteadySuite implements Suite {
                 targets.atLeast(rows, writes.of(Part.RATE), 0.99 * WRITES_PER_SECOND);
                 targets.atLeast(rows, writes.of(Part.INDEXED), 99);
                 targets.costs(rows, writes.of(Part.P99), 0.1, writes.of(Part.SCAN));
+                targets.costs(rows, writes.of(Part.P99), 0.1, writes.of(Part.IDLE_SCAN));
                 targets.atMost(rows, writes.of(Part.CORE), 100.0 / 3);
             }
         }

@@ -15,6 +15,11 @@ interface Accumulator {
      */
     void add(Batch batch, int @Nullable [] groups);
 
+    /** Does the same and also counts each group's rows, if it can in the same pass. Otherwise it returns false. */
+    default boolean addAndCount(Batch batch, int[] groups, long[] counts) {
+        return false;
+    }
+
     /** Takes in a twin that saw later rows, whose group {@code g} is {@code mapping[g]} here. */
     void merge(Accumulator later, int[] mapping);
 

@@ -36,18 +36,31 @@ final class FloatSum extends ValueAccumulator {
 
     @Override
     public void add(Batch batch, int @Nullable [] groups) {
-        Page page = batch.wholePage(column);
-        // A page as wide as a double holds its cells in row order, so it is summed where it lies.
-        if (page == null
-                || page.width() < Long.SIZE
-                || codec.valueOf(page.min()) <= -HUGE
-                || codec.valueOf(page.max()) >= HUGE) {
+        Page page = pageInRowOrder(batch);
+        if (page == null || groups != null) {
             super.add(batch, groups);
-        } else if (groups == null) {
-            sums[0] = plus(sums[0], page.words(), page.base());
         } else {
-            addToGroups(sums, groups, page.words(), page.base());
+            sums[0] = plus(sums[0], page.words(), page.base());
         }
+    }
+
+    @Override
+    public boolean addAndCount(Batch batch, int[] groups, long[] counts) {
+        Page page = pageInRowOrder(batch);
+        if (page != null) {
+            addToGroups(page.words(), page.base(), groups, sums, counts);
+        }
+        return page != null;
+    }
+
+    /** A page as wide as a double holds its cells in row order, so it is summed where it lies. */
+    private @Nullable Page pageInRowOrder(Batch batch) {
+        Page page = batch.wholePage(column);
+        boolean plain = page != null
+                && page.width() == Long.SIZE
+                && codec.valueOf(page.min()) > -HUGE
+                && codec.valueOf(page.max()) < HUGE;
+        return plain ? page : null;
     }
 
     private static double plus(double sum, long[] lanes, long base) {
@@ -57,9 +70,12 @@ final class FloatSum extends ValueAccumulator {
         return sum;
     }
 
-    private static void addToGroups(double[] sums, int[] groups, long[] lanes, long base) {
+    /** The counting is done while the cells are on their way from memory. */
+    private static void addToGroups(long[] lanes, long base, int[] groups, double[] sums, long[] counts) {
         for (int row = 0; row < lanes.length; row++) {
-            sums[groups[row]] += FloatCodec.toDouble(base + lanes[row]);
+            int group = groups[row];
+            counts[group]++;
+            sums[group] += FloatCodec.toDouble(base + lanes[row]);
         }
     }
 

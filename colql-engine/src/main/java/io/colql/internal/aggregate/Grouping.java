@@ -23,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The groups and aggregates of the rows seen so far. Without columns to group by, there is one group, even of no rows. */
 public final class Grouping {
+    /** Expecting more rows than this makes no difference to how they are grouped. */
+    public static final int MANY_ROWS = 1 << 18;
+
     private static final int[] ONLY_GROUP = {0};
 
     private final @Nullable Grouper grouper;
@@ -81,15 +84,20 @@ public final class Grouping {
     private void add(Batch batch) {
         int[] groups = grouper == null ? null : grouper.assign(batch);
         grow();
+        boolean counted = false;
+        for (Accumulator accumulator : accumulators) {
+            if (!counted && groups != null && accumulator.addAndCount(batch, groups, counts)) {
+                counted = true;
+            } else {
+                accumulator.add(batch, groups);
+            }
+        }
         if (groups == null) {
             counts[0] += batch.size();
-        } else {
+        } else if (!counted) {
             for (int i = 0, size = batch.size(); i < size; i++) {
                 counts[groups[i]]++;
             }
-        }
-        for (Accumulator accumulator : accumulators) {
-            accumulator.add(batch, groups);
         }
     }
 

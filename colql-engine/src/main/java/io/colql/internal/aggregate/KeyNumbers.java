@@ -58,11 +58,8 @@ final class KeyNumbers {
     void number(Batch batch, int[] out) {
         Page page = direct.length > 0 ? batch.wholePage(column) : null;
         // Most pages bring no new key, and then need nothing but a lookup for each row.
-        if (page != null) {
-            page.translate(direct, lowKey, out);
-            if (directKeys == direct.length || allKnown(out)) {
-                return;
-            }
+        if (page != null && (translate(page, out) || (meetNewKeys(page, out) && translate(page, out)))) {
+            return;
         }
         int count = batch.size();
         boolean[] nulls = batch.nulls(column);
@@ -76,6 +73,22 @@ final class KeyNumbers {
                 out[i] = direct.length > 0 ? directNumber(keys[i]) : hashedNumber(keys[i]);
             }
         }
+    }
+
+    /** Returns whether every row's key had a number. */
+    private boolean translate(Page page, int[] out) {
+        page.translate(direct, lowKey, out);
+        return directKeys == direct.length || allKnown(out);
+    }
+
+    /** Numbers the keys of a page's first rows, and returns whether that met all that there can be. */
+    private boolean meetNewKeys(Page page, int[] numbers) {
+        for (int offset = 0; offset < Layout.PAGE_ROWS / 4 && directKeys < direct.length; offset++) {
+            if (numbers[offset] < 0) {
+                directNumber(column.keyOf(page.cell(offset)));
+            }
+        }
+        return directKeys == direct.length;
     }
 
     private static boolean allKnown(int[] numbers) {

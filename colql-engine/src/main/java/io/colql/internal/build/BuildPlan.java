@@ -9,34 +9,29 @@ import java.util.Objects;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** The stages that make one build. Planning allocates nothing large, so a query can afford it. */
+/** The stages that make one build. A query makes the plan, so the stages are laid out only when they are asked for. */
 public final class BuildPlan {
     private final Output output;
-    private final List<Stage> stages = new ArrayList<>();
-    private final int sortStages;
+    private final OrderedIndex index;
+    private final boolean incremental;
+    private final boolean scatterKeys;
     private final long scratchBytes;
+    private final long spareBytes;
+    private @Nullable UnaryOperator<int[]> damage;
+    private @Nullable List<Stage> stages;
     private @Nullable Build result;
 
     /** Plans the fastest sort that fits a budget or, if none does, the one with the least scratch space. */
     public BuildPlan(Store store, OrderedIndex index, long budgetBytes) {
-        this.output = new Output(store, index.column());
         long room = budgetBytes - outputBytes(store);
-        Sorter sorter;
-        if (index.build() != null
-                && IncrementalSort.scratchBytes(store, index) <= Math.max(room, FullSort.scratchBytes(store, false))) {
-            this.scratchBytes = IncrementalSort.scratchBytes(store, index);
-            sorter = new IncrementalSort(output, index);
-        } else {
-            boolean scatterKeys = FullSort.scratchBytes(store, true) <= room;
-            this.scratchBytes = FullSort.scratchBytes(store, scatterKeys);
-            sorter = new FullSort(output, scatterKeys, room - scratchBytes);
-        }
-        stages.addAll(sorter.sortStages());
-        this.sortStages = stages.size();
-        stages.add(Stage.single(Stage.Phase.VALIDATE, () -> Validation.checkLengthAndNulls(output)));
-        stages.addAll(sorter.validationStages());
-        stages.add(Stage.single(
-                Stage.Phase.VALIDATE, () -> result = Build.adopt(output.rows, output.valued, output.column, store)));
+        this.output = new Output(store, index.column());
+        this.index = index;
+        this.incremental = index.build() != null
+                && IncrementalSort.scratchBytes(store, index) <= Math.max(room, FullSort.scratchBytes(store, false));
+        this.scatterKeys = FullSort.scratchBytes(store, true) <= room;
+        this.scratchBytes =
+                incremental ? IncrementalSort.scratchBytes(store, index) : FullSort.scratchBytes(store, scatterKeys);
+        this.spareBytes = room - scratchBytes;
     }
 
     /** Returns the least memory, output included, in which the index can be rebuilt. */
@@ -51,7 +46,25 @@ public final class BuildPlan {
     }
 
     public List<Stage> stages() {
+        if (stages == null) {
+            stages = layOut(
+                    incremental ? new IncrementalSort(output, index) : new FullSort(output, scatterKeys, spareBytes));
+        }
         return stages;
+    }
+
+    private List<Stage> layOut(Sorter sorter) {
+        List<Stage> all = new ArrayList<>(sorter.sortStages());
+        UnaryOperator<int[]> function = damage;
+        if (function != null) {
+            all.add(Stage.single(Stage.Phase.VALIDATE, () -> output.rows = function.apply(output.rows)));
+        }
+        all.add(Stage.single(Stage.Phase.VALIDATE, () -> Validation.checkLengthAndNulls(output)));
+        all.addAll(sorter.validationStages());
+        all.add(Stage.single(
+                Stage.Phase.VALIDATE,
+                () -> result = Build.adopt(output.rows, output.valued, output.column, output.store)));
+        return all;
     }
 
     public long scratchBytes() {
@@ -64,7 +77,7 @@ public final class BuildPlan {
 
     /** Passes the sorted rows through a function just before they are validated, so that a test can damage them. */
     public void beforeValidation(UnaryOperator<int[]> function) {
-        stages.add(sortStages, Stage.single(Stage.Phase.VALIDATE, () -> output.rows = function.apply(output.rows)));
+        damage = function;
     }
 
     /** Returns the build, once every stage has run. */
@@ -74,7 +87,7 @@ public final class BuildPlan {
 
     /** Runs every task on this thread. */
     public Build run() {
-        for (Stage stage : stages) {
+        for (Stage stage : stages()) {
             for (int task = 0; task < stage.tasks(); task++) {
                 stage.task().accept(task);
             }

@@ -3,6 +3,7 @@ package io.colql.internal.filter;
 import io.colql.internal.row.Shape;
 import io.colql.internal.storage.CellSet;
 import io.colql.internal.storage.ColumnData;
+import io.colql.internal.storage.Layout;
 import io.colql.internal.storage.Masks;
 import io.colql.internal.storage.Page;
 import io.colql.internal.storage.Sketch;
@@ -18,6 +19,10 @@ public final class CellFilter implements Criterion, Filter {
     /** Probing for one row costs about as much as testing this many more words that are already in the cache. */
     private static final int PROBE_COST = 20;
 
+    private static final int PREFETCHED_PAGES = 8;
+    /** A table of fewer pages than this is in the cache anyway. */
+    private static final int FIRST_PREFETCHED = Layout.TINY ? 8 : 128;
+
     private final int column;
     private final CellSet cells;
     private final boolean matchesNull;
@@ -25,6 +30,9 @@ public final class CellFilter implements Criterion, Filter {
     private final String label;
     /** Made on first need. Threads may race to do so, which is harmless since it is immutable. */
     private @Nullable CellProbe probe;
+
+    @SuppressWarnings("UnusedVariable") // It keeps the reads from being optimized away.
+    private long prefetched;
 
     public CellFilter(int column, CellSet cells, boolean matchesNull, Reach reach, String label) {
         this.column = column;
@@ -86,6 +94,10 @@ public final class CellFilter implements Criterion, Filter {
     @Override
     public void narrow(Store store, int page, long[] mask) {
         Page data = store.column(column).page(page);
+        // If this page must be read whole, so must the next few, most likely. A query that stops early pays nothing.
+        if (page >= FIRST_PREFETCHED && page % PREFETCHED_PAGES == 0 && needsAllWords(data, mask)) {
+            prefetched = store.column(column).prefetch(page, page + PREFETCHED_PAGES);
+        }
         long[] nulls = data.nulls();
         if (nulls == null) {
             narrowValues(data, mask);
@@ -100,18 +112,24 @@ public final class CellFilter implements Criterion, Filter {
         }
     }
 
+    private boolean needsAllWords(Page page, long[] mask) {
+        return cells.intersects(page.min(), page.max())
+                && !cells.covers(page.min(), page.max())
+                && !RangeKernel.isSparse(page, Masks.count(mask));
+    }
+
     private void narrowValues(Page page, long[] mask) {
         if (!cells.intersects(page.min(), page.max())) {
             Arrays.fill(mask, 0);
+            return;
+        }
+        if (cells.covers(page.min(), page.max())) {
             return;
         }
         int first = cells.rangeReaching(page.min());
         int last = cells.rangeReaching(page.max());
         if (last == cells.ranges() || cells.first(last) > page.max()) {
             last--;
-        }
-        if (cells.first(first) <= page.min() && cells.last(first) >= page.max()) {
-            return;
         }
         int rows = Masks.count(mask);
         if (first == last) {

@@ -24,6 +24,9 @@ final class MatchingCodes {
     /** All runs before this one are done. A race may set it back, which only repeats a check. */
     private volatile int settled;
 
+    @SuppressWarnings("UnusedVariable") // It keeps the reads from being optimized away.
+    private long prefetched;
+
     MatchingCodes(Dictionary dictionary, BytesPredicate matcher) {
         this.dictionary = dictionary;
         this.matcher = matcher;
@@ -50,12 +53,34 @@ final class MatchingCodes {
             }
             settled = Math.max(settled, runs);
         }
-        probe.narrow(page, count, mask);
+        if (page.width() == Integer.SIZE && count * 4 > page.capacity()) {
+            narrowHalves(page.words(), (int) page.base(), bits, mask);
+        } else {
+            probe.narrow(page, count, mask);
+        }
+    }
+
+    /** The codes of a large dictionary mostly take 32 bits, and are looked up without being unpacked first. */
+    private static void narrowHalves(long[] words, int base, long[] bits, long[] mask) {
+        int wrap = bits.length - 1;
+        for (int first = 0; first < words.length; first += Integer.SIZE) {
+            long found = 0;
+            for (int i = Integer.SIZE - 1; i >= 0; i--) {
+                int low = base + (int) words[first + i];
+                int high = base + (int) (words[first + i] >>> Integer.SIZE);
+                found = 2 * found
+                        + ((bits[low >>> 6 & wrap] >>> low & 1)
+                                | (bits[high >>> 6 & wrap] >>> high & 1) << Integer.SIZE);
+            }
+            mask[first / Integer.SIZE] &= found;
+        }
     }
 
     private void test(int run) {
         if (run < done.length() && done.get(run) == 0) {
-            dictionary.test(run * RUN, (int) Math.min((run + 1L) * RUN, dictionary.size()), matcher, bits);
+            int end = (int) Math.min((run + 1L) * RUN, dictionary.size());
+            prefetched = dictionary.prefetch(run * RUN, end);
+            dictionary.test(run * RUN, end, matcher, bits);
             done.set(run, 1);
         }
     }

@@ -22,6 +22,10 @@ public final class RangeKernel {
     /** So few rows are not worth a second pass over a sketch. */
     private static final int FEW_ROWS = Layout.PAGE_ROWS / 256;
 
+    private static final int MOST_EDGE_WORDS = Layout.TINY ? 2 : 160;
+    private static final int TOO_MANY = -1;
+    private static final long[] ZEROS = new long[Layout.PAGE_ROWS / Sketch.SAVING];
+
     private RangeKernel() {}
 
     /** Clears the rows whose cell is outside a range that meets the page's bounds. */
@@ -116,31 +120,52 @@ public final class RangeKernel {
 
     /** Does the same for one range, from the page's sketch as far as that can tell. */
     static void narrowBySketch(Page page, Sketch sketch, long low, long high, long[] mask) {
-        boolean cutsLow = low > page.min();
-        boolean cutsHigh = high < page.max();
         long first = sketch.codeOf(Math.max(low, page.min()));
         long last = sketch.codeOf(Math.min(high, page.max()));
         keepInside(sketch.codes(), first, last, mask);
-        first += cutsLow ? 1 : 0;
-        last -= cutsHigh ? 1 : 0;
-        long[] doubtful = mask.clone();
         int count = Masks.count(mask);
-        if (first <= last && count > FEW_ROWS) {
-            keepInside(sketch.codes(), first, last, mask);
-            Masks.andNot(doubtful, mask);
-            count = Masks.count(doubtful);
+        // A bound beyond the page leaves no doubt about its code.
+        long lowEdge = low > page.min() ? first : last;
+        long highEdge = high < page.max() ? last : first;
+        int[] doubtful = count > FEW_ROWS ? Scratch.offsets() : Scratch.offsetsOf(mask);
+        count = count > FEW_ROWS ? findEdges(sketch, lowEdge, highEdge, mask, doubtful) : count;
+        if (count == TOO_MANY) {
+            keepInside(page, low, high, mask);
         } else {
-            Arrays.fill(mask, 0);
+            narrowRows(page, low, high, doubtful, count, mask);
         }
-        if (count == 0) {
-            return;
+    }
+
+    /** Writes the offsets of the mask's rows that have one of two codes, and returns their number. */
+    private static int findEdges(Sketch sketch, long lowEdge, long highEdge, long[] mask, int[] offsets) {
+        long[] codes = sketch.codes().words();
+        long[] hits = Scratch.words();
+        markEqual(codes, lowEdge, highEdge, hits);
+        int count = 0;
+        for (int word = 0, seen = 0; seen < MOST_EDGE_WORDS; word++, seen++) {
+            int gap = Arrays.mismatch(hits, word, codes.length, ZEROS, word, codes.length);
+            if (gap < 0) {
+                return count;
+            }
+            word += gap;
+            for (long lanes = hits[word]; lanes != 0; lanes &= lanes - 1) {
+                offsets[count] = Sketch.offsetOf(word, Long.numberOfTrailingZeros(lanes));
+                count += Masks.get(mask, offsets[count]) ? 1 : 0;
+            }
         }
-        if (isSparse(page, count)) {
-            narrowSparse(page, low, high, count, doubtful);
-        } else {
-            keepInside(page, low, high, doubtful);
+        return TOO_MANY;
+    }
+
+    /** Sets the top bit of each 16-bit lane that is one of two codes. */
+    private static void markEqual(long[] codes, long one, long other, long[] hits) {
+        long ones = one * 0x0001_0001_0001_0001L;
+        long others = other * 0x0001_0001_0001_0001L;
+        long rests = 0x7FFF_7FFF_7FFF_7FFFL;
+        for (int i = 0; i < codes.length; i++) {
+            long a = codes[i] ^ ones;
+            long b = codes[i] ^ others;
+            hits[i] = ~(((((a & rests) + rests) | a) & (((b & rests) + rests) | b)) | rests);
         }
-        Masks.or(mask, doubtful);
     }
 
     /** Clears the rows that the sketch shows to be in none of the ranges {@code from} to {@code to}. */
@@ -157,17 +182,18 @@ public final class RangeKernel {
 
     /** Returns whether so few of a page's rows are faster tested one by one. */
     static boolean isSparse(Page page, int rows) {
-        return rows * ROW_COST < page.words().length;
+        return rows * ROW_COST < page.width() * Layout.MASK_WORDS;
     }
 
     /** Does the same for one range by reading only the rows that the mask still has, which is faster when few. */
     static void narrowSparse(Page page, long low, long high, int count, long[] mask) {
-        int[] offsets = Scratch.offsetsOf(mask);
+        narrowRows(page, low, high, Scratch.offsetsOf(mask), count, mask);
+    }
+
+    private static void narrowRows(Page page, long low, long high, int[] offsets, int count, long[] mask) {
         long[] cells = Scratch.words();
         // Reading in a loop of its own lets the cache misses overlap.
-        for (int i = 0; i < count; i++) {
-            cells[i] = page.cell(offsets[i]);
-        }
+        page.read(offsets, count, cells);
         long span = high - low;
         for (int i = 0; i < count; i++) {
             mask[offsets[i] >>> 6] &= ~(borrow(span, cells[i] - low) << offsets[i]);
@@ -175,7 +201,7 @@ public final class RangeKernel {
     }
 
     /** Returns 1 if the left is below the right, unsigned, and otherwise 0: a branch on that would be a guess. */
-    static long borrow(long left, long right) {
+    private static long borrow(long left, long right) {
         return ((~left & right) | (~(left ^ right) & (left - right))) >>> 63;
     }
 }

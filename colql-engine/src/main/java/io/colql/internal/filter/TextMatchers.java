@@ -2,17 +2,12 @@ package io.colql.internal.filter;
 
 import io.colql.internal.expression.Operator;
 import io.colql.internal.storage.BytesPredicate;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
 
 /** Tests of UTF-8 text where it lies, without decoding it into a string. */
 final class TextMatchers {
-    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
-
     private TextMatchers() {}
 
     /** Returns the test of a range operator, in the order of unsigned bytes. */
@@ -22,12 +17,11 @@ final class TextMatchers {
         byte[] last = bounds.get(bounds.size() - 1);
         byte[] next = Arrays.copyOf(last, last.length + 1);
         return switch (operator) {
-            case GT -> (bytes, from, to) -> isBelow(bytes, from, to, next) == 0;
-            case GTE -> (bytes, from, to) -> isBelow(bytes, from, to, first) == 0;
-            case LT -> (bytes, from, to) -> isBelow(bytes, from, to, first) != 0;
-            case LTE -> (bytes, from, to) -> isBelow(bytes, from, to, next) != 0;
-            case BETWEEN ->
-                (bytes, from, to) -> (isBelow(bytes, from, to, next) & ~isBelow(bytes, from, to, first)) != 0;
+            case GT -> new TextRange(next, null);
+            case GTE -> new TextRange(first, null);
+            case LT -> new TextRange(new byte[0], first);
+            case LTE -> new TextRange(new byte[0], next);
+            case BETWEEN -> new TextRange(first, next);
             default -> throw new IllegalArgumentException("Not a range: " + operator);
         };
     }
@@ -36,7 +30,7 @@ final class TextMatchers {
         byte[] exact = text.getBytes(StandardCharsets.UTF_8);
         int[] folded = text.codePoints().map(TextMatchers::fold).toArray();
         return switch (operator) {
-            case STARTS_WITH -> (bytes, from, to) -> to - from >= exact.length && occursAt(bytes, from, exact);
+            case STARTS_WITH -> startingWith(exact);
             case ENDS_WITH ->
                 (bytes, from, to) -> to - from >= exact.length && occursAt(bytes, to - exact.length, exact);
             case CONTAINS -> (bytes, from, to) -> contains(bytes, from, to, exact);
@@ -48,27 +42,11 @@ final class TextMatchers {
         };
     }
 
-    /** Returns 1 or 0. It reads eight bytes at a time, and does not branch on the answer, which would be a guess. */
-    private static int isBelow(byte[] bytes, int from, int to, byte[] bound) {
-        int common = Math.min(to - from, bound.length);
-        long left = 0;
-        long right = 0;
-        if (common < Long.BYTES) {
-            for (int at = 0; at < common; at++) {
-                left = left << Byte.SIZE | (bytes[from + at] & 0xFF);
-                right = right << Byte.SIZE | (bound[at] & 0xFF);
-            }
-        } else {
-            left = (long) WORDS.get(bytes, from);
-            right = (long) WORDS.get(bound, 0);
-            // The last word may overlap the one before it, where the two are known to agree.
-            for (int at = 0; left == right && at < common - Long.BYTES; ) {
-                at = Math.min(at + Long.BYTES, common - Long.BYTES);
-                left = (long) WORDS.get(bytes, from + at);
-                right = (long) WORDS.get(bound, at);
-            }
-        }
-        return left == right ? (to - from - bound.length) >>> 31 : (int) RangeKernel.borrow(left, right);
+    private static BytesPredicate startingWith(byte[] prefix) {
+        // No UTF-8 has this byte, so whatever starts with the prefix is below it.
+        byte[] end = Arrays.copyOf(prefix, prefix.length + 1);
+        end[prefix.length] = (byte) 0xFF;
+        return new TextRange(prefix, end);
     }
 
     private static boolean occursAt(byte[] bytes, int at, byte[] needle) {

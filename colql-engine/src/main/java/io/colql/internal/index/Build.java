@@ -18,10 +18,8 @@ import java.util.Arrays;
  * @param deletedRows the store's deleted rows, which are not in the build
  */
 public record Build(int[] rows, int valued, long[] fences, ColumnData column, int rowLimit, int deletedRows) {
-    /** A power of {@link #SPLIT}, and large enough for the fences to stay in the cache. */
-    public static final int FENCE_STEP = Layout.TINY ? 4 : 256;
-
-    private static final int SPLIT = 4;
+    /** Large enough for the fences to stay in the cache. */
+    public static final int FENCE_STEP = Layout.TINY ? 16 : 256;
 
     /** Returns a build that takes over rows already in order. */
     public static Build adopt(int[] rows, int valued, ColumnData column, Store store) {
@@ -36,39 +34,19 @@ public record Build(int[] rows, int valued, long[] fences, ColumnData column, in
 
     /** Returns the first position whose key is at least this, or {@link #valued()}. */
     public int firstAtLeast(long key) {
-        if (valued == 0 || fences[0] >= key) {
-            return 0;
-        }
-        int fence = 0;
-        for (int size = fences.length; size > 1; size -= size / 2) {
-            fence += (size / 2) & isBelow(fences[fence + size / 2], key);
-        }
-        // Between fences each key is a cache miss, and three that overlap take less time than two in a row.
-        int position = fence * FENCE_STEP;
-        for (int step = FENCE_STEP / SPLIT; step > 0; step /= SPLIT) {
-            position = lastBelow(key, position, step);
-        }
-        return position + 1;
-    }
-
-    /** Returns the last position, among evenly spaced ones from a position below the key, that is below it too. */
-    private int lastBelow(long key, int from, int step) {
-        int last = from;
-        for (int probe = 1; probe < SPLIT && from + probe * step < valued; probe++) {
-            last += step & isBelow(keyAt(from + probe * step), key);
-        }
-        return last;
-    }
-
-    /** Returns all ones or zero, without a branch that would be mispredicted half the time. */
-    private static int isBelow(long left, long right) {
-        long difference = left - right;
-        return (int) ((difference ^ ((left ^ right) & (difference ^ left))) >> 63);
+        return KeySearch.firstAtLeast(this, key)[0];
     }
 
     /** Returns the first position whose key is above this, or {@link #valued()}. */
     public int firstAbove(long key) {
         return key == Long.MAX_VALUE ? valued : firstAtLeast(key + 1);
+    }
+
+    /** Returns the same two positions for the first and the last key of a range, in little more time than one. */
+    public int[] stretchOf(long first, long last) {
+        return last == Long.MAX_VALUE
+                ? new int[] {firstAtLeast(first), valued}
+                : KeySearch.firstAtLeast(this, first, last + 1);
     }
 
     /** Returns whether a row that is in the build still has the value that it is ordered by. */

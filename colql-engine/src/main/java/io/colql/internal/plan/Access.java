@@ -76,8 +76,7 @@ sealed interface Access {
             CellSet cells = filter.cells();
             int[] stretches = new int[2 * cells.ranges() + (filter.matchesNull() ? 2 : 0)];
             for (int range = 0; range < cells.ranges(); range++) {
-                stretches[2 * range] = build.firstAtLeast(cells.first(range));
-                stretches[2 * range + 1] = build.firstAbove(cells.last(range));
+                System.arraycopy(build.stretchOf(cells.first(range), cells.last(range)), 0, stretches, 2 * range, 2);
             }
             if (filter.matchesNull()) {
                 stretches[stretches.length - 2] = build.valued();
@@ -101,8 +100,10 @@ sealed interface Access {
             for (int i = 0; i < stretches.length; i += 2) {
                 out.addElements(out.size(), build.rows(), stretches[i], stretches[i + 1] - stretches[i]);
             }
-            if (index.patchSize(store) > 0) {
+            if (index.log().size() > 0) {
                 index.log().addMatches(filter.cells(), filter.matchesNull(), out);
+            }
+            if (store.rowLimit() > build.rowLimit()) {
                 new Scan(store, filter).addMatchesFrom(build.rowLimit(), out);
             }
         }

@@ -17,8 +17,8 @@ import java.util.function.Function;
 
 /** The rows that meet a query's conditions, in its order, found as its plan says. It knows of no callback or window. */
 public final class Matches {
-    /** A scan of fewer segments than this is over before another thread would arrive. */
-    private static final int PARALLEL_SEGMENTS = 4;
+    /** A scan of fewer rows than this is over before another thread would arrive. */
+    private static final long PARALLEL_ROWS = 4L * Layout.SEGMENT_PAGES * Layout.PAGE_ROWS;
 
     private final Store store;
     private final Scan scan;
@@ -101,7 +101,7 @@ public final class Matches {
             boolean large = threadsFor(store.liveRows()) > 1;
             return SegmentFold.run(
                     SegmentFold.segmentsOf(store),
-                    large ? threadsFor(plan.candidateRows()) : 1,
+                    large ? threadsFor(plan.candidateRows(PARALLEL_ROWS)) : 1,
                     segment -> reduce.apply(scan.cursor(
                             SegmentFold.firstPageOf(store, segment), SegmentFold.firstPageOf(store, segment + 1))),
                     merge);
@@ -122,7 +122,7 @@ public final class Matches {
     }
 
     private int threadsFor(long rows) {
-        return rows >= (long) PARALLEL_SEGMENTS * Layout.SEGMENT_PAGES * Layout.PAGE_ROWS ? scanThreads : 1;
+        return rows >= PARALLEL_ROWS ? scanThreads : 1;
     }
 
     private int[] inInsertionOrder() {

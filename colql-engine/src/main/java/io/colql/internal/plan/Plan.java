@@ -106,10 +106,15 @@ public final class Plan {
     }
 
     public long candidateRows() {
+        return candidateRows(Long.MAX_VALUE);
+    }
+
+    /** Returns the same, or any number from {@code enough} on if there are so many, which is quicker to tell. */
+    public long candidateRows(long enough) {
         Store store = version.store();
         if (walk != null) {
             return new BuildOrder(walk.requireBuild(), goal.order().get(0), filter).size() + walk.patchSize(store);
         }
-        return access == null ? Scan.rowsWithinBounds(store, filter) : access.rowsRead(store);
+        return access == null ? Scan.rowsWithinBounds(store, filter, enough) : access.rowsRead(store);
     }
 }

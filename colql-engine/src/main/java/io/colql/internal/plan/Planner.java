@@ -83,7 +83,7 @@ public final class Planner {
             scanned = scanned * goal.needed() / matches;
         }
         if (matches > store.pageCount() && matches * CANDIDATE_COST <= scanned) {
-            scanned = (double) Scan.rowsWithinBounds(store, filter);
+            scanned = (double) Scan.rowsWithinBounds(store, filter, matches * CANDIDATE_COST);
         }
         return matches * CANDIDATE_COST <= scanned;
     }

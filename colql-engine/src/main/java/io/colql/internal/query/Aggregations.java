@@ -115,7 +115,8 @@ public final class Aggregations {
     private static <T> Grouping group(Execution<T> execution, QuerySpec<T> spec, int[] keys, List<Measure> measures) {
         Selection<T> selection = execution.selection();
         LongSupplier expectedRows = () -> Math.min(
-                selection.matches().plan().candidateRows(), spec.window().limit());
+                selection.matches().plan().candidateRows(Grouping.MANY_ROWS),
+                spec.window().limit());
         return selection.fold(
                 Grouping.reducer(spec.shape(), selection.store(), keys, measures, expectedRows), Grouping::merge);
     }

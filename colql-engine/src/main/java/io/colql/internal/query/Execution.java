@@ -11,7 +11,6 @@ import io.colql.internal.index.OrderedIndex;
 import io.colql.internal.plan.Plan;
 import io.colql.internal.plan.Planner;
 import io.colql.internal.rebuild.Rebuilder;
-import io.colql.internal.rebuild.Scheduler;
 import io.colql.internal.version.Version;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -119,8 +118,10 @@ public final class Execution<T> {
 
     private void requestRebuilds() {
         // A job that started now would take a core from this query's own scan, so it is asked for at the end.
-        asksAtEnd = plan.notFresh().stream()
-                .noneMatch(index -> Scheduler.isInline(context.rebuilder.preview(index.handle())));
+        asksAtEnd = true;
+        for (OrderedIndex index : plan.notFresh()) {
+            asksAtEnd &= !context.rebuilder.wouldRebuildInline(index.handle());
+        }
         if (asksAtEnd) {
             return;
         }

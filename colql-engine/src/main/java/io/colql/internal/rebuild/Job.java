@@ -47,7 +47,6 @@ final class Job {
 
     final long reservedBytes;
     final long scratchBytes;
-    final int tasksTotal;
 
     private final Observer observer;
     private final Workers workers;
@@ -64,6 +63,7 @@ final class Job {
     private int runners;
     private volatile int running;
     private volatile int tasksDone;
+    private volatile boolean finished;
     private volatile long lastProgress;
     private volatile @Nullable Throwable failure;
 
@@ -81,7 +81,6 @@ final class Job {
         this.plan = plan;
         this.reservedBytes = plan.totalBytes();
         this.scratchBytes = plan.scratchBytes();
-        this.tasksTotal = plan.stages().stream().mapToInt(Stage::tasks).sum();
         this.workers = settings.workers();
         this.ticker = settings.ticker();
         this.faults = faults;
@@ -224,6 +223,7 @@ final class Job {
             return null;
         }
         Build build = plan.result();
+        finished = true;
         plan = null;
         return build;
     }
@@ -266,12 +266,18 @@ final class Job {
 
     /** Returns whether the job has failed, or waits on an executor that is shut down or seems to have dropped it. */
     boolean isLost() {
-        boolean waiting = mode == RebuildMode.BACKGROUND && running == 0 && tasksDone < tasksTotal;
+        boolean waiting = mode == RebuildMode.BACKGROUND && running == 0 && !finished;
         return failure != null || (waiting && (workers.isShutDown() || ticker.nanos() - lastProgress > PATIENCE_NANOS));
     }
 
     int tasksDone() {
         return tasksDone;
+    }
+
+    synchronized int tasksTotal() {
+        return plan == null
+                ? tasksDone
+                : plan.stages().stream().mapToInt(Stage::tasks).sum();
     }
 
     long nanosIn(Stage.Phase phase) {

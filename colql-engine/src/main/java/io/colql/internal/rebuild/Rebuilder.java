@@ -85,12 +85,20 @@ public final class Rebuilder {
         IndexState state = stateOf(index, store);
         Job job = lifecycle == null || state == IndexState.FRESH ? null : lifecycle.job();
         RebuildHistory history = lifecycle == null ? RebuildHistory.EMPTY : lifecycle.history();
-        return new Status(state, history, job == null ? 0 : job.tasksDone(), job == null ? 0 : job.tasksTotal);
+        return new Status(state, history, job == null ? 0 : job.tasksDone(), job == null ? 0 : job.tasksTotal());
     }
 
     /** Returns what the scheduler would decide about an index of the current version, and changes nothing. */
     public SchedulerDecision preview(IndexHandle handle) {
         return decide(publisher.current(), handle);
+    }
+
+    /** Returns whether a request for an index of the current version would rebuild it on the caller's thread. */
+    public boolean wouldRebuildInline(IndexHandle handle) {
+        long rows = publisher.current().liveRows();
+        return Scheduler.isInline(
+                        Scheduler.whereToRebuild(policy(), handle.definition().kind(), rows))
+                && Scheduler.isInline(preview(handle));
     }
 
     /** Asks the scheduler about an index of the current version, and acts on the answer. */

@@ -39,7 +39,7 @@ public final class Scheduler {
         if (facts.backingOff()) {
             return SchedulerDecision.BACKING_OFF;
         }
-        SchedulerDecision rebuild = whereToRebuild(policy, facts);
+        SchedulerDecision rebuild = whereToRebuild(policy, facts.kind(), facts.tableRows());
         if (policy.mode() == IndexingPolicy.Mode.AUTO && isInline(rebuild) && patchingIsCheaper(facts)) {
             return SchedulerDecision.FEW_CHANGES;
         }
@@ -50,17 +50,15 @@ public final class Scheduler {
         return fits ? rebuild : SchedulerDecision.MEMORY_BUDGET;
     }
 
-    private static SchedulerDecision whereToRebuild(IndexingPolicy policy, Facts facts) {
+    static SchedulerDecision whereToRebuild(IndexingPolicy policy, IndexKind kind, long tableRows) {
         return switch (policy.mode()) {
             case SYNC -> SchedulerDecision.SYNC_MODE;
             case BACKGROUND -> SchedulerDecision.SCHEDULED;
             case AUTO -> {
-                if (facts.tableRows() <= policy.backgroundThresholdRows()) {
+                if (tableRows <= policy.backgroundThresholdRows()) {
                     yield SchedulerDecision.SYNC_SMALL_TABLE;
                 }
-                yield facts.kind() == IndexKind.EQUALITY
-                        ? SchedulerDecision.SYNC_EQUALITY
-                        : SchedulerDecision.SCHEDULED;
+                yield kind == IndexKind.EQUALITY ? SchedulerDecision.SYNC_EQUALITY : SchedulerDecision.SCHEDULED;
             }
         };
     }

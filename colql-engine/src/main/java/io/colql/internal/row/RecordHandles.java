@@ -4,6 +4,8 @@ import static java.lang.invoke.MethodType.methodType;
 
 import io.colql.ColqlException;
 import io.colql.ErrorCode;
+import io.colql.internal.storage.ColumnData;
+import io.colql.internal.storage.PendingRow;
 import io.colql.internal.storage.Store;
 import io.colql.internal.storage.StoreEditor;
 import io.colql.internal.type.CellCodec;
@@ -24,6 +26,7 @@ final class RecordHandles {
     private static final MethodHandle READ_CELL = find("readCell");
     private static final MethodHandle READ_FLOAT = find("readFloat");
     private static final MethodHandle READ_DOUBLE = find("readDouble");
+    private static final MethodHandle READ_VALUE = find("readValue");
     private static final MethodHandle READ_OBJECT = find("readObject");
     private static final MethodHandle READ_CONVERTED = find("readConverted");
     private static final MethodHandle IS_NULL = find("isNull");
@@ -73,7 +76,8 @@ final class RecordHandles {
             MethodHandle primitive = type == double.class ? READ_DOUBLE : type == float.class ? READ_FLOAT : READ_CELL;
             read = MethodHandles.insertArguments(primitive, 0, column);
         } else {
-            read = MethodHandles.insertArguments(READ_OBJECT, 0, codec, column);
+            read = MethodHandles.insertArguments(
+                    codec.type().isNullable() ? READ_OBJECT : READ_VALUE, 0, codec, column);
         }
         return MethodHandles.explicitCastArguments(read, methodType(type, Store.class, int.class));
     }
@@ -103,15 +107,17 @@ final class RecordHandles {
         Arrays.setAll(writers, column -> cellWriter(components[column], codecs[column], column));
         MethodHandle handle = inSequence(writers, 0, writers.length);
         return (editor, row, value, stored) -> {
+            PendingRow cells = editor.pendingRow();
             try {
-                handle.invokeExact(editor, row, (Object) value, (Object) stored, stored != null);
+                handle.invokeExact(editor, cells, (Object) value, (Object) stored, stored != null);
             } catch (Throwable e) {
                 throw unchecked(e);
             }
+            cells.writeTo(editor, row);
         };
     }
 
-    /** Returns a handle of (editor, row, record, stored record or null, whether there is one). */
+    /** Returns a handle of (editor, pending row, record, stored record or null, whether there is one). */
     private static MethodHandle cellWriter(RecordComponent component, Codec codec, int column) {
         Class<?> type = component.getType();
         MethodHandle write = WRITE_OBJECT;
@@ -120,6 +126,7 @@ final class RecordHandles {
             write = type == boolean.class ? WRITE_BOOLEAN : floating ? WRITE_DOUBLE : WRITE_LONG;
         }
         write = MethodHandles.insertArguments(write, 0, codec, column);
+        write = type.isPrimitive() ? MethodHandles.dropArguments(write, 0, StoreEditor.class) : write;
         Class<?> widened = write.type().parameterType(2);
         MethodHandle get = accessor(component).asType(methodType(widened, Object.class));
         MethodHandle getStored = MethodHandles.guardWithTest(IS_NULL, MethodHandles.empty(get.type()), get);
@@ -154,6 +161,11 @@ final class RecordHandles {
         return FloatCodec.toDouble(readCell(column, store, row));
     }
 
+    private static Object readValue(Codec codec, int column, Store store, int row) {
+        ColumnData data = store.column(column);
+        return codec.decode(data, data.cell(row));
+    }
+
     private static @Nullable Object readObject(Codec codec, int column, Store store, int row) {
         return codec.read(store.column(column), row);
     }
@@ -168,23 +180,22 @@ final class RecordHandles {
     }
 
     private static void writeBoolean(
-            CellCodec codec, int column, StoreEditor editor, int row, boolean value, boolean stored, boolean known) {
+            CellCodec codec, int column, PendingRow row, boolean value, boolean stored, boolean known) {
         if (!known || value != stored) {
-            editor.column(column).set(row, codec.encode(value));
+            row.set(column, codec.encode(value));
         }
     }
 
-    private static void writeLong(
-            CellCodec codec, int column, StoreEditor editor, int row, long value, long stored, boolean known) {
+    private static void writeLong(CellCodec codec, int column, PendingRow row, long value, long stored, boolean known) {
         if (!known || value != stored) {
-            editor.column(column).set(row, codec.encodeLong(value));
+            row.set(column, codec.encodeLong(value));
         }
     }
 
     private static void writeDouble(
-            CellCodec codec, int column, StoreEditor editor, int row, double value, double stored, boolean known) {
+            CellCodec codec, int column, PendingRow row, double value, double stored, boolean known) {
         if (!known || Double.doubleToRawLongBits(value) != Double.doubleToRawLongBits(stored)) {
-            editor.column(column).set(row, codec.encodeDouble(value));
+            row.set(column, codec.encodeDouble(value));
         }
     }
 
@@ -192,12 +203,22 @@ final class RecordHandles {
             Codec codec,
             int column,
             StoreEditor editor,
-            int row,
+            PendingRow row,
             @Nullable Object value,
             @Nullable Object stored,
             boolean known) {
-        if (!known || value != stored) {
-            codec.write(editor.column(column), row, value);
+        if (known && value == stored) {
+            return;
+        }
+        if (value == null) {
+            codec.checkNullable();
+            row.setNull(column);
+        } else {
+            row.set(
+                    column,
+                    codec instanceof CellCodec cells
+                            ? cells.encode(value)
+                            : codec.encode(editor.column(column), value));
         }
     }
 

@@ -73,9 +73,7 @@ public final class Batch {
     public long[] cells(ColumnData column) {
         cells = LongArrays.grow(cells, size, 0);
         if (page == LISTED) {
-            for (int i = 0; i < size; i++) {
-                cells[i] = column.cell(rows[i]);
-            }
+            column.readCells(rows, size, cells);
         } else {
             column.page(page).read(mask, cells);
         }
@@ -86,9 +84,10 @@ public final class Batch {
     public int readValued(ColumnData column) {
         cells = LongArrays.grow(cells, size, 0);
         if (page == LISTED) {
+            column.readCells(rows, size, cells);
             int count = 0;
             for (int i = 0; i < size; i++) {
-                cells[count] = column.cell(rows[i]);
+                cells[count] = cells[i];
                 count += column.isNull(rows[i]) ? 0 : 1;
             }
             return count;

@@ -5,13 +5,13 @@ import io.colql.internal.storage.Layout;
 import io.colql.internal.storage.Masks;
 import io.colql.internal.storage.Store;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.LongAdder;
 
 /** Finds the rows that match a resolved filter, page by page, and counts the rows that it looks at. Thread-safe. */
 public final class Scan {
     private final Store store;
     private final Filter filter;
-    private final AtomicLong rowsScanned = new AtomicLong();
+    private final LongAdder rowsScanned = new LongAdder();
 
     public Scan(Store store, Filter filter) {
         this.store = store;
@@ -22,10 +22,10 @@ public final class Scan {
         return store;
     }
 
-    /** Returns how many live rows lie, at most, in the pages that bounds do not rule out. */
-    public static long rowsWithinBounds(Store store, Filter filter) {
+    /** Returns how many live rows lie, at most, in the pages that bounds do not rule out, up to about enough. */
+    public static long rowsWithinBounds(Store store, Filter filter, long enough) {
         long rows = 0;
-        for (int page = 0; page < store.pageCount(); page++) {
+        for (int page = 0; page < store.pageCount() && rows < enough; page++) {
             rows += filter.mayMatch(store, page) ? store.rowsIn(page) : 0;
         }
         return Math.min(rows, store.liveRows());
@@ -38,7 +38,7 @@ public final class Scan {
         }
         store.liveRows(page, mask);
         filter.narrow(store, page, mask);
-        rowsScanned.addAndGet(store.rowsIn(page));
+        rowsScanned.add(store.rowsIn(page));
         return true;
     }
 
@@ -86,10 +86,10 @@ public final class Scan {
 
     /** Counts rows that were looked at one by one. */
     public void countScanned(long rows) {
-        rowsScanned.addAndGet(rows);
+        rowsScanned.add(rows);
     }
 
     public long rowsScanned() {
-        return rowsScanned.get();
+        return rowsScanned.sum();
     }
 }

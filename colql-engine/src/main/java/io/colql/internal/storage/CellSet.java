@@ -90,6 +90,12 @@ public final class CellSet {
         return first <= last && range < ranges() && first(range) <= last;
     }
 
+    /** Returns whether it has every cell from {@code first} to {@code last}. */
+    public boolean covers(long first, long last) {
+        int range = rangeReaching(last);
+        return range < ranges() && first(range) <= first;
+    }
+
     /** Collects the union of any number of sets, with one sort at the end. */
     public static final class Builder {
         private final LongArrayList firsts = new LongArrayList();

@@ -71,6 +71,35 @@ public final class ColumnData {
         return count;
     }
 
+    /** Reads the cells of the first {@code count} rows, which may lie anywhere. Those of null rows hold anything. */
+    public void readCells(int[] rows, int count, long[] out) {
+        pages.read(rows, count, out);
+    }
+
+    /** Does the same for keys. */
+    public void readKeys(int[] rows, int count, long[] out) {
+        readCells(rows, count, out);
+        toKeys(out, count);
+    }
+
+    /**
+     * Brings what a scan reads of some pages into the cache. A page is too short for the processor to run ahead in by
+     * itself. The caller must keep the result, or the reads are optimized away.
+     */
+    public long prefetch(int fromPage, int toPage) {
+        long mixed = 0;
+        for (int index = fromPage; index < toPage; index++) {
+            mixed += page(index).scannedWords().length;
+        }
+        for (int index = fromPage; index < toPage; index++) {
+            long[] words = page(index).scannedWords();
+            for (int word = 0; word < words.length; word += Layout.LINE_BYTES / Long.BYTES) {
+                mixed += words[word];
+            }
+        }
+        return mixed;
+    }
+
     /** Turns the first {@code count} cells into keys. */
     public void toKeys(long[] cells, int count) {
         if (encoding == Encoding.FLOATING) {

@@ -63,13 +63,27 @@ public final class Dictionary implements Journaled {
     /** Tests the codes from a multiple of 64 up to {@code end}, and writes each word of answers whole. */
     public void test(int first, int end, BytesPredicate predicate, long[] answers) {
         for (int code = first; code < end; ) {
-            int word = code / Long.SIZE;
+            int last = Math.min(end, code + Long.SIZE);
             long found = 0;
-            for (int last = Math.min(end, code + Long.SIZE); code < last; code++) {
-                found |= (test(code, predicate) ? 1L : 0L) << code;
+            while (code < last) {
+                int stop = Math.min(last, (code | (DictionaryBlock.SIZE - 1)) + 1);
+                found |= block(code).test(code, stop, predicate);
+                code = stop;
             }
-            answers[word] = found;
+            answers[(last - 1) / Long.SIZE] = found;
         }
+    }
+
+    /** Brings some values into the cache. The caller must keep the result, or the reads are optimized away. */
+    public long prefetch(int first, int end) {
+        long mixed = 0;
+        for (int code = first; code < end; code += DictionaryBlock.SIZE) {
+            mixed += block(code).bytes.length + block(code).end(code);
+        }
+        for (int code = first; code < end; code += DictionaryBlock.SIZE) {
+            mixed += block(code).prefetch();
+        }
+        return mixed;
     }
 
     /** Compares by unsigned bytes, which for UTF-8 is by code point. */

@@ -47,6 +47,29 @@ final class DictionaryBlock {
         return ends[code & (SIZE - 1)];
     }
 
+    /** Returns a bit, at its code's place in a word, for each of up to 64 values that passes a test. */
+    long test(int first, int end, BytesPredicate predicate) {
+        long found = 0;
+        for (int code = first, from = start(first); code < end; code++) {
+            int to = end(code);
+            found |= (predicate.test(bytes, from, to) ? 1L : 0L) << code;
+            from = to;
+        }
+        return found;
+    }
+
+    /** Reads a byte of each cache line, as far as short values reach. */
+    long prefetch() {
+        long mixed = 0;
+        for (int slot = 0; slot < SIZE; slot += Layout.LINE_BYTES / Integer.BYTES) {
+            mixed += ends[slot];
+        }
+        for (int at = 0; at < Math.min(bytes.length, SIZE * Layout.LINE_BYTES); at += Layout.LINE_BYTES) {
+            mixed += bytes[at];
+        }
+        return mixed;
+    }
+
     /** Returns roughly what a value costs. */
     long weight(int code) {
         return (long) end(code) - start(code) + ENTRY_OVERHEAD;

@@ -74,15 +74,29 @@ final class Directory {
         return chunk.bases[slot] + Page.lane(chunk.words[slot], chunk.widths[slot], Layout.offsetOf(row));
     }
 
-    /** Reads the words that hold some rows' cells. The less that waits on each, the more misses can overlap. */
-    long touch(int[] rows, int from, int to) {
-        long mixed = 0;
-        for (int i = from; i < to; i++) {
+    /** Notes, from {@code at} on, the array and the word that hold each of some rows' cells. It reads neither. */
+    void locate(int[] rows, int from, int to, long[][] arrays, int[] words, int at) {
+        for (int i = from; i < to; i++, at++) {
             Chunk chunk = chunks[rows[i] >>> (Layout.PAGE_SHIFT + CHUNK_SHIFT)];
             int slot = Layout.pageOf(rows[i]) & (CHUNK_PAGES - 1);
-            mixed += chunk.words[slot][Page.wordOf(chunk.widths[slot], Layout.offsetOf(rows[i]))];
+            arrays[at] = chunk.words[slot];
+            words[at] = Page.wordOf(chunk.widths[slot], Layout.offsetOf(rows[i]));
         }
-        return mixed;
+    }
+
+    /** Reads scattered cells. The fewer instructions there are between misses, the more are under way at once. */
+    void read(int[] rows, int count, long[] out) {
+        long[][] arrays = new long[count][];
+        int[] words = new int[count];
+        locate(rows, 0, count, arrays, words, 0);
+        for (int i = 0; i < count; i++) {
+            out[i] = arrays[i][words[i]];
+        }
+        for (int i = 0; i < count; i++) {
+            Chunk chunk = chunks[rows[i] >>> (Layout.PAGE_SHIFT + CHUNK_SHIFT)];
+            int slot = Layout.pageOf(rows[i]) & (CHUNK_PAGES - 1);
+            out[i] = chunk.bases[slot] + Page.laneIn(out[i], chunk.widths[slot], Layout.offsetOf(rows[i]));
+        }
     }
 
     boolean isNull(int row) {

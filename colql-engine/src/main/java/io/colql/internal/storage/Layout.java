@@ -15,6 +15,9 @@ public final class Layout {
     /** The pages of a segment, which is the unit of a parallel scan. */
     public static final int SEGMENT_PAGES = TINY ? 4 : 32;
 
+    /** The size of a cache line. */
+    static final int LINE_BYTES = 64;
+
     private Layout() {}
 
     public static int pageOf(int row) {

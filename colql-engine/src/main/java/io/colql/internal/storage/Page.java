@@ -80,6 +80,12 @@ public final class Page {
         return made;
     }
 
+    /** Returns the words that a scan of the whole page reads. */
+    long[] scannedWords() {
+        Sketch made = sketch;
+        return made == null ? words : made.codes().words;
+    }
+
     public long cell(int offset) {
         return base + lane(words, width, offset);
     }
@@ -103,7 +109,11 @@ public final class Page {
     }
 
     public static long lane(long[] words, int width, int offset) {
-        return words[wordOf(width, offset)] >>> (offset & -width) & laneMask(width);
+        return laneIn(words[wordOf(width, offset)], width, offset);
+    }
+
+    static long laneIn(long word, int width, int offset) {
+        return word >>> (offset & -width) & laneMask(width);
     }
 
     static void setLane(long[] words, int width, int offset, long lane) {
@@ -119,6 +129,11 @@ public final class Page {
     /** Writes the cells of the mask's rows to the start of {@code out}, and returns their number. */
     public int read(long[] mask, long[] out) {
         return Unpacker.read(this, mask, out);
+    }
+
+    /** Writes the cells at the first {@code count} offsets to {@code out}. */
+    public void read(int[] offsets, int count, long[] out) {
+        Unpacker.gather(this, offsets, count, out);
     }
 
     /** Writes {@link #capacity()} cells to {@code out}, whether or not a row has them. */

@@ -17,6 +17,10 @@ public final class Scratch {
         return WORDS.get();
     }
 
+    public static int[] offsets() {
+        return OFFSETS.get();
+    }
+
     /** Returns the offsets of a page mask's set bits, in as many elements as it has bits. */
     public static int[] offsetsOf(long[] mask) {
         int[] offsets = OFFSETS.get();

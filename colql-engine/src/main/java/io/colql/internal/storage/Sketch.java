@@ -27,6 +27,11 @@ public record Sketch(Page codes, long origin, int shift) {
         return new Sketch(new Page(words, WIDTH, 0, 0, (page.max() - page.min()) >>> shift, null), page.min(), shift);
     }
 
+    /** Returns the row whose code has a given bit of a given word. */
+    public static int offsetOf(int word, int bit) {
+        return word / WIDTH * Long.SIZE + (bit & -WIDTH) + word % WIDTH;
+    }
+
     /** Returns the code of a cell within the page's bounds. */
     public long codeOf(long cell) {
         return (cell - origin) >>> shift;

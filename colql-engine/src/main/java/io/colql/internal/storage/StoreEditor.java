@@ -10,6 +10,7 @@ public final class StoreEditor {
     private final Store original;
     private final @Nullable ColumnEditor[] columns;
     private final Directory.Editor deleted;
+    private @Nullable PendingRow pending;
     private int rowLimit;
     private int liveRows;
 
@@ -29,6 +30,15 @@ public final class StoreEditor {
             columns[index] = column;
         }
         return column;
+    }
+
+    /** Returns an empty row to collect cells in. Each call reuses it. */
+    public PendingRow pendingRow() {
+        if (pending == null) {
+            pending = new PendingRow(columns.length);
+        }
+        pending.clear();
+        return pending;
     }
 
     public int nextRow() {

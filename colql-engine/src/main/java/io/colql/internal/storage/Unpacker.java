@@ -4,8 +4,6 @@ package io.colql.internal.storage;
 final class Unpacker {
     /** From one row in this many, unpacking them all and then picking is faster than reading each alone. */
     private static final int DENSE = 5;
-    /** The same where a cell is a whole word, so that unpacking is only a copy. */
-    private static final int DENSE_WORDS = 24;
 
     private Unpacker() {}
 
@@ -16,10 +14,8 @@ final class Unpacker {
             return count;
         }
         int[] offsets = Scratch.offsetsOf(mask);
-        if (count * (page.width() == Long.SIZE ? DENSE_WORDS : DENSE) < page.capacity()) {
-            for (int i = 0; i < count; i++) {
-                out[i] = page.cell(offsets[i]);
-            }
+        if (page.width() == Long.SIZE || count * DENSE < page.capacity()) {
+            gather(page, offsets, count, out);
         } else {
             long[] all = Scratch.words();
             unpack(page, all);
@@ -28,6 +24,21 @@ final class Unpacker {
             }
         }
         return count;
+    }
+
+    static void gather(Page page, int[] offsets, int count, long[] out) {
+        long[] words = page.words();
+        long base = page.base();
+        int width = page.width();
+        if (width == Long.SIZE) {
+            for (int i = 0; i < count; i++) {
+                out[i] = base + words[offsets[i]];
+            }
+        } else {
+            for (int i = 0; i < count; i++) {
+                out[i] = base + Page.lane(words, width, offsets[i]);
+            }
+        }
     }
 
     /** The common widths each have a loop of their own, since constant shifts make it twice as fast. */

@@ -49,6 +49,18 @@ class KernelTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {40, 48, 50, 52, 54, 56})
+    void soItDoesWhereManyCellsShareTheCodeOfABoundInTheSketch(int bits) {
+        SplittableRandom random = new SplittableRandom(bits);
+        LongSupplier cells = () -> random.nextInt(30) == 0 ? random.nextLong() : random.nextLong() >> -bits;
+        Store store = storeOf(cells, 2 * Layout.PAGE_ROWS, row -> row % 11 == 0);
+        for (int round = 0; round < 40; round++) {
+            CellFilter filter = new CellFilter(0, setOf(1, cells, random), false, Reach.RANGES, "");
+            assertNarrowsAsItTests(filter, store, random);
+        }
+    }
+
     private static void assertNarrowsAsItTests(Filter filter, Store store, SplittableRandom random) {
         for (int page = 0; page < store.pageCount(); page++) {
             long[] mask = maskOf(store, page, random);
@@ -87,7 +99,7 @@ class KernelTest {
     }
 
     @Test
-    void comparingTextByWordsAgreesWithComparingItsBytes() {
+    void comparingTextByItsStartAgreesWithComparingItsBytes() {
         SplittableRandom random = new SplittableRandom(1);
         byte[] alphabet = {0, 1, 127, -128, -1};
         for (int round = 0; round < 20_000; round++) {
