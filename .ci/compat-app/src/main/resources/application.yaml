@@ -4,7 +4,7 @@ spring:
   threads.virtual.enabled: true
 logging.level.root: warn
 management:
-  endpoints.web.exposure.include: colql, health, metrics
+  endpoints.web.exposure.include: colql, colqlui, health, metrics
   endpoint.health.show-details: always
 
 colql:

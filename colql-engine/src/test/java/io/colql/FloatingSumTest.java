@@ -1,13 +1,21 @@
 package io.colql;
 
 import static io.colql.Columns.col;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.summarizingDouble;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import io.colql.testing.ManualExecutor;
 import java.util.ArrayList;
+import java.util.DoubleSummaryStatistics;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Floating addition is not associative, so every way of finding the rows must add them in the same order. */
 class FloatingSumTest {
@@ -50,6 +58,30 @@ class FloatingSumTest {
 
         assertThat(indexed.where(low).explain().scanType()).isEqualTo(ScanType.PATCHED);
         assertThat(figures(serial)).isEqualTo(figures(parallel)).isEqualTo(figures(indexed));
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, -500})
+    @Tag("edges")
+    void wholePagesAreGroupedAsTheirRowsAre(int lowest) {
+        Dice dice = new Dice(lowest);
+        // Quarters add up exactly, so the order of a plain sum does not matter.
+        List<Reading> rows =
+                dice.times(20_000, () -> new Reading(dice.below(9), 0, lowest + dice.below(4000) / 4.0, 0f));
+        ColTable<Reading> table = ColTable.of(Reading.class);
+        table.insertMany(rows);
+        Aggregate<Reading, Double> sum = Aggregate.sum(col(Reading::value));
+        Map<Integer, DoubleSummaryStatistics> plain = rows.stream()
+                .collect(groupingBy(Reading::bucket, LinkedHashMap::new, summarizingDouble(Reading::value)));
+
+        assertThat(table.query().groupBy("bucket").aggregate(sum).list())
+                .extracting(group -> group.get(col(Reading::bucket)), Group::count, group -> group.get(sum))
+                .containsExactlyElementsOf(plain.entrySet().stream()
+                        .map(group -> tuple(
+                                group.getKey(),
+                                group.getValue().getCount(),
+                                group.getValue().getSum()))
+                        .toList());
     }
 
     private static List<Object> figures(ColTable<Reading> table) {

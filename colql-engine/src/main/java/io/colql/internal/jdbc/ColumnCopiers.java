@@ -127,8 +127,8 @@ final class ColumnCopiers {
             return value;
         }
         return switch (asText(value).strip().toLowerCase(Locale.ROOT)) {
-            case "1", "y", "yes", "t", "true" -> true;
-            case "0", "n", "no", "f", "false" -> false;
+            case "1", "y", "yes", "t", "true", "on" -> true;
+            case "0", "n", "no", "f", "false", "off" -> false;
             default -> value;
         };
     }
