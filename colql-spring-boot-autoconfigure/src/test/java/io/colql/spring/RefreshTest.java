@@ -98,11 +98,14 @@ class RefreshTest {
         manual.run(context -> {
             List<CompletableFuture<Long>> late = new ArrayList<>();
             CompletableFuture<Long> first = tables(context).refresh("customers");
-            CompletableFuture<Long> second = refresh(context, () -> {
+            feed = () -> {
                 feed = () -> people(4);
                 late.add(tables(context).refresh("customers"));
                 return people(3);
-            });
+            };
+            CompletableFuture<Long> second = tables(context).refresh("customers");
+            // One task serves them all, since a bounded executor may have no room for another.
+            loads.runNext();
 
             assertThat(first).isCompletedWithValue(3L);
             assertThat(second).isCompletedWithValue(3L);

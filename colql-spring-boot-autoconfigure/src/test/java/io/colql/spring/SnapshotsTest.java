@@ -50,6 +50,8 @@ import org.springframework.boot.context.event.ApplicationFailedEvent;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.context.SmartLifecycle;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.event.ContextRefreshedEvent;
+import org.springframework.context.event.EventListener;
 import org.springframework.util.FileSystemUtils;
 
 @Timeout(60)
@@ -188,9 +190,13 @@ class SnapshotsTest {
     }
 
     @Test
-    void soDoesOneThatFailsAsLateAsTheWebServerOrARunner() throws IOException {
+    void soDoesOneThatFailsAsLateAsTheWebServerAListenerOrARunner() throws IOException {
         saveAda();
         saved.withBean(FailsToStart.class).run(context -> assertThat(context).hasFailed());
+        assertThat(rowsInFile()).isEqualTo(1);
+
+        saved.withBean(FailsWhenRefreshed.class)
+                .run(context -> assertThat(context).hasFailed());
         assertThat(rowsInFile()).isEqualTo(1);
 
         saved.run(context -> {
@@ -199,6 +205,14 @@ class SnapshotsTest {
                     new SpringApplication(), new String[0], context.getSourceApplicationContext(), new Error()));
         });
         assertThat(rowsInFile()).isEqualTo(1);
+    }
+
+    record FailsWhenRefreshed(ColTable<Customer> customers) {
+        @EventListener(ContextRefreshedEvent.class)
+        void fill() {
+            customers.clear();
+            throw new IllegalStateException("the feed is away");
+        }
     }
 
     record FailsToStart(ColTable<Customer> customers) implements SmartLifecycle {

@@ -140,7 +140,7 @@ public final class CellFilter implements Criterion, Filter {
         boolean screens = reach == Reach.POINTS && !prefersProbe(rows, ranges, page.words().length / Sketch.SAVING);
         Sketch sketch = screens ? page.sketchForScan() : null;
         if (sketch != null) {
-            RangeKernel.screenBySketch(page, sketch, cells, first, last, mask);
+            SketchKernel.screen(page, sketch, cells, first, last, mask);
             rows = Masks.count(mask);
         }
         if (prefersProbe(rows, ranges, page.words().length)) {
@@ -163,7 +163,7 @@ public final class CellFilter implements Criterion, Filter {
         if (sketch == null) {
             RangeKernel.keepInside(page, low, high, mask);
         } else {
-            RangeKernel.narrowBySketch(page, sketch, low, high, mask);
+            SketchKernel.keepInside(page, sketch, low, high, mask);
         }
     }
 

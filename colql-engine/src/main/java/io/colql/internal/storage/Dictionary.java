@@ -18,12 +18,20 @@ public final class Dictionary implements Journaled {
     final int size;
     /** The bytes of all values, with their overhead. */
     final long weight;
-    /** The weight of the cells overwritten or deleted since the last sweep. No more than this has died since. */
-    final long released;
+
+    final Released released;
     /** The last block as this version knew it, before a later write could put a larger copy in its place. */
     private final @Nullable DictionaryBlock last;
 
-    Dictionary(DictionaryBlock[] blocks, CodeTable codes, int size, long weight, long released) {
+    /**
+     * The cells overwritten or deleted since the last sweep.
+     *
+     * @param weight that of their values: no more than this has died
+     * @param weightInUse the dictionary's, if that sweep found little dead, and otherwise 0
+     */
+    record Released(long cells, long weight, long weightInUse) {}
+
+    Dictionary(DictionaryBlock[] blocks, CodeTable codes, int size, long weight, Released released) {
         this.blocks = blocks;
         this.codes = codes;
         this.size = size;
@@ -33,7 +41,7 @@ public final class Dictionary implements Journaled {
     }
 
     static Dictionary empty() {
-        return new Dictionary(new DictionaryBlock[0], new CodeTable(0), 0, 0, 0);
+        return new Dictionary(new DictionaryBlock[0], new CodeTable(0), 0, 0, new Released(0, 0, 0));
     }
 
     public int size() {
@@ -102,11 +110,13 @@ public final class Dictionary implements Journaled {
 
     /** Returns whether enough may have died to pay for a pass over a column of this many rows. */
     public boolean isWorthSweeping(int rows) {
-        return Math.min(released, weight) > Math.max(weight / 3, LIGHT + rows / 4L);
+        // Where long values are shared, each release looks like a death. A sweep in vain shows that they are.
+        boolean changed = weight > released.weightInUse() * 4 / 3 || released.cells() > rows / 16;
+        return changed && Math.min(released.weight(), weight) > Math.max(weight / 3, LIGHT + rows / 4L);
     }
 
-    Dictionary swept() {
-        return new Dictionary(blocks, codes, size, weight, 0);
+    Dictionary sweptInVain() {
+        return new Dictionary(blocks, codes, size, weight, new Released(0, 0, weight));
     }
 
     @Override

@@ -13,11 +13,13 @@ public final class DictionaryEditor {
     /** A small write is over before a cache of recent strings would pay for itself. */
     private static final int CALLS_BEFORE_CACHING = 32;
 
+    private final long weightInUse;
     private DictionaryBlock[] blocks;
     private CodeTable codes;
     private int size;
     private long weight;
-    private long released;
+    private long releasedCells;
+    private long releasedWeight;
     private int calls;
     private @Nullable String @Nullable [] recentTexts;
     private int[] recentCodes = IntArrays.EMPTY_ARRAY;
@@ -27,7 +29,9 @@ public final class DictionaryEditor {
         this.codes = original.codes;
         this.size = original.size;
         this.weight = original.weight;
-        this.released = original.released;
+        this.releasedCells = original.released.cells();
+        this.releasedWeight = original.released.weight();
+        this.weightInUse = original.released.weightInUse();
     }
 
     /** Returns the code of a text, which is encoded only if it has not come by lately. */
@@ -84,11 +88,13 @@ public final class DictionaryEditor {
     /** Notes that a cell no longer holds a value, which may thus be dead. */
     void release(long code) {
         if (weight > Dictionary.LIGHT) {
-            released += blocks[(int) code >>> DictionaryBlock.SHIFT].weight((int) code);
+            releasedCells++;
+            releasedWeight += blocks[(int) code >>> DictionaryBlock.SHIFT].weight((int) code);
         }
     }
 
     Dictionary toDictionary() {
-        return new Dictionary(blocks, codes, size, weight, released);
+        return new Dictionary(
+                blocks, codes, size, weight, new Dictionary.Released(releasedCells, releasedWeight, weightInUse));
     }
 }

@@ -23,7 +23,7 @@ public final class Sweeper {
                 copyCell(page, offsets[i], recode, editor, next++);
             }
         }
-        return finish(editor);
+        return editor.toColumn();
     }
 
     /** Returns an interned column without the values that no live row uses, or empty if those are few. */
@@ -45,12 +45,12 @@ public final class Sweeper {
                 editor.setNull(row);
             }
         }
-        return Optional.of(finish(editor));
+        return Optional.of(editor.toColumn());
     }
 
-    /** Returns the column as it is, noting that it was just searched for dead values. */
+    /** Returns the column as it is, noting that it was just searched for dead values in vain. */
     public static ColumnData markSwept(ColumnData column) {
-        return column.withDictionary(column.dictionary().swept());
+        return column.withDictionary(column.dictionary().sweptInVain());
     }
 
     private static BitSet usedCodes(Store store, ColumnData column) {
@@ -83,10 +83,5 @@ public final class Sweeper {
             long cell = page.cell(offset);
             editor.set(row, recode == null ? cell : recode[(int) cell]);
         }
-    }
-
-    private static ColumnData finish(ColumnEditor editor) {
-        ColumnData column = editor.toColumn();
-        return column.isInterned() ? markSwept(column) : column;
     }
 }

@@ -100,7 +100,15 @@ public final class Table<T> implements WriteScope<T> {
         @Override
         public Version version() {
             Version current = table.version();
-            return current.sequence() == pinned.sequence() ? current : pinned;
+            if (current.sequence() != pinned.sequence()) {
+                return pinned;
+            }
+            for (Index index : pinned.indexes()) {
+                if (current.index(index.kind(), index.column()) == null) {
+                    return pinned;
+                }
+            }
+            return current;
         }
 
         @Override

@@ -16,6 +16,7 @@ import io.colql.SortedIndex;
 import io.colql.TableView;
 import io.colql.TextColumn;
 import io.colql.UniqueIndex;
+import io.colql.internal.storage.Dictionary;
 import io.colql.internal.storage.Layout;
 import io.colql.internal.table.Invariants;
 import io.colql.internal.table.TableAccess;
@@ -172,6 +173,26 @@ class CompactionTest {
                 .mapToObj(i -> new Item(-1, null, "x".repeat(1_000) + i, null))
                 .toList());
         assertThat(table.diagnostics().dataBytes()).isLessThan(before + 50_000);
+    }
+
+    @Test
+    void deletingRowsThatShareALongValueDoesNotSweepTheColumnEachTime() {
+        table.query().update(TAG.to("x".repeat(100_000)));
+        int sweeps = 0;
+        for (long id = 0; id < 100; id++) {
+            table.deleteBy(ID, id);
+            Dictionary tags = TableAccess.of(table).version().store().column(2).dictionary();
+            // With no rows to pass over, any release since the last sweep would be worth another.
+            sweeps += tags.isWorthSweeping(0) ? 0 : 1;
+        }
+        assertThat(sweeps).isLessThan(3);
+    }
+
+    @Test
+    void aSnapshotKeepsAnIndexThatIsDropped() {
+        TableView<Item> pinned = table.snapshot();
+        table.dropUniqueIndex(ID);
+        assertThat(pinned.findBy(ID, 1L)).isPresent();
     }
 
     @Test

@@ -72,11 +72,6 @@ final class Recurring {
             }
             running = true;
         }
-        dispatch();
-        return result;
-    }
-
-    private void dispatch() {
         try {
             background.execute(() -> serve(work));
         } catch (RuntimeException refused) {
@@ -84,35 +79,44 @@ final class Recurring {
                 throw refused;
             });
         }
+        return result;
     }
 
     private void serve(LongSupplier run) {
-        CompletableFuture<Long> request = begin();
-        Runnable answer = () -> {};
-        if (request != null) {
-            try {
-                long result = run.getAsLong();
-                answer = () -> request.complete(result);
-            } catch (Throwable failure) {
-                answer = () -> request.completeExceptionally(failure);
-            }
+        do {
+            Runnable answer = attempt(run, begin());
+            // The answer runs the caller's callbacks, which may ask for another run and wait for it.
+            end();
+            answer.run();
+        } while (resume());
+    }
+
+    private static Runnable attempt(LongSupplier run, @Nullable CompletableFuture<Long> request) {
+        if (request == null) {
+            return () -> {};
         }
-        // The answer runs the caller's callbacks, which may ask for another run and wait for it.
-        if (end()) {
-            dispatch();
+        try {
+            long result = run.getAsLong();
+            return () -> request.complete(result);
+        } catch (Throwable failure) {
+            return () -> request.completeExceptionally(failure);
         }
-        answer.run();
     }
 
     private synchronized @Nullable CompletableFuture<Long> begin() {
         return takeWaiting();
     }
 
-    /** Returns whether a request came in during the run. */
-    private synchronized boolean end() {
-        running = waiting != null;
+    private synchronized void end() {
+        running = false;
         resetTimer();
-        return running;
+    }
+
+    /** Takes on a request that came in during the run, unless another thread has. A bounded executor may have none. */
+    private synchronized boolean resume() {
+        boolean unserved = waiting != null && !running;
+        running |= unserved;
+        return unserved;
     }
 
     private @Nullable CompletableFuture<Long> takeWaiting() {

@@ -8,7 +8,7 @@ import org.springframework.boot.context.event.ApplicationFailedEvent;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.ApplicationEvent;
 import org.springframework.context.SmartLifecycle;
-import org.springframework.context.event.ContextRefreshedEvent;
+import org.springframework.context.event.ContextClosedEvent;
 import org.springframework.context.event.SmartApplicationListener;
 
 /** Starts and stops the tables' upkeep with the context. */
@@ -16,6 +16,7 @@ public final class TableLifecycle implements SmartLifecycle, SmartApplicationLis
     private final ApplicationContext context;
     private final LastSnapshots lastSnapshots;
     private final List<Upkeep> upkeeps = new CopyOnWriteArrayList<>();
+    private volatile boolean failed;
     private boolean running;
 
     public TableLifecycle(ApplicationContext context, LastSnapshots lastSnapshots) {
@@ -55,17 +56,32 @@ public final class TableLifecycle implements SmartLifecycle, SmartApplicationLis
 
     @Override
     public boolean supportsEventType(Class<? extends ApplicationEvent> type) {
-        return ContextRefreshedEvent.class.isAssignableFrom(type)
-                || ApplicationFailedEvent.class.isAssignableFrom(type);
+        return ContextClosedEvent.class.isAssignableFrom(type) || ApplicationFailedEvent.class.isAssignableFrom(type);
     }
 
-    /** After a failed start-up a table may be half filled, and the file that is there is the better one. */
+    /** Goes first and on the closing thread, so that no other listener can keep the snapshots from being written. */
+    @Override
+    public int getOrder() {
+        return HIGHEST_PRECEDENCE;
+    }
+
+    @Override
+    public boolean supportsAsyncExecution() {
+        return false;
+    }
+
+    /**
+     * After a failed start-up a table may be half filled, and the file that is there is the better one. A context whose
+     * refresh fails is never closed, and one whose runner fails is told so first.
+     */
     @Override
     public void onApplicationEvent(ApplicationEvent event) {
-        if (event instanceof ContextRefreshedEvent refreshed && context.equals(refreshed.getApplicationContext())) {
+        if (event instanceof ApplicationFailedEvent failure && context.equals(failure.getApplicationContext())) {
+            failed = true;
+        } else if (event instanceof ContextClosedEvent closed
+                && context.equals(closed.getApplicationContext())
+                && !failed) {
             lastSnapshots.cover(upkeeps);
-        } else if (event instanceof ApplicationFailedEvent failed && context.equals(failed.getApplicationContext())) {
-            lastSnapshots.cover(List.of());
         }
     }
 
