@@ -164,7 +164,9 @@ class OracleTest {
                 script.add(write::verify);
                 doomed = write.fails();
                 if (!doomed) {
-                    script.add(reads.next()::verify);
+                    Step<TableView<Row>> read = reads.next();
+                    script.add(read::verify);
+                    doomed = read.fails();
                     script.add(transaction -> executor.runNext());
                 }
             }

@@ -45,17 +45,22 @@ final class TextRange implements BytesPredicate {
 
     @Override
     public boolean test(byte[] bytes, int from, int to) {
+        return bit(bytes, from, to) != 0;
+    }
+
+    @Override
+    public long bit(byte[] bytes, int from, int to) {
         if (from + PART + Long.BYTES > bytes.length) {
-            return testWhole(bytes, from, to);
+            return testWhole(bytes, from, to) ? 1 : 0;
         }
         long head = part(bytes, from, to - from);
         long tail = part(bytes, from + PART, to - from - PART);
         if (((head ^ lowHead) | (tail ^ lowTail)) == 0 || ((head ^ highHead) | (tail ^ highTail)) == 0) {
-            return testWhole(bytes, from, to);
+            return testWhole(bytes, from, to) ? 1 : 0;
         }
         long pastLow = head - lowHead + ((tail - lowTail) >> 63);
         long pastHigh = head - highHead + ((tail - highTail) >> 63);
-        return (pastHigh & ~pastLow) < 0;
+        return (pastHigh & ~pastLow) >>> 63;
     }
 
     private boolean testWhole(byte[] bytes, int from, int to) {

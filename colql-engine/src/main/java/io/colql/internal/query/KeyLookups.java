@@ -9,21 +9,33 @@ import io.colql.internal.storage.Store;
 import io.colql.internal.type.Codec;
 import io.colql.internal.version.Version;
 import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /** Finds a row by its key in a unique index. It needs no planning, so it takes the shortest path there is. */
 public final class KeyLookups {
+    /** A {@link LookupTally} is told the time of one lookup in this many. */
+    private static final int SAMPLED = 16;
+
     private KeyLookups() {}
 
     public static <T> Optional<T> find(Scope<T> scope, ColumnName column, @Nullable Object key) {
-        long start = start(scope);
+        QueryContext context = scope.context();
+        LookupTally tally = context.lookupTally;
+        boolean timed = tally == null || ThreadLocalRandom.current().nextInt(SAMPLED) == 0;
+        long start = timed ? context.nanos() : 0;
         Shape<T> shape = scope.shape();
         Version version = scope.version();
         HashIndex index = indexOn(shape, version, column);
         int row = rowOf(shape, version.store(), index, key);
         Optional<T> found = row < 0 ? Optional.empty() : Optional.of(shape.read(version.store(), row));
-        int rows = row < 0 ? 0 : 1;
-        finish(scope, index, "findBy", start, rows, rows);
+        if (tally == null) {
+            int rows = row < 0 ? 0 : 1;
+            finish(scope, index, "findBy", start, rows, rows);
+        } else {
+            context.countLookup(index);
+            tally.onLookup(timed ? SAMPLED * (context.nanos() - start) : 0);
+        }
         return found;
     }
 

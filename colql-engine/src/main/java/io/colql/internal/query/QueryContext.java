@@ -33,6 +33,7 @@ import org.jspecify.annotations.Nullable;
 public final class QueryContext {
     final Rebuilder rebuilder;
     final int scanThreads;
+    final @Nullable LookupTally lookupTally;
 
     private final String table;
     private final Ticker ticker;
@@ -50,6 +51,9 @@ public final class QueryContext {
         this.scanThreads = settings.scanThreads();
         this.ticker = settings.ticker();
         this.listeners = settings.listeners().toArray(QueryListener[]::new);
+        this.lookupTally = listeners.length == 1 && listeners[0] instanceof LookupTally tally && tally.acceptsTotals()
+                ? tally
+                : null;
         this.unindexedEquality = new AtomicLongArray(shape.columnCount());
         this.lookupPlans = new PlanReport[shape.columnCount()];
         this.unindexedRange = new AtomicLongArray(shape.columnCount());

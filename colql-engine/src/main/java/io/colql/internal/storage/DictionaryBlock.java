@@ -52,7 +52,7 @@ final class DictionaryBlock {
         long found = 0;
         for (int code = first, from = start(first); code < end; code++) {
             int to = end(code);
-            found |= (predicate.test(bytes, from, to) ? 1L : 0L) << code;
+            found |= predicate.bit(bytes, from, to) << code;
             from = to;
         }
         return found;

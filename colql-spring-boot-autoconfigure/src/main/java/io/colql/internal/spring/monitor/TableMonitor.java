@@ -3,9 +3,9 @@ package io.colql.internal.spring.monitor;
 import io.colql.IndexEvent;
 import io.colql.IndexListener;
 import io.colql.QueryInfo;
-import io.colql.QueryListener;
 import io.colql.RebuildMode;
 import io.colql.ScanType;
+import io.colql.internal.query.LookupTally;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +19,7 @@ import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 
 /** Listens to one table: times its queries and rebuilds, keeps the recent events and slow queries, and logs both. */
-public final class TableMonitor implements QueryListener, IndexListener {
+public final class TableMonitor implements LookupTally, IndexListener {
     private static final Log queryLog = LogFactory.getLog("io.colql.query");
     private static final Log indexLog = LogFactory.getLog("io.colql.index");
     private static final long LOG_PAUSE_NANOS = TimeUnit.SECONDS.toNanos(1);
@@ -48,6 +48,17 @@ public final class TableMonitor implements QueryListener, IndexListener {
         if (nanos >= slowNanos) {
             onSlowQuery(SlowQuery.of(info));
         }
+    }
+
+    /** Only a pause of the whole JVM makes a lookup take a millisecond, so none need be listed as slow. */
+    @Override
+    public boolean acceptsTotals() {
+        return slowNanos >= TimeUnit.MILLISECONDS.toNanos(1);
+    }
+
+    @Override
+    public void onLookup(long nanos) {
+        queries(ScanType.INDEX).add(nanos);
     }
 
     private void onSlowQuery(SlowQuery query) {

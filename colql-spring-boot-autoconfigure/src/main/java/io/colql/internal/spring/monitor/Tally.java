@@ -11,7 +11,9 @@ public final class Tally {
 
     void add(long durationNanos) {
         count.increment();
-        nanos.add(durationNanos);
+        if (durationNanos != 0) {
+            nanos.add(durationNanos);
+        }
     }
 
     public long count() {
