@@ -1,11 +1,15 @@
 package io.colql.internal.storage;
 
 import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the next state of one column, and notes which of its earlier rows changed. */
 public final class ColumnEditor {
     private static final long NO_CODE = -1;
+
+    /** Appends wait in runs of this many, which are packed in one loop. */
+    private static final int RUN = Long.SIZE;
 
     private final ColumnData original;
     private final int originalRows;
@@ -15,6 +19,9 @@ public final class ColumnEditor {
     private @Nullable PageEditor open;
     private int openIndex;
     private int rows;
+    private long @Nullable [] run;
+    /** How many of the last rows are only in the run. They all belong to the open page. */
+    private int waiting;
 
     public ColumnEditor(ColumnData original, int rows) {
         this.original = original;
@@ -25,9 +32,20 @@ public final class ColumnEditor {
 
     /** Sets the cell of an existing row, or of the next one. */
     public void set(int row, long cell) {
+        long[] cells = run;
+        if (row == rows && cells != null && open != null && Layout.pageOf(row) == openIndex && waiting < RUN) {
+            cells[waiting++] = cell;
+            rows++;
+        } else {
+            setNow(row, cell);
+        }
+    }
+
+    private void setNow(int row, long cell) {
         PageEditor page = open(row);
         if (row == rows) {
             page.append(cell);
+            run = run == null && rows - originalRows >= RUN ? new long[RUN] : run;
             rows++;
         } else {
             long code = codeAt(page, row);
@@ -110,6 +128,7 @@ public final class ColumnEditor {
     }
 
     private PageEditor open(int row) {
+        flush();
         int index = Layout.pageOf(row);
         return open != null && index == openIndex ? open : turnTo(index);
     }
@@ -122,7 +141,15 @@ public final class ColumnEditor {
         return open;
     }
 
+    private void flush() {
+        if (waiting > 0) {
+            Objects.requireNonNull(open).appendAll(Objects.requireNonNull(run), waiting);
+            waiting = 0;
+        }
+    }
+
     private void close() {
+        flush();
         if (open != null && open.isEdited()) {
             pages.set(openIndex, open.toPage());
         }

@@ -41,7 +41,7 @@ final class PageEditor {
     }
 
     void append(long cell) {
-        makeRoom();
+        makeRoom(rows);
         include(cell);
         Page.setLane(words, width, rows, cell - base);
         if (nulls != null) {
@@ -51,8 +51,27 @@ final class PageEditor {
         rows++;
     }
 
+    /** Appends the first {@code count} cells, of which there are from 1 to 64. */
+    void appendAll(long[] cells, int count) {
+        makeRoom(rows + count - 1);
+        for (int i = 0; i < count; i++) {
+            include(cells[i]);
+        }
+        long[] target = words;
+        int laneWidth = width;
+        long origin = base;
+        int first = rows;
+        for (int i = 0; i < count; i++) {
+            Page.setLane(target, laneWidth, first + i, cells[i] - origin);
+        }
+        for (int i = 0; nulls != null && i < count; i++) {
+            Masks.clear(nulls, first + i);
+        }
+        rows += count;
+    }
+
     void appendNull() {
-        makeRoom();
+        makeRoom(rows);
         Masks.set(nulls == null ? ownNulls() : nulls, rows);
         rows++;
     }
@@ -113,9 +132,9 @@ final class PageEditor {
         return nulls;
     }
 
-    private void makeRoom() {
+    private void makeRoom(int offset) {
         edited = true;
-        if ((rows >>> 6) * width == words.length) {
+        if ((offset >>> 6) * width == words.length) {
             int full = Layout.MASK_WORDS * width;
             words = Arrays.copyOf(words, growsByDoubling ? Math.min(2 * words.length, full) : full);
             wordsShared = false;
