@@ -100,10 +100,8 @@ sealed interface Access {
             for (int i = 0; i < stretches.length; i += 2) {
                 out.addElements(out.size(), build.rows(), stretches[i], stretches[i + 1] - stretches[i]);
             }
-            if (index.log().size() > 0) {
+            if (index.patchSize(store) > 0) {
                 index.log().addMatches(filter.cells(), filter.matchesNull(), out);
-            }
-            if (store.rowLimit() > build.rowLimit()) {
                 new Scan(store, filter).addMatchesFrom(build.rowLimit(), out);
             }
         }

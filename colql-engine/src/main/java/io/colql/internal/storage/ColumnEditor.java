@@ -78,6 +78,10 @@ public final class ColumnEditor {
         if (row < originalRows) {
             changed.add(row);
         }
+        releaseValue(code);
+    }
+
+    private void releaseValue(long code) {
         if (code != NO_CODE) {
             dictionary().release(code);
         }
@@ -86,10 +90,7 @@ public final class ColumnEditor {
     /** Notes that these rows of an interned column are being deleted. */
     void releaseValues(int[] ascendingRows) {
         for (int row : ascendingRows) {
-            long code = codeAt(open(row), row);
-            if (code != NO_CODE) {
-                dictionary().release(code);
-            }
+            releaseValue(codeAt(open(row), row));
         }
     }
 
