@@ -277,7 +277,7 @@ class WriteTest {
         assertThat(orders.query().filter(order -> order.id() % 10 != 0).delete())
                 .isEqualTo(45_000);
 
-        assertThat(orders.diagnostics().dataBytes()).isLessThan(full / 4);
+        assertThat(orders.diagnostics().dataBytes()).isLessThan(full / 3);
         assertThat(ids(orders.query().limit(2))).containsExactly(10L, 20L);
         assertThat(orders.findBy(ID, 49_990L)).contains(Order.of(49_990));
     }

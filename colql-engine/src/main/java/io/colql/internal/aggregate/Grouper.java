@@ -56,7 +56,7 @@ final class Grouper {
         }
         for (int i = 0; firstRows.size() < known; i++) {
             if (groups[i] == firstRows.size()) {
-                firstRows.add(batch.rows()[i]);
+                firstRows.add(batch.row(i));
             }
         }
         return groups;

@@ -57,9 +57,12 @@ final class KeyNumbers {
     /** Writes the number of each row's key. */
     void number(Batch batch, int[] out) {
         Page page = direct.length > 0 ? batch.wholePage(column) : null;
-        // Most pages bring no new key, and then need nothing but a lookup for each row.
-        if (page != null && (translate(page, out) || (meetNewKeys(page, out) && translate(page, out)))) {
-            return;
+        if (page != null) {
+            batch.readAhead(column);
+            // Most pages bring no new key, and then need nothing but a lookup for each row.
+            if (translate(page, out)) {
+                return;
+            }
         }
         int count = batch.size();
         boolean[] nulls = batch.nulls(column);
@@ -75,19 +78,16 @@ final class KeyNumbers {
         }
     }
 
-    /** Returns whether every row's key had a number. */
+    /** Returns whether every row's key had a number, or got one among the first rows of the first page. */
     private boolean translate(Page page, int[] out) {
+        for (int offset = 0, end = size == 0 ? Layout.PAGE_ROWS / 4 : 0; offset < end && !knowsAllKeys(); offset++) {
+            directNumber(column.keyOf(page.cell(offset)));
+        }
         page.translate(direct, lowKey, out);
-        return directKeys == direct.length || allKnown(out);
+        return knowsAllKeys() || allKnown(out);
     }
 
-    /** Numbers the keys of a page's first rows, and returns whether that met all that there can be. */
-    private boolean meetNewKeys(Page page, int[] numbers) {
-        for (int offset = 0; offset < Layout.PAGE_ROWS / 4 && directKeys < direct.length; offset++) {
-            if (numbers[offset] < 0) {
-                directNumber(column.keyOf(page.cell(offset)));
-            }
-        }
+    private boolean knowsAllKeys() {
         return directKeys == direct.length;
     }
 

@@ -3,7 +3,6 @@ package io.colql.internal.filter;
 import io.colql.internal.row.Shape;
 import io.colql.internal.storage.CellSet;
 import io.colql.internal.storage.ColumnData;
-import io.colql.internal.storage.Layout;
 import io.colql.internal.storage.Masks;
 import io.colql.internal.storage.Page;
 import io.colql.internal.storage.Sketch;
@@ -18,10 +17,6 @@ import org.jspecify.annotations.Nullable;
 public final class CellFilter implements Criterion, Filter {
     /** Probing for one row costs about as much as testing this many more words that are already in the cache. */
     private static final int PROBE_COST = 20;
-
-    private static final int PREFETCHED_PAGES = 8;
-    /** A table of fewer pages than this is in the cache anyway. */
-    private static final int FIRST_PREFETCHED = Layout.TINY ? 8 : 128;
 
     private final int column;
     private final CellSet cells;
@@ -76,6 +71,11 @@ public final class CellFilter implements Criterion, Filter {
         return matchesNull;
     }
 
+    /** Returns whether all rows that match have the same cell. */
+    public boolean isOneCell() {
+        return !matchesNull && cells.ranges() == 1 && cells.first(0) == cells.last(0);
+    }
+
     public Reach reach() {
         return reach;
     }
@@ -95,8 +95,8 @@ public final class CellFilter implements Criterion, Filter {
     public void narrow(Store store, int page, long[] mask) {
         Page data = store.column(column).page(page);
         // If this page must be read whole, so must the next few, most likely. A query that stops early pays nothing.
-        if (page >= FIRST_PREFETCHED && page % PREFETCHED_PAGES == 0 && needsAllWords(data, mask)) {
-            prefetched = store.column(column).prefetch(page, page + PREFETCHED_PAGES);
+        if (ColumnData.startsPrefetch(page) && needsAllWords(data, mask)) {
+            prefetched = store.column(column).prefetch(page);
         }
         long[] nulls = data.nulls();
         if (nulls == null) {

@@ -2,6 +2,7 @@ package io.colql.internal.filter;
 
 import io.colql.internal.storage.CellSet;
 import io.colql.internal.storage.Layout;
+import io.colql.internal.storage.Masks;
 import io.colql.internal.storage.Page;
 import io.colql.internal.storage.Scratch;
 
@@ -32,22 +33,18 @@ public final class RangeKernel {
             long high = Math.min(cells.last(range), page.max()) - page.base();
             test(page.words(), page.width(), low, high, range == from, answers);
         }
-        int count = page.words().length;
-        int folded = 1;
-        for (; folded * 8 <= page.width(); folded *= 8) {
-            count /= 8;
-            if (folded == 1) {
-                foldEights(answers, count);
-            } else {
-                foldEights(answers, count, folded);
-            }
+        int groups = page.words().length / page.width();
+        if (page.width() >= 8) {
+            foldEights(answers, page.words().length / 8);
         }
-        for (; folded < page.width(); folded *= 2) {
-            count /= 2;
-            foldPairs(answers, count, folded);
-        }
-        for (int group = 0; group < count; group++) {
-            mask[group] &= answers[group];
+        // Each width has a call of its own, so that the shifts are constants.
+        switch (page.width()) {
+            case 2 -> foldPairs(answers, groups, 1, mask);
+            case 4 -> foldFours(answers, groups, 1, mask);
+            case 16 -> foldPairs(answers, groups, 8, mask);
+            case 32 -> foldFours(answers, groups, 8, mask);
+            case 64 -> foldEights(answers, groups, 8, mask);
+            default -> Masks.and(mask, answers);
         }
     }
 
@@ -86,27 +83,41 @@ public final class RangeKernel {
         }
     }
 
-    /** The first fold reads every word, so it is worth a copy of its own with constant shifts. */
-    private static void foldEights(long[] answers, int count) {
+    /** Folds each eight words into one, in place. */
+    static void foldEights(long[] answers, int count) {
         for (int i = 0; i < count; i++) {
-            answers[i] = foldFour(answers, 8 * i, 1) >>> 4 | foldFour(answers, 8 * i + 4, 1);
+            answers[i] = foldEight(answers, 8 * i, 1);
         }
     }
 
-    private static void foldEights(long[] answers, int count, int step) {
-        for (int i = 0; i < count; i++) {
-            answers[i] = foldFour(answers, 8 * i, step) >>> (4 * step) | foldFour(answers, 8 * i + 4, step);
+    private static void foldEights(long[] answers, int groups, int step, long[] mask) {
+        for (int group = 0; group < groups; group++) {
+            mask[group] &= foldEight(answers, 8 * group, step);
         }
     }
 
-    private static long foldFour(long[] answers, int at, int step) {
-        return answers[at] >>> (3 * step) | answers[at + 1] >>> (2 * step) | answers[at + 2] >>> step | answers[at + 3];
+    private static void foldFours(long[] answers, int groups, int step, long[] mask) {
+        for (int group = 0; group < groups; group++) {
+            long folded = answers[4 * group] >>> step | answers[4 * group + 1];
+            folded = folded >>> step | answers[4 * group + 2];
+            mask[group] &= folded >>> step | answers[4 * group + 3];
+        }
     }
 
-    private static void foldPairs(long[] answers, int count, int step) {
-        for (int i = 0; i < count; i++) {
-            answers[i] = answers[2 * i] >>> step | answers[2 * i + 1];
+    private static void foldPairs(long[] answers, int groups, int step, long[] mask) {
+        for (int group = 0; group < groups; group++) {
+            mask[group] &= answers[2 * group] >>> step | answers[2 * group + 1];
         }
+    }
+
+    private static long foldEight(long[] answers, int at, int step) {
+        long folded = answers[at] >>> step | answers[at + 1];
+        folded = folded >>> step | answers[at + 2];
+        folded = folded >>> step | answers[at + 3];
+        folded = folded >>> step | answers[at + 4];
+        folded = folded >>> step | answers[at + 5];
+        folded = folded >>> step | answers[at + 6];
+        return folded >>> step | answers[at + 7];
     }
 
     /** Returns whether so few of a page's rows are faster tested one by one. */

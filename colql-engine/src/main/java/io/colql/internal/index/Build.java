@@ -32,6 +32,18 @@ public record Build(int[] rows, int valued, long[] fences, ColumnData column, in
         return column.key(rows[position]);
     }
 
+    /** Returns the last fence whose key is below this one, or -1. */
+    int fenceBelow(long key) {
+        if (fences.length == 0 || fences[0] >= key) {
+            return -1;
+        }
+        int fence = 0;
+        for (int size = fences.length; size > 1; size -= size / 2) {
+            fence += (size / 2) & KeySearch.isBelow(fences[fence + size / 2], key);
+        }
+        return fence;
+    }
+
     /** Returns the first position whose key is at least this, or {@link #valued()}. */
     public int firstAtLeast(long key) {
         return KeySearch.firstAtLeast(this, key)[0];
@@ -44,6 +56,10 @@ public record Build(int[] rows, int valued, long[] fences, ColumnData column, in
 
     /** Returns the same two positions for the first and the last key of a range, in little more time than one. */
     public int[] stretchOf(long first, long last) {
+        int[] run = first == last ? KeyRuns.stretchOf(this, first) : null;
+        if (run != null) {
+            return run;
+        }
         return last == Long.MAX_VALUE
                 ? new int[] {firstAtLeast(first), valued}
                 : KeySearch.firstAtLeast(this, first, last + 1);
@@ -57,7 +73,8 @@ public record Build(int[] rows, int valued, long[] fences, ColumnData column, in
         if (then.isNull(offset) || now.isNull(offset)) {
             return then.isNull(offset) == now.isNull(offset);
         }
-        return then.words() == now.words() || column.keyOf(then.cell(offset)) == column.keyOf(now.cell(offset));
+        return (then.words() == now.words() && then.base() == now.base())
+                || column.keyOf(then.cell(offset)) == column.keyOf(now.cell(offset));
     }
 
     public long bytes() {

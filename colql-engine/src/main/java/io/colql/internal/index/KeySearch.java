@@ -20,12 +20,9 @@ final class KeySearch {
     private KeySearch(Build build, long key) {
         this.key = key;
         long[] fences = build.fences();
-        if (fences.length == 0 || fences[0] >= key) {
+        int fence = build.fenceBelow(key);
+        if (fence < 0) {
             return;
-        }
-        int fence = 0;
-        for (int size = fences.length; size > 1; size -= size / 2) {
-            fence += (size / 2) & isBelow(fences[fence + size / 2], key);
         }
         below = fence * Build.FENCE_STEP;
         notBelow = Math.min(below + Build.FENCE_STEP, build.valued());
@@ -96,7 +93,7 @@ final class KeySearch {
     }
 
     /** Returns all ones or zero, without a branch that would be mispredicted half the time. */
-    private static int isBelow(long left, long right) {
+    static int isBelow(long left, long right) {
         long difference = left - right;
         return (int) ((difference ^ ((left ^ right) & (difference ^ left))) >> 63);
     }

@@ -7,7 +7,6 @@ import io.colql.internal.expression.AggregateFunction;
 import io.colql.internal.expression.AggregateTerm;
 import io.colql.internal.expression.SortTerm;
 import io.colql.internal.row.ColumnName;
-import io.colql.internal.row.RowReader;
 import io.colql.internal.row.Shape;
 import io.colql.internal.scan.SortKey;
 import io.colql.internal.storage.Store;
@@ -66,7 +65,7 @@ public final class Aggregations {
     }
 
     public static <T> List<GroupValues> groups(Scope<T> scope, GroupSpec<T> spec) {
-        RowReader<Row> keys = spec.rows().shape().rows(spec.keys()).reader();
+        Shape.View<Row> keys = spec.rows().shape().rows(spec.keys());
         List<GroupValues> groups = new ArrayList<>();
         forEachGroup(scope, spec, "groupBy", (store, grouping, group) -> {
             Object[] results = new Object[spec.aggregates().size()];

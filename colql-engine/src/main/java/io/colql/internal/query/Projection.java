@@ -15,6 +15,7 @@ import io.colql.internal.scan.RowOrder;
 import io.colql.internal.scan.SortKey;
 import io.colql.internal.scan.Window;
 import io.colql.internal.storage.CellSet;
+import io.colql.internal.storage.RowCells;
 import io.colql.internal.storage.Store;
 import io.colql.internal.util.Arguments;
 import it.unimi.dsi.fastutil.ints.IntArrays;
@@ -167,21 +168,20 @@ public record Projection<T, R>(Scope<T> scope, QuerySpec<T> spec, Shape.View<R> 
         private final Selection<T> selection;
         private final Batch batch = new Batch();
         private @Nullable RowCursor cursor;
-        private int next;
-        private int size;
+        private RowCells cells;
 
         Rows(Selection<T> selection) {
             this.selection = selection;
+            this.cells = selection.cellsOf(view, batch);
         }
 
         @Override
         public boolean hasNext() {
             scope.checkOpen();
-            if (next == size) {
-                size = scope.attempt(this::refill) ? batch.size() : 0;
-                next = 0;
+            if (!cells.hasNext() && scope.attempt(this::refill)) {
+                cells = selection.cellsOf(view, batch);
             }
-            return next < size;
+            return cells.hasNext();
         }
 
         private boolean refill() {
@@ -194,7 +194,7 @@ public record Projection<T, R>(Scope<T> scope, QuerySpec<T> spec, Shape.View<R> 
             if (!hasNext()) {
                 throw new NoSuchElementException();
             }
-            return selection.read(view.reader(), batch.rows()[next++]);
+            return selection.readNext(view, cells);
         }
     }
 }

@@ -1,28 +1,23 @@
 package io.colql.internal.query;
 
+import io.colql.internal.filter.CellFilter;
+import io.colql.internal.filter.Filter;
 import io.colql.internal.plan.Matches;
 import io.colql.internal.plan.Plan;
-import io.colql.internal.row.RowReader;
 import io.colql.internal.row.Shape;
 import io.colql.internal.scan.Batch;
 import io.colql.internal.scan.RowCursor;
+import io.colql.internal.storage.RowCells;
 import io.colql.internal.storage.Store;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
 
 /** A query's rows in one version: its matches, then its callbacks, then its window. Every terminal reads one. */
 public final class Selection<T> {
-    private static final int PREFETCHED_ROWS = 64;
-    /** Rows this far apart share no cache line. */
-    private static final int SCATTERED = 64;
-
     private final QuerySpec<T> spec;
     private final Store store;
     private final Matches matches;
     private long materialized;
-
-    @SuppressWarnings("UnusedVariable") // It keeps the reads from being optimized away.
-    private long prefetched;
 
     Selection(QuerySpec<T> spec, Plan plan, int scanThreads) {
         this.spec = spec;
@@ -47,24 +42,35 @@ public final class Selection<T> {
         materialized += rows;
     }
 
-    <R> R read(RowReader<R> reader, int row) {
+    /** Builds the next of some rows. */
+    <R> R readNext(Shape.View<R> view, RowCells cells) {
         materialized++;
-        return reader.read(store, row);
+        return view.reader().read(cells.next());
     }
 
     /** Builds many rows. */
     <R> Object[] read(Shape.View<R> view, int[] rows) {
         Object[] values = new Object[rows.length];
-        for (int from = 0; from < rows.length; from += PREFETCHED_ROWS) {
-            int to = Math.min(from + PREFETCHED_ROWS, rows.length);
-            if (to - from > 1 && Math.abs(rows[to - 1] - rows[from]) > SCATTERED * (to - from)) {
-                prefetched += store.prefetch(view.columns(), rows, from, to);
-            }
-            for (int i = from; i < to; i++) {
-                values[i] = read(view.reader(), rows[i]);
-            }
+        RowCells cells = cellsOf(view, rows, rows.length);
+        for (int i = 0; i < rows.length; i++) {
+            values[i] = readNext(view, cells);
         }
         return values;
+    }
+
+    /** Returns the cells of a batch's rows, which are good until it is refilled. */
+    RowCells cellsOf(Shape.View<?> view, Batch batch) {
+        return cellsOf(view, batch.rows(), batch.size());
+    }
+
+    private RowCells cellsOf(Shape.View<?> view, int[] rows, int count) {
+        RowCells cells = new RowCells(store, view.columns(), rows, count);
+        for (Filter part : matches.plan().filter().conjuncts()) {
+            if (part instanceof CellFilter filter && filter.isOneCell()) {
+                cells.assume(filter.column(), filter.cells().first(0));
+            }
+        }
+        return cells;
     }
 
     RowCursor cursor() {
@@ -96,7 +102,8 @@ public final class Selection<T> {
     private final class Callbacks implements RowCursor {
         private final RowCursor source;
         private final Batch pending = new Batch();
-        private int next;
+        private final Shape.View<T> view = spec.shape().whole();
+        private RowCells cells = cellsOf(view, pending);
 
         Callbacks(RowCursor source) {
             this.source = source;
@@ -104,23 +111,22 @@ public final class Selection<T> {
 
         @Override
         public boolean next(Batch batch) {
-            while (true) {
-                if (next >= pending.size()) {
-                    if (!source.next(pending)) {
-                        next = Integer.MAX_VALUE;
-                        return false;
-                    }
-                    next = 0;
-                }
-                if (accepts(pending.rows()[next++])) {
-                    batch.selectRows(pending.rows(), next - 1, next);
+            while (cells.hasNext() || refill()) {
+                if (accepts(readNext(view, cells))) {
+                    batch.selectRow(cells.row());
                     return true;
                 }
             }
+            return false;
         }
 
-        private boolean accepts(int row) {
-            T value = read(spec.shape().whole().reader(), row);
+        private boolean refill() {
+            boolean found = source.next(pending);
+            cells = found ? cellsOf(view, pending) : cells;
+            return found;
+        }
+
+        private boolean accepts(T value) {
             for (int i = 0; i < spec.callbacks().size(); i++) {
                 if (!spec.callbacks().get(i).test(value)) {
                     return false;

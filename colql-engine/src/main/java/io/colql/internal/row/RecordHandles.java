@@ -4,9 +4,8 @@ import static java.lang.invoke.MethodType.methodType;
 
 import io.colql.ColqlException;
 import io.colql.ErrorCode;
-import io.colql.internal.storage.ColumnData;
 import io.colql.internal.storage.PendingRow;
-import io.colql.internal.storage.Store;
+import io.colql.internal.storage.RowCells;
 import io.colql.internal.storage.StoreEditor;
 import io.colql.internal.type.CellCodec;
 import io.colql.internal.type.Codec;
@@ -51,15 +50,15 @@ final class RecordHandles {
     static <R> RowReader<R> reader(Class<R> type, Codec[] codecs, int[] columns) {
         RecordComponent[] components = type.getRecordComponents();
         MethodHandle build = constructor(type);
-        // Each component in turn is computed from the trailing (store, row), and so drops out of the parameters.
-        build = MethodHandles.dropArguments(build, components.length, Store.class, int.class);
+        // Each component in turn is computed from the trailing cells, and so drops out of the parameters.
+        build = MethodHandles.dropArguments(build, components.length, RowCells.class);
         for (int i = components.length - 1; i >= 0; i--) {
-            build = MethodHandles.foldArguments(build, i, cellReader(components[i], codecs[columns[i]], columns[i]));
+            build = MethodHandles.foldArguments(build, i, cellReader(components[i], codecs[columns[i]], i));
         }
-        MethodHandle handle = build.asType(methodType(Object.class, Store.class, int.class));
-        return (store, row) -> {
+        MethodHandle handle = build.asType(methodType(Object.class, RowCells.class));
+        return row -> {
             try {
-                return (R) (Object) handle.invokeExact(store, row);
+                return (R) (Object) handle.invokeExact(row);
             } catch (Throwable e) {
                 throw unchecked(e);
             }
@@ -79,7 +78,7 @@ final class RecordHandles {
             read = MethodHandles.insertArguments(
                     codec.type().isNullable() ? READ_OBJECT : READ_VALUE, 0, codec, column);
         }
-        return MethodHandles.explicitCastArguments(read, methodType(type, Store.class, int.class));
+        return MethodHandles.explicitCastArguments(read, methodType(type, RowCells.class));
     }
 
     /** Returns what fits a column's values to a component of another type: another number, an enum or its name. */
@@ -149,30 +148,29 @@ final class RecordHandles {
         }
     }
 
-    private static long readCell(int column, Store store, int row) {
-        return store.column(column).cell(row);
+    private static long readCell(int column, RowCells row) {
+        return row.cell(column);
     }
 
-    private static float readFloat(int column, Store store, int row) {
-        return FloatCodec.toFloat(readCell(column, store, row));
+    private static float readFloat(int column, RowCells row) {
+        return FloatCodec.toFloat(readCell(column, row));
     }
 
-    private static double readDouble(int column, Store store, int row) {
-        return FloatCodec.toDouble(readCell(column, store, row));
+    private static double readDouble(int column, RowCells row) {
+        return FloatCodec.toDouble(readCell(column, row));
     }
 
-    private static Object readValue(Codec codec, int column, Store store, int row) {
-        ColumnData data = store.column(column);
-        return codec.decode(data, data.cell(row));
+    private static Object readValue(Codec codec, int column, RowCells row) {
+        return codec.decode(row.column(column), row.cell(column));
     }
 
-    private static @Nullable Object readObject(Codec codec, int column, Store store, int row) {
-        return codec.read(store.column(column), row);
+    private static @Nullable Object readObject(Codec codec, int column, RowCells row) {
+        return row.isNull(column) ? null : readValue(codec, column, row);
     }
 
     private static @Nullable Object readConverted(
-            Codec codec, UnaryOperator<@Nullable Object> converter, int column, Store store, int row) {
-        return converter.apply(readObject(codec, column, store, row));
+            Codec codec, UnaryOperator<@Nullable Object> converter, int column, RowCells row) {
+        return converter.apply(readObject(codec, column, row));
     }
 
     private static boolean isNull(@Nullable Object record) {

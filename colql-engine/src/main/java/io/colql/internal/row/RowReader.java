@@ -1,9 +1,9 @@
 package io.colql.internal.row;
 
-import io.colql.internal.storage.Store;
+import io.colql.internal.storage.RowCells;
 
 /** Builds a caller's row from its cells. */
 @FunctionalInterface
 public interface RowReader<R> {
-    R read(Store store, int row);
+    R read(RowCells row);
 }

@@ -5,6 +5,7 @@ import io.colql.ErrorCode;
 import io.colql.Row;
 import io.colql.Schema;
 import io.colql.internal.storage.ColumnData;
+import io.colql.internal.storage.RowCells;
 import io.colql.internal.storage.Store;
 import io.colql.internal.storage.StoreEditor;
 import io.colql.internal.type.Codec;
@@ -34,7 +35,11 @@ public final class Shape<T> {
      *
      * @param columns their positions in the table
      */
-    public record View<R>(Schema schema, int[] columns, RowReader<R> reader) {}
+    public record View<R>(Schema schema, int[] columns, RowReader<R> reader) {
+        public R read(Store store, int row) {
+            return reader.read(RowCells.at(store, columns, row));
+        }
+    }
 
     Shape(String table, Schema schema, Class<T> rowType) {
         this.table = table;
@@ -50,7 +55,7 @@ public final class Shape<T> {
             this.writer = RecordHandles.writer(rowType, codecs);
             this.constructorChecksRows = !PlainRecords.isPlain(rowType);
         } else {
-            this.whole = new View<>(schema, all, (store, row) -> rowType.cast(readRow(names, all, store, row)));
+            this.whole = new View<>(schema, all, row -> rowType.cast(readRow(names, all, row)));
             this.writer = (editor, row, value, stored) -> writeRow(editor, row, (Row) value);
             this.constructorChecksRows = false;
         }
@@ -115,7 +120,7 @@ public final class Shape<T> {
     public View<Row> rows(int[] columns) {
         Schema selected = schemaOf(columns);
         RowValues.Names selectedNames = RowValues.Names.of(selected.names());
-        return new View<>(selected, columns, (store, row) -> readRow(selectedNames, columns, store, row));
+        return new View<>(selected, columns, row -> readRow(selectedNames, columns, row));
     }
 
     /** Returns the view of the columns that a record's components name. */
@@ -138,7 +143,7 @@ public final class Shape<T> {
     }
 
     public T read(Store store, int row) {
-        return whole.reader().read(store, row);
+        return whole.read(store, row);
     }
 
     /** Returns one column's value in a caller's row. */
@@ -151,10 +156,12 @@ public final class Shape<T> {
         writer.write(editor, row, checked(value), null);
     }
 
-    /** Replaces an existing row with a function of it. */
-    public void rewrite(StoreEditor editor, Store store, int row, UnaryOperator<T> function) {
-        T stored = read(store, row);
-        writer.write(editor, row, checked(function.apply(stored)), stored);
+    /** Replaces each of some existing rows with a function of it. */
+    public void rewrite(StoreEditor editor, Store store, int[] rows, UnaryOperator<T> function) {
+        for (RowCells cells = new RowCells(store, whole.columns(), rows, rows.length); cells.hasNext(); ) {
+            T stored = whole.reader().read(cells.next());
+            writer.write(editor, cells.row(), checked(function.apply(stored)), stored);
+        }
     }
 
     /** Adds a row, and returns its id. */
@@ -187,10 +194,10 @@ public final class Shape<T> {
         return storedForm == null ? value : storedForm.apply(value);
     }
 
-    private Row readRow(RowValues.Names rowNames, int[] columns, Store store, int row) {
+    private Row readRow(RowValues.Names rowNames, int[] columns, RowCells row) {
         @Nullable Object[] values = new Object[columns.length];
         for (int i = 0; i < values.length; i++) {
-            values[i] = codecs[columns[i]].read(store.column(columns[i]), row);
+            values[i] = row.isNull(i) ? null : codecs[columns[i]].decode(row.column(i), row.cell(i));
         }
         return RowValues.adopt(rowNames, values);
     }

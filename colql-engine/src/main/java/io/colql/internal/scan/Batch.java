@@ -17,9 +17,12 @@ public final class Batch {
     private int page = LISTED;
     private int size;
     private int[] rows = IntArrays.EMPTY_ARRAY;
-    private boolean rowsKnown;
+    private boolean rowsKnown = true;
     private long[] cells = LongArrays.EMPTY_ARRAY;
     private boolean[] nulls = new boolean[0];
+
+    @SuppressWarnings("UnusedVariable") // It keeps the reads from being optimized away.
+    private long prefetched;
 
     /** Returns the mask to fill before {@link #selectPage}. */
     long[] mask() {
@@ -42,6 +45,12 @@ public final class Batch {
         rowsKnown = true;
     }
 
+    public void selectRow(int row) {
+        rows = IntArrays.grow(rows, 1, 0);
+        rows[0] = row;
+        selectRows(rows, 0, 1);
+    }
+
     /** Keeps {@code count} rows after the first {@code skip}. */
     void slice(int skip, int count) {
         if (count < size) {
@@ -57,6 +66,18 @@ public final class Batch {
     public @Nullable Page wholePage(ColumnData column) {
         Page data = page == LISTED || size < Layout.PAGE_ROWS ? null : column.page(page);
         return data != null && data.nulls() == null ? data : null;
+    }
+
+    /** Notes that a column's page is about to be read whole, as the next few then most likely will be. */
+    public void readAhead(ColumnData column) {
+        if (ColumnData.startsPrefetch(page)) {
+            prefetched = column.prefetch(page);
+        }
+    }
+
+    /** Returns the id of one of the rows. */
+    public int row(int position) {
+        return page != LISTED && size == Layout.PAGE_ROWS ? Layout.firstRowOf(page) + position : rows()[position];
     }
 
     /** Returns the row ids, in the first {@link #size()} elements. */

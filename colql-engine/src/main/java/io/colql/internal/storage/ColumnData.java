@@ -5,18 +5,41 @@ import org.jspecify.annotations.Nullable;
 
 /** One column of a store. It does not know which rows exist: its readers take that from the store. */
 public final class ColumnData {
+
+    private static final int PREFETCHED_PAGES = 8;
+
+    /** A table of fewer pages than this is in the cache anyway. */
+    private static final int FIRST_PREFETCHED = Layout.TINY ? 8 : 128;
+
     private final Encoding encoding;
     private final Directory pages;
+    private final Addresses addresses;
+
+    /** Whether any page has ever had a null mask. */
+    private final boolean mayHaveNulls;
+
     private final @Nullable Dictionary dictionary;
 
-    ColumnData(Encoding encoding, Directory pages, @Nullable Dictionary dictionary) {
+    ColumnData(
+            Encoding encoding,
+            Directory pages,
+            Addresses addresses,
+            boolean mayHaveNulls,
+            @Nullable Dictionary dictionary) {
         this.encoding = encoding;
         this.pages = pages;
+        this.addresses = addresses;
+        this.mayHaveNulls = mayHaveNulls;
         this.dictionary = dictionary;
     }
 
     public static ColumnData empty(Encoding encoding) {
-        return new ColumnData(encoding, Directory.EMPTY, encoding == Encoding.INTERNED ? Dictionary.empty() : null);
+        return new ColumnData(
+                encoding,
+                Directory.EMPTY,
+                Addresses.NONE,
+                false,
+                encoding == Encoding.INTERNED ? Dictionary.empty() : null);
     }
 
     public Encoding encoding() {
@@ -33,7 +56,7 @@ public final class ColumnData {
     }
 
     public ColumnData withDictionary(Dictionary replacement) {
-        return new ColumnData(encoding, pages, replacement);
+        return new ColumnData(encoding, pages, addresses, mayHaveNulls, replacement);
     }
 
     public Page page(int index) {
@@ -45,11 +68,11 @@ public final class ColumnData {
     }
 
     public boolean isNull(int row) {
-        return pages.isNull(row);
+        return mayHaveNulls && pageOf(row).isNull(Layout.offsetOf(row));
     }
 
     public long cell(int row) {
-        return pages.cell(row);
+        return addresses.cell(pages, row);
     }
 
     /** Returns the row's <b>key</b>: its cell, made the same for all values that are equal. */
@@ -73,7 +96,11 @@ public final class ColumnData {
 
     /** Reads the cells of the first {@code count} rows, which may lie anywhere. Those of null rows hold anything. */
     public void readCells(int[] rows, int count, long[] out) {
-        pages.read(rows, count, out);
+        for (int from = 0; from < count; from += Addresses.MOST_ROWS) {
+            int size = Math.min(count - from, Addresses.MOST_ROWS);
+            addresses.locate(rows, from, size, out, from);
+            addresses.decode(pages, addresses.load(rows, from, size, out, from), rows, from, size, out, from);
+        }
     }
 
     /** Does the same for keys. */
@@ -82,19 +109,27 @@ public final class ColumnData {
         toKeys(out, count);
     }
 
+    /** Returns whether a scan that reads this page whole should {@link #prefetch} from it. */
+    public static boolean startsPrefetch(int page) {
+        return page >= FIRST_PREFETCHED && page % PREFETCHED_PAGES == 0;
+    }
+
     /**
-     * Brings what a scan reads of some pages into the cache. A page is too short for the processor to run ahead in by
-     * itself. The caller must keep the result, or the reads are optimized away.
+     * Brings what a scan reads of the next few pages into the cache. A page is too short for the processor to run ahead
+     * in by itself. The caller must keep the result, or the reads are optimized away.
      */
-    public long prefetch(int fromPage, int toPage) {
-        long mixed = 0;
-        for (int index = fromPage; index < toPage; index++) {
-            mixed += page(index).scannedWords().length;
+    public long prefetch(int fromPage) {
+        long[][] arrays = new long[PREFETCHED_PAGES][];
+        int longest = 0;
+        for (int i = 0; i < arrays.length; i++) {
+            arrays[i] = page(fromPage + i).scannedWords();
+            longest = Math.max(longest, arrays[i].length);
         }
-        for (int index = fromPage; index < toPage; index++) {
-            long[] words = page(index).scannedWords();
-            for (int word = 0; word < words.length; word += Layout.LINE_BYTES / Long.BYTES) {
-                mixed += words[word];
+        long mixed = 0;
+        // Side by side, the pages come in sooner than one after another.
+        for (int word = 0; word < longest; word += Layout.LINE_BYTES / Long.BYTES) {
+            for (long[] words : arrays) {
+                mixed += words[word & (words.length - 1)];
             }
         }
         return mixed;
@@ -120,8 +155,16 @@ public final class ColumnData {
         return pages;
     }
 
+    Addresses addresses() {
+        return addresses;
+    }
+
+    boolean mayHaveNulls() {
+        return mayHaveNulls;
+    }
+
     public long bytes(int pageCount) {
-        return pages.bytes(pageCount) + (dictionary == null ? 0 : dictionary.bytes());
+        return pages.bytes(pageCount) + addresses.bytes() + (dictionary == null ? 0 : dictionary.bytes());
     }
 
     /** Returns the bytes of those of the first {@code pageCount} pages that a later state has replaced. */

@@ -15,6 +15,8 @@ public final class ColumnEditor {
     private final int originalRows;
     private final Directory.Editor pages;
     private final IntArrayList changed = new IntArrayList();
+    private Addresses addresses;
+    private boolean mayHaveNulls;
     private @Nullable DictionaryEditor dictionary;
     private @Nullable PageEditor open;
     private int openIndex;
@@ -27,6 +29,8 @@ public final class ColumnEditor {
         this.original = original;
         this.originalRows = rows;
         this.pages = new Directory.Editor(original.pages());
+        this.addresses = original.addresses();
+        this.mayHaveNulls = original.mayHaveNulls();
         this.rows = rows;
     }
 
@@ -99,7 +103,7 @@ public final class ColumnEditor {
         if (Layout.offsetOf(rows) != 0) {
             throw new IllegalStateException("The last page is not full");
         }
-        pages.set(Layout.pageOf(rows), page);
+        put(Layout.pageOf(rows), pageRows == Layout.PAGE_ROWS ? page.sharingWords() : page);
         rows += pageRows;
     }
 
@@ -118,14 +122,21 @@ public final class ColumnEditor {
     /** Lets go of a page whose rows are all deleted. */
     void release(int index) {
         close();
-        pages.set(index, Page.EMPTY);
+        put(index, Page.EMPTY);
     }
 
     /** Returns the column as edited so far. Further edits may show through it, so publish only the last. */
     public ColumnData toColumn() {
         close();
         Dictionary values = original.isInterned() ? dictionary().toDictionary() : null;
-        return new ColumnData(original.encoding(), pages.view(), values);
+        addresses = addresses.covering(pages.view(), Layout.unitsFor(rows, Layout.PAGE_ROWS));
+        return new ColumnData(original.encoding(), pages.view(), addresses, mayHaveNulls, values);
+    }
+
+    private void put(int index, Page page) {
+        pages.set(index, page);
+        addresses.replace(index, page);
+        mayHaveNulls |= page.nulls() != null;
     }
 
     private PageEditor open(int row) {
@@ -152,7 +163,7 @@ public final class ColumnEditor {
     private void close() {
         flush();
         if (open != null && open.isEdited()) {
-            pages.set(openIndex, open.toPage());
+            put(openIndex, open.toPage());
         }
         open = null;
     }

@@ -10,104 +10,34 @@ import java.util.Arrays;
 final class Directory {
     private static final int CHUNK_SHIFT = Layout.TINY ? 2 : 6;
     private static final int CHUNK_PAGES = 1 << CHUNK_SHIFT;
+    private static final Page[] EMPTY_CHUNK = emptyChunk();
 
-    static final Directory EMPTY = new Directory(new Chunk[0]);
+    static final Directory EMPTY = new Directory(new Page[0][]);
 
-    private final Chunk[] chunks;
+    private final Page[][] chunks;
 
-    /**
-     * A run of pages. It repeats what reading a cell needs from each of them in dense arrays, which stay in the cache
-     * where the pages' own fields would each be a miss on the way to the cell.
-     */
-    private static final class Chunk {
-        static final long BYTES = 40
-                + 2 * HeapSize.ofArray(CHUNK_PAGES, HeapSize.REFERENCE)
-                + HeapSize.ofArray(CHUNK_PAGES, Long.BYTES)
-                + HeapSize.ofArray(CHUNK_PAGES, 1);
-
-        final Page[] pages;
-        final long[][] words;
-        final long[] bases;
-        final byte[] widths;
-        /** A bit for each page that has a null mask. */
-        long withNulls;
-
-        Chunk() {
-            pages = new Page[CHUNK_PAGES];
-            words = new long[CHUNK_PAGES][];
-            bases = new long[CHUNK_PAGES];
-            widths = new byte[CHUNK_PAGES];
-            for (int slot = 0; slot < CHUNK_PAGES; slot++) {
-                set(slot, Page.EMPTY);
-            }
-        }
-
-        Chunk(Chunk original) {
-            pages = original.pages.clone();
-            words = original.words.clone();
-            bases = original.bases.clone();
-            widths = original.widths.clone();
-            withNulls = original.withNulls;
-        }
-
-        void set(int slot, Page page) {
-            pages[slot] = page;
-            words[slot] = page.words();
-            bases[slot] = page.base();
-            widths[slot] = (byte) page.width();
-            withNulls = page.nulls() == null ? withNulls & ~(1L << slot) : withNulls | 1L << slot;
-        }
-    }
-
-    private Directory(Chunk[] chunks) {
+    private Directory(Page[][] chunks) {
         this.chunks = chunks;
     }
 
+    private static Page[] emptyChunk() {
+        Page[] pages = new Page[CHUNK_PAGES];
+        Arrays.fill(pages, Page.EMPTY);
+        return pages;
+    }
+
     Page page(int index) {
-        int chunk = index >>> CHUNK_SHIFT;
-        return chunk < chunks.length ? chunks[chunk].pages[index & (CHUNK_PAGES - 1)] : Page.EMPTY;
+        return chunkAt(index >>> CHUNK_SHIFT)[index & (CHUNK_PAGES - 1)];
     }
 
-    long cell(int row) {
-        Chunk chunk = chunks[row >>> (Layout.PAGE_SHIFT + CHUNK_SHIFT)];
-        int slot = Layout.pageOf(row) & (CHUNK_PAGES - 1);
-        return chunk.bases[slot] + Page.lane(chunk.words[slot], chunk.widths[slot], Layout.offsetOf(row));
-    }
-
-    /** Notes, from {@code at} on, the array and the word that hold each of some rows' cells. It reads neither. */
-    void locate(int[] rows, int from, int to, long[][] arrays, int[] words, int at) {
-        for (int i = from; i < to; i++, at++) {
-            Chunk chunk = chunks[rows[i] >>> (Layout.PAGE_SHIFT + CHUNK_SHIFT)];
-            int slot = Layout.pageOf(rows[i]) & (CHUNK_PAGES - 1);
-            arrays[at] = chunk.words[slot];
-            words[at] = Page.wordOf(chunk.widths[slot], Layout.offsetOf(rows[i]));
-        }
-    }
-
-    /** Reads scattered cells. The fewer instructions there are between misses, the more are under way at once. */
-    void read(int[] rows, int count, long[] out) {
-        long[][] arrays = new long[count][];
-        int[] words = new int[count];
-        locate(rows, 0, count, arrays, words, 0);
-        for (int i = 0; i < count; i++) {
-            out[i] = arrays[i][words[i]];
-        }
-        for (int i = 0; i < count; i++) {
-            Chunk chunk = chunks[rows[i] >>> (Layout.PAGE_SHIFT + CHUNK_SHIFT)];
-            int slot = Layout.pageOf(rows[i]) & (CHUNK_PAGES - 1);
-            out[i] = chunk.bases[slot] + Page.laneIn(out[i], chunk.widths[slot], Layout.offsetOf(rows[i]));
-        }
-    }
-
-    boolean isNull(int row) {
-        Chunk chunk = chunks[row >>> (Layout.PAGE_SHIFT + CHUNK_SHIFT)];
-        int slot = Layout.pageOf(row) & (CHUNK_PAGES - 1);
-        return (chunk.withNulls >>> slot & 1) != 0 && chunk.pages[slot].isNull(Layout.offsetOf(row));
+    private Page[] chunkAt(int chunk) {
+        return chunk < chunks.length ? chunks[chunk] : EMPTY_CHUNK;
     }
 
     /** Returns the heap taken by the directory and its first {@code pageCount} pages. */
     long bytes(int pageCount) {
-        long bytes = HeapSize.ofArray(chunks.length, HeapSize.REFERENCE) + chunks.length * Chunk.BYTES;
+        long bytes = HeapSize.ofArray(chunks.length, HeapSize.REFERENCE)
+                + chunks.length * HeapSize.ofArray(CHUNK_PAGES, HeapSize.REFERENCE);
         for (int index = 0; index < pageCount; index++) {
             bytes += page(index).bytes();
         }
@@ -130,19 +60,15 @@ final class Directory {
 
         void set(int index, Page page) {
             int chunk = index >>> CHUNK_SHIFT;
-            Chunk[] chunks = edited.chunks;
-            if (edited == original || chunk >= chunks.length) {
-                int length = chunks.length;
-                chunks = Arrays.copyOf(chunks, Math.max(length, chunk + 1));
-                for (int i = length; i < chunks.length; i++) {
-                    chunks[i] = new Chunk();
-                }
-                edited = new Directory(chunks);
+            if (edited == original || chunk >= edited.chunks.length) {
+                int length = edited.chunks.length;
+                edited = new Directory(Arrays.copyOf(edited.chunks, Math.max(length, chunk + 1)));
+                Arrays.fill(edited.chunks, length, edited.chunks.length, EMPTY_CHUNK);
             }
-            if (chunk < original.chunks.length && chunks[chunk] == original.chunks[chunk]) {
-                chunks[chunk] = new Chunk(chunks[chunk]);
+            if (edited.chunks[chunk] == original.chunkAt(chunk)) {
+                edited.chunks[chunk] = edited.chunks[chunk].clone();
             }
-            chunks[chunk].set(index & (CHUNK_PAGES - 1), page);
+            edited.chunks[chunk][index & (CHUNK_PAGES - 1)] = page;
         }
     }
 }

@@ -19,6 +19,11 @@ public final class Page {
     /** All zeros. It stands in for a page that is not there yet, or whose rows are all deleted. */
     static final Page EMPTY = new Page(Masks.forPage(), 1, 0, Long.MAX_VALUE, Long.MIN_VALUE, null);
 
+    private static final int COUNTING_WIDTH = widthFor(0, Layout.PAGE_ROWS - 1);
+
+    /** The lanes 0, 1, 2 and so on, which all pages of consecutive cells share. */
+    private static final long[] COUNTING = countingLanes();
+
     private final long[] words;
     private final int width;
     private final long base;
@@ -38,6 +43,32 @@ public final class Page {
         this.min = min;
         this.max = max;
         this.nulls = nulls;
+    }
+
+    private static long[] countingLanes() {
+        long[] words = new long[Layout.MASK_WORDS * COUNTING_WIDTH];
+        for (int offset = 0; offset < Layout.PAGE_ROWS; offset++) {
+            setLane(words, COUNTING_WIDTH, offset, offset);
+        }
+        return words;
+    }
+
+    /**
+     * Returns this full page or, if its cells count up by one as generated ids do, a twin that takes no memory for
+     * them, and so no cache miss to read.
+     */
+    Page sharingWords() {
+        boolean counts =
+                nulls == null && max - min == Layout.PAGE_ROWS - 1 && min <= Long.MAX_VALUE - laneMask(COUNTING_WIDTH);
+        for (int offset = 0; counts && offset < Layout.PAGE_ROWS; offset++) {
+            counts = cell(offset) == min + offset;
+        }
+        return counts ? new Page(COUNTING, COUNTING_WIDTH, min, min, max, null) : this;
+    }
+
+    /** Returns whether other pages have the same words, which must then never be written. */
+    boolean sharesWords() {
+        return words == COUNTING || words == EMPTY.words;
     }
 
     /** Returns the lanes, in whole groups. Those of null cells and of rows not yet added hold anything. */
@@ -154,6 +185,7 @@ public final class Page {
     long bytes() {
         Sketch made = sketch;
         long sketchBytes = made == null ? 0 : made.codes().bytes();
-        return words == EMPTY.words ? 0 : OBJECT_BYTES + HeapSize.of(words) + HeapSize.of(nulls) + sketchBytes;
+        long wordBytes = sharesWords() ? 0 : HeapSize.of(words);
+        return words == EMPTY.words ? 0 : OBJECT_BYTES + wordBytes + HeapSize.of(nulls) + sketchBytes;
     }
 }

@@ -35,7 +35,7 @@ final class PageEditor {
         this.max = page.max();
         this.nulls = page.nulls();
         this.rows = rows;
-        this.wordsShared = published.words() == words;
+        this.wordsShared = published.words() == words || page.sharesWords();
         this.nullsShared = published.nulls() == nulls;
         this.growsByDoubling = first;
     }
@@ -111,7 +111,8 @@ final class PageEditor {
     }
 
     Page toPage() {
-        return new Page(words, width, base, min, max, nulls);
+        Page page = new Page(words, width, base, min, max, nulls);
+        return rows == Layout.PAGE_ROWS ? page.sharingWords() : page;
     }
 
     long cell(int offset) {

@@ -81,24 +81,6 @@ public final class Store {
         }
     }
 
-    /**
-     * Reads some rows' cells a column at a time, only to bring them into the cache: these misses overlap, where those
-     * of building one row after another would not. The caller must keep the result, or the reads are optimized away.
-     */
-    public long prefetch(int[] wanted, int[] rows, int from, int to) {
-        int count = to - from;
-        long[][] arrays = new long[wanted.length * count][];
-        int[] words = new int[arrays.length];
-        for (int i = 0; i < wanted.length; i++) {
-            columns[wanted[i]].pages().locate(rows, from, to, arrays, words, i * count);
-        }
-        long mixed = 0;
-        for (int i = 0; i < arrays.length; i++) {
-            mixed += arrays[i][words[i]];
-        }
-        return mixed;
-    }
-
     Directory deleted() {
         return deleted;
     }

@@ -31,13 +31,27 @@ final class Unpacker {
         long base = page.base();
         int width = page.width();
         if (width == Long.SIZE) {
+            // With less that waits on each miss, more of them are under way at once.
             for (int i = 0; i < count; i++) {
-                out[i] = base + words[offsets[i]];
+                out[i] = words[offsets[i]];
+            }
+            for (int i = 0; i < count; i++) {
+                out[i] += base;
             }
         } else {
             for (int i = 0; i < count; i++) {
                 out[i] = base + Page.lane(words, width, offsets[i]);
             }
+        }
+    }
+
+    /** Reads the cells of some of a page's rows, given by their ids, into {@code out} from {@code at} on. */
+    static void gatherRows(Page page, int[] rows, int from, int count, long[] out, int at) {
+        long[] words = page.words();
+        long base = page.base();
+        int width = page.width();
+        for (int i = 0; i < count; i++) {
+            out[at + i] = base + Page.lane(words, width, Layout.offsetOf(rows[from + i]));
         }
     }
 

@@ -4,7 +4,6 @@ import io.colql.ErrorCode;
 import io.colql.internal.row.ColumnName;
 import io.colql.internal.row.Shape;
 import io.colql.internal.storage.ColumnEditor;
-import io.colql.internal.storage.Store;
 import io.colql.internal.type.Codec;
 import io.colql.internal.util.Arguments;
 import io.colql.internal.version.Draft;
@@ -67,11 +66,7 @@ public interface Change<T> {
 
     static <T> Change<T> applying(@Nullable UnaryOperator<T> function) {
         return (shape, draft, rows) -> {
-            UnaryOperator<T> checked = Arguments.present(function, "function");
-            Store store = draft.base().store();
-            for (int row : rows) {
-                shape.rewrite(draft.editor(), store, row, checked);
-            }
+            shape.rewrite(draft.editor(), draft.base().store(), rows, Arguments.present(function, "function"));
             return rows.length;
         };
     }

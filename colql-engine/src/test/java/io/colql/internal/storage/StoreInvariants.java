@@ -13,6 +13,11 @@ public final class StoreInvariants {
         }
     }
 
+    /** Returns a page's words if they belong to no table, and otherwise null. */
+    public static long[] sharedWords(Page page) {
+        return page.sharesWords() ? page.words() : null;
+    }
+
     public static void checkDeleteMarks(Store store) {
         int marked = 0;
         int live = 0;
@@ -50,11 +55,14 @@ public final class StoreInvariants {
                 continue;
             }
             require(page.words() != Page.EMPTY.words(), () -> name + " was released with a live row");
+            int row = Layout.firstRowOf(index) + offset;
+            require(column.isNull(row) == page.isNull(offset), () -> name + " has a null that the column denies");
             if (page.isNull(offset)) {
                 require(nullable, () -> name + " has a null that its type forbids");
                 continue;
             }
             long cell = page.cell(offset);
+            require(column.cell(row) == cell, () -> name + " has an outdated address");
             require(page.min() <= cell && cell <= page.max(), () -> name + " has " + cell + " outside its bounds");
             require(
                     !column.isInterned()

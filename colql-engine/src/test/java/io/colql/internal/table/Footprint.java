@@ -2,6 +2,8 @@ package io.colql.internal.table;
 
 import io.colql.internal.index.IndexHandle;
 import io.colql.internal.storage.ColumnData;
+import io.colql.internal.storage.Store;
+import io.colql.internal.storage.StoreInvariants;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
@@ -30,9 +32,14 @@ final class Footprint {
 
     private final Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
 
-    /** Returns the bytes that an object reaches and that no earlier one did. */
-    long add(Object root) {
-        return walk(root, object -> true);
+    /** Returns the bytes that a store reaches, without what all tables share. */
+    long add(Store store) {
+        for (int column = 0; column < store.columnCount(); column++) {
+            for (int page = 0; page < store.pageCount(); page++) {
+                seen.add(StoreInvariants.sharedWords(store.column(column).page(page)));
+            }
+        }
+        return walk(store, object -> true);
     }
 
     long addWithoutPages(Object root) {

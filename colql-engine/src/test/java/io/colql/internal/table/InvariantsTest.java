@@ -32,7 +32,7 @@ class InvariantsTest {
     void fillAndChurn() {
         Invariants.check(table);
         table.replaceAll(IntStream.range(0, 9_000)
-                .mapToObj(i -> new Item(i, i % 9 == 0 ? null : i * 7 % 1_000, "tag" + i % 700, i / 3.0))
+                .mapToObj(i -> new Item(i ^ 1, i % 9 == 0 ? null : i * 7 % 1_000, "tag" + i % 700, i / 3.0))
                 .toList());
         table.where(col(Item::id).between(4_096, 8_191)).delete();
         table.where(col(Item::id).between(64, 200)).delete();
