@@ -16,7 +16,7 @@ import java.util.Optional;
  * }</pre>
  *
  * <p>The argument {@code help} lists the options. Each engine runs in a JVM of its own, so that heaps and compiler
- * profiles stay apart, and reuses its rows there from workload to workload. The exit status is 1 if an engine fails or
+ * profiles stay apart, and reuses its rows there from workload to workload. The JVMs take {@link Turns}. The exit status is 1 if an engine fails or
  * two engines give different answers; a missed target only shows in the table.
  */
 public final class Benchmarks {
@@ -27,6 +27,8 @@ public final class Benchmarks {
             new GrowthSuite(),
             new RebuildSuite(),
             new SteadySuite());
+
+    private record Run(Engine engine, int rows, Path figures, Turns.Player player) {}
 
     private Benchmarks() {}
 
@@ -62,20 +64,25 @@ public final class Benchmarks {
         List<String> notes = new ArrayList<>();
         List<String> faults = new ArrayList<>();
         List<Integer> sizes = suite.sizes(options);
+        List<Run> runs = new ArrayList<>();
         for (int rows : sizes) {
             for (Engine engine : suite.engines()) {
                 Path file = options.figures(suite, engine, rows);
                 if (options.wantsEngine(engine)) {
                     Files.deleteIfExists(file);
-                    if (fork(suite, engine, rows, options) != 0) {
-                        faults.add(engine.title + " failed at " + Unit.rows(rows) + " rows.");
-                    }
-                    figures.addAll(Figure.read(file));
-                } else if (options.reuse() && Files.exists(file)) {
-                    notes.add("The figures of " + engine.title + " are from an earlier run.");
-                    figures.addAll(Figure.read(file));
+                    runs.add(new Run(engine, rows, file, Turns.start(command(suite, engine, rows, options))));
                 }
             }
+            // Engines are compared at one size, and an engine alone from size to size.
+            if (suite.engines().size() > 1 || rows == sizes.get(sizes.size() - 1)) {
+                Turns.play(runs.stream().map(Run::player).toList());
+            }
+        }
+        for (Run run : runs) {
+            if (!run.player().succeeded()) {
+                faults.add(run.engine().title + " failed at " + Unit.rows(run.rows()) + " rows.");
+            }
+            figures.addAll(Figure.read(run.figures()));
         }
         figures.removeIf(figure -> !options.wantsWorkload(figure.workload()));
         if (figures.isEmpty()) {
@@ -102,8 +109,7 @@ public final class Benchmarks {
         return faults.isEmpty();
     }
 
-    private static int fork(Suite suite, Engine engine, int rows, Options options)
-            throws IOException, InterruptedException {
+    private static List<String> command(Suite suite, Engine engine, int rows, Options options) {
         long heap = engine.heapMegabytes(rows);
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
@@ -119,8 +125,6 @@ public final class Benchmarks {
         command.addAll(List.of("-cp", System.getProperty("java.class.path"), Recorder.class.getName()));
         command.addAll(List.of(suite.name(), engine.name(), Integer.toString(rows)));
         command.addAll(options.arguments());
-        Process child = new ProcessBuilder(command).inheritIO().start();
-        Runtime.getRuntime().addShutdownHook(new Thread(child::destroy));
-        return child.waitFor();
+        return command;
     }
 }

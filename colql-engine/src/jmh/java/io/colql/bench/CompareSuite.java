@@ -22,7 +22,6 @@ import static io.colql.bench.OrderWorkloads.onOneThread;
 import io.colql.ColTable;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.function.UnaryOperator;
 
 /** ColQL beside DuckDB, CQEngine and a list with maps, on generated orders. */
 final class CompareSuite implements Suite {
@@ -60,11 +59,9 @@ final class CompareSuite implements Suite {
     private static void colql(Recorder recorder) {
         OrderWorkloads orders = new OrderWorkloads(recorder, () -> new ColqlStore(2));
         orders.load();
-        orders.drop();
         OrderWorkloads oneThread = new OrderWorkloads(recorder, () -> new ColqlStore(1));
-        oneThread.scans(OrderWorkloads::onOneThread);
+        orders.scans(oneThread);
         oneThread.drop();
-        orders.scans(UnaryOperator.identity());
         indexed(orders);
         orders.assign();
         orders.drop();
@@ -76,7 +73,7 @@ final class CompareSuite implements Suite {
     private static void duckDb(Recorder recorder) {
         OrderWorkloads orders = new OrderWorkloads(recorder, DuckDbStore::new);
         orders.load();
-        orders.scans(UnaryOperator.identity());
+        orders.scans(null);
         orders.plainWrites();
         indexed(orders);
         orders.drop();
@@ -86,19 +83,20 @@ final class CompareSuite implements Suite {
     private static void cqEngine(Recorder recorder) {
         OrderWorkloads orders = new OrderWorkloads(recorder, CqEngineStore::new);
         orders.load();
-        orders.scans(UnaryOperator.identity());
+        orders.scans(null);
         indexed(orders);
     }
 
     private static void list(Recorder recorder) {
-        new SortedBuilds(recorder).fastutil();
         OrderWorkloads orders = new OrderWorkloads(recorder, ListStore::new);
         orders.load();
         orders.read(
                 onOneThread(COUNT),
                 calls -> call -> (double) ((ListStore) calls.store()).countOnOneThread(OrderCalls.filter(call)));
-        orders.scans(UnaryOperator.identity());
+        orders.scans(null);
         indexed(orders);
+        orders.drop();
+        new SortedBuilds(recorder).fastutil();
     }
 
     private static void indexed(OrderWorkloads orders) {

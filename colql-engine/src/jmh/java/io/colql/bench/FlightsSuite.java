@@ -153,7 +153,7 @@ final class FlightsSuite implements Suite {
             for (Question question : QUESTIONS) {
                 Operation ask = call ->
                         question.asker().ask(flights, question.operands().apply(call));
-                recorder.time(question.workload(), ask, 1, ITERATION_MILLIS);
+                recorder.time(question.workload(), ask, ITERATION_MILLIS);
             }
             return;
         }
@@ -162,7 +162,7 @@ final class FlightsSuite implements Suite {
                     "CREATE TABLE flights AS FROM read_csv(?, nullstr = 'NA', types = {'time_hour': 'TIMESTAMP'})",
                     file().toString());
             for (Question question : QUESTIONS) {
-                recorder.time(question.workload(), call -> ask(database, question, call), 1, ITERATION_MILLIS);
+                recorder.time(question.workload(), call -> ask(database, question, call), ITERATION_MILLIS);
             }
         }
     }

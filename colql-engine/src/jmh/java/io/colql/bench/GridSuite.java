@@ -8,7 +8,7 @@ import java.util.Map;
 
 /** Checks that the scan kernels are general: counts on every column type, from few to nearly all rows matching. */
 final class GridSuite implements Suite {
-    private static final int ITERATION_MILLIS = 40;
+    private static final int ITERATION_MILLIS = 30;
 
     @Override
     public String name() {
@@ -75,7 +75,7 @@ final class GridSuite implements Suite {
         for (GridCase cell : GridCase.of(type)) {
             Operation count = call ->
                     (double) table.where(cell.condition(cell.operands(call))).count();
-            recorder.time(cell.workload(), count, 1, ITERATION_MILLIS);
+            recorder.time(cell.workload(), count, ITERATION_MILLIS);
         }
     }
 
@@ -89,7 +89,7 @@ final class GridSuite implements Suite {
             // DuckDB casts each operand's text once, before it scans.
             Operation count = call -> database.number(
                     sql, cell.operands(call).stream().map(String::valueOf).toArray());
-            recorder.time(cell.workload(), count, 1, ITERATION_MILLIS);
+            recorder.time(cell.workload(), count, ITERATION_MILLIS);
         }
         database.execute("DROP TABLE " + type.name() + "_cells; DROP MACRO value_at; DROP TYPE cell");
     }

@@ -1,7 +1,6 @@
 package io.colql.bench;
 
 import java.util.List;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** ColQL alone on ever larger tables of orders. */
@@ -37,7 +36,7 @@ final class GrowthSuite implements Suite {
         OrderWorkloads orders = new OrderWorkloads(
                 recorder, () -> new ColqlStore(recorder.options().scanThreads()));
         orders.load();
-        orders.scans(UnaryOperator.identity());
+        orders.scans(null);
         orders.indexedReads();
         orders.updateOne();
     }

@@ -21,8 +21,6 @@ import org.openjdk.jmh.runner.options.VerboseMode;
  */
 @State(Scope.Thread)
 public class OperationBenchmark {
-    private static final int WARM_UP_ITERATIONS = 3;
-    private static final int ITERATIONS = 5;
     private static final AtomicLong FIRST_CALLS = new AtomicLong();
 
     private static volatile Operation current = call -> {
@@ -33,31 +31,25 @@ public class OperationBenchmark {
     private final Operation operation = current;
     private long call = FIRST_CALLS.addAndGet(1L << 32);
 
-    /** Returns the median iteration's time for one call, in nanoseconds, with the threads' calls counted together. */
-    static double time(Operation operation, Runnable prepare, int threads, Duration iteration) {
+    /** Returns one iteration's time for one call, in nanoseconds, with the threads' calls counted together. */
+    static double time(Operation operation, Runnable prepare, int threads, Duration warmUp, Duration iteration) {
         current = operation;
         beforeIteration = prepare;
-        TimeValue length = TimeValue.microseconds(iteration.toNanos() / 1000);
         var options = new OptionsBuilder()
                 .include(OperationBenchmark.class.getName())
                 .forks(0)
                 .threads(threads)
                 .mode(Mode.Throughput)
                 .timeUnit(TimeUnit.SECONDS)
-                .warmupIterations(WARM_UP_ITERATIONS)
-                .warmupTime(length)
-                .measurementIterations(ITERATIONS)
-                .measurementTime(length)
+                .warmupIterations(1)
+                .warmupTime(TimeValue.nanoseconds(warmUp.toNanos()))
+                .measurementIterations(1)
+                .measurementTime(TimeValue.nanoseconds(iteration.toNanos()))
                 .shouldFailOnError(true)
                 .verbosity(VerboseMode.SILENT)
                 .build();
         try {
-            return 1e9
-                    / new Runner(options)
-                            .runSingle()
-                            .getPrimaryResult()
-                            .getStatistics()
-                            .getPercentile(50);
+            return 1e9 / new Runner(options).runSingle().getPrimaryResult().getScore();
         } catch (RunnerException e) {
             throw new IllegalStateException(e);
         } finally {

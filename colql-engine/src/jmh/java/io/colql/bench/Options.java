@@ -16,7 +16,6 @@ final class Options {
               rows=LIST        such as 1M or 100k,1M; the default is each suite's own
               engines=REGEX    colql, duckdb, cqengine, list
               workloads=REGEX  as the progress lines name them; "count" also selects "count:1"
-              reuse=true       take the engines that are not selected from their last run
               pace=FACTOR      stretches every warm-up and measurement, 1 by default
               scanThreads=N    ColQL's in the suites grid, flights and growth, 2 by default
               seconds=N        the length of each steady run, 60 by default
@@ -31,7 +30,6 @@ final class Options {
     private Pattern engines = Pattern.compile(".*");
     private Pattern workloads = Pattern.compile(".*");
     private List<Integer> rows = List.of();
-    private boolean reuse;
     private double pace = 1;
     private int scanThreads = 2;
     private int seconds = 60;
@@ -59,7 +57,6 @@ final class Options {
                         .toList();
             case "engines" -> engines = Pattern.compile(value);
             case "workloads" -> workloads = Pattern.compile(value);
-            case "reuse" -> reuse = Boolean.parseBoolean(value);
             case "pace" -> pace = Double.parseDouble(value);
             case "scanThreads" -> scanThreads = Integer.parseInt(value);
             case "seconds" -> seconds = Integer.parseInt(value);
@@ -110,10 +107,6 @@ final class Options {
 
     List<Integer> rowsOr(Integer... defaults) {
         return rows.isEmpty() ? List.of(defaults) : rows;
-    }
-
-    boolean reuse() {
-        return reuse;
     }
 
     Duration paced(long millis) {

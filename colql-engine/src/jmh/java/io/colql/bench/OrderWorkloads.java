@@ -1,4 +1,6 @@
 package io.colql.bench;
+import java.util.Map;
+import java.util.ArrayList;
 
 import io.colql.IndexKind;
 import java.util.Arrays;
@@ -9,7 +11,6 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Measures one engine on the orders. It loads them, and builds each index, only when a workload needs that. */
@@ -56,7 +57,7 @@ final class OrderWorkloads {
 
     void load() {
         if (recorder.wants(LOAD)) {
-            recorder.repeat(shot -> reload(store -> recorder.clockRun(LOAD, () -> store.load(Order.generate(rows)))));
+            recorder.repeatInTurns(LOAD, shot -> reload(store -> recorder.clockRun(LOAD, () -> store.load(Order.generate(rows)))));
         }
         if (recorder.wants(BYTES_PLAIN)) {
             calls();
@@ -64,12 +65,21 @@ final class OrderWorkloads {
         }
     }
 
-    /** Runs the scans, under the names that the function gives them. They must come before any index. */
-    void scans(UnaryOperator<Workload> naming) {
-        read(naming.apply(COUNT), calls -> calls::count);
-        read(naming.apply(SUM), calls -> calls::sum);
-        read(naming.apply(GROUP), calls -> call -> calls.group());
-        read(naming.apply(TOP), calls -> calls::top);
+    /** Runs the scans, which must come before any index; and beside each, its twin in a one-thread store, if any. */
+    void scans(@Nullable OrderWorkloads oneThread) {
+        Map<Workload, Function<OrderCalls, Operation>> operations = Map.of(
+                COUNT, calls -> calls::count,
+                SUM, calls -> calls::sum,
+                GROUP, calls -> call -> calls.group(),
+                TOP, calls -> calls::top);
+        for (Workload scan : SCANS) {
+            Function<OrderCalls, Operation> operation = Objects.requireNonNull(operations.get(scan));
+            List<Recorder.Way> ways = way(scan, operation, 1);
+            if (oneThread != null) {
+                ways.addAll(oneThread.way(onOneThread(scan), operation, 1));
+            }
+            recorder.time(ways);
+        }
     }
 
     void indexedReads() {
@@ -89,11 +99,12 @@ final class OrderWorkloads {
             long indexBytes = calls().store().usedBytes() - before;
             recorder.record(BYTES_INDEXED, Unit.BYTES, (double) (plainBytes + indexBytes) / rows);
         }
-        read(LOOKUP, calls -> calls::lookup);
+        List<Recorder.Way> lookups = way(LOOKUP, calls -> calls::lookup, 1);
         // Threads cannot share a JDBC statement.
-        if (recorder.engine() != Engine.DUCKDB && recorder.wants(LOOKUP_TWO)) {
-            recorder.time(LOOKUP_TWO, calls()::lookup, 2, 300);
+        if (recorder.engine() != Engine.DUCKDB) {
+            lookups.addAll(way(LOOKUP_TWO, calls -> calls::lookup, 2));
         }
+        recorder.time(lookups);
         read(EQUALITY, calls -> calls::equality);
         read(RANGE, calls -> calls::range);
         read(TOP_INDEXED, calls -> calls::top);
@@ -103,7 +114,7 @@ final class OrderWorkloads {
     void reprice() {
         if (recorder.wants(REPRICE, FIRST_RANGE)) {
             OrderCalls calls = fullyIndexed();
-            recorder.repeat(shot -> {
+            recorder.repeatInTurns(REPRICE, shot -> {
                 calls.store().settle();
                 double changed = recorder.clock(REPRICE, () -> calls.reprice(shot));
                 double found = recorder.clock(FIRST_RANGE, () -> calls.range(shot));
@@ -130,7 +141,7 @@ final class OrderWorkloads {
     }
 
     private void assign(Workload workload, OrderCalls calls) {
-        recorder.repeat(shot -> {
+        recorder.repeatInTurns(workload, shot -> {
             calls.store().settle();
             recorder.answer(workload, recorder.clock(workload, () -> calls.assign(shot)));
         });
@@ -140,7 +151,7 @@ final class OrderWorkloads {
     void plainWrites() {
         if (recorder.wants(REPRICE_PLAIN)) {
             OrderCalls calls = calls();
-            recorder.repeat(shot -> {
+            recorder.repeatInTurns(REPRICE_PLAIN, shot -> {
                 double changed = recorder.clock(REPRICE_PLAIN, () -> calls.reprice(shot));
                 recorder.answer(REPRICE_PLAIN, changed, calls.range(shot));
             });
@@ -154,9 +165,16 @@ final class OrderWorkloads {
     }
 
     void read(Workload workload, Function<OrderCalls, Operation> operation) {
+        recorder.time(way(workload, operation, 1));
+    }
+
+    /** Returns a list with the way, if it is selected. */
+    private List<Recorder.Way> way(Workload workload, Function<OrderCalls, Operation> operation, int threads) {
+        List<Recorder.Way> ways = new ArrayList<>();
         if (recorder.wants(workload)) {
-            recorder.time(workload, operation.apply(calls()));
+            ways.add(new Recorder.Way(workload, operation.apply(calls()), threads));
         }
+        return ways;
     }
 
     void drop() {
@@ -198,7 +216,7 @@ final class OrderWorkloads {
             };
             // The peers take so long over an index that one cold shot is fair to them.
             if (store instanceof ColqlStore colql && recorder.wants(workload)) {
-                recorder.repeat(shot -> {
+                recorder.repeatInTurns(workload, shot -> {
                     colql.dropIndex(kind);
                     recorder.clockRun(workload, () -> store.createIndex(kind));
                 });

@@ -19,7 +19,8 @@ import java.util.function.IntConsumer;
 /** Takes the measurements of one engine at one size, in a JVM of their own, and saves them for the launcher. */
 final class Recorder {
     private static final int CHECKED_CALLS = 3;
-    private static final int ITERATION_MILLIS = 300;
+    private static final int ITERATION_MILLIS = 200;
+    private static final int ROUNDS = 9;
     private static final int MOST_SHOTS = 7;
     private static final int SHOT_BUDGET_MILLIS = 2500;
 
@@ -74,51 +75,84 @@ final class Recorder {
         return Arrays.stream(workloads).anyMatch(options::wantsWorkload);
     }
 
-    /** Keeps an operation's first answers, and times it. */
-    void time(Workload workload, Operation operation) {
-        time(workload, operation, 1, ITERATION_MILLIS);
+    /** One way to answer a question, and how many threads call it at once. */
+    record Way(Workload workload, Operation operation, int threads) {
+        Way(Workload workload, Operation operation) {
+            this(workload, operation, 1);
+        }
     }
 
-    void time(Workload workload, Operation operation, int threads, int iterationMillis) {
-        if (!wants(workload)) {
-            return;
+    /** Keeps the first answers of some ways to answer one question, and times them in turn. */
+    void time(List<Way> ways) {
+        time(ways, options.paced(ITERATION_MILLIS));
+    }
+
+    void time(Workload workload, Operation operation, int iterationMillis) {
+        if (wants(workload)) {
+            time(List.of(new Way(workload, operation)), options.paced(iterationMillis));
         }
-        double[] answers = new double[CHECKED_CALLS];
-        long fastest = Long.MAX_VALUE;
-        for (int call = 0; call < CHECKED_CALLS; call++) {
-            long began = System.nanoTime();
-            answers[call] = operation.run(call);
-            fastest = Math.min(fastest, System.nanoTime() - began);
+    }
+
+    private void time(List<Way> ways, Duration iteration) {
+        Map<Workload, double[]> answers = new HashMap<>();
+        List<Way> quick = new ArrayList<>();
+        for (Way way : ways) {
+            double[] first = new double[CHECKED_CALLS];
+            long fastest = Long.MAX_VALUE;
+            for (int call = 0; call < CHECKED_CALLS; call++) {
+                long began = System.nanoTime();
+                first[call] = way.operation().run(call);
+                fastest = Math.min(fastest, System.nanoTime() - began);
+            }
+            answers.put(way.workload(), first);
+            if (fastest > Math.max(iteration.toNanos(), 100_000_000)) {
+                repeat(3, shot -> clock(way.workload(), () -> way.operation().run(CHECKED_CALLS + shot)));
+            } else {
+                quick.add(way);
+            }
         }
-        Duration iteration = options.paced(iterationMillis);
-        if (fastest > Math.max(iteration.toNanos(), 100_000_000)) {
-            repeat(3, shot -> clock(workload, () -> operation.run(CHECKED_CALLS + shot)));
-        } else {
-            add(workload, Unit.NANOSECONDS, OperationBenchmark.time(operation, () -> {}, threads, iteration));
-            showProgress(workload);
-        }
-        answer(workload, answers);
+        timeRounds(quick, () -> {}, iteration);
+        answers.forEach(this::answer);
     }
 
     /** Times a write, with a step before each iteration that is not timed. The caller supplies the answers. */
     void timeWrite(Workload workload, Runnable prepare, Operation write) {
-        add(workload, Unit.NANOSECONDS, OperationBenchmark.time(write, prepare, 1, options.paced(ITERATION_MILLIS)));
-        showProgress(workload);
+        timeRounds(List.of(new Way(workload, write)), prepare, options.paced(ITERATION_MILLIS));
     }
 
-    /** Runs slow work at least once, and a few times if it is quick enough. It takes its own samples. */
-    void repeat(IntConsumer shot) {
-        repeat(MOST_SHOTS, shot);
+    private void timeRounds(List<Way> ways, Runnable prepare, Duration iteration) {
+        for (int round = 0; round < ROUNDS && !ways.isEmpty(); round++) {
+            Turns.await(ways.get(0).workload());
+            // The first warm-up is for the compiler, and the others for the caches.
+            Duration warmUp = round == 0 ? iteration.multipliedBy(4) : iteration.dividedBy(4);
+            for (Way way : ways) {
+                double nanos = OperationBenchmark.time(way.operation(), prepare, way.threads(), warmUp, iteration);
+                add(way.workload(), Unit.NANOSECONDS, nanos);
+            }
+        }
+        ways.forEach(way -> showProgress(way.workload()));
     }
 
+    /** Runs slow work at least once, and a few times if it is quick enough, each in a turn. It takes its own samples. */
+    void repeatInTurns(Workload workload, IntConsumer shot) {
+        repeat(MOST_SHOTS, () -> Turns.await(workload), shot);
+    }
+
+    /** Does the same within one turn. */
     void repeat(int mostShots, IntConsumer shot) {
+        repeat(mostShots, () -> {}, shot);
+    }
+
+    private void repeat(int mostShots, Runnable beforeShot, IntConsumer shot) {
         Map<Workload, Integer> before = new HashMap<>();
         samples.forEach((workload, taken) -> before.put(workload, taken.values().size()));
-        long deadline = System.nanoTime() + options.paced(SHOT_BUDGET_MILLIS).toNanos();
-        int shots = 0;
-        do {
-            shot.accept(shots++);
-        } while (shots < mostShots && System.nanoTime() < deadline);
+        long budget = options.paced(SHOT_BUDGET_MILLIS).toNanos();
+        for (int shots = 0; shots < mostShots && budget > 0; shots++) {
+            beforeShot.run();
+            long began = System.nanoTime();
+            shot.accept(shots);
+            budget -= System.nanoTime() - began;
+        }
         samples.forEach((workload, taken) -> {
             if (taken.values().size() > before.getOrDefault(workload, 0)) {
                 showProgress(workload);

@@ -54,11 +54,11 @@ final class SortedBuilds {
         try (Rebuilds rebuilds = new Rebuilds()) {
             for (Keys keys : Keys.values()) {
                 if (recorder.wants(keys.workload())) {
-                    recorder.repeat(shot -> build(keys, keys.workload(), rebuilds, rebuilds::runOnWorkers));
+                    recorder.repeatInTurns(keys.workload(), shot -> build(keys, keys.workload(), rebuilds, rebuilds::runOnWorkers));
                 }
             }
             if (recorder.wants(ONE_THREAD)) {
-                recorder.repeat(shot -> build(Keys.UNIFORM, ONE_THREAD, rebuilds, ColTable::rebuildIndexes));
+                recorder.repeatInTurns(ONE_THREAD, shot -> build(Keys.UNIFORM, ONE_THREAD, rebuilds, ColTable::rebuildIndexes));
             }
         }
     }
@@ -85,7 +85,7 @@ final class SortedBuilds {
                 try (DuckDb database = new DuckDb()) {
                     database.execute("CREATE TABLE keys (k DOUBLE NOT NULL)");
                     database.append("keys", recorder.rows(), (appender, row) -> appender.append(keys.key(row)));
-                    recorder.repeat(shot -> {
+                    recorder.repeatInTurns(workload, shot -> {
                         database.execute("DROP INDEX IF EXISTS by_key");
                         recorder.clockRun(workload, () -> database.execute("CREATE INDEX by_key ON keys (k)"));
                     });
@@ -102,7 +102,7 @@ final class SortedBuilds {
             double[] keys = IntStream.range(0, recorder.rows())
                     .mapToDouble(Keys.UNIFORM::key)
                     .toArray();
-            recorder.repeat(shot -> {
+            recorder.repeatInTurns(RADIX_SORT, shot -> {
                 int[] order = IntStream.range(0, keys.length).toArray();
                 recorder.clockRun(RADIX_SORT, () -> DoubleArrays.radixSortIndirect(order, keys, false));
                 recorder.answer(

@@ -116,7 +116,7 @@ final class SteadySuite implements Suite {
         ColqlStore store = new ColqlStore(table);
         OrderCalls calls = new OrderCalls(store, rows);
         store.load(Order.generate(rows));
-        recorder.time(writes.of(Part.IDLE_SCAN), calls::range, 1, 100);
+        recorder.time(writes.of(Part.IDLE_SCAN), calls::range, 100);
         store.createIndex(IndexKind.UNIQUE);
         store.createIndex(IndexKind.SORTED);
         LongStream.range(0, 20_000).forEach(calls::range);

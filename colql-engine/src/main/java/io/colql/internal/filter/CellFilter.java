@@ -182,6 +182,20 @@ public final class CellFilter implements Criterion, Filter {
         return data.isNull(row) ? matchesNull : cells.contains(data.cell(row));
     }
 
+    /** Reads the cells first, so that their cache misses overlap. */
+    @Override
+    public int keep(Store store, int[] rows, int count) {
+        ColumnData data = store.column(column);
+        long[] read = new long[count];
+        data.readCells(rows, count, read);
+        int kept = 0;
+        for (int i = 0; i < count; i++) {
+            rows[kept] = rows[i];
+            kept += (data.isNull(rows[i]) ? matchesNull : cells.contains(read[i])) ? 1 : 0;
+        }
+        return kept;
+    }
+
     @Override
     public long cost(Store store) {
         int width = store.rowLimit() == 0

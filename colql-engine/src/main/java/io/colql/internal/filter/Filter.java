@@ -16,6 +16,16 @@ public sealed interface Filter permits CellFilter, TextFilter, Junction {
     /** Tests one row: the plain twin of {@link #narrow}. */
     boolean test(Store store, int row);
 
+    /** Moves those of the first {@code count} rows that match to the front, in order, and returns their number. */
+    default int keep(Store store, int[] rows, int count) {
+        int kept = 0;
+        for (int i = 0; i < count; i++) {
+            rows[kept] = rows[i];
+            kept += test(store, rows[i]) ? 1 : 0;
+        }
+        return kept;
+    }
+
     /** Returns the relative cost of {@link #narrow}. */
     long cost(Store store);
 

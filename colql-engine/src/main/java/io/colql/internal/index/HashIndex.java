@@ -18,6 +18,9 @@ public final class HashIndex implements Index {
     /** A write that would pass this load replaces the table itself. */
     private static final double FULL = 0.85;
 
+    /** Few enough that their slots' memory pages are all still mapped in the processor when they are added. */
+    private static final int PREFETCHED_KEYS = 256;
+
     private final IndexHandle handle;
     private final KeyTable table;
     private final int knownLinks;
@@ -38,9 +41,11 @@ public final class HashIndex implements Index {
         for (int page = 0; page < store.pageCount(); page++) {
             store.valuedRows(column, page, valued);
             int count = column.readKeys(page, valued, keys);
-            table.prefetch(keys, count);
             Masks.positions(valued, Layout.firstRowOf(page), rows, 0);
             for (int i = 0; i < count; i++) {
+                if (i % PREFETCHED_KEYS == 0) {
+                    table.prefetch(keys, i, Math.min(i + PREFETCHED_KEYS, count));
+                }
                 if (table.add(store, column, keys[i], rows[i]) >= 0) {
                     throw duplicate(codec, column, rows[i]);
                 }

@@ -1,4 +1,5 @@
 package io.colql.internal.index;
+import io.colql.internal.storage.Scratch;
 
 import io.colql.internal.storage.ColumnData;
 import io.colql.internal.storage.Journaled;
@@ -66,10 +67,16 @@ final class KeyTable implements Journaled {
     }
 
     /** Touches the slots of keys about to be added. These cache misses overlap, where those of the adds would not. */
-    void prefetch(long[] keys, int count) {
-        for (int i = 0; i < count; i++) {
-            prefetched += slots[Hashing.slot(Hashing.of(keys[i]), slots.length)];
+    void prefetch(long[] keys, int from, int to) {
+        int[] homes = Scratch.offsets();
+        for (int i = from; i < to; i++) {
+            homes[i] = Hashing.slot(Hashing.of(keys[i]), slots.length);
         }
+        long mixed = 0;
+        for (int i = from; i < to; i++) {
+            mixed += slots[homes[i]];
+        }
+        prefetched = mixed;
     }
 
     /** Enters a row under its key, unless another row holds that key; returns that row, or else -1. */

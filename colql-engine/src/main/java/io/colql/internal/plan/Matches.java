@@ -11,7 +11,6 @@ import io.colql.internal.sort.RowIds;
 import io.colql.internal.storage.Layout;
 import io.colql.internal.storage.Store;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
-import java.util.Arrays;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
 
@@ -141,14 +140,6 @@ public final class Matches {
         access.addCandidates(store, found);
         scan.countScanned(access.rowsRead(store));
         int[] rows = RowIds.distinct(found, store.rowLimit());
-        if (access.isExactFor(plan.filter, store)) {
-            return rows;
-        }
-        int count = 0;
-        for (int row : rows) {
-            rows[count] = row;
-            count += scan.matches(row) ? 1 : 0;
-        }
-        return count == rows.length ? rows : Arrays.copyOf(rows, count);
+        return access.isExactFor(plan.filter, store) ? rows : scan.matchesAmong(rows);
     }
 }

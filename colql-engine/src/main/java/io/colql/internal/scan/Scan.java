@@ -1,4 +1,5 @@
 package io.colql.internal.scan;
+import java.util.Arrays;
 
 import io.colql.internal.filter.Filter;
 import io.colql.internal.storage.Layout;
@@ -45,6 +46,19 @@ public final class Scan {
     /** Returns whether one row is live and matches. It is not counted. */
     public boolean matches(int row) {
         return store.isLive(row) && filter.test(store, row);
+    }
+
+    /** Returns those of some rows that are live and match, perhaps in the same array. They are not counted. */
+    public int[] matchesAmong(int[] rows) {
+        int count = 0;
+        for (int row : rows) {
+            rows[count] = row;
+            count += store.isLive(row) ? 1 : 0;
+        }
+        for (Filter part : filter.conjuncts()) {
+            count = part.keep(store, rows, count);
+        }
+        return count == rows.length ? rows : Arrays.copyOf(rows, count);
     }
 
     public RowCursor cursor(int fromPage, int toPage) {
