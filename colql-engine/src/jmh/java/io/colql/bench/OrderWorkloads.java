@@ -1,11 +1,11 @@
 package io.colql.bench;
-import java.util.Map;
-import java.util.ArrayList;
 
 import io.colql.IndexKind;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -57,7 +57,8 @@ final class OrderWorkloads {
 
     void load() {
         if (recorder.wants(LOAD)) {
-            recorder.repeatInTurns(LOAD, shot -> reload(store -> recorder.clockRun(LOAD, () -> store.load(Order.generate(rows)))));
+            recorder.repeatInTurns(
+                    LOAD, shot -> reload(store -> recorder.clockRun(LOAD, () -> store.load(Order.generate(rows)))));
         }
         if (recorder.wants(BYTES_PLAIN)) {
             calls();

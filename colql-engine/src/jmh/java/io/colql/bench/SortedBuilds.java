@@ -54,11 +54,13 @@ final class SortedBuilds {
         try (Rebuilds rebuilds = new Rebuilds()) {
             for (Keys keys : Keys.values()) {
                 if (recorder.wants(keys.workload())) {
-                    recorder.repeatInTurns(keys.workload(), shot -> build(keys, keys.workload(), rebuilds, rebuilds::runOnWorkers));
+                    recorder.repeatInTurns(
+                            keys.workload(), shot -> build(keys, keys.workload(), rebuilds, rebuilds::runOnWorkers));
                 }
             }
             if (recorder.wants(ONE_THREAD)) {
-                recorder.repeatInTurns(ONE_THREAD, shot -> build(Keys.UNIFORM, ONE_THREAD, rebuilds, ColTable::rebuildIndexes));
+                recorder.repeatInTurns(
+                        ONE_THREAD, shot -> build(Keys.UNIFORM, ONE_THREAD, rebuilds, ColTable::rebuildIndexes));
             }
         }
     }

@@ -20,6 +20,16 @@ interface Accumulator {
         return false;
     }
 
+    /** Returns whether it can take in a batch, which is a whole page, by {@link ByteKeys}. */
+    default boolean takesByteKeys(Batch batch) {
+        return false;
+    }
+
+    /** Does so with one of their passes; or returns false, having taken in nothing, if a key is new. */
+    default boolean add(Batch batch, ByteKeys keys) {
+        throw new UnsupportedOperationException();
+    }
+
     /** Takes in a twin that saw later rows, whose group {@code g} is {@code mapping[g]} here. */
     void merge(Accumulator later, int[] mapping);
 

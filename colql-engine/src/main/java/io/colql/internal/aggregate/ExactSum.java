@@ -2,22 +2,34 @@ package io.colql.internal.aggregate;
 
 import io.colql.ColumnType;
 import io.colql.ErrorCode;
+import io.colql.internal.scan.Batch;
 import io.colql.internal.storage.ColumnData;
+import io.colql.internal.storage.Layout;
+import io.colql.internal.storage.Masks;
+import io.colql.internal.storage.Page;
 import io.colql.internal.type.Codec;
 import it.unimi.dsi.fastutil.longs.LongArrays;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.MathContext;
+import java.util.Arrays;
 import java.util.OptionalDouble;
+import org.jspecify.annotations.Nullable;
 
 /** Sums or averages whole numbers and decimals. The halves of a cell are summed apart, so nothing overflows on the way. */
 final class ExactSum extends ValueAccumulator {
     private static final long LOW_HALF = 0xFFFF_FFFFL;
 
+    /** A page of cells nearer to zero than this has a sum that fits a long. */
+    private static final long SUMMABLE = Long.MAX_VALUE / Layout.PAGE_ROWS;
+
+    private static final int SPARSEST_PACKED = 6;
+
     private final Codec codec;
     private final boolean average;
     private long[] highs = LongArrays.EMPTY_ARRAY;
     private long[] lows = LongArrays.EMPTY_ARRAY;
+    private long[] laneSums = LongArrays.EMPTY_ARRAY;
 
     ExactSum(ColumnData column, Codec codec, boolean average) {
         super(column);
@@ -30,6 +42,26 @@ final class ExactSum extends ValueAccumulator {
         super.grow(groups);
         highs = LongArrays.grow(highs, groups);
         lows = LongArrays.grow(lows, groups);
+    }
+
+    /** A page that has many of the rows is summed without being unpacked. */
+    @Override
+    public void add(Batch batch, int @Nullable [] groups) {
+        Page page = groups == null ? batch.densePage(column, SPARSEST_PACKED) : null;
+        if (page == null || page.width() == Long.SIZE) {
+            super.add(batch, groups);
+            return;
+        }
+        long[] valued = batch.valuedRows(page);
+        int count = Masks.count(valued);
+        countNulls(batch.size() - count);
+        add(0, page.sumLanes(valued), 1);
+        add(0, page.base(), count);
+    }
+
+    private void add(int group, long value, int times) {
+        highs[group] += (value >> Integer.SIZE) * times;
+        lows[group] += (value & LOW_HALF) * times;
     }
 
     @Override
@@ -50,6 +82,25 @@ final class ExactSum extends ValueAccumulator {
             highs[groups[i]] += cells[i] >> Integer.SIZE;
             lows[groups[i]] += cells[i] & LOW_HALF;
         }
+    }
+
+    @Override
+    public boolean takesByteKeys(Batch batch) {
+        Page page = batch.wholePage(column);
+        return page != null && page.min() > -SUMMABLE && page.max() < SUMMABLE;
+    }
+
+    @Override
+    public boolean add(Batch batch, ByteKeys keys) {
+        laneSums = LongArrays.ensureCapacity(laneSums, ByteKeys.LANES);
+        Arrays.fill(laneSums, keys.first(), keys.end(), 0);
+        boolean known = keys.add(batch.cells(column), laneSums);
+        for (int lane = keys.first(); known && lane < keys.end(); lane++) {
+            if (keys.count(lane) > 0) {
+                add(keys.group(lane), laneSums[lane], 1);
+            }
+        }
+        return known;
     }
 
     @Override

@@ -3,6 +3,7 @@ package io.colql.internal.aggregate;
 import io.colql.ErrorCode;
 import io.colql.internal.scan.Batch;
 import io.colql.internal.storage.ColumnData;
+import io.colql.internal.storage.Layout;
 import io.colql.internal.storage.Page;
 import io.colql.internal.type.FloatCodec;
 import it.unimi.dsi.fastutil.doubles.DoubleArrays;
@@ -20,6 +21,7 @@ final class FloatSum extends ValueAccumulator {
     private final boolean average;
     private double[] sums = DoubleArrays.EMPTY_ARRAY;
     private double[] scaledSums = DoubleArrays.EMPTY_ARRAY;
+    private double[] laneSums = DoubleArrays.EMPTY_ARRAY;
 
     FloatSum(ColumnData column, FloatCodec codec, boolean average) {
         super(column);
@@ -47,22 +49,54 @@ final class FloatSum extends ValueAccumulator {
     @Override
     public boolean addAndCount(Batch batch, int[] groups, long[] counts) {
         Page page = pageInRowOrder(batch);
-        if (page != null && page.min() >= 0) {
-            addPositives(page.words(), page.base(), groups, sums, counts);
-        } else if (page != null) {
+        if (page != null) {
             addToGroups(page.words(), page.base(), groups, sums, counts);
         }
         return page != null;
     }
 
+    @Override
+    public boolean takesByteKeys(Batch batch) {
+        return moderatePage(batch) != null;
+    }
+
+    @Override
+    public boolean add(Batch batch, ByteKeys keys) {
+        laneSums = DoubleArrays.ensureCapacity(laneSums, ByteKeys.LANES);
+        for (int lane = keys.first(); lane < keys.end(); lane++) {
+            laneSums[lane] = keys.group(lane) < 0 ? 0 : sums[keys.group(lane)];
+        }
+        // The cell of a double that is not negative is its bits.
+        Page page = pageInRowOrder(batch);
+        boolean known = (page == null || page.min() < 0)
+                ? keys.add(bitsOf(batch), 0, laneSums)
+                : keys.add(page.words(), page.base(), laneSums);
+        for (int lane = keys.first(); known && lane < keys.end(); lane++) {
+            if (keys.count(lane) > 0) {
+                sums[keys.group(lane)] = laneSums[lane];
+            }
+        }
+        return known;
+    }
+
+    private long[] bitsOf(Batch batch) {
+        long[] cells = batch.cells(column);
+        for (int row = 0; row < Layout.PAGE_ROWS; row++) {
+            cells[row] = Double.doubleToRawLongBits(codec.valueOf(cells[row]));
+        }
+        return cells;
+    }
+
+    /** Returns the page if the batch is all of it, and no value is null or huge. */
+    private @Nullable Page moderatePage(Batch batch) {
+        Page page = batch.wholePage(column);
+        return page != null && codec.valueOf(page.min()) > -HUGE && codec.valueOf(page.max()) < HUGE ? page : null;
+    }
+
     /** A page as wide as a double holds its cells in row order, so it is summed where it lies. */
     private @Nullable Page pageInRowOrder(Batch batch) {
-        Page page = batch.wholePage(column);
-        boolean plain = page != null
-                && page.width() == Long.SIZE
-                && codec.valueOf(page.min()) > -HUGE
-                && codec.valueOf(page.max()) < HUGE;
-        return plain ? page : null;
+        Page page = moderatePage(batch);
+        return page != null && page.width() == Long.SIZE ? page : null;
     }
 
     private static double plus(double sum, long[] lanes, long base) {
@@ -78,15 +112,6 @@ final class FloatSum extends ValueAccumulator {
             int group = groups[row];
             counts[group]++;
             sums[group] += FloatCodec.toDouble(base + lanes[row]);
-        }
-    }
-
-    /** The cell of a value that is not negative is its bits, which saves a tenth of the time. */
-    private static void addPositives(long[] lanes, long base, int[] groups, double[] sums, long[] counts) {
-        for (int row = 0; row < lanes.length; row++) {
-            int group = groups[row];
-            counts[group]++;
-            sums[group] += Double.longBitsToDouble(base + lanes[row]);
         }
     }
 

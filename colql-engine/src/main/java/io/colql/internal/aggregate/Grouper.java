@@ -9,6 +9,7 @@ import it.unimi.dsi.fastutil.ints.IntArrays;
 import it.unimi.dsi.fastutil.longs.Long2IntOpenHashMap;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Numbers the groups of rows that agree on some columns, in order of first sight, and remembers a row of each. */
 final class Grouper {
@@ -37,6 +38,11 @@ final class Grouper {
 
     int firstRow(int group) {
         return firstRows.getInt(group);
+    }
+
+    @Nullable
+    ByteKeys asBytes(Batch batch) {
+        return columns.length == 1 ? columns[0].asBytes(batch) : null;
     }
 
     /** Returns each row's group, in a buffer that the next call reuses. */

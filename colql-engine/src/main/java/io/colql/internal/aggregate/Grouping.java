@@ -59,7 +59,9 @@ public final class Grouping {
             Arrays.setAll(accumulators, i -> factories.get(i).get());
             Grouping grouping = new Grouping(keys.isEmpty() ? null : new Grouper(keys), accumulators);
             for (Batch batch = new Batch(); cursor.next(batch); ) {
-                grouping.add(batch);
+                if (!grouping.addByBytes(batch)) {
+                    grouping.add(batch);
+                }
             }
             return grouping;
         };
@@ -79,6 +81,38 @@ public final class Grouping {
         return codec instanceof FloatCodec floats
                 ? new FloatSum(column, floats, average)
                 : new ExactSum(column, codec, average);
+    }
+
+    /** Takes in a batch by its {@link ByteKeys}, or returns false if it must be taken in row by row. */
+    private boolean addByBytes(Batch batch) {
+        for (Accumulator accumulator : accumulators) {
+            if (!(accumulator instanceof RowCount || accumulator.takesByteKeys(batch))) {
+                return false;
+            }
+        }
+        ByteKeys keys = grouper == null ? null : grouper.asBytes(batch);
+        if (keys == null) {
+            return false;
+        }
+        boolean counted = false;
+        for (Accumulator accumulator : accumulators) {
+            if (!(accumulator instanceof RowCount)) {
+                // Only the first can meet a new key.
+                if (!accumulator.add(batch, keys)) {
+                    return false;
+                }
+                counted = true;
+            }
+        }
+        if (!counted && !keys.count()) {
+            return false;
+        }
+        for (int lane = keys.first(); lane < keys.end(); lane++) {
+            if (keys.count(lane) > 0) {
+                counts[keys.group(lane)] += keys.count(lane);
+            }
+        }
+        return true;
     }
 
     private void add(Batch batch) {

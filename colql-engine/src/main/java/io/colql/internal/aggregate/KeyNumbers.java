@@ -8,6 +8,7 @@ import io.colql.internal.storage.Store;
 import io.colql.internal.util.Hashing;
 import it.unimi.dsi.fastutil.longs.Long2IntOpenHashMap;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** Numbers the different keys of one column, null among them, in order of first sight. */
 final class KeyNumbers {
@@ -19,6 +20,7 @@ final class KeyNumbers {
     private final int[] direct;
 
     private final Long2IntOpenHashMap hashed = new Long2IntOpenHashMap(0);
+    private @Nullable ByteKeys bytes;
     private int nullNumber = -1;
     private int size;
     private int directKeys;
@@ -52,6 +54,19 @@ final class KeyNumbers {
 
     int size() {
         return size;
+    }
+
+    /** Returns the batch's keys as bytes, in an object that the next call reuses; or null if they are not such. */
+    @Nullable
+    ByteKeys asBytes(Batch batch) {
+        Page page = direct.length > 0 && size > 0 ? batch.wholePage(column) : null;
+        if (page == null || page.width() > Byte.SIZE) {
+            return null;
+        }
+        batch.readAhead(column);
+        bytes = bytes == null ? new ByteKeys() : bytes;
+        bytes.read(page, direct, lowKey);
+        return bytes;
     }
 
     /** Writes the number of each row's key. */

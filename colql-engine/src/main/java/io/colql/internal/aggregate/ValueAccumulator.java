@@ -36,7 +36,7 @@ abstract class ValueAccumulator implements Accumulator {
         int count = batch.size();
         if (groups == null) {
             int valued = batch.readValued(column);
-            nullCounts[0] += count - valued;
+            countNulls(count - valued);
             add(batch.buffer(), valued);
             return;
         }
@@ -65,6 +65,11 @@ abstract class ValueAccumulator implements Accumulator {
             nullCounts[mapping[group]] += twin.nullCounts[group];
             merge(mapping[group], twin, group);
         }
+    }
+
+    /** Counts rows of the only group that were null. */
+    final void countNulls(int rows) {
+        nullCounts[0] += rows;
     }
 
     final long valuesIn(int group, long rows) {

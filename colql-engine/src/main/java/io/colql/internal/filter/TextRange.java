@@ -53,8 +53,9 @@ final class TextRange implements BytesPredicate {
         if (from + PART + Long.BYTES > bytes.length) {
             return testWhole(bytes, from, to) ? 1 : 0;
         }
-        long head = part(bytes, from, to - from);
-        long tail = part(bytes, from + PART, to - from - PART);
+        boolean full = to - from >= 2 * PART;
+        long head = full ? part(bytes, from, PART) : part(bytes, from, to - from);
+        long tail = full ? part(bytes, from + PART, PART) : part(bytes, from + PART, to - from - PART);
         if (((head ^ lowHead) | (tail ^ lowTail)) == 0 || ((head ^ highHead) | (tail ^ highTail)) == 0) {
             return testWhole(bytes, from, to) ? 1 : 0;
         }

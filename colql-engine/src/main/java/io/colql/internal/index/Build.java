@@ -21,6 +21,8 @@ public record Build(int[] rows, int valued, long[] fences, ColumnData column, in
     /** Large enough for the fences to stay in the cache. */
     public static final int FENCE_STEP = Layout.TINY ? 16 : 256;
 
+    private static final int GUESSED_FENCES = Layout.TINY ? 4 : 32;
+
     /** Returns a build that takes over rows already in order. */
     public static Build adopt(int[] rows, int valued, ColumnData column, Store store) {
         long[] fences = new long[Layout.unitsFor(valued, FENCE_STEP)];
@@ -37,8 +39,13 @@ public record Build(int[] rows, int valued, long[] fences, ColumnData column, in
         if (fences.length == 0 || fences[0] >= key) {
             return -1;
         }
-        int fence = 0;
-        for (int size = fences.length; size > 1; size -= size / 2) {
+        // Each step of a long search is a cache miss, and keys are often spread evenly enough to guess the last few.
+        int last = fences.length - 1;
+        double share = ((double) key - (double) fences[0]) / ((double) fences[last] - (double) fences[0]);
+        int near = Math.max(0, (int) (Math.min(share, 1) * last) - GUESSED_FENCES / 2);
+        boolean guessed = near + GUESSED_FENCES <= last && fences[near] < key && key <= fences[near + GUESSED_FENCES];
+        int fence = guessed ? near : 0;
+        for (int size = guessed ? GUESSED_FENCES : fences.length; size > 1; size -= size / 2) {
             fence += (size / 2) & KeySearch.isBelow(fences[fence + size / 2], key);
         }
         return fence;

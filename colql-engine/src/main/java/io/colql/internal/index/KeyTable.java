@@ -1,8 +1,8 @@
 package io.colql.internal.index;
-import io.colql.internal.storage.Scratch;
 
 import io.colql.internal.storage.ColumnData;
 import io.colql.internal.storage.Journaled;
+import io.colql.internal.storage.Scratch;
 import io.colql.internal.storage.Store;
 import io.colql.internal.util.Hashing;
 import io.colql.internal.util.HeapSize;

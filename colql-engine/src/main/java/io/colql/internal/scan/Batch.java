@@ -64,7 +64,7 @@ public final class Batch {
 
     /** Returns a column's page if the batch is every row of it and none is null, for loops that read it in place. */
     public @Nullable Page wholePage(ColumnData column) {
-        Page data = page == LISTED || size < Layout.PAGE_ROWS ? null : column.page(page);
+        Page data = densePage(column, 1);
         return data != null && data.nulls() == null ? data : null;
     }
 
@@ -114,12 +114,22 @@ public final class Batch {
             return count;
         }
         Page data = column.page(page);
-        long[] valued = mask;
-        if (data.nulls() != null) {
-            valued = mask.clone();
-            Masks.andNot(valued, data.nulls());
+        return data.read(valuedRows(data), cells);
+    }
+
+    /** Returns a column's page if the batch is a mask over it that has at least one row in {@code sparsest}. */
+    public @Nullable Page densePage(ColumnData column, int sparsest) {
+        return page == LISTED || size * sparsest < Layout.PAGE_ROWS ? null : column.page(page);
+    }
+
+    /** Returns the batch's mask without the rows that are null in its page of a column. It must not be changed. */
+    public long[] valuedRows(Page data) {
+        if (data.nulls() == null) {
+            return mask;
         }
-        return data.read(valued, cells);
+        long[] valued = mask.clone();
+        Masks.andNot(valued, data.nulls());
+        return valued;
     }
 
     public long[] buffer() {

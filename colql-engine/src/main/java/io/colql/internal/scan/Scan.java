@@ -1,11 +1,11 @@
 package io.colql.internal.scan;
-import java.util.Arrays;
 
 import io.colql.internal.filter.Filter;
 import io.colql.internal.storage.Layout;
 import io.colql.internal.storage.Masks;
 import io.colql.internal.storage.Store;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.Arrays;
 import java.util.concurrent.atomic.LongAdder;
 
 /** Finds the rows that match a resolved filter, page by page, and counts the rows that it looks at. Thread-safe. */

@@ -24,7 +24,7 @@ final class Addresses {
     private static final int UNKNOWN_SHARE = 64;
 
     /** A reader may miss that one was just forgotten, but it was right for the reader's version all along. */
-    private final long @Nullable [][] words;
+    private final long[] @Nullable [] words;
 
     private final long[] bases;
     private final byte[] widths;
@@ -32,7 +32,7 @@ final class Addresses {
     /** How many of the words are not null. Only the writer uses it. */
     private int known;
 
-    private Addresses(long[][] words, long[] bases, byte[] widths, int known) {
+    private Addresses(long[] @Nullable [] words, long[] bases, byte[] widths, int known) {
         this.words = words;
         this.bases = bases;
         this.widths = widths;

@@ -121,11 +121,12 @@ public final class ColumnData {
     public long prefetch(int fromPage) {
         long[][] arrays = new long[PREFETCHED_PAGES][];
         int longest = 0;
+        long mixed = 0;
         for (int i = 0; i < arrays.length; i++) {
             arrays[i] = page(fromPage + i).scannedWords();
+            mixed += page(fromPage + i + 1).min();
             longest = Math.max(longest, arrays[i].length);
         }
-        long mixed = 0;
         // Side by side, the pages come in sooner than one after another.
         for (int word = 0; word < longest; word += Layout.LINE_BYTES / Long.BYTES) {
             for (long[] words : arrays) {

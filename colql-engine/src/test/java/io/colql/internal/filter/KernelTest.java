@@ -61,6 +61,37 @@ class KernelTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 3, 4, 7, 8, 12, 16, 20, 32})
+    void packedSumsAndBytesAgreeWithReadingEachLane(int bits) {
+        SplittableRandom random = new SplittableRandom(bits);
+        for (int round = 0; round < 12; round++) {
+            // Nearly all lanes at their largest make the sums that could carry.
+            int smallOneIn = round % 2 == 0 ? 1 : 100;
+            Store store = storeOf(
+                    () -> random.nextInt(smallOneIn) == 0 ? random.nextLong(1L << bits) : (1L << bits) - 1,
+                    Layout.PAGE_ROWS,
+                    row -> false);
+            Page page = store.column(0).page(0);
+            long[] mask = maskOf(store, 0, random);
+            long[] lanes = IntStream.range(0, Layout.PAGE_ROWS)
+                    .mapToLong(row -> page.cell(row) - page.base())
+                    .toArray();
+            assertThat(page.sumLanes(mask))
+                    .isEqualTo(IntStream.range(0, lanes.length)
+                            .mapToLong(row -> Masks.get(mask, row) ? lanes[row] : 0)
+                            .sum());
+            if (bits <= Byte.SIZE) {
+                long[] bytes = new long[lanes.length / 8];
+                page.readBytes(bytes);
+                assertThat(IntStream.range(0, lanes.length)
+                                .mapToLong(row -> bytes[row / 8] >>> (row % 8 * 8) & 0xFF)
+                                .toArray())
+                        .isEqualTo(lanes);
+            }
+        }
+    }
+
     private static void assertNarrowsAsItTests(Filter filter, Store store, SplittableRandom random) {
         for (int page = 0; page < store.pageCount(); page++) {
             long[] mask = maskOf(store, page, random);

@@ -1,0 +1,108 @@
+package io.colql.internal.aggregate;
+
+import io.colql.internal.storage.Layout;
+import io.colql.internal.storage.Page;
+import java.util.Arrays;
+
+/**
+ * One whole page of a key column whose lanes fit a byte, as those of most columns that are grouped by do. Its rows are
+ * totalled by lane, and only the totals are mapped to groups, which is twice as fast as mapping each row.
+ */
+final class ByteKeys {
+    static final int LANES = 256;
+
+    /** The lanes, eight consecutive rows to a word. */
+    private final long[] rows = new long[Layout.PAGE_ROWS / 8];
+
+    private final int[] groups = new int[LANES];
+    private final long[] counts = new long[LANES];
+    private int first;
+    private int end;
+
+    /** Takes a page, and the group or -1 of each key from {@code lowKey} on. */
+    void read(Page page, int[] groupsByKey, long lowKey) {
+        page.readBytes(rows);
+        first = (int) (page.min() - page.base());
+        end = (int) (page.max() - page.base()) + 1;
+        System.arraycopy(groupsByKey, (int) (page.min() - lowKey), groups, first, end - first);
+    }
+
+    /** Returns the lowest lane that a row may have. */
+    int first() {
+        return first;
+    }
+
+    /** Returns one more than the highest. */
+    int end() {
+        return end;
+    }
+
+    /** Returns a lane's group, or -1 if it has none yet. */
+    int group(int lane) {
+        return groups[lane];
+    }
+
+    /** Returns how many rows have a lane, after any of the passes. */
+    long count(int lane) {
+        return counts[lane];
+    }
+
+    /** A pass that only counts. Each pass returns whether every row's lane has a group. */
+    boolean count() {
+        Arrays.fill(counts, first, end, 0);
+        for (long eight : rows) {
+            for (int i = 0; i < 8; i++) {
+                counts[(int) (eight >>> (8 * i)) & 0xFF]++;
+            }
+        }
+        return allHaveGroups();
+    }
+
+    /** A pass that adds each row's cell to its lane's sum. */
+    boolean add(long[] cells, long[] sums) {
+        Arrays.fill(counts, first, end, 0);
+        for (int row = 0; row < Layout.PAGE_ROWS; row += 8) {
+            long eight = rows[row >>> 3];
+            for (int i = 0; i < 8; i++) {
+                int lane = (int) (eight >>> (8 * i)) & 0xFF;
+                long cell = cells[row + i];
+                counts[lane]++;
+                sums[lane] += cell;
+            }
+        }
+        return allHaveGroups();
+    }
+
+    /** A pass that adds doubles, in row order, whose bits are each a word plus a base. */
+    boolean add(long[] words, long base, double[] sums) {
+        Arrays.fill(counts, first, end, 0);
+        for (int row = 0; row < Layout.PAGE_ROWS; row += 8) {
+            long eight = rows[row >>> 3];
+            // Written out, since the compiler leaves a loop with a variable shift, which is a quarter slower.
+            add(eight, base + words[row], counts, sums);
+            add(eight >>> 8, base + words[row + 1], counts, sums);
+            add(eight >>> 16, base + words[row + 2], counts, sums);
+            add(eight >>> 24, base + words[row + 3], counts, sums);
+            add(eight >>> 32, base + words[row + 4], counts, sums);
+            add(eight >>> 40, base + words[row + 5], counts, sums);
+            add(eight >>> 48, base + words[row + 6], counts, sums);
+            add(eight >>> 56, base + words[row + 7], counts, sums);
+        }
+        return allHaveGroups();
+    }
+
+    private static void add(long lanes, long bits, long[] counts, double[] sums) {
+        int lane = (int) lanes & 0xFF;
+        counts[lane]++;
+        sums[lane] += Double.longBitsToDouble(bits);
+    }
+
+    private boolean allHaveGroups() {
+        for (int lane = first; lane < end; lane++) {
+            if (groups[lane] < 0 && counts[lane] > 0) {
+                return false;
+            }
+        }
+        return true;
+    }
+}

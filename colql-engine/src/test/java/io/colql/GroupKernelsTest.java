@@ -1,0 +1,78 @@
+package io.colql;
+
+import static io.colql.Columns.col;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.colql.internal.storage.Layout;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Whole pages are totalled by kernels of their own, whose plain twin is a loop over the rows. */
+@Tag("edges")
+class GroupKernelsTest {
+    record Sale(int key, double price, double change, float weight, int units, long cents) {}
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 3, 11, 50, 200, 300})
+    void totalsAreThoseOfALoopToTheLastBit(int keys) {
+        List<Sale> sales = salesOf(keys);
+        ColTable<Sale> table = ColTable.of(Sale.class);
+        table.insertMany(sales);
+        Map<Integer, List<Sale>> expected =
+                sales.stream().collect(Collectors.groupingBy(Sale::key, LinkedHashMap::new, Collectors.toList()));
+        Aggregate<Sale, Double> price = Aggregate.sum(col(Sale::price));
+        Aggregate<Sale, Double> change = Aggregate.sum(col(Sale::change));
+        Aggregate<Sale, Double> weight = Aggregate.sum(col(Sale::weight));
+        Aggregate<Sale, Long> units = Aggregate.sum(col(Sale::units));
+        Aggregate<Sale, Long> cents = Aggregate.sum(col(Sale::cents));
+
+        for (var first : List.of(price, units)) {
+            List<Group<Sale>> groups = table.query()
+                    .groupBy(col(Sale::key))
+                    .aggregate(first, change, weight, cents, first.equals(price) ? units : price)
+                    .list();
+
+            assertThat(groups).map(group -> group.get(col(Sale::key))).containsExactlyElementsOf(expected.keySet());
+            for (Group<Sale> group : groups) {
+                List<Sale> rows = expected.get(group.get(col(Sale::key)));
+                assertThat(group.count()).isEqualTo(rows.size());
+                assertThat(group.get(price))
+                        .isEqualTo(rows.stream().map(Sale::price).reduce(0.0, Double::sum));
+                assertThat(group.get(change))
+                        .isEqualTo(rows.stream().map(Sale::change).reduce(0.0, Double::sum));
+                assertThat(group.get(weight))
+                        .isEqualTo(rows.stream().mapToDouble(Sale::weight).reduce(0, Double::sum));
+                assertThat(group.get(units))
+                        .isEqualTo(rows.stream().mapToLong(Sale::units).sum());
+                assertThat(group.get(cents))
+                        .isEqualTo(rows.stream().mapToLong(Sale::cents).sum());
+            }
+        }
+        assertThat(table.query().countBy(col(Sale::key)))
+                .isEqualTo(sales.stream().collect(Collectors.groupingBy(Sale::key, Collectors.counting())));
+    }
+
+    /** One segment's rows, so that the order of a sum is theirs. A key within the others' span first comes late. */
+    private static List<Sale> salesOf(int keys) {
+        SplittableRandom random = new SplittableRandom(keys);
+        List<Sale> sales = new ArrayList<>();
+        for (int row = 0; row < 4 * Layout.PAGE_ROWS; row++) {
+            int key = random.nextInt(Math.min(keys, Layout.PAGE_ROWS));
+            sales.add(new Sale(
+                    (key == 1 && row < 2 * Layout.PAGE_ROWS ? 0 : key) - 7,
+                    random.nextDouble(1000),
+                    random.nextDouble(-5, 5),
+                    (float) random.nextDouble(-1, 9),
+                    random.nextInt(-3, 100),
+                    random.nextLong(-1L << 44, 1L << 44)));
+        }
+        return sales;
+    }
+}
