@@ -33,6 +33,7 @@ public final class Execution<T> {
     private SchedulerDecision decision = SchedulerDecision.NONE;
     private boolean asksAtEnd;
     private boolean scheduled;
+    private boolean queued;
     private boolean rebuilt;
 
     /**
@@ -143,7 +144,8 @@ public final class Execution<T> {
         Rebuilder.Outcome outcome = context.rebuilder.request(index.handle());
         decision = decision == SchedulerDecision.NONE ? outcome.decision() : decision;
         scheduled |= outcome.decision() == SchedulerDecision.SCHEDULED;
-        rebuilt |= outcome.rebuilt() != null;
+        rebuilt |= outcome.paid();
+        queued |= outcome.decision() == SchedulerDecision.SCHEDULED && !outcome.paid();
         return outcome;
     }
 
@@ -191,7 +193,7 @@ public final class Execution<T> {
             selected += "," + named.get(i).handle().name();
         }
         IndexState state = selected == null ? null : plan.scanType() == ScanType.INDEX ? IndexState.FRESH : foundState;
-        BackgroundRebuildState background = switch (scheduled ? IndexState.QUEUED : foundState) {
+        BackgroundRebuildState background = switch (queued ? IndexState.QUEUED : foundState) {
             case QUEUED -> BackgroundRebuildState.QUEUED;
             case REBUILDING -> BackgroundRebuildState.REBUILDING;
             case FAILED -> BackgroundRebuildState.FAILED;

@@ -103,9 +103,15 @@ final class Job {
         return build;
     }
 
-    /** Hands the first runner to the executor, which may refuse it by throwing. */
-    void submit() {
-        workers.executor().execute(this::work);
+    /** Hands the first runner to the executor, which may refuse it by throwing. Returns whether it ran right here. */
+    boolean submit() {
+        Thread submitter = Thread.currentThread();
+        AtomicBoolean ranHere = new AtomicBoolean();
+        workers.executor().execute(() -> {
+            ranHere.set(Thread.currentThread().equals(submitter));
+            work();
+        });
+        return ranHere.get();
     }
 
     private void work() {

@@ -44,9 +44,14 @@ public final class Rebuilder {
      * What came of asking the scheduler.
      *
      * @param rebuilt if the asking thread rebuilt the index, the version that it rebuilt it for, with the index fresh
+     * @param paid whether the asking thread rebuilt it, if only because the executor ran the job there
      */
     public record Outcome(
-            SchedulerDecision decision, @Nullable Version rebuilt) {}
+            SchedulerDecision decision, @Nullable Version rebuilt, boolean paid) {
+        Outcome(SchedulerDecision decision) {
+            this(decision, null, false);
+        }
+    }
 
     /** An index's lifecycle at one moment. */
     public record Status(IndexState state, RebuildHistory history, int tasksDone, int tasksTotal) {}
@@ -105,13 +110,13 @@ public final class Rebuilder {
     public Outcome request(IndexHandle handle) {
         Lifecycle lifecycle = lifecycles.get(handle);
         if (lifecycle == null) {
-            return new Outcome(SchedulerDecision.NONE, null);
+            return new Outcome(SchedulerDecision.NONE);
         }
         failLostJobs();
         Version version = publisher.current();
         OrderedIndex index = version.ordered(handle);
         SchedulerDecision decision = decide(version, handle);
-        Outcome outcome = new Outcome(decision, null);
+        Outcome outcome = new Outcome(decision);
         if (index != null && decision == SchedulerDecision.FEW_CHANGES) {
             lifecycle.patchedRows.add(index.patchSize(version.store()));
         } else if (index != null && (decision == SchedulerDecision.SCHEDULED || Scheduler.isInline(decision))) {
@@ -171,21 +176,22 @@ public final class Rebuilder {
         boolean inline = Scheduler.isInline(decision);
         Job job = newJob(lifecycle, version, index, inline ? RebuildMode.SYNC : RebuildMode.BACKGROUND, false);
         if (!lifecycle.begin(job)) {
-            return new Outcome(SchedulerDecision.IN_FLIGHT, null);
+            return new Outcome(SchedulerDecision.IN_FLIGHT);
         }
         if (inline) {
             Build build = job.runInline();
             return new Outcome(
-                    decision, build == null ? null : version.with(index.withBuild(build, version.sequence())));
+                    decision,
+                    build == null ? null : version.with(index.withBuild(build, version.sequence())),
+                    build != null);
         }
         events.send(index.handle(), IndexEvent.Type.QUEUED, IndexState.QUEUED, job, null);
         try {
-            job.submit();
-            return new Outcome(decision, null);
+            return new Outcome(decision, null, job.submit());
         } catch (RuntimeException | Error refused) {
             lifecycle.end(job, UnaryOperator.identity());
             events.send(index.handle(), IndexEvent.Type.REJECTED, lifecycle.dirtyState(), job, null);
-            return new Outcome(SchedulerDecision.QUEUE_FULL, null);
+            return new Outcome(SchedulerDecision.QUEUE_FULL);
         }
     }
 

@@ -3,6 +3,7 @@ package io.colql.internal.rebuild;
 import static io.colql.internal.rebuild.Rig.AMOUNT;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.colql.BackgroundRebuildState;
 import io.colql.IndexEvent;
 import io.colql.IndexKind;
 import io.colql.IndexState;
@@ -92,6 +93,14 @@ class ExecutorsTest {
         rig.queueFullJob();
         assertFresh(rig);
         assertThat(depths).hasSize(1);
+    }
+
+    @Test
+    void aQueryThatTheExecutorMadeRunTheJobSaysThatItPaid() {
+        Rig rig = new Rig(builder -> builder.executor(Runnable::run, 4));
+        rig.queueFullJob();
+        assertThat(rig.lastQuery().paidForRebuild()).isTrue();
+        assertThat(rig.lastQuery().backgroundRebuildState()).isEqualTo(BackgroundRebuildState.NONE);
     }
 
     @ParameterizedTest
