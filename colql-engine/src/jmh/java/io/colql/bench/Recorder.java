@@ -106,7 +106,10 @@ final class Recorder {
             }
             answers.put(way.workload(), first);
             if (fastest > Math.max(iteration.toNanos(), 100_000_000)) {
-                repeat(3, shot -> clock(way.workload(), () -> way.operation().run(CHECKED_CALLS + shot)));
+                repeat(
+                        3,
+                        () -> Turns.await(way.workload()),
+                        shot -> clock(way.workload(), () -> way.operation().run(CHECKED_CALLS + shot)));
             } else {
                 quick.add(way);
             }

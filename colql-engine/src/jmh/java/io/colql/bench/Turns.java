@@ -53,7 +53,9 @@ final class Turns {
                         player.takeTurn();
                     }
                 }
-                reached.add(question);
+                if (reached.add(question) && leader != players.get(0)) {
+                    System.err.println("From " + question + " on, the first JVM no longer takes turns with the rest.");
+                }
                 for (Player player : players) {
                     if (question.equals(player.question)) {
                         player.takeTurn();
@@ -81,8 +83,12 @@ final class Turns {
         }
 
         private void takeTurn() throws IOException, InterruptedException {
-            process.getOutputStream().write('\n');
-            process.getOutputStream().flush();
+            try {
+                process.getOutputStream().write('\n');
+                process.getOutputStream().flush();
+            } catch (IOException ended) {
+                // It was killed while it waited, which its exit status tells.
+            }
             awaitRequest();
         }
 

@@ -71,6 +71,7 @@ final class FloatSum extends ValueAccumulator {
         boolean known = (page == null || page.min() < 0)
                 ? keys.add(bitsOf(batch), 0, laneSums)
                 : keys.add(page.words(), page.base(), laneSums);
+        // No two lanes share a group: the cell of -0.0 is never given one, so its pages go row by row.
         for (int lane = keys.first(); known && lane < keys.end(); lane++) {
             if (keys.count(lane) > 0) {
                 sums[keys.group(lane)] = laneSums[lane];

@@ -29,7 +29,8 @@ final class KeyRuns {
             return null;
         }
         int[] rows = build.rows();
-        // For each number of falls, the last position that has so many before it. Too many share the last element.
+        // For each number of falls, the last position that has so many before it. Too many wrap around, and are not
+        // used.
         int[] ends = new int[Integer.highestOneBit((int) rise) * 2];
         int falls = 0;
         for (int position = from; position < to; position++) {

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Copying flat arrays would make each write cost as much as the table is large, so versions share them. A write that
  * gives a page other words only <b>forgets</b> its address, for every version at once, and readers then go through
- * their own directory. Once many are forgotten, the writer makes new arrays.
+ * their own directory. Once many are forgotten, even by a write that failed, the column's next write makes new arrays.
  */
 final class Addresses {
     static final Addresses NONE = new Addresses(new long[0][], new long[0], new byte[0], 0);

@@ -49,7 +49,7 @@ public final class RowCells {
         return cells;
     }
 
-    /** Notes that all the rows have this cell in one of the store's columns, which then need not be read. */
+    /** Notes that all the rows have this cell in one of the store's columns, which saves its cache misses. One column can be assumed. */
     public void assume(int column, long cell) {
         knownColumn = column;
         knownCell = cell;
@@ -103,7 +103,9 @@ public final class RowCells {
     private void readScattered(int size) {
         long[] unknown = new long[columns.length];
         for (int i = 0; i < columns.length; i++) {
-            column(i).addresses().locate(rows, next, size, cells, i * stride);
+            if (columns[i] != knownColumn) {
+                column(i).addresses().locate(rows, next, size, cells, i * stride);
+            }
         }
         for (int i = 0; i < columns.length; i++) {
             if (columns[i] != knownColumn) {
