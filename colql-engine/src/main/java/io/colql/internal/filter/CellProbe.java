@@ -13,7 +13,7 @@ abstract class CellProbe {
     private static final int MIN_BITS = 1 << 18;
     private static final int MAX_BITS = 1 << 28;
 
-    private final long invert;
+    final long invert;
 
     private CellProbe(boolean inverted) {
         this.invert = inverted ? -1 : 0;
@@ -49,16 +49,20 @@ abstract class CellProbe {
     /** Clears those of the mask's {@code count} rows that are not in the set. */
     final void narrow(Page page, int count, long[] mask) {
         if (count * 3 > page.capacity()) {
-            long[] cells = Scratch.words();
-            page.readAll(cells);
-            for (int group = 0; group < page.capacity() / Long.SIZE; group++) {
-                mask[group] &= testGroup(cells, group * Long.SIZE) ^ invert;
-            }
+            narrowDense(page, mask);
         } else {
             int[] offsets = Scratch.offsetsOf(mask);
             for (int i = 0; i < count; i++) {
                 mask[offsets[i] >>> 6] &= ~((~(test(page.cell(offsets[i])) ^ invert) & 1) << offsets[i]);
             }
+        }
+    }
+
+    void narrowDense(Page page, long[] mask) {
+        long[] cells = Scratch.words();
+        page.readAll(cells);
+        for (int group = 0; group < page.capacity() / Long.SIZE; group++) {
+            mask[group] &= testGroup(cells, group * Long.SIZE) ^ invert;
         }
     }
 
@@ -77,13 +81,61 @@ abstract class CellProbe {
 
         static Bitmap of(CellSet set, int span, boolean inverted) {
             long low = set.first(0);
-            long[] bits = new long[HashCommon.nextPowerOfTwo(Layout.unitsFor(span + 1L, Long.SIZE))];
+            long[] bits = new long[HashCommon.nextPowerOfTwo(Layout.unitsFor(span + span / 8 + 1L, Long.SIZE))];
             for (int range = 0; range < set.ranges(); range++) {
                 for (int bit = (int) (set.first(range) - low); bit <= (int) (set.last(range) - low); bit++) {
                     Masks.set(bits, bit);
                 }
             }
             return new Bitmap(bits, low, span, inverted);
+        }
+
+        /**
+         * Codes mostly take 16 or 32 bits, and are looked up without being unpacked. Nor need they be checked against
+         * the span, if all that lie outside it wrap around to the clear bits past its end.
+         */
+        @Override
+        void narrowDense(Page page, long[] mask) {
+            long size = (long) bits.length * Long.SIZE;
+            boolean wraps = Long.compareUnsigned(page.max() - low, size) < 0
+                    && Long.compareUnsigned(low + span - page.min(), size) < 0;
+            if (wraps && page.width() == 16) {
+                narrow16(page.words(), (int) (page.base() - low), mask);
+            } else if (wraps && page.width() == 32) {
+                narrow32(page.words(), (int) (page.base() - low), mask);
+            } else {
+                super.narrowDense(page, mask);
+            }
+        }
+
+        private void narrow16(long[] words, int origin, long[] mask) {
+            for (int first = 0; first < words.length; first += 16) {
+                long found = 0;
+                for (int i = 15; i >= 0; i--) {
+                    long word = words[first + i];
+                    found = 2 * found
+                            + (bit(origin + (char) word)
+                                    | bit(origin + (char) (word >>> 16)) << 16
+                                    | bit(origin + (char) (word >>> 32)) << 32
+                                    | bit(origin + (char) (word >>> 48)) << 48);
+                }
+                mask[first / 16] &= found ^ invert;
+            }
+        }
+
+        private void narrow32(long[] words, int origin, long[] mask) {
+            for (int first = 0; first < words.length; first += 32) {
+                long found = 0;
+                for (int i = 31; i >= 0; i--) {
+                    long word = words[first + i];
+                    found = 2 * found + (bit(origin + (int) word) | bit(origin + (int) (word >>> 32)) << 32);
+                }
+                mask[first / 32] &= found ^ invert;
+            }
+        }
+
+        private long bit(int index) {
+            return bits[index >>> 6 & (bits.length - 1)] >>> index & 1;
         }
 
         @Override

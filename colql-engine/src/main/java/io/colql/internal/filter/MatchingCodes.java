@@ -53,27 +53,7 @@ final class MatchingCodes {
             }
             settled = Math.max(settled, runs);
         }
-        if (page.width() == Integer.SIZE && count * 4 > page.capacity()) {
-            narrowHalves(page.words(), (int) page.base(), bits, mask);
-        } else {
-            probe.narrow(page, count, mask);
-        }
-    }
-
-    /** The codes of a large dictionary mostly take 32 bits, and are looked up without being unpacked first. */
-    private static void narrowHalves(long[] words, int base, long[] bits, long[] mask) {
-        int wrap = bits.length - 1;
-        for (int first = 0; first < words.length; first += Integer.SIZE) {
-            long found = 0;
-            for (int i = Integer.SIZE - 1; i >= 0; i--) {
-                int low = base + (int) words[first + i];
-                int high = base + (int) (words[first + i] >>> Integer.SIZE);
-                found = 2 * found
-                        + ((bits[low >>> 6 & wrap] >>> low & 1)
-                                | (bits[high >>> 6 & wrap] >>> high & 1) << Integer.SIZE);
-            }
-            mask[first / Integer.SIZE] &= found;
-        }
+        probe.narrow(page, count, mask);
     }
 
     private void test(int run) {
