@@ -6,7 +6,7 @@ import java.util.Arrays;
 
 /**
  * One whole page of a key column whose lanes fit a byte, as those of most columns that are grouped by do. Its rows are
- * totalled by lane, and only the totals are mapped to groups, which is twice as fast as mapping each row.
+ * totalled by lane, and only the totals are mapped to groups, which saves a pass over the rows.
  */
 final class ByteKeys {
     static final int LANES = 256;
@@ -78,7 +78,7 @@ final class ByteKeys {
         Arrays.fill(counts, first, end, 0);
         for (int row = 0; row < Layout.PAGE_ROWS; row += 8) {
             long eight = rows[row >>> 3];
-            // Written out, since the compiler leaves a loop with a variable shift, which is a quarter slower.
+            // Written out, since a loop of eight measures a quarter slower.
             add(eight, base + words[row], counts, sums);
             add(eight >>> 8, base + words[row + 1], counts, sums);
             add(eight >>> 16, base + words[row + 2], counts, sums);

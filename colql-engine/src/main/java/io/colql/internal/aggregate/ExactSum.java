@@ -23,6 +23,7 @@ final class ExactSum extends ValueAccumulator {
     /** A page of cells nearer to zero than this has a sum that fits a long. */
     private static final long SUMMABLE = Long.MAX_VALUE / Layout.PAGE_ROWS;
 
+    /** With fewer than one row in this many, reading each alone beats a pass over all the words. */
     private static final int SPARSEST_PACKED = 6;
 
     private final Codec codec;

@@ -174,21 +174,7 @@ public final class Page {
 
     /** Returns the sum of the lanes of the mask's rows, in a page at most 32 bits wide. */
     public long sumLanes(long[] mask) {
-        long ones = Long.divideUnsigned(-1, laneMask(width));
-        // Lanes are added in pairs, which leaves room for the sums of a whole group.
-        long evenLanes = Long.divideUnsigned(-1, laneMask(2 * width)) * laneMask(width);
-        long sum = 0;
-        for (int group = 0; group < words.length / width; group++) {
-            long pairs = 0;
-            for (int word = 0; word < width; word++) {
-                long selected = words[group * width + word] & (mask[group] >>> word & ones) * laneMask(width);
-                pairs += (selected & evenLanes) + (selected >>> width & evenLanes);
-            }
-            for (int shift = 0; shift < Long.SIZE; shift += 2 * width) {
-                sum += pairs >>> shift & laneMask(2 * width);
-            }
-        }
-        return sum;
+        return Unpacker.sum(words, width, mask);
     }
 
     /** Writes the lanes of a full page at most 8 bits wide as bytes: eight consecutive rows to a word, lowest first. */

@@ -114,6 +114,24 @@ final class Unpacker {
         }
     }
 
+    static long sum(long[] words, int width, long[] mask) {
+        long ones = Long.divideUnsigned(-1, Page.laneMask(width));
+        // Lanes are added in pairs, which leaves room for the sums of a whole group.
+        long evenLanes = Long.divideUnsigned(-1, Page.laneMask(2 * width)) * Page.laneMask(width);
+        long sum = 0;
+        for (int group = 0; group < words.length / width; group++) {
+            long pairs = 0;
+            for (int word = 0; word < width; word++) {
+                long selected = words[group * width + word] & (mask[group] >>> word & ones) * Page.laneMask(width);
+                pairs += (selected & evenLanes) + (selected >>> width & evenLanes);
+            }
+            for (int shift = 0; shift < Long.SIZE; shift += 2 * width) {
+                sum += pairs >>> shift & Page.laneMask(2 * width);
+            }
+        }
+        return sum;
+    }
+
     static void translate(Page page, int[] table, int origin, int[] out) {
         if (page.width() == 8) {
             translate8(page.words(), table, origin, out);
