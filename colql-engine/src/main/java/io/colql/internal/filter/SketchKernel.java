@@ -51,6 +51,7 @@ final class SketchKernel {
     /** Sets the top bit of a lane's high byte if its row may be inside, and of its low byte if it surely is. */
     private static void test(long[] codes, long first, long end, long sureFirst, long sureEnd, long[] answers) {
         for (int i = 0; i < codes.length; i++) {
+            // JDK 17 vectorizes this form, but not always the shorter one with an exclusive or.
             long maybe = (codes[i] + first) & TOPS & ~(codes[i] + end);
             long surely = (codes[i] + sureFirst) & TOPS & ~(codes[i] + sureEnd);
             answers[i] = maybe | surely >>> 8;

@@ -1,5 +1,6 @@
 package io.colql.internal.index;
 
+import io.colql.internal.storage.Layout;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class KeyRuns {
     /** With fewer rows to a key than this, the next key often begins without a fall. */
-    private static final int LEAST_ROWS = Build.FENCE_STEP > 16 ? 4 : 2;
+    private static final int LEAST_ROWS = Layout.TINY ? 2 : 4;
 
     private KeyRuns() {}
 
@@ -29,8 +30,7 @@ final class KeyRuns {
             return null;
         }
         int[] rows = build.rows();
-        // For each number of falls, the last position that has so many before it. Too many wrap around, and are not
-        // used.
+        // For each number of falls, the last position with so many before it. Too many wrap around, unused.
         int[] ends = new int[Integer.highestOneBit((int) rise) * 2];
         int falls = 0;
         for (int position = from; position < to; position++) {

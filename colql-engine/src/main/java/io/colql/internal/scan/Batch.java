@@ -46,9 +46,11 @@ public final class Batch {
     }
 
     public void selectRow(int row) {
-        rows = IntArrays.grow(rows, 1, 0);
+        page = LISTED;
+        size = 1;
+        rows = IntArrays.grow(rows, size, 0);
         rows[0] = row;
-        selectRows(rows, 0, 1);
+        rowsKnown = true;
     }
 
     /** Keeps {@code count} rows after the first {@code skip}. */

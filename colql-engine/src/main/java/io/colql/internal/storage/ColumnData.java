@@ -124,6 +124,7 @@ public final class ColumnData {
         long mixed = 0;
         for (int i = 0; i < arrays.length; i++) {
             arrays[i] = page(fromPage + i).scannedWords();
+            // A scan reads bounds before it gets here, so they are fetched one page further.
             mixed += page(fromPage + i + 1).min();
             longest = Math.max(longest, arrays[i].length);
         }
