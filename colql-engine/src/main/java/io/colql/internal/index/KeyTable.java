@@ -31,6 +31,8 @@ final class KeyTable implements Journaled {
 
     private int linkCount;
     private int filled;
+    /** No key that was ever added is higher. Only the writer uses it. */
+    private long highestKey = Long.MIN_VALUE;
 
     @SuppressWarnings("UnusedVariable") // It keeps the reads from being optimized away.
     private long prefetched;
@@ -66,6 +68,11 @@ final class KeyTable implements Journaled {
         }
     }
 
+    /** Does the same for the writer, who knows all links. */
+    int findNewest(Store store, ColumnData column, long key) {
+        return key > highestKey ? -1 : find(store, column, key, linkCount);
+    }
+
     /** Touches the slots of keys about to be added. These cache misses overlap, where those of the adds would not. */
     void prefetch(long[] keys, int from, int to) {
         int[] homes = Scratch.offsets();
@@ -81,6 +88,7 @@ final class KeyTable implements Journaled {
 
     /** Enters a row under its key, unless another row holds that key; returns that row, or else -1. */
     int add(Store store, ColumnData column, long key, int row) {
+        highestKey = Math.max(highestKey, key);
         long hash = Hashing.of(key);
         int slot = Hashing.slot(hash, slots.length);
         while (slots[slot] != 0 && !hasTag(slots[slot], hash)) {
@@ -107,8 +115,12 @@ final class KeyTable implements Journaled {
             boolean decides = link < knownLinks && all[2 * link] == key;
             reference = decides ? (int) (target >>> Integer.SIZE) + 1 : (int) target;
         }
-        int row = reference - 1;
-        return row < store.rowLimit() && store.isLive(row) && !column.isNull(row) && column.key(row) == key ? row : -1;
+        return holds(store, column, reference - 1, key) ? reference - 1 : -1;
+    }
+
+    /** Returns whether a proposed row exists in the store, and has this key there. */
+    static boolean holds(Store store, ColumnData column, int row, long key) {
+        return row >= 0 && row < store.rowLimit() && store.isLive(row) && !column.isNull(row) && column.key(row) == key;
     }
 
     private int link(long key, int row, int replaced) {

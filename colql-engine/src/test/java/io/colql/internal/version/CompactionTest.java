@@ -233,7 +233,7 @@ class CompactionTest {
     void aCrowdedUniqueIndexIsReplacedBetweenWrites() {
         long before = index("unique:id").bytes();
         table.insertMany(LongStream.range(ROWS, ROWS * 8 / 5)
-                .mapToObj(id -> new Item(id, null, null, null))
+                .mapToObj(id -> new Item(-id, null, null, null))
                 .toList());
         assertThat(index("unique:id").bytes()).isGreaterThan(before * 3 / 2);
         assertHoles(0, 1);
