@@ -3,7 +3,6 @@ package io.colql;
 import io.colql.internal.expression.Expression;
 import io.colql.internal.expression.Operator;
 import io.colql.internal.row.ColumnName;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,7 +24,7 @@ public abstract sealed class ColumnRef<T, V> permits Column, NamedColumn {
     }
 
     final <R> Condition<R> test(Operator operator, Object... operands) {
-        return new Condition<>(Expression.compare(id, operator, Arrays.asList(operands)));
+        return new Condition<>(Expression.compare(id, operator, operands));
     }
 
     final <R> Condition<R> testAll(Operator operator, Iterable<?> operands) {

@@ -49,14 +49,14 @@ final class ExactSum extends ValueAccumulator {
     @Override
     public void add(Batch batch, int @Nullable [] groups) {
         Page page = groups == null ? batch.densePage(column, SPARSEST_PACKED) : null;
-        if (page == null || page.width() == Long.SIZE) {
+        if (page == null || page.width() == Long.SIZE || page.max() - page.min() >= SUMMABLE) {
             super.add(batch, groups);
             return;
         }
         long[] valued = batch.valuedRows(page);
         int count = Masks.count(valued);
         countNulls(batch.size() - count);
-        add(0, page.sumLanes(valued), 1);
+        add(0, page.sumLanes(valued) * page.step(), 1);
         add(0, page.base(), count);
     }
 

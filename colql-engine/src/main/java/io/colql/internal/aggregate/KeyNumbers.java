@@ -4,6 +4,7 @@ import io.colql.internal.scan.Batch;
 import io.colql.internal.storage.ColumnData;
 import io.colql.internal.storage.Layout;
 import io.colql.internal.storage.Page;
+import io.colql.internal.storage.Steps;
 import io.colql.internal.storage.Store;
 import io.colql.internal.util.Hashing;
 import it.unimi.dsi.fastutil.longs.Long2IntOpenHashMap;
@@ -12,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Numbers the different keys of one column, null among them, in order of first sight. */
 final class KeyNumbers {
-    private static final int MOST_DIRECT_KEYS = 1 << 16;
+    /** No page of such keys has a step, so their lanes can be looked up as they are. */
+    private static final int MOST_DIRECT_KEYS = Steps.LEAST_SPAN;
 
     private final ColumnData column;
     private final long lowKey;

@@ -42,7 +42,7 @@ public final class BuildPlan {
     }
 
     private static long outputBytes(Store store) {
-        return (long) store.liveRows() * Integer.BYTES + (long) store.liveRows() / Build.FENCE_STEP * Long.BYTES;
+        return Build.mostBytes(store.liveRows());
     }
 
     public List<Stage> stages() {

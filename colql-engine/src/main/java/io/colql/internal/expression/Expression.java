@@ -5,7 +5,7 @@ import io.colql.internal.util.Arguments;
 import io.colql.internal.util.Limits;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collection;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
 import java.util.StringJoiner;
@@ -17,9 +17,14 @@ import org.jspecify.annotations.Nullable;
  */
 public sealed interface Expression {
     static Expression compare(ColumnName column, Operator operator, Iterable<?> operands) {
-        List<@Nullable Object> copy = new ArrayList<>(operands instanceof Collection<?> known ? known.size() : 10);
+        List<@Nullable Object> copy = new ArrayList<>();
         Arguments.present(operands, "values").forEach(copy::add);
         return new Comparison(column, operator, copy, false);
+    }
+
+    /** Does the same, and takes over the array. */
+    static Expression compare(ColumnName column, Operator operator, @Nullable Object[] operands) {
+        return new Comparison(column, operator, Arrays.asList(operands), false);
     }
 
     static Expression all(List<Expression> parts) {

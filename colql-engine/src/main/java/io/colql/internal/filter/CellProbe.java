@@ -97,7 +97,8 @@ abstract class CellProbe {
         @Override
         void narrowDense(Page page, long[] mask) {
             long size = (long) bits.length * Long.SIZE;
-            boolean wraps = Long.compareUnsigned(page.max() - low, size) < 0
+            boolean wraps = page.step() == 1
+                    && Long.compareUnsigned(page.max() - low, size) < 0
                     && Long.compareUnsigned(low + span - page.min(), size) < 0;
             if (wraps && page.width() == 16) {
                 narrow16(page.words(), (int) (page.base() - low), mask);

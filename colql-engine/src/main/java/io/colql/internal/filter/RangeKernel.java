@@ -5,6 +5,7 @@ import io.colql.internal.storage.Layout;
 import io.colql.internal.storage.Masks;
 import io.colql.internal.storage.Page;
 import io.colql.internal.storage.Scratch;
+import java.util.Arrays;
 
 /**
  * Tests every lane of a page against ranges, a word at a time.
@@ -29,9 +30,14 @@ public final class RangeKernel {
     static void narrow(Page page, CellSet cells, int from, int to, long[] mask) {
         long[] answers = Scratch.words();
         for (int range = from; range <= to; range++) {
-            long low = Math.max(cells.first(range), page.min()) - page.base();
-            long high = Math.min(cells.last(range), page.max()) - page.base();
-            test(page.words(), page.width(), low, high, range == from, answers);
+            long low = page.laneAtLeast(Math.max(cells.first(range), page.min()));
+            long high = page.laneAtMost(Math.min(cells.last(range), page.max()));
+            if (Long.compareUnsigned(low, high) <= 0) {
+                test(page.words(), page.width(), low, high, range == from, answers);
+            } else if (range == from) {
+                // The range lies between two steps.
+                Arrays.fill(answers, 0, page.words().length, 0);
+            }
         }
         int groups = page.words().length / page.width();
         if (page.width() >= 8) {

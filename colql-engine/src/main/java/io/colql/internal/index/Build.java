@@ -6,6 +6,7 @@ import io.colql.internal.storage.Page;
 import io.colql.internal.storage.Store;
 import io.colql.internal.util.HeapSize;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The live rows of one store, ordered by key and then row id, with nulls last. It keeps the column that it was made
@@ -14,11 +15,19 @@ import java.util.Arrays;
  * @param rows the row ids
  * @param valued how many of them are not null
  * @param fences the key at every {@link #FENCE_STEP}th position, so that most of a search touches no page
+ * @param starts the rest of a search, if the keys are dense
  * @param rowLimit the store's row limit: later rows were appended since
  * @param deletedRows the store's deleted rows, which are not in the build
  */
-public record Build(int[] rows, int valued, long[] fences, ColumnData column, int rowLimit, int deletedRows) {
-    /** Large enough for the fences to stay in the cache. */
+public record Build(
+        int[] rows,
+        int valued,
+        long[] fences,
+        @Nullable KeyStarts starts,
+        ColumnData column,
+        int rowLimit,
+        int deletedRows) {
+    /** Large enough for the fences to stay in the cache, and no larger than a byte of {@link KeyStarts} can span. */
     public static final int FENCE_STEP = Layout.TINY ? 16 : 256;
 
     private static final int GUESSED_FENCES = Layout.TINY ? 4 : 32;
@@ -27,7 +36,9 @@ public record Build(int[] rows, int valued, long[] fences, ColumnData column, in
     public static Build adopt(int[] rows, int valued, ColumnData column, Store store) {
         long[] fences = new long[Layout.unitsFor(valued, FENCE_STEP)];
         Arrays.setAll(fences, fence -> column.key(rows[fence * FENCE_STEP]));
-        return new Build(rows, valued, fences, column, store.rowLimit(), store.deletedRows());
+        KeyStarts starts =
+                valued == 0 ? null : KeyStarts.of(store, column, valued, fences[0], column.key(rows[valued - 1]));
+        return new Build(rows, valued, fences, starts, column, store.rowLimit(), store.deletedRows());
     }
 
     public long keyAt(int position) {
@@ -53,7 +64,7 @@ public record Build(int[] rows, int valued, long[] fences, ColumnData column, in
 
     /** Returns the first position whose key is at least this, or {@link #valued()}. */
     public int firstAtLeast(long key) {
-        return KeySearch.firstAtLeast(this, key)[0];
+        return starts == null ? KeySearch.firstAtLeast(this, key)[0] : starts.firstAtLeast(this, key);
     }
 
     /** Returns the first position whose key is above this, or {@link #valued()}. */
@@ -63,12 +74,8 @@ public record Build(int[] rows, int valued, long[] fences, ColumnData column, in
 
     /** Returns the same two positions for the first and the last key of a range, in little more time than one. */
     public int[] stretchOf(long first, long last) {
-        int[] run = first == last ? KeyRuns.stretchOf(this, first) : null;
-        if (run != null) {
-            return run;
-        }
-        return last == Long.MAX_VALUE
-                ? new int[] {firstAtLeast(first), valued}
+        return starts != null || last == Long.MAX_VALUE
+                ? new int[] {firstAtLeast(first), firstAbove(last)}
                 : KeySearch.firstAtLeast(this, first, last + 1);
     }
 
@@ -80,11 +87,15 @@ public record Build(int[] rows, int valued, long[] fences, ColumnData column, in
         if (then.isNull(offset) || now.isNull(offset)) {
             return then.isNull(offset) == now.isNull(offset);
         }
-        return (then.words() == now.words() && then.base() == now.base())
-                || column.keyOf(then.cell(offset)) == column.keyOf(now.cell(offset));
+        return then.hasCellsOf(now) || column.keyOf(then.cell(offset)) == column.keyOf(now.cell(offset));
+    }
+
+    /** Returns about the most that a build of so many rows takes. */
+    public static long mostBytes(long rows) {
+        return rows * Integer.BYTES + rows / FENCE_STEP * Long.BYTES + rows / KeyStarts.LEAST_ROWS;
     }
 
     public long bytes() {
-        return HeapSize.of(rows) + HeapSize.of(fences);
+        return HeapSize.of(rows) + HeapSize.of(fences) + (starts == null ? 0 : starts.bytes());
     }
 }

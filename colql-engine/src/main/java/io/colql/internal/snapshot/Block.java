@@ -3,6 +3,7 @@ package io.colql.internal.snapshot;
 import io.colql.internal.storage.Layout;
 import io.colql.internal.storage.Masks;
 import io.colql.internal.storage.Page;
+import io.colql.internal.storage.Steps;
 import java.util.Arrays;
 
 /** Collects one column's cells and writes them as a block, in the layout that {@link FormatReader} describes. */
@@ -12,6 +13,9 @@ final class Block {
 
     static final int GROUPS = ROWS / Long.SIZE;
 
+    static final int HAS_NULLS = 1;
+    static final int HAS_STEP = 2;
+
     private final long[] cells = new long[ROWS];
     private final long[] nulls = new long[GROUPS];
     private final long[] words = new long[ROWS];
@@ -19,8 +23,15 @@ final class Block {
     private long min = Long.MAX_VALUE;
     private long max = Long.MIN_VALUE;
 
-    /** Returns the cell that a lane of 0 stands for: the minimum, lowered until the largest lane fits a long. */
-    static long baseFor(long min, int width) {
+    static int widthFor(long min, long max, long step) {
+        return Page.widthFor(0, step == 1 ? max - min : (max - min) / step);
+    }
+
+    /** Returns the cell that a lane of 0 stands for: the minimum, lowered without a step until every lane fits a long. */
+    static long baseFor(long min, int width, long step) {
+        if (step != 1) {
+            return min;
+        }
         return width == Long.SIZE ? Long.MIN_VALUE : Math.min(min, Long.MAX_VALUE - Page.laneMask(width));
     }
 
@@ -42,15 +53,19 @@ final class Block {
     void drainTo(Frames.Output out) {
         int groups = Layout.unitsFor(rows, Long.SIZE);
         boolean hasNulls = !Masks.isEmpty(nulls);
-        out.writeByte(hasNulls ? 1 : 0);
+        long step = rows == ROWS ? Steps.find(new Page(cells, Long.SIZE, 0, min, max, nulls), rows) : 1;
+        out.writeByte((hasNulls ? HAS_NULLS : 0) | (step == 1 ? 0 : HAS_STEP));
         if (hasNulls) {
             out.writeLongs(nulls, groups);
         }
         if (min <= max) {
-            int width = Page.widthFor(min, max);
-            pack(width, groups);
+            int width = widthFor(min, max, step);
+            pack(width, step, groups);
             out.writeLong(min);
             out.writeLong(max);
+            if (step != 1) {
+                out.writeLong(step);
+            }
             out.writeLongs(words, groups * width);
         }
         Arrays.fill(nulls, 0);
@@ -59,12 +74,13 @@ final class Block {
         max = Long.MIN_VALUE;
     }
 
-    private void pack(int width, int groups) {
-        long base = baseFor(min, width);
+    private void pack(int width, long step, int groups) {
+        long base = baseFor(min, width, step);
         Arrays.fill(words, 0, groups * width, 0);
         for (int row = 0; row < rows; row++) {
             if (!Masks.get(nulls, row)) {
-                words[(row >>> 6) * width + (row & (width - 1))] |= (cells[row] - base) << (row & -width);
+                long lane = step == 1 ? cells[row] - base : (cells[row] - base) / step;
+                words[(row >>> 6) * width + (row & (width - 1))] |= lane << (row & -width);
             }
         }
     }

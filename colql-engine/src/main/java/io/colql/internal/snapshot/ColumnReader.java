@@ -4,6 +4,7 @@ import io.colql.ColumnType;
 import io.colql.internal.storage.Layout;
 import io.colql.internal.storage.Masks;
 import io.colql.internal.storage.Page;
+import io.colql.internal.storage.Steps;
 import io.colql.internal.type.CellCodec;
 import io.colql.internal.type.Codec;
 import io.colql.internal.util.Limits;
@@ -57,18 +58,22 @@ final class ColumnReader {
 
     private Page readBlock(int rows) {
         int groups = Layout.unitsFor(rows, Long.SIZE);
-        long[] nulls = readNulls(rows, groups);
+        int flags = in.readByte();
+        check((flags & ~(Block.HAS_NULLS | Block.HAS_STEP)) == 0, "a block has an unknown flag");
+        long[] nulls = (flags & Block.HAS_NULLS) == 0 ? null : readNulls(rows, groups);
         if (nulls != null && Masks.count(nulls) == rows) {
+            check(flags == Block.HAS_NULLS, "a block of nulls has a step");
             return new Page(new long[groups], 1, 0, Long.MAX_VALUE, Long.MIN_VALUE, nulls);
         }
         long min = in.readLong();
         long max = in.readLong();
         // A type's cells form one range, so bounds that are valid and true vouch for every cell.
         check(min <= max && isValid(min) && isValid(max), "a block's bounds are not those of any values");
-        int width = Page.widthFor(min, max);
+        long step = (flags & Block.HAS_STEP) == 0 ? 1 : readStep(rows, max - min);
+        int width = Block.widthFor(min, max, step);
         long[] words = new long[groups * width];
         in.readLongs(words, words.length);
-        Page block = new Page(words, width, Block.baseFor(min, width), min, max, nulls);
+        Page block = new Page(words, width, Block.baseFor(min, width, step), step, min, max, nulls);
         // Lanes are quick to test, but one that is outside may belong to a null row, or lie past the last row.
         check(
                 !hasLaneOutsideBounds(block) || !hasCellOutsideBounds(block, rows),
@@ -76,10 +81,24 @@ final class ColumnReader {
         return block;
     }
 
+    private long readStep(int rows, long span) {
+        long step = in.readLong();
+        check(
+                rows == Block.ROWS
+                        && span >= Steps.LEAST_SPAN
+                        && step > 1
+                        && span % step == 0
+                        && span / step <= Page.laneMask(Integer.SIZE),
+                "a block's step does not suit its bounds");
+        return step;
+    }
+
     private static boolean hasCellOutsideBounds(Page block, int rows) {
+        long low = block.laneAtLeast(block.min());
+        long lanes = block.laneAtMost(block.max()) - low;
         for (int offset = 0; offset < rows; offset++) {
-            long cell = block.cell(offset);
-            if ((cell < block.min() || cell > block.max()) && !block.isNull(offset)) {
+            long lane = Page.lane(block.words(), block.width(), offset);
+            if (Long.compareUnsigned(lane - low, lanes) > 0 && !block.isNull(offset)) {
                 return true;
             }
         }
@@ -87,8 +106,8 @@ final class ColumnReader {
     }
 
     private static boolean hasLaneOutsideBounds(Page block) {
-        long low = block.min() - block.base();
-        long high = block.max() - block.base();
+        long low = block.laneAtLeast(block.min());
+        long high = block.laneAtMost(block.max());
         // A lane is below a bound exactly when its complement is above the bound's.
         return hasLaneAbove(block, 0, high) || (low != 0 && hasLaneAbove(block, -1, ~low));
     }
@@ -109,12 +128,7 @@ final class ColumnReader {
         return (above & tops) != 0;
     }
 
-    private long @Nullable [] readNulls(int rows, int groups) {
-        byte hasNulls = in.readByte();
-        if (hasNulls == 0) {
-            return null;
-        }
-        check(hasNulls == 1, "a block has an unknown flag");
+    private long[] readNulls(int rows, int groups) {
         check(type.isNullable(), "a block has nulls, but the column is not nullable");
         long[] nulls = new long[Block.GROUPS];
         in.readLongs(nulls, groups);

@@ -17,14 +17,18 @@ import java.util.List;
  * text    = length:u32  u16[length]            UTF-16, which carries any Java string; a type is a ColumnType's name
  * column  = ([values]  block)*                 one block for each 4,096 rows, and one for the rest
  * values  = count:u32  (length:u32  byte[length])[count]                        in string and uuid columns only
- * block   = hasNulls:u8  [nulls:u64[groups]]  [min:i64  max:i64  u64[groups * width]]
+ * block   = flags:u8  [nulls:u64[groups]]  [min:i64  max:i64  [step:i64]  u64[groups * width]]
  * </pre>
  *
- * <p>A <b>group</b> is 64 rows. {@code nulls} is there if {@code hasNulls} is 1, with a bit for each null row, lowest
+ * <p>A <b>group</b> is 64 rows. {@code nulls} is there if the flags have bit 0, with a bit for each null row, lowest
  * first. The rest is there unless every row is null. {@code width} is the least of 1, 2, 4, ... 64 bits that holds
  * {@code max - min}. Row {@code r} of a group is in the group's word {@code r % width}, in the {@code width} bits from
  * bit {@code r / width * width}. Its <b>cell</b> is those bits, unsigned, plus the lesser of {@code min} and {@code 2^63
  * - 2^width}. Bits of null rows, and past the last row, mean nothing.
+ *
+ * <p>{@code step} is there if the flags have bit 1. The block then has 4,096 rows, {@code max - min} is from 2^16 to
+ * 2^63 - 1, and the step is above 1 and goes into that evenly, fewer than 2^32 times. {@code width} holds the quotient
+ * instead, and a cell is its bits times the step, plus {@code min}.
  *
  * <table>
  *   <caption>What a cell stands for</caption>

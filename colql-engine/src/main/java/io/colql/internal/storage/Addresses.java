@@ -5,15 +5,15 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A shortcut to a column's cells: each page's words, base and width, in flat arrays that stay in the cache, where the
- * directory and the page's own fields would each be a miss on the way.
+ * A shortcut to a column's cells: each page's words and its <b>frame</b> of width, base and step, in flat arrays, where
+ * the directory and the page's own fields would each be a cache miss on the way.
  *
  * <p>Copying flat arrays would make each write cost as much as the table is large, so versions share them. A write that
  * gives a page other words only <b>forgets</b> its address, for every version at once, and readers then go through
  * their own directory. Once many are forgotten, even by a write that failed, the column's next write makes new arrays.
  */
 final class Addresses {
-    static final Addresses NONE = new Addresses(new long[0][], new long[0], new byte[0], 0);
+    static final Addresses NONE = new Addresses(new long[0][], new long[0], 0);
 
     /** How many rows {@link #load} takes at once. */
     static final int MOST_ROWS = Long.SIZE;
@@ -23,26 +23,33 @@ final class Addresses {
     /** At most one address in this many stays unknown after a write. */
     private static final int UNKNOWN_SHARE = 64;
 
+    private static final int WIDTH = 0;
+    private static final int BASE = 1;
+    private static final int STEP = 2;
+    private static final int FRAME = 3;
+
     /** A reader may miss that one was just forgotten, but it was right for the reader's version all along. */
     private final long[] @Nullable [] words;
 
-    private final long[] bases;
-    private final byte[] widths;
+    private final long[] frames;
+
+    /** From one page's frame to the next: 0 if they are all alike, so that only the first need be in the cache. */
+    private final int stride;
 
     /** How many of the words are not null. Only the writer uses it. */
     private int known;
 
-    private Addresses(long[] @Nullable [] words, long[] bases, byte[] widths, int known) {
+    private Addresses(long[] @Nullable [] words, long[] frames, int known) {
         this.words = words;
-        this.bases = bases;
-        this.widths = widths;
+        this.frames = frames;
+        this.stride =
+                known > 0 && Arrays.equals(frames, 0, (known - 1) * FRAME, frames, FRAME, known * FRAME) ? 0 : FRAME;
         this.known = known;
     }
 
-    /** Notes that a page is being replaced. */
-    void replace(int index, Page page) {
-        long[] old = index < words.length ? words[index] : null;
-        if (old != null && (old != page.words() || bases[index] != page.base())) {
+    /** Notes that a page is being replaced by one with other cells. */
+    void forget(int index) {
+        if (index < words.length && words[index] != null) {
             words[index] = null;
             known--;
         }
@@ -54,25 +61,41 @@ final class Addresses {
             return this;
         }
         int length = pageCount + pageCount / UNKNOWN_SHARE;
-        Addresses next = new Addresses(
-                Arrays.copyOf(words, length), Arrays.copyOf(bases, length), Arrays.copyOf(widths, length), pageCount);
+        long[] @Nullable [] nextWords = Arrays.copyOf(words, length);
+        long[] nextFrames = Arrays.copyOf(frames, length * FRAME);
         for (int index = 0; index < pageCount; index++) {
-            if (next.words[index] == null) {
+            if (nextWords[index] == null) {
                 Page page = pages.page(index);
-                next.words[index] = page.words();
-                next.bases[index] = page.base();
-                next.widths[index] = (byte) page.width();
+                nextWords[index] = page.words();
+                nextFrames[index * FRAME + WIDTH] = page.width();
+                nextFrames[index * FRAME + BASE] = page.base();
+                nextFrames[index * FRAME + STEP] = page.step();
             }
         }
-        return next;
+        return new Addresses(nextWords, nextFrames, pageCount);
     }
 
     long cell(Directory pages, int row) {
-        int index = Layout.pageOf(row);
-        long[] lanes = words[index];
+        long[] lanes = words[Layout.pageOf(row)];
         return lanes == null
-                ? pages.page(index).cell(Layout.offsetOf(row))
-                : bases[index] + Page.lane(lanes, widths[index], Layout.offsetOf(row));
+                ? pages.page(Layout.pageOf(row)).cell(Layout.offsetOf(row))
+                : cellIn(lanes[wordOf(row)], row);
+    }
+
+    /** Brings a row's cell into the cache. The caller must keep the result, or the read is optimized away. */
+    long prefetch(int row) {
+        long[] lanes = words[Layout.pageOf(row)];
+        return lanes == null ? 0 : lanes[wordOf(row)];
+    }
+
+    private int wordOf(int row) {
+        return Page.wordOf((int) frames[Layout.pageOf(row) * stride + WIDTH], Layout.offsetOf(row));
+    }
+
+    private long cellIn(long word, int row) {
+        int frame = Layout.pageOf(row) * stride;
+        return frames[frame + BASE]
+                + frames[frame + STEP] * Page.laneIn(word, (int) frames[frame + WIDTH], Layout.offsetOf(row));
     }
 
     /**
@@ -81,8 +104,7 @@ final class Addresses {
      */
     void locate(int[] rows, int from, int count, long[] out, int at) {
         for (int i = 0; i < count; i++) {
-            int row = rows[from + i];
-            out[at + i] = Page.wordOf(widths[Layout.pageOf(row)], Layout.offsetOf(row));
+            out[at + i] = wordOf(rows[from + i]);
         }
     }
 
@@ -106,9 +128,7 @@ final class Addresses {
     /** Turns the words into cells. */
     void decode(Directory pages, long unknown, int[] rows, int from, int count, long[] out, int at) {
         for (int i = 0; i < count; i++) {
-            int row = rows[from + i];
-            int index = Layout.pageOf(row);
-            out[at + i] = bases[index] + Page.laneIn(out[at + i], widths[index], Layout.offsetOf(row));
+            out[at + i] = cellIn(out[at + i], rows[from + i]);
         }
         for (long rest = unknown; rest != 0; rest &= rest - 1) {
             int i = Long.numberOfTrailingZeros(rest);
@@ -117,9 +137,6 @@ final class Addresses {
     }
 
     long bytes() {
-        return OBJECT_BYTES
-                + HeapSize.ofArray(words.length, HeapSize.REFERENCE)
-                + HeapSize.of(bases)
-                + HeapSize.ofArray(widths.length, 1);
+        return OBJECT_BYTES + HeapSize.ofArray(words.length, HeapSize.REFERENCE) + HeapSize.of(frames);
     }
 }

@@ -134,8 +134,10 @@ public final class ColumnEditor {
     }
 
     private void put(int index, Page page) {
+        if (!page.hasCellsOf(pages.view().page(index))) {
+            addresses.forget(index);
+        }
         pages.set(index, page);
-        addresses.replace(index, page);
         mayHaveNulls |= page.nulls() != null;
     }
 

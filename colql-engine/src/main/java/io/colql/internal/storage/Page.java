@@ -10,9 +10,11 @@ import org.jspecify.annotations.Nullable;
  * narrowest that the page's values need, whatever the column's type. Each <b>group</b> of 64 rows fills {@code width}
  * words, dealt out like cards: row {@code r} is in word {@code r % width}, lane {@code r / width}. A kernel can then
  * test all lanes of a word at once, and merge a group's answers into one mask word by shifts alone.
+ *
+ * <p>A full page may count its distances in {@link Steps} of more than 1.
  */
 public final class Page {
-    private static final int OBJECT_BYTES = 56;
+    private static final int OBJECT_BYTES = 64;
     /** A sketch costs about two scans to make, so a page that is soon replaced should not get one. */
     private static final int SCANS_BEFORE_SKETCH = 3;
 
@@ -21,12 +23,13 @@ public final class Page {
 
     private static final int COUNTING_WIDTH = widthFor(0, Layout.PAGE_ROWS - 1);
 
-    /** The lanes 0, 1, 2 and so on, which all pages of consecutive cells share. */
+    /** The lanes 0, 1, 2 and so on, which all pages of evenly rising cells share. */
     private static final long[] COUNTING = countingLanes();
 
     private final long[] words;
     private final int width;
     private final long base;
+    private final long step;
     private final long min;
     private final long max;
     private final long @Nullable [] nulls;
@@ -37,9 +40,15 @@ public final class Page {
 
     /** Creates a page that takes over the arrays. */
     public Page(long[] words, int width, long base, long min, long max, long @Nullable [] nulls) {
+        this(words, width, base, 1, min, max, nulls);
+    }
+
+    /** Does the same with a step. If that is not 1, the base is the minimum, and the span fits a signed long. */
+    public Page(long[] words, int width, long base, long step, long min, long max, long @Nullable [] nulls) {
         this.words = words;
         this.width = width;
         this.base = base;
+        this.step = step;
         this.min = min;
         this.max = max;
         this.nulls = nulls;
@@ -54,16 +63,22 @@ public final class Page {
     }
 
     /**
-     * Returns this full page or, if its cells count up by one as generated ids do, a twin that takes no memory for
-     * them, and so no cache miss to read.
+     * Returns this full page or, if each cell is one step above the last as generated ids and regular times are, a twin
+     * that takes no memory for them, and so no cache miss to read.
      */
     Page sharingWords() {
-        boolean counts =
-                nulls == null && max - min == Layout.PAGE_ROWS - 1 && min <= Long.MAX_VALUE - laneMask(COUNTING_WIDTH);
+        boolean counts = nulls == null
+                && min <= Long.MAX_VALUE - laneMask(COUNTING_WIDTH)
+                && laneAtMost(max) - laneAtMost(min) == Layout.PAGE_ROWS - 1;
         for (int offset = 0; counts && offset < Layout.PAGE_ROWS; offset++) {
-            counts = cell(offset) == min + offset;
+            counts = cell(offset) == min + offset * step;
         }
-        return counts ? new Page(COUNTING, COUNTING_WIDTH, min, min, max, null) : this;
+        return counts ? new Page(COUNTING, COUNTING_WIDTH, min, step, min, max, null) : this;
+    }
+
+    /** Returns whether each cell of this page is sure to be that of another, leaving aside which are null. */
+    public boolean hasCellsOf(Page other) {
+        return words == other.words && base == other.base && step == other.step;
     }
 
     /** Returns whether other pages have the same words, which must then never be written. */
@@ -84,6 +99,21 @@ public final class Page {
     /** Returns the cell that a lane of 0 stands for. */
     public long base() {
         return base;
+    }
+
+    /** Returns how much more each higher lane stands for. */
+    public long step() {
+        return step;
+    }
+
+    /** Returns the lowest lane that stands for at least a cell within the bounds. */
+    public long laneAtLeast(long cell) {
+        return step == 1 ? cell - base : -Math.floorDiv(base - cell, step);
+    }
+
+    /** Returns the highest lane that stands for at most a cell within the bounds. */
+    public long laneAtMost(long cell) {
+        return step == 1 ? cell - base : (cell - base) / step;
     }
 
     /** Returns a bound that no cell is below; it is above {@link #max()} if all are null. */
@@ -118,7 +148,7 @@ public final class Page {
     }
 
     public long cell(int offset) {
-        return base + lane(words, width, offset);
+        return base + lane(words, width, offset) * step;
     }
 
     public boolean isNull(int offset) {
@@ -182,7 +212,7 @@ public final class Page {
         ByteLanes.read(words, width, out);
     }
 
-    /** Looks up each cell of a full page without nulls in a table that starts at the cell {@code first}. */
+    /** Looks up each cell of a full page without nulls or steps in a table that starts at the cell {@code first}. */
     public void translate(int[] table, long first, int[] out) {
         Unpacker.translate(this, table, (int) (base - first), out);
     }

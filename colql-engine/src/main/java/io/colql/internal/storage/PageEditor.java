@@ -9,6 +9,7 @@ final class PageEditor {
     private long[] words;
     private int width;
     private long base;
+    private long step;
     private long min;
     private long max;
     private long @Nullable [] nulls;
@@ -16,6 +17,8 @@ final class PageEditor {
     private boolean wordsShared;
     private boolean nullsShared;
     private boolean edited;
+    /** Whether the lanes are as they were when the page was last searched for a step. */
+    private boolean settled;
 
     /**
      * Opens a page.
@@ -31,12 +34,14 @@ final class PageEditor {
         this.words = page.words();
         this.width = page.width();
         this.base = page.base();
+        this.step = page.step();
         this.min = page.min();
         this.max = page.max();
         this.nulls = page.nulls();
         this.rows = rows;
         this.wordsShared = published.words() == words || page.sharesWords();
         this.nullsShared = published.nulls() == nulls;
+        this.settled = rows == Layout.PAGE_ROWS;
         this.growsByDoubling = first;
     }
 
@@ -82,12 +87,16 @@ final class PageEditor {
         if (!wasNull && cell(offset) == cell) {
             return false;
         }
-        include(cell);
+        if (step == 1) {
+            include(cell);
+        } else {
+            includeStepped(cell);
+        }
         if (wordsShared) {
             words = words.clone();
             wordsShared = false;
         }
-        Page.setLane(words, width, offset, cell - base);
+        Page.setLane(words, width, offset, step == 1 ? cell - base : (cell - base) / step);
         if (wasNull) {
             Masks.clear(ownNulls(), offset);
         }
@@ -111,12 +120,12 @@ final class PageEditor {
     }
 
     Page toPage() {
-        Page page = new Page(words, width, base, min, max, nulls);
-        return rows == Layout.PAGE_ROWS ? page.sharingWords() : page;
+        Page page = new Page(words, width, base, step, min, max, nulls);
+        return rows == Layout.PAGE_ROWS ? (settled ? page : Steps.narrow(page)).sharingWords() : page;
     }
 
     long cell(int offset) {
-        return base + Page.lane(words, width, offset);
+        return base + Page.lane(words, width, offset) * step;
     }
 
     boolean isNull(int offset) {
@@ -152,6 +161,15 @@ final class PageEditor {
         }
     }
 
+    private void includeStepped(long cell) {
+        min = Math.min(min, cell);
+        max = Math.max(max, cell);
+        long distance = cell - base;
+        if (cell < base || distance < 0 || distance % step != 0 || distance / step > Page.laneMask(width)) {
+            repack(cell < base);
+        }
+    }
+
     private void repack(boolean falling) {
         int newWidth = Page.widthFor(min, max);
         long newBase = baseFor(newWidth, falling);
@@ -164,6 +182,8 @@ final class PageEditor {
         words = packed;
         width = newWidth;
         base = newBase;
+        step = 1;
+        settled = false;
         wordsShared = false;
     }
 
@@ -173,6 +193,10 @@ final class PageEditor {
             return Long.MIN_VALUE;
         }
         long laneMask = Page.laneMask(newWidth);
+        if (min >= 0 && max <= laneMask) {
+            // Most pages of a column then have the same base.
+            return 0;
+        }
         long spare = laneMask - (max - min);
         long below = falling ? spare - spare / 8 : spare / 8;
         return Math.min(Math.max(min, Long.MIN_VALUE + below) - below, Long.MAX_VALUE - laneMask);

@@ -90,6 +90,9 @@ public final class RowCells {
 
     private void readRow() {
         for (int i = 0; i < columns.length; i++) {
+            cells[i * stride] = column(i).addresses().prefetch(row);
+        }
+        for (int i = 0; i < columns.length; i++) {
             cells[i * stride] = column(i).cell(row);
         }
     }

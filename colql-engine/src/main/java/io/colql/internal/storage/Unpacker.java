@@ -29,6 +29,7 @@ final class Unpacker {
     static void gather(Page page, int[] offsets, int count, long[] out) {
         long[] words = page.words();
         long base = page.base();
+        long step = page.step();
         int width = page.width();
         if (width == Long.SIZE) {
             // With less that waits on each miss, more of them are under way at once.
@@ -40,7 +41,7 @@ final class Unpacker {
             }
         } else {
             for (int i = 0; i < count; i++) {
-                out[i] = base + Page.lane(words, width, offsets[i]);
+                out[i] = base + Page.lane(words, width, offsets[i]) * step;
             }
         }
     }
@@ -49,9 +50,10 @@ final class Unpacker {
     static void gatherRows(Page page, int[] rows, int from, int count, long[] out, int at) {
         long[] words = page.words();
         long base = page.base();
+        long step = page.step();
         int width = page.width();
         for (int i = 0; i < count; i++) {
-            out[at + i] = base + Page.lane(words, width, Layout.offsetOf(rows[from + i]));
+            out[at + i] = base + Page.lane(words, width, Layout.offsetOf(rows[from + i])) * step;
         }
     }
 
@@ -63,6 +65,15 @@ final class Unpacker {
             case 16 -> unpack16(page.words(), page.base(), out);
             case 8 -> unpack8(page.words(), page.base(), out);
             default -> unpackNarrow(page.words(), page.width(), page.base(), out);
+        }
+        if (page.step() != 1) {
+            stretch(out, page.capacity(), page.base(), page.step());
+        }
+    }
+
+    private static void stretch(long[] cells, int count, long base, long step) {
+        for (int i = 0; i < count; i++) {
+            cells[i] = base + (cells[i] - base) * step;
         }
     }
 

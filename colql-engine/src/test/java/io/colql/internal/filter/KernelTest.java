@@ -50,6 +50,25 @@ class KernelTest {
     }
 
     @ParameterizedTest
+    @ValueSource(ints = {1, 2, 4, 7, 8, 16, 20, 32})
+    void soItDoesOnAndBetweenSteps(int bits) {
+        SplittableRandom random = new SplittableRandom(bits);
+        for (long step : new long[] {70_000, 1L << 17, 1_000_000_007}) {
+            long origin = random.nextBoolean() ? Long.MIN_VALUE + 1 : Long.MAX_VALUE - (step << bits);
+            LongSupplier cells = () -> origin + step * random.nextLong(1L << bits);
+            Store store = storeOf(cells, 2 * Layout.PAGE_ROWS + 1, row -> row % 7 == 0 && row < Layout.PAGE_ROWS);
+            assertThat(store.column(0).page(0).step()).isEqualTo(step);
+            for (int ranges : RANGES) {
+                long near = cells.getAsLong();
+                LongSupplier bounds = () -> (random.nextBoolean() ? near : cells.getAsLong()) + random.nextInt(-1, 2);
+                CellFilter filter = new CellFilter(0, setOf(ranges, bounds, random), false, Reach.POINTS, "");
+                assertNarrowsAsItTests(filter, store, random);
+                assertReadsInBulk(store, random);
+            }
+        }
+    }
+
+    @ParameterizedTest
     @ValueSource(ints = {40, 48, 50, 52, 54, 56})
     void soItDoesWhereManyCellsShareTheCodeOfABoundInTheSketch(int bits) {
         SplittableRandom random = new SplittableRandom(bits);
@@ -75,7 +94,7 @@ class KernelTest {
             Page page = store.column(0).page(0);
             long[] mask = maskOf(store, 0, random);
             long[] lanes = IntStream.range(0, Layout.PAGE_ROWS)
-                    .mapToLong(row -> page.cell(row) - page.base())
+                    .mapToLong(row -> (page.cell(row) - page.base()) / page.step())
                     .toArray();
             assertThat(page.sumLanes(mask))
                     .isEqualTo(IntStream.range(0, lanes.length)
@@ -154,17 +173,19 @@ class KernelTest {
     void readingInBulkAgreesWithReadingEachCell(int bits) {
         SplittableRandom random = new SplittableRandom(bits);
         for (int round = 0; round < 12; round++) {
-            Store store = storeOf(cellsOf(bits, random), false, random);
-            for (int index = 0; index < store.pageCount(); index++) {
-                Page page = store.column(0).page(index);
-                long[] mask = maskOf(store, index, random);
-                long[] read = new long[Layout.PAGE_ROWS];
-                int count = page.read(mask, read);
-                assertThat(Arrays.copyOf(read, count))
-                        .isEqualTo(BitSet.valueOf(mask).stream()
-                                .mapToLong(page::cell)
-                                .toArray());
-            }
+            assertReadsInBulk(storeOf(cellsOf(bits, random), false, random), random);
+        }
+    }
+
+    private static void assertReadsInBulk(Store store, SplittableRandom random) {
+        for (int index = 0; index < store.pageCount(); index++) {
+            Page page = store.column(0).page(index);
+            long[] mask = maskOf(store, index, random);
+            long[] read = new long[Layout.PAGE_ROWS];
+            int count = page.read(mask, read);
+            assertThat(Arrays.copyOf(read, count))
+                    .isEqualTo(
+                            BitSet.valueOf(mask).stream().mapToLong(page::cell).toArray());
         }
     }
 

@@ -71,6 +71,11 @@ public final class IndexInvariants {
         long[] fences = new long[Layout.unitsFor(build.valued(), Build.FENCE_STEP)];
         Arrays.setAll(fences, fence -> build.keyAt(fence * Build.FENCE_STEP));
         require(Arrays.equals(fences, build.fences()), () -> name + " has fences that are not its keys");
+        for (int position = 0; build.starts() != null && position < build.valued(); position++) {
+            long key = build.keyAt(position);
+            boolean first = position == 0 || build.keyAt(position - 1) < key;
+            require(!first || build.firstAtLeast(key) == position, () -> name + " has the wrong start for " + key);
+        }
     }
 
     private static boolean follows(Build build, int position) {

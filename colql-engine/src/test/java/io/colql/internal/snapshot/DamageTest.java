@@ -35,6 +35,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class DamageTest {
     private static final byte[] SMALL = small();
     private static final String BOUNDS = "bounds are not those of any values";
+    private static final String STEP = "step does not suit its bounds";
 
     private static byte[] small() {
         Schema schema =
@@ -99,7 +100,21 @@ class DamageTest {
                                 .text("c")
                                 .text("date")),
                 arguments("goes on after the last column", column(0, "int8").u8(0)),
-                arguments("unknown flag", column(1, "int8?").u8(2)),
+                arguments("unknown flag", column(1, "int8?").u8(4)),
+                arguments("nulls has a step", column(1, "int8?").u8(3).longs(1)),
+                arguments(STEP, column(1, "int32").u8(2).longs(0, 70_000, 70_000, 0)),
+                arguments(STEP, column(4096, "int32").u8(2).longs(0, 60_000, 60_000)),
+                arguments(STEP, column(4096, "int32").u8(2).longs(0, 70_000, 0)),
+                arguments(STEP, column(4096, "int32").u8(2).longs(0, 70_000, -70_000)),
+                arguments(STEP, column(4096, "int32").u8(2).longs(0, 70_000, 3)),
+                arguments(STEP, column(4096, "int64").u8(2).longs(0, 1L << 33, 2)),
+                arguments(STEP, column(4096, "int64").u8(2).longs(Long.MIN_VALUE, 0, 1L << 62)),
+                arguments(
+                        "outside",
+                        column(4096, "int64")
+                                .u8(2)
+                                .longs(0, 6L << 60, 3L << 60, 3)
+                                .longs(new long[127])),
                 arguments("not nullable", column(1, "int8").u8(1).longs(1)),
                 arguments(BOUNDS, column(1, "int8").u8(0).longs(5, 4, 0)),
                 arguments(BOUNDS, column(1, "int8").u8(0).longs(127, 128, 0)),

@@ -87,6 +87,24 @@ class FormatOneTest {
     }
 
     @Test
+    void soDoesOneWithAStepWhichIsHowTheWriterPutsIt() {
+        long[] lanes = new long[128];
+        lanes[0] = 0b01_11;
+        lanes[1] = 0b10_00;
+        byte[] file = Forgery.column(4096, "int32")
+                .u8(2)
+                .longs(-5, 89_995, 30_000)
+                .longs(lanes)
+                .sealed();
+
+        ColTable<Row> table = read(file);
+
+        assertThat(table.query().limit(5).stream().<Object>map(row -> row.get("c")))
+                .containsExactly(89_995, -5, 29_995, 59_995, -5);
+        assertThat(Forgery.unseal(bytesOf(table))).isEqualTo(Forgery.unseal(file));
+    }
+
+    @Test
     void framesMayEndAnywhere() throws IOException {
         byte[] file = fixture("format-1-types.colql");
 

@@ -25,7 +25,9 @@ class RowCellsTest {
     void eachVersionReadsItsOwnCellsWhateverLaterWritesDoOrAbandon(long seed) {
         SplittableRandom random = new SplittableRandom(seed);
         long[] cells = LongStream.range(0, ROWS)
-                .map(row -> row < ROWS / 2 ? row : random.nextLong(1L << Layout.pageOf((int) row) % 63))
+                .map(row -> row < ROWS / 2
+                        ? row * (row < ROWS / 4 ? 1 : 5000)
+                        : random.nextLong(1L << Layout.pageOf((int) row) % 63))
                 .toArray();
         List<Moment> history = new ArrayList<>(List.of(new Moment(columnOf(cells), cells)));
         Moment latest = history.get(0);
@@ -83,7 +85,7 @@ class RowCellsTest {
         ColumnData column = editor.toColumn();
 
         assertThat(column.page(1).words()).isSameAs(column.page(2).words());
-        assertThat(column.page(1).bytes()).isLessThan(64);
+        assertThat(column.page(1).bytes()).isLessThan(100);
         assertThat(column.cell(1)).isEqualTo(3);
         assertThat(column.cell(Layout.PAGE_ROWS + 1)).isEqualTo(Layout.PAGE_ROWS - 6);
     }

@@ -49,7 +49,14 @@ public final class StoreInvariants {
                 page.words().length >= Layout.unitsFor(store.rowsIn(index), Long.SIZE) * page.width(),
                 () -> name + " is too short for its rows");
         long top = page.base() + Page.laneMask(page.width());
-        require(top >= page.base(), () -> name + " has lanes that reach past a long");
+        require(
+                page.step() == 1
+                        || (store.rowsIn(index) == Layout.PAGE_ROWS
+                                && page.base() == page.min()
+                                && page.max() - page.min() >= Steps.LEAST_SPAN
+                                && (page.max() - page.min()) % page.step() == 0),
+                () -> name + " has a step that does not suit it");
+        require(page.step() > 1 || top >= page.base(), () -> name + " has lanes that reach past a long");
         for (int offset = 0; offset < store.rowsIn(index); offset++) {
             if (!store.isLive(Layout.firstRowOf(index) + offset)) {
                 continue;
