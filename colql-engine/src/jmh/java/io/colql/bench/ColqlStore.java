@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Objects;
 
 /** The orders in ColQL, used through its public API. */
-final class ColqlStore implements OrderStore {
+class ColqlStore implements OrderStore {
     private final ColTable<Order> table;
 
     ColqlStore(int scanThreads) {

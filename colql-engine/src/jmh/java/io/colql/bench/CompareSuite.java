@@ -62,7 +62,11 @@ final class CompareSuite implements Suite {
         OrderWorkloads oneThread = new OrderWorkloads(recorder, () -> new ColqlStore(1));
         orders.scans(oneThread);
         oneThread.drop();
-        indexed(orders);
+        OrderWorkloads irregular = new OrderWorkloads(recorder, IrregularStore::new);
+        orders.indexedReads(irregular);
+        irregular.drop();
+        orders.reprice();
+        orders.updateOne();
         orders.assign();
         orders.drop();
         orders.plainWrites();
@@ -100,7 +104,7 @@ final class CompareSuite implements Suite {
     }
 
     private static void indexed(OrderWorkloads orders) {
-        orders.indexedReads();
+        orders.indexedReads(null);
         orders.reprice();
         orders.updateOne();
     }

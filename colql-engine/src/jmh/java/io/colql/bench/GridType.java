@@ -14,7 +14,8 @@ import java.util.stream.IntStream;
 
 /**
  * A column type of the grid, with an ascending series of its values. A cell holds the value at a random rank. Each
- * series spans most of its type, so that no engine can keep it in a narrower one.
+ * series spans most of its type in uneven steps, so that no engine can keep it in a narrower one. Only {@code seconds}
+ * is evenly spaced.
  *
  * @param ranks how many values there are
  * @param value the value at a rank
@@ -23,27 +24,32 @@ import java.util.stream.IntStream;
 record GridType(String name, ColumnType type, int ranks, IntFunction<Object> value, String sqlType, String sqlValue) {
     private static final int MANY = 10_000;
     private static final long DAY_SECONDS = 86_400;
-    private static final String SQL_TIME = "make_timestamp(r * 86401000000)";
+    private static final String SQL_TIME = "make_timestamp(r * 86401000000 + r % 3)";
     private static final String SQL_WORD = "printf('w%05d', r)";
 
     static List<GridType> all(int rows) {
         return List.of(
                 number("int8", 256, r -> (byte) (r - 128), "TINYINT", "r - 128"),
                 number("int16", MANY, r -> (short) (r * 6 - 30_000), "SMALLINT", "r * 6 - 30000"),
-                number("int32", MANY, r -> (r - 5000) * 400_009, "INTEGER", "(r - 5000) * 400009"),
-                number("int64", MANY, r -> (r - 5000) * 900_000_000_000_007L, "BIGINT", "(r - 5000) * 900000000000007"),
+                number("int32", MANY, r -> (r - 5000) * 400_009 + r % 3, "INTEGER", "(r - 5000) * 400009 + r % 3"),
+                number(
+                        "int64",
+                        MANY,
+                        r -> (r - 5000) * 900_000_000_000_007L + r % 3,
+                        "BIGINT",
+                        "(r - 5000) * 900000000000007 + r % 3"),
                 number("uint8", 256, r -> r, "UTINYINT", "r"),
                 number("uint16", MANY, r -> r * 6, "USMALLINT", "r * 6"),
-                number("uint32", MANY, r -> r * 400_009L, "UINTEGER", "r * 400009"),
+                number("uint32", MANY, r -> r * 400_009L + r % 3, "UINTEGER", "r * 400009 + r % 3"),
                 number("float32", MANY, r -> (r - 5000) / 8f, "FLOAT", "(r - 5000) / 8"),
                 number("float64", MANY, r -> (r - 5000) / 7d, "DOUBLE", "(r - 5000) / 7"),
                 new GridType(
                         "decimal",
                         ColumnType.decimal(2),
                         MANY,
-                        r -> BigDecimal.valueOf(r * 10_000_000_001L, 2),
+                        r -> BigDecimal.valueOf(r * 10_000_000_001L + r % 3, 2),
                         "DECIMAL(18, 2)",
-                        "r * 100000000.01"),
+                        "r * 100000000.01 + r % 3 * 0.01"),
                 new GridType("boolean", ColumnType.BOOLEAN, 2, r -> r == 1, "BOOLEAN", "r = 1"),
                 dictionary(100),
                 dictionary(1000),
@@ -61,9 +67,9 @@ record GridType(String name, ColumnType type, int ranks, IntFunction<Object> val
                         "date",
                         ColumnType.DATE,
                         MANY,
-                        r -> LocalDate.ofEpochDay(r * 7L),
+                        r -> LocalDate.ofEpochDay(r * 7L + r % 3),
                         "DATE",
-                        "DATE '1970-01-01' + (r * 7)::INTEGER"),
+                        "DATE '1970-01-01' + (r * 7 + r % 3)::INTEGER"),
                 new GridType(
                         "datetime",
                         ColumnType.DATETIME,
@@ -72,6 +78,13 @@ record GridType(String name, ColumnType type, int ranks, IntFunction<Object> val
                         "TIMESTAMP",
                         SQL_TIME),
                 new GridType("timestamp", ColumnType.TIMESTAMP, MANY, GridType::time, "TIMESTAMP", SQL_TIME),
+                new GridType(
+                        "seconds",
+                        ColumnType.TIMESTAMP,
+                        MANY,
+                        Instant::ofEpochSecond,
+                        "TIMESTAMP",
+                        "make_timestamp(r * 1000000)"),
                 new GridType(
                         "uuid",
                         ColumnType.UUID,
@@ -96,7 +109,7 @@ record GridType(String name, ColumnType type, int ranks, IntFunction<Object> val
     }
 
     private static Instant time(int rank) {
-        return Instant.ofEpochSecond(rank * (DAY_SECONDS + 1));
+        return Instant.ofEpochSecond(rank * (DAY_SECONDS + 1), rank % 3 * 1000L);
     }
 
     /** Returns the values by rank, made beforehand unless they are too many. */

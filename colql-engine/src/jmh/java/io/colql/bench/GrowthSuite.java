@@ -37,8 +37,11 @@ final class GrowthSuite implements Suite {
                 recorder, () -> new ColqlStore(recorder.options().scanThreads()));
         orders.load();
         orders.scans(null);
-        orders.indexedReads();
+        orders.indexedReads(null);
         orders.updateOne();
+        orders.drop();
+        recorder.time(new OrderWorkloads(recorder, IrregularStore::new)
+                .irregularWay(OrderWorkloads.LOOKUP, calls -> calls::lookup));
     }
 
     @Override

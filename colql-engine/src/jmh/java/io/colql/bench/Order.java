@@ -62,9 +62,12 @@ record Order(
         return withAmount(MAX_AMOUNT - amount);
     }
 
-    /** Reads every field into a number small enough for {@link Answers} to compare exactly. */
+    /**
+     * Reads every field, but for the bits that {@link IrregularStore} adds, into a number small enough for {@link
+     * Answers} to compare exactly.
+     */
     int digest() {
-        long hash = id * 31 + customerId;
+        long hash = (int) id * 31L + customerId;
         hash = hash * 31 + placedAt.getEpochSecond();
         hash = hash * 31 + Double.doubleToRawLongBits(amount);
         hash = hash * 31 + quantity;

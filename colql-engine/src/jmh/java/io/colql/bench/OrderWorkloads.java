@@ -55,6 +55,10 @@ final class OrderWorkloads {
         return scan.variant("1", "one thread");
     }
 
+    static Workload irregular(Workload workload) {
+        return workload.variant("irregular", "random ids and nanoseconds");
+    }
+
     void load() {
         if (recorder.wants(LOAD)) {
             recorder.repeatInTurns(
@@ -83,7 +87,8 @@ final class OrderWorkloads {
         }
     }
 
-    void indexedReads() {
+    /** Runs the reads that use an index; and beside the first three, their twins on irregular orders, if any. */
+    void indexedReads(@Nullable OrderWorkloads irregular) {
         boolean all = recorder.wants(BYTES_INDEXED);
         // Measured anew, to leave out what the harness has come to hold since the load.
         long before = all ? calls().store().usedBytes() : 0;
@@ -105,10 +110,34 @@ final class OrderWorkloads {
         if (recorder.engine() != Engine.DUCKDB) {
             lookups.addAll(way(LOOKUP_TWO, calls -> calls::lookup, 2));
         }
-        recorder.time(lookups);
-        read(EQUALITY, calls -> calls::equality);
-        read(RANGE, calls -> calls::range);
+        timeBeside(lookups, irregular, LOOKUP, calls -> calls::lookup);
+        timeBeside(way(EQUALITY, calls -> calls::equality, 1), irregular, EQUALITY, calls -> calls::equality);
+        timeBeside(way(RANGE, calls -> calls::range, 1), irregular, RANGE, calls -> calls::range);
         read(TOP_INDEXED, calls -> calls::top);
+    }
+
+    private void timeBeside(
+            List<Recorder.Way> ways,
+            @Nullable OrderWorkloads irregular,
+            Workload workload,
+            Function<OrderCalls, Operation> operation) {
+        if (irregular != null) {
+            ways.addAll(irregular.irregularWay(workload, operation));
+        }
+        recorder.time(ways);
+    }
+
+    /** Returns a list with the way, if it is selected, in a store of irregular orders that has all its indexes. */
+    List<Recorder.Way> irregularWay(Workload workload, Function<OrderCalls, Operation> operation) {
+        if (loaded == null && recorder.wants(irregular(workload), irregular(BYTES_INDEXED))) {
+            OrderStore store = calls().store();
+            long before = store.usedBytes();
+            Arrays.stream(IndexKind.values()).forEach(store::createIndex);
+            long bytes = plainBytes + store.usedBytes() - before;
+            recorder.record(irregular(BYTES_PLAIN), Unit.BYTES, (double) plainBytes / rows);
+            recorder.record(irregular(BYTES_INDEXED), Unit.BYTES, (double) bytes / rows);
+        }
+        return way(irregular(workload), operation, 1);
     }
 
     /** Must be the first write, for its answers to be the same in every engine. */
