@@ -3,6 +3,7 @@ package io.colql;
 import io.colql.internal.expression.Operator;
 import io.colql.internal.row.ColumnName;
 import java.util.Collection;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -84,6 +85,14 @@ public sealed class Column<T, V> extends ColumnRef<T, V> permits NumberColumn, T
 
     /** Sets the column to a value in an update. */
     public final Assignment<T> to(@Nullable V value) {
-        return new Assignment<>(id, value);
+        return Assignment.to(id, value);
+    }
+
+    /**
+     * Replaces each of the column's values, in an update, with a function of it. A null stays null, and the function
+     * never sees one. This is much faster than a function of the whole row.
+     */
+    public final Assignment<T> map(Function<? super V, ? extends @Nullable V> function) {
+        return Assignment.mapping(id, function);
     }
 }

@@ -3,6 +3,7 @@ package io.colql;
 import io.colql.internal.expression.Operator;
 import io.colql.internal.row.ColumnName;
 import java.util.Collection;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -82,7 +83,12 @@ public final class NamedColumn extends ColumnRef<Object, Object> {
 
     /** Sets the column to a value in an update. */
     public <T> Assignment<T> to(@Nullable Object value) {
-        return new Assignment<>(id, value);
+        return Assignment.to(id, value);
+    }
+
+    /** Replaces each of the column's values, in an update, with a function of it, as {@link Column#map} does. */
+    public <T> Assignment<T> map(Function<Object, ?> function) {
+        return Assignment.mapping(id, function);
     }
 
     /** Matches cells that start with the text. */

@@ -65,6 +65,6 @@ public final class NumberColumn<T, V, S extends Number> extends Column<T, V> {
 
     /** Sets the column, in an update, to a number that fits it. */
     public Assignment<T> to(@Nullable Number value) {
-        return new Assignment<>(id, value);
+        return Assignment.to(id, value);
     }
 }

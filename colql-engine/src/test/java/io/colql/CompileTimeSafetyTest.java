@@ -59,6 +59,7 @@ class CompileTimeSafetyTest {
                 big.where(col(Order::quantity).in(List.of(1, 2))).where(col(Order::amount).eq(1.5));
                 big.where(col(Order::id).in(Set.of(1L))).where(col(Order::amount).between(1, 2.5));
                 big.update(col(Order::quantity).to(2), col("country").to(null), col(Order::amount).to(null));
+                big.update(col(Order::amount).map(amount -> amount * 1.1), col("country").map(country -> null));
                 big.select(col(Order::id), col("amount"));
                 long units = big.sum(col(Order::quantity));
                 Optional<Instant> latest = big.max(col(Order::placedAt));
@@ -104,6 +105,7 @@ class CompileTimeSafetyTest {
                 orders.query().groupBy("id").aggregate(Aggregate.sum(col(Other::amount)));
                 orders.query().update(col(Order::status).to(Color.RED));
                 orders.query().update(col(Other::amount).to(1));
+                orders.query().update(col(Order::amount).map(amount -> "x"));
                 orders.query().select(col(Order::id)).delete();
                 orders.query().select(Other.class).limit(1).update(Map.of());
                 orders.snapshot().query().delete();

@@ -132,7 +132,7 @@ class TableDocExamplesTest {
     @Test
     void writing() {
         orders.insert(new Order(5, Status.NEW, "IT", 80));
-        orders.updateBy(col(Order::id), 5L, order -> order.plus(20));
+        orders.updateBy(col(Order::id), 5L, col(Order::amount).map(amount -> amount + 20));
         Query<Order> paid = orders.where(col(Order::status).eq(Status.PAID));
         long shipped = paid.update(col(Order::status).to(Status.SHIPPED));
         long removed = orders.where(col(Order::country).isNull()).delete();

@@ -14,6 +14,7 @@ import io.colql.Fixtures.Status;
 import io.colql.internal.table.Invariants;
 import java.math.BigDecimal;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.stream.LongStream;
@@ -49,6 +50,62 @@ class WriteTest {
 
         assertThat(ids(orders.query())).containsExactly(1L, 2L, 3L, 4L, 5L, 6L);
         assertThat(orders.findBy(ID, 3L)).contains(new Order(3, 10, 12, Status.SHIPPED, null, 2));
+    }
+
+    @Test
+    void mappingAColumnReplacesEachValueAndLeavesNullsAlone() {
+        long changed = orders.where(ID.lte(4))
+                .update(
+                        ID.map(id -> 5 - id),
+                        col(Order::amount).map(amount -> amount * 2),
+                        col(Order::country).map(country -> country.toLowerCase(Locale.ROOT) + "!"),
+                        col("rating").map(rating -> rating.equals(3) ? null : (int) rating + 1L),
+                        col(Order::status).to(Status.NEW));
+        orders.updateBy(ID, 6L, col(Order::status).map(status -> status == Status.NEW ? Status.PAID : status));
+
+        assertThat(changed).isEqualTo(4);
+        assertThat(orders.query().list())
+                .containsExactly(
+                        new Order(4, 10, 1400, Status.NEW, "de!", 6),
+                        new Order(3, 20, 100, Status.NEW, "fr!", null),
+                        new Order(2, 10, 1000, Status.NEW, "de!", null),
+                        new Order(1, 30, 1400, Status.NEW, null, 6),
+                        new Order(5, 20, 120.5, Status.PAID, "FR", null),
+                        new Order(6, 20, 0, Status.PAID, "FR", 1));
+        assertThat(ids(orders.where(col(Order::amount).gte(1000)))).containsExactly(4L, 2L, 1L);
+    }
+
+    @Test
+    void aMappingThatFailsAtAnyRowChangesNothing() {
+        Query<Order> all = orders.query();
+        NumberColumn<Order, Double, Double> amount = col(Order::amount);
+
+        assertRefused(ErrorCode.OUT_OF_RANGE, () -> all.update(amount.map(old -> 1 / old)));
+        assertRefused(ErrorCode.NULL_VALUE, () -> all.update(amount.map(old -> old > 0 ? 1.0 : null)));
+        assertRefused(ErrorCode.TYPE_MISMATCH, () -> all.update(col("amount").map(String::valueOf)));
+        assertRefused(ErrorCode.DUPLICATE_KEY, () -> all.update(ID.map(id -> id / 2)));
+        assertRefused(ErrorCode.INVALID_ARGUMENT, () -> all.update(amount.to(1), amount.map(old -> old)));
+        assertRefused(ErrorCode.REENTRANT_WRITE, () -> all.update(ID.map(id -> all.delete())));
+        assertThatThrownBy(() -> all.update(amount.map(old -> old - 1))).hasMessage("negative amount");
+        assertThatThrownBy(() -> all.update(ID.map(id -> 60 / (6 - id)))).isInstanceOf(ArithmeticException.class);
+        assertUnchanged();
+    }
+
+    @Test
+    @Tag("edges")
+    void mappingReadsScatteredAndNeighbouringRowsAlike() {
+        orders.replaceAll(LongStream.range(0, 10_000)
+                .mapToObj(id -> Order.of(id).withAmount((double) id))
+                .toList());
+
+        orders.query()
+                .filter(order -> order.id() < 5_000 || order.id() % 700 == 0)
+                .update(col(Order::amount).map(amount -> amount + 0.5));
+
+        assertThat(orders.query().stream().map(Order::amount))
+                .isEqualTo(LongStream.range(0, 10_000)
+                        .mapToObj(id -> id + (id < 5_000 || id % 700 == 0 ? 0.5 : 0))
+                        .toList());
     }
 
     @Test

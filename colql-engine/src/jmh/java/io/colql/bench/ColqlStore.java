@@ -102,6 +102,12 @@ class ColqlStore implements OrderStore {
 
     @Override
     public long reprice(byte low, byte high) {
+        return table.where(col(Order::quantity).between(low, high))
+                .update(col(Order::amount).map(amount -> Order.MAX_AMOUNT - amount));
+    }
+
+    /** Does the same with a function of the whole row. */
+    long repriceRows(byte low, byte high) {
         return table.where(col(Order::quantity).between(low, high)).update(Order::repriced);
     }
 

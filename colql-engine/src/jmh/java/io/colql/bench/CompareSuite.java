@@ -69,6 +69,7 @@ final class CompareSuite implements Suite {
         orders.updateOne();
         orders.assign();
         orders.drop();
+        orders.repriceRows();
         orders.plainWrites();
         new SortedBuilds(recorder).colql();
         strings(recorder);

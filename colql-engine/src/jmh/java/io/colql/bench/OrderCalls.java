@@ -71,6 +71,11 @@ record OrderCalls(OrderStore store, int rows) {
         return (double) store.reprice(firstQuantity(call), (byte) (firstQuantity(call) + 9));
     }
 
+    /** Does the same in ColQL with a function of the whole row. */
+    double repriceRows(long call) {
+        return (double) ((ColqlStore) store).repriceRows(firstQuantity(call), (byte) (firstQuantity(call) + 9));
+    }
+
     /** Gives one amount to a tenth of the orders. */
     double assign(long call) {
         return (double) store.assign(firstQuantity(call), (byte) (firstQuantity(call) + 9), amount(call));

@@ -33,6 +33,7 @@ final class OrderWorkloads {
     static final Workload UPDATE_ONE = new Workload("update-one", "Update one amount by key");
     static final Workload REPRICE = new Workload("reprice", "Update 10% of amounts by formula");
     static final Workload REPRICE_PLAIN = REPRICE.variant("plain", "no indexes");
+    static final Workload REPRICE_ROWS = REPRICE.variant("rows", "no indexes, by a function of the whole row");
     static final Workload FIRST_RANGE = new Workload("first-range", "First range query after a 10% update");
     static final Workload ASSIGN = new Workload("assign", "Update 10% of amounts to one value");
     static final Workload ASSIGN_PLAIN = ASSIGN.variant("plain", "no indexes");
@@ -179,18 +180,29 @@ final class OrderWorkloads {
 
     /** Runs the large updates on rows that have no index and were not written to, and then drops those rows. */
     void plainWrites() {
-        if (recorder.wants(REPRICE_PLAIN)) {
-            OrderCalls calls = calls();
-            recorder.repeatInTurns(REPRICE_PLAIN, shot -> {
-                double changed = recorder.clock(REPRICE_PLAIN, () -> calls.reprice(shot));
-                recorder.answer(REPRICE_PLAIN, changed, calls.range(shot));
-            });
-        }
+        repricePlain(REPRICE_PLAIN, calls -> calls::reprice);
         if (recorder.wants(ASSIGN_PLAIN)) {
             assign(ASSIGN_PLAIN, calls());
         }
         if (recorder.wants(REPRICE_PLAIN, ASSIGN_PLAIN)) {
             drop();
+        }
+    }
+
+    /** Reprices ColQL's rows, which must be as for {@link #plainWrites}, by a function of each; and then drops them. */
+    void repriceRows() {
+        repricePlain(REPRICE_ROWS, calls -> calls::repriceRows);
+        drop();
+    }
+
+    private void repricePlain(Workload workload, Function<OrderCalls, Operation> write) {
+        if (recorder.wants(workload)) {
+            OrderCalls calls = calls();
+            Operation operation = write.apply(calls);
+            recorder.repeatInTurns(workload, shot -> {
+                double changed = recorder.clock(workload, () -> operation.run(shot));
+                recorder.answer(workload, changed, calls.range(shot));
+            });
         }
     }
 

@@ -161,7 +161,9 @@ final class RecordHandles {
     }
 
     private static Object readValue(Codec codec, int column, RowCells row) {
-        return codec.decode(row.column(column), row.cell(column));
+        return codec instanceof CellCodec cells
+                ? cells.decode(row.cell(column))
+                : codec.decode(row.column(column), row.cell(column));
     }
 
     private static @Nullable Object readObject(Codec codec, int column, RowCells row) {

@@ -134,7 +134,7 @@ public final class RowCells {
     }
 
     public boolean isNull(int index) {
-        return column(index).isNull(row);
+        return store.mayHaveNulls() && column(index).isNull(row);
     }
 
     /** Returns the row's cell in one of the columns. It holds anything if it is null. */

@@ -8,12 +8,18 @@ public final class Store {
 
     private final int rowLimit;
     private final int liveRows;
+    private final boolean mayHaveNulls;
 
     Store(ColumnData[] columns, Directory deleted, int rowLimit, int liveRows) {
         this.columns = columns;
         this.deleted = deleted;
         this.rowLimit = rowLimit;
         this.liveRows = liveRows;
+        boolean nulls = false;
+        for (ColumnData column : columns) {
+            nulls |= column.mayHaveNulls();
+        }
+        this.mayHaveNulls = nulls;
     }
 
     /** Returns a store, with no deleted rows, that takes over the array of columns. */
@@ -79,6 +85,10 @@ public final class Store {
         if (nulls != null) {
             Masks.andNot(mask, nulls);
         }
+    }
+
+    boolean mayHaveNulls() {
+        return mayHaveNulls;
     }
 
     Directory deleted() {

@@ -52,8 +52,14 @@ final class Unpacker {
         long base = page.base();
         long step = page.step();
         int width = page.width();
-        for (int i = 0; i < count; i++) {
-            out[at + i] = base + Page.lane(words, width, Layout.offsetOf(rows[from + i])) * step;
+        if (width == Long.SIZE) {
+            for (int i = 0; i < count; i++) {
+                out[at + i] = base + words[Layout.offsetOf(rows[from + i])];
+            }
+        } else {
+            for (int i = 0; i < count; i++) {
+                out[at + i] = base + Page.lane(words, width, Layout.offsetOf(rows[from + i])) * step;
+            }
         }
     }
 

@@ -3,8 +3,6 @@ package io.colql.internal.write;
 import io.colql.ErrorCode;
 import io.colql.internal.row.ColumnName;
 import io.colql.internal.row.Shape;
-import io.colql.internal.storage.ColumnEditor;
-import io.colql.internal.type.Codec;
 import io.colql.internal.util.Arguments;
 import io.colql.internal.version.Draft;
 import java.util.ArrayList;
@@ -17,9 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What an update does to each of its rows. Its arguments are checked when it is applied, within the write. */
 public interface Change<T> {
-    /** A column and its new value. */
-    record Setting(ColumnName column, @Nullable Object value) {}
-
     /** Changes ascending rows, and returns how many it had to build. The change is checked even if there are none. */
     int apply(Shape<T> shape, Draft draft, int[] rows);
 
@@ -27,7 +22,7 @@ public interface Change<T> {
         return (shape, draft, rows) -> {
             List<Setting> settings = new ArrayList<>();
             Arguments.present(values, "values")
-                    .forEach((name, value) -> settings.add(new Setting(ColumnName.of(name), value)));
+                    .forEach((name, value) -> settings.add(new Setting.To(ColumnName.of(name), value)));
             return Change.<T>assigning(settings).apply(shape, draft, rows);
         };
     }
@@ -42,26 +37,10 @@ public interface Change<T> {
                     throw shape.codec(column).failure(ErrorCode.INVALID_ARGUMENT, "expected one new value, got two");
                 }
                 assigned.set(column);
-                assign(shape.codec(column), draft.editor().column(column), setting.value(), rows);
+                setting.apply(draft, column, shape.codec(column), rows);
             }
             return shape.construct(draft.editor(), Arrays.stream(rows)) ? rows.length : 0;
         };
-    }
-
-    private static void assign(Codec codec, ColumnEditor editor, @Nullable Object value, int[] rows) {
-        if (value == null) {
-            codec.checkNullable();
-            for (int row : rows) {
-                editor.setNull(row);
-            }
-        } else if (rows.length == 0) {
-            codec.convert(value);
-        } else {
-            long cell = codec.encode(editor, value);
-            for (int row : rows) {
-                editor.set(row, cell);
-            }
-        }
     }
 
     static <T> Change<T> applying(@Nullable UnaryOperator<T> function) {
