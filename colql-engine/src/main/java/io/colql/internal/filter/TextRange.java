@@ -8,64 +8,70 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Byte strings from one up to, but without, another. The first 14 bytes settle nearly every value: they are read as two
- * numbers, and compared by subtraction, since a branch on the answer would be a guess.
+ * Byte strings from one up to, but without, another. In a run of values, the first few bytes after those that they
+ * share settle nearly all. These, a value's <b>head</b>, are read as a number and compared by subtraction, since a
+ * branch on the answer would be a guess.
  */
 final class TextRange implements BytesPredicate {
     private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
     /** One byte less than a word, which leaves room for a difference's sign. */
-    private static final int PART = 7;
+    private static final int HEAD_BYTES = 7;
+
+    private static final long BELOW_ALL = -1;
+    private static final long ABOVE_ALL = 1L << (HEAD_BYTES * Byte.SIZE);
 
     private final byte[] low;
     private final byte @Nullable [] high;
-    private final long lowHead;
-    private final long lowTail;
-    private final long highHead;
-    private final long highTail;
 
     /** Without a high bound, the range has no end. */
     TextRange(byte[] low, byte @Nullable [] high) {
         this.low = low;
         this.high = high;
-        this.lowHead = partOf(low, 0);
-        this.lowTail = partOf(low, PART);
-        this.highHead = high == null ? 1L << (PART * Byte.SIZE) : partOf(high, 0);
-        this.highTail = high == null ? 0 : partOf(high, PART);
-    }
-
-    private static long partOf(byte[] bound, int from) {
-        return part(Arrays.copyOf(bound, from + Long.BYTES), from, PART);
-    }
-
-    /** Returns the next few bytes, of which those past a length count as zero. */
-    private static long part(byte[] bytes, int at, int length) {
-        int missing = PART - Math.max(0, Math.min(length, PART));
-        return (long) WORDS.get(bytes, at) >>> Byte.SIZE & -1L << (missing * Byte.SIZE);
     }
 
     @Override
     public boolean test(byte[] bytes, int from, int to) {
-        return bit(bytes, from, to) != 0;
+        return Arrays.compareUnsigned(bytes, from, to, low, 0, low.length) >= 0
+                && (high == null || Arrays.compareUnsigned(bytes, from, to, high, 0, high.length) < 0);
     }
 
     @Override
-    public long bit(byte[] bytes, int from, int to) {
-        if (from + PART + Long.BYTES > bytes.length) {
-            return testWhole(bytes, from, to) ? 1 : 0;
+    public long testRun(byte[] bytes, int from, int[] ends, int first, int count, int shared) {
+        long lowHead = headOf(low, bytes, from, shared);
+        long highHead = high == null ? ABOVE_ALL : headOf(high, bytes, from, shared);
+        long found = 0;
+        long unsure = 0;
+        for (int i = 0, at = from + shared; i < count; at = ends[first + i++] + shared) {
+            long head = at + Long.BYTES <= bytes.length ? headAt(bytes, at, ends[first + i] - at) : lowHead;
+            if (head == lowHead || head == highHead) {
+                unsure |= 1L << i;
+            }
+            found = found >>> 1 | ((lowHead - head) & (head - highHead) & Long.MIN_VALUE);
         }
-        boolean full = to - from >= 2 * PART;
-        long head = full ? part(bytes, from, PART) : part(bytes, from, to - from);
-        long tail = full ? part(bytes, from + PART, PART) : part(bytes, from + PART, to - from - PART);
-        if (((head ^ lowHead) | (tail ^ lowTail)) == 0 || ((head ^ highHead) | (tail ^ highTail)) == 0) {
-            return testWhole(bytes, from, to) ? 1 : 0;
+        found >>>= Long.SIZE - count;
+        for (; unsure != 0; unsure &= unsure - 1) {
+            int i = Long.numberOfTrailingZeros(unsure);
+            found |= (test(bytes, i == 0 ? from : ends[first + i - 1], ends[first + i]) ? 1L : 0) << i;
         }
-        long pastLow = head - lowHead + ((tail - lowTail) >> 63);
-        long pastHigh = head - highHead + ((tail - highTail) >> 63);
-        return (pastHigh & ~pastLow) >>> 63;
+        return found;
     }
 
-    private boolean testWhole(byte[] bytes, int from, int to) {
-        return Arrays.compareUnsigned(bytes, from, to, low, 0, low.length) >= 0
-                && (high == null || Arrays.compareUnsigned(bytes, from, to, high, 0, high.length) < 0);
+    /** Returns the next few bytes, of which those past a length count as zero. */
+    private static long headAt(byte[] bytes, int at, int length) {
+        long head = (long) WORDS.get(bytes, at) >>> Byte.SIZE;
+        return length < HEAD_BYTES ? head & -1L << ((HEAD_BYTES - length) * Byte.SIZE) : head;
+    }
+
+    /** Places a bound among the heads of values that begin with some shared bytes. */
+    private static long headOf(byte[] bound, byte[] bytes, int from, int shared) {
+        int order = Arrays.compareUnsigned(bound, 0, Math.min(shared, bound.length), bytes, from, from + shared);
+        if (order != 0) {
+            return order < 0 ? BELOW_ALL : ABOVE_ALL;
+        }
+        long head = 0;
+        for (int at = shared; at < shared + HEAD_BYTES; at++) {
+            head = head << Byte.SIZE | (at < bound.length ? Byte.toUnsignedLong(bound[at]) : 0);
+        }
+        return head;
     }
 }

@@ -5,8 +5,18 @@ package io.colql.internal.storage;
 public interface BytesPredicate {
     boolean test(byte[] bytes, int from, int to);
 
-    /** Returns the same as 1 or 0, which a test may manage without a branch. */
-    default long bit(byte[] bytes, int from, int to) {
-        return test(bytes, from, to) ? 1 : 0;
+    /**
+     * Returns a bit, lowest first, for each of up to 64 values that lie back to back and pass.
+     *
+     * @param from where the first begins
+     * @param ends where each ends, in the {@code count} elements from {@code first}
+     * @param shared how many leading bytes they are known to have in common
+     */
+    default long testRun(byte[] bytes, int from, int[] ends, int first, int count, int shared) {
+        long found = 0;
+        for (int i = 0; i < count; from = ends[first + i++]) {
+            found |= (test(bytes, from, ends[first + i]) ? 1L : 0) << i;
+        }
+        return found;
     }
 }

@@ -22,20 +22,24 @@ final class DictionaryBlock {
     /** What a value costs beside its bytes, roughly. */
     static final int ENTRY_OVERHEAD = 12;
 
-    private static final int OBJECT_BYTES = 24;
+    private static final int OBJECT_BYTES = 32;
 
     final byte[] bytes;
     private final int[] ends;
     private final @Nullable String @Nullable [] strings;
 
+    /** How many leading bytes all values have in common, once the block is full; until then 0. */
+    private final int shared;
+
     DictionaryBlock(int firstCode) {
-        this(new byte[0], new int[SIZE], firstCode < CACHED_CODES ? new String[SIZE] : null);
+        this(new byte[0], new int[SIZE], firstCode < CACHED_CODES ? new String[SIZE] : null, 0);
     }
 
-    private DictionaryBlock(byte[] bytes, int[] ends, @Nullable String @Nullable [] strings) {
+    private DictionaryBlock(byte[] bytes, int[] ends, @Nullable String @Nullable [] strings, int shared) {
         this.bytes = bytes;
         this.ends = ends;
         this.strings = strings;
+        this.shared = shared;
     }
 
     int start(int code) {
@@ -49,13 +53,7 @@ final class DictionaryBlock {
 
     /** Returns a bit, at its code's place in a word, for each of up to 64 values that passes a test. */
     long test(int first, int end, BytesPredicate predicate) {
-        long found = 0;
-        for (int code = first, from = start(first); code < end; code++) {
-            int to = end(code);
-            found |= predicate.bit(bytes, from, to) << code;
-            from = to;
-        }
-        return found;
+        return predicate.testRun(bytes, start(first), ends, first & (SIZE - 1), end - first, shared) << first;
     }
 
     /** Reads a byte of each cache line, as far as short values reach. */
@@ -82,9 +80,9 @@ final class DictionaryBlock {
         int end = start + to - from;
         DictionaryBlock block = this;
         if (slot == SIZE - 1) {
-            block = new DictionaryBlock(Arrays.copyOf(bytes, end), ends, strings);
+            block = new DictionaryBlock(Arrays.copyOf(bytes, end), ends, strings, sharedWith(source, from, to));
         } else if (end > bytes.length) {
-            block = new DictionaryBlock(Arrays.copyOf(bytes, (int) Math.min(2L * end + 64, 1 << 30)), ends, strings);
+            block = new DictionaryBlock(Arrays.copyOf(bytes, (int) Math.min(2L * end + 64, 1 << 30)), ends, strings, 0);
         }
         System.arraycopy(source, from, block.bytes, start, to - from);
         ends[slot] = end;
@@ -93,6 +91,17 @@ final class DictionaryBlock {
             strings[slot] = null;
         }
         return block;
+    }
+
+    /** Returns how many leading bytes the block's last value has in common with all the others. */
+    private int sharedWith(byte[] last, int from, int to) {
+        int length = to - from;
+        for (int slot = 0; slot < SIZE - 1 && length > 0; slot++) {
+            length = Math.min(length, end(slot) - start(slot));
+            int differs = Arrays.mismatch(last, from, from + length, bytes, start(slot), start(slot) + length);
+            length = differs < 0 ? length : differs;
+        }
+        return length;
     }
 
     String text(int code) {

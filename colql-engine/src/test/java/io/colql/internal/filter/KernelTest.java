@@ -7,6 +7,7 @@ import io.colql.internal.expression.Operator;
 import io.colql.internal.storage.CellSet;
 import io.colql.internal.storage.ColumnData;
 import io.colql.internal.storage.ColumnEditor;
+import io.colql.internal.storage.Dictionary;
 import io.colql.internal.storage.Encoding;
 import io.colql.internal.storage.Layout;
 import io.colql.internal.storage.Masks;
@@ -14,15 +15,14 @@ import io.colql.internal.storage.Page;
 import io.colql.internal.storage.Store;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.List;
 import java.util.SplittableRandom;
+import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
+import java.util.function.IntSupplier;
 import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -65,6 +65,18 @@ class KernelTest {
                 assertNarrowsAsItTests(filter, store, random);
                 assertReadsInBulk(store, random);
             }
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {2, 5, 16})
+    void soItDoesWhereASketchScreensAListOfValues(int listed) {
+        SplittableRandom random = new SplittableRandom(listed);
+        LongSupplier cells = cellsOf(Long.SIZE, random);
+        Store store = storeOf(cells, 2 * Layout.PAGE_ROWS, row -> false);
+        for (int round = 0; round < 40; round++) {
+            assertNarrowsAsItTests(
+                    new CellFilter(0, setOf(listed, cells, random), false, Reach.POINTS, ""), store, random);
         }
     }
 
@@ -148,23 +160,34 @@ class KernelTest {
         }
     }
 
-    @Test
-    void comparingTextByItsStartAgreesWithComparingItsBytes() {
-        SplittableRandom random = new SplittableRandom(1);
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1, 6, 7, 8, 20})
+    void comparingTextByItsHeadAgreesWithComparingItsBytes(int shared) {
+        SplittableRandom random = new SplittableRandom(shared);
         byte[] alphabet = {0, 1, 127, -128, -1};
-        for (int round = 0; round < 20_000; round++) {
-            byte[] bytes = new byte[30];
-            for (int i = 0; i < bytes.length; i++) {
-                bytes[i] = alphabet[random.nextInt(alphabet.length)];
-            }
-            int to = random.nextInt(2, bytes.length);
-            byte[] bound = Arrays.copyOfRange(bytes, 2, random.nextInt(2, bytes.length));
-            bytes[random.nextInt(bytes.length)] = alphabet[random.nextInt(alphabet.length)];
-            int order = Arrays.compareUnsigned(bytes, 2, to, bound, 0, bound.length);
-            assertThat(Stream.of(Operator.LT, Operator.LTE, Operator.BETWEEN, Operator.GTE, Operator.GT)
-                            .map(operator -> TextMatchers.comparing(operator, List.of(bound))
-                                    .test(bytes, 2, to)))
-                    .containsExactly(order < 0, order <= 0, order == 0, order >= 0, order > 0);
+        byte[] model = new byte[shared + 12];
+        IntSupplier letter = () -> alphabet[random.nextInt(alphabet.length)];
+        IntStream.range(0, model.length).forEach(i -> model[i] = (byte) letter.getAsInt());
+        IntFunction<byte[]> differingFrom = first -> {
+            byte[] value = model.clone();
+            random.ints(2, first, model.length).forEach(i -> value[i] = (byte) letter.getAsInt());
+            return Arrays.copyOf(value, random.nextInt(first, model.length + 1));
+        };
+        ColumnEditor editor = new ColumnEditor(ColumnData.empty(Encoding.INTERNED), 0);
+        IntStream.range(0, 3_000)
+                .forEach(row -> editor.set(row, editor.dictionary().intern(differingFrom.apply(shared))));
+        Dictionary values = editor.toColumn().dictionary();
+
+        for (int round = 0; round < 200; round++) {
+            byte[] low = differingFrom.apply(round % 2 * shared);
+            byte[] high = round % 5 == 0 ? null : differingFrom.apply(round % 3 == 0 ? 0 : shared);
+            long[] answers = Masks.withCapacity(values.size());
+            values.test(0, values.size(), new TextRange(low, high), answers);
+            assertThat(BitSet.valueOf(answers).stream().toArray())
+                    .isEqualTo(IntStream.range(0, values.size())
+                            .filter(code -> Arrays.compareUnsigned(values.value(code), low) >= 0
+                                    && (high == null || Arrays.compareUnsigned(values.value(code), high) < 0))
+                            .toArray());
         }
     }
 
