@@ -14,17 +14,45 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Whole pages are totalled by kernels of their own, whose plain twin is a loop over the rows. */
+/** Pages with many matches are totalled by kernels of their own, whose plain twin is a loop over the rows. */
 @Tag("edges")
 class GroupKernelsTest {
-    record Sale(int key, double price, double change, float weight, int units, long cents) {}
+    record Sale(int key, double price, double change, float weight, int units, long cents, int draw) {}
 
     @ParameterizedTest
-    @ValueSource(ints = {1, 2, 3, 11, 50, 200, 300})
+    @ValueSource(ints = {1, 2, 3, 11, 50, 200, 245, 255, 300})
     void totalsAreThoseOfALoopToTheLastBit(int keys) {
         List<Sale> sales = salesOf(keys);
         ColTable<Sale> table = ColTable.of(Sale.class);
         table.insertMany(sales);
+
+        for (int percent : new int[] {100, 99, 50, 20, 5}) {
+            Query<Sale> query = table.where(col(Sale::draw).lt(percent));
+            List<Sale> matches =
+                    sales.stream().filter(sale -> sale.draw() < percent).toList();
+            assertTotals(query, matches);
+            assertGroups(query, matches);
+        }
+    }
+
+    private static void assertTotals(Query<Sale> query, List<Sale> rows) {
+        assertThat(query.sum(col(Sale::price)))
+                .isEqualTo(rows.stream().map(Sale::price).reduce(0.0, Double::sum));
+        assertThat(query.sum(col(Sale::change)))
+                .isEqualTo(rows.stream().map(Sale::change).reduce(0.0, Double::sum));
+        assertThat(query.sum(col(Sale::weight)))
+                .isEqualTo(rows.stream().mapToDouble(Sale::weight).reduce(0, Double::sum));
+        assertThat(query.sum(col(Sale::units)))
+                .isEqualTo(rows.stream().mapToLong(Sale::units).sum());
+        assertThat(query.sum(col(Sale::cents)))
+                .isEqualTo(rows.stream().mapToLong(Sale::cents).sum());
+        assertThat(query.min(col(Sale::change)))
+                .isEqualTo(rows.stream().map(Sale::change).min(Double::compare));
+        assertThat(query.max(col(Sale::cents)))
+                .isEqualTo(rows.stream().map(Sale::cents).max(Long::compare));
+    }
+
+    private static void assertGroups(Query<Sale> query, List<Sale> sales) {
         Map<Integer, List<Sale>> expected =
                 sales.stream().collect(Collectors.groupingBy(Sale::key, LinkedHashMap::new, Collectors.toList()));
         Aggregate<Sale, Double> price = Aggregate.sum(col(Sale::price));
@@ -34,8 +62,7 @@ class GroupKernelsTest {
         Aggregate<Sale, Long> cents = Aggregate.sum(col(Sale::cents));
 
         for (var first : List.of(price, units)) {
-            List<Group<Sale>> groups = table.query()
-                    .groupBy(col(Sale::key))
+            List<Group<Sale>> groups = query.groupBy(col(Sale::key))
                     .aggregate(first, change, weight, cents, first.equals(price) ? units : price)
                     .list();
 
@@ -55,7 +82,7 @@ class GroupKernelsTest {
                         .isEqualTo(rows.stream().mapToLong(Sale::cents).sum());
             }
         }
-        assertThat(table.query().countBy(col(Sale::key)))
+        assertThat(query.countBy(col(Sale::key)))
                 .isEqualTo(sales.stream().collect(Collectors.groupingBy(Sale::key, Collectors.counting())));
     }
 
@@ -63,7 +90,7 @@ class GroupKernelsTest {
     private static List<Sale> salesOf(int keys) {
         SplittableRandom random = new SplittableRandom(keys);
         List<Sale> sales = new ArrayList<>();
-        for (int row = 0; row < 4 * Layout.PAGE_ROWS; row++) {
+        for (int row = 0; row < 4 * Layout.PAGE_ROWS - 3; row++) {
             int key = random.nextInt(Math.min(keys, Layout.PAGE_ROWS));
             sales.add(new Sale(
                     (key == 1 && row < 2 * Layout.PAGE_ROWS ? 0 : key) - 7,
@@ -71,7 +98,8 @@ class GroupKernelsTest {
                     random.nextDouble(-5, 5),
                     (float) random.nextDouble(-1, 9),
                     random.nextInt(-3, 100),
-                    random.nextLong(-1L << 44, 1L << 44)));
+                    random.nextLong(-1L << 44, 1L << 44),
+                    random.nextInt(100)));
         }
         return sales;
     }

@@ -11,7 +11,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * One cell of the grid: a count on a table whose column {@code a} has no nulls, and whose column {@code n} is null in a
+ * One cell of the grid: a count or a sum on a table whose column {@code a} has no nulls, and whose column {@code n} is null in a
  * tenth of the rows.
  *
  * @param width how many of the type's values each comparison accepts
@@ -26,21 +26,25 @@ record GridCase(GridType type, Shape shape, int width) {
         RANGE,
         NULLABLE,
         OR,
-        IN
+        IN,
+        /** The sum of {@code n} within a range of {@code a}, asked for as a mean, which cannot overflow. */
+        SUM
     }
 
     /** Returns a type's cases. A type with few values gets the shares nearest to those asked for. */
     static List<GridCase> of(GridType type) {
-        return Stream.of(
-                        matching(type, Shape.RANGE, 0.001),
-                        matching(type, Shape.RANGE, 0.1),
-                        matching(type, Shape.RANGE, 0.5),
-                        matching(type, Shape.RANGE, 0.99),
-                        matching(type, Shape.NULLABLE, 0.5),
-                        matching(type, Shape.OR, 0.1),
-                        new GridCase(type, Shape.IN, Math.min(MOST_LISTED, type.ranks() / 2)))
-                .distinct()
-                .toList();
+        Stream<GridCase> sums = type.isNumber()
+                ? Stream.of(0.001, 0.1, 0.5, 0.99).map(share -> matching(type, Shape.SUM, share))
+                : Stream.empty();
+        Stream<GridCase> counts = Stream.of(
+                matching(type, Shape.RANGE, 0.001),
+                matching(type, Shape.RANGE, 0.1),
+                matching(type, Shape.RANGE, 0.5),
+                matching(type, Shape.RANGE, 0.99),
+                matching(type, Shape.NULLABLE, 0.5),
+                matching(type, Shape.OR, 0.1),
+                new GridCase(type, Shape.IN, Math.min(MOST_LISTED, type.ranks() / 2)));
+        return Stream.concat(counts, sums).distinct().toList();
     }
 
     private static GridCase matching(GridType type, Shape shape, double share) {
@@ -52,7 +56,7 @@ record GridCase(GridType type, Shape shape, int width) {
         double share = (double) width / type.ranks();
         double nullableShare = share * (NULL_ONE_IN - 1) / NULL_ONE_IN;
         double matching = switch (shape) {
-            case RANGE, IN -> share;
+            case RANGE, IN, SUM -> share;
             case NULLABLE -> nullableShare;
             case OR -> share + nullableShare - share * nullableShare;
         };
@@ -66,7 +70,7 @@ record GridCase(GridType type, Shape shape, int width) {
     List<Object> operands(long call) {
         int stride = type.ranks() / width;
         IntStream ranks = switch (shape) {
-            case RANGE, NULLABLE -> ends(PARAMETERS, call);
+            case RANGE, NULLABLE, SUM -> ends(PARAMETERS, call);
             case OR -> IntStream.concat(ends(PARAMETERS, call), ends(PARAMETERS + 1, call));
             case IN -> IntStream.range(0, width).map(i -> i * stride + Generated.below(stride, PARAMETERS + i, call));
         };
@@ -80,7 +84,7 @@ record GridCase(GridType type, Shape shape, int width) {
 
     Condition<Row> condition(List<Object> operands) {
         return switch (shape) {
-            case RANGE -> between("a", operands, 0);
+            case RANGE, SUM -> between("a", operands, 0);
             case NULLABLE -> between("n", operands, 0);
             case OR -> between("a", operands, 0).or(between("n", operands, 2));
             case IN -> col("a").in(operands);
@@ -95,7 +99,7 @@ record GridCase(GridType type, Shape shape, int width) {
     String sql() {
         String between = " BETWEEN ?::cell AND ?::cell";
         return switch (shape) {
-            case RANGE -> "a" + between;
+            case RANGE, SUM -> "a" + between;
             case NULLABLE -> "n" + between;
             case OR -> "a" + between + " OR n" + between;
             case IN -> "a IN (" + String.join(", ", Collections.nCopies(width, "?::cell")) + ")";

@@ -1,12 +1,13 @@
 package io.colql.bench;
 
 import io.colql.ColTable;
+import io.colql.Query;
 import io.colql.Row;
 import io.colql.Schema;
 import java.util.List;
 import java.util.Map;
 
-/** Checks that the scan kernels are general: counts on every column type, from few to nearly all rows matching. */
+/** Checks that the scan kernels are general: counts and sums on every column type, from few to nearly all rows matching. */
 final class GridSuite implements Suite {
     private static final int ITERATION_MILLIS = 30;
 
@@ -17,7 +18,7 @@ final class GridSuite implements Suite {
 
     @Override
     public String title(Options options) {
-        return "Filtered counts by column type, with scanThreads(" + options.scanThreads() + ")";
+        return "Filtered counts and sums by column type, with scanThreads(" + options.scanThreads() + ")";
     }
 
     @Override
@@ -73,9 +74,11 @@ final class GridSuite implements Suite {
                             : Map.of("a", a, "n", values.get((int) (seed(1, row) % type.ranks()))));
         }));
         for (GridCase cell : GridCase.of(type)) {
-            Operation count = call ->
-                    (double) table.where(cell.condition(cell.operands(call))).count();
-            recorder.time(cell.workload(), count, ITERATION_MILLIS);
+            Operation operation = call -> {
+                Query<Row> matches = table.where(cell.condition(cell.operands(call)));
+                return cell.shape() == GridCase.Shape.SUM ? matches.avg("n").orElseThrow() : (double) matches.count();
+            };
+            recorder.time(cell.workload(), operation, ITERATION_MILLIS);
         }
     }
 
@@ -85,11 +88,12 @@ final class GridSuite implements Suite {
         database.execute("CREATE TABLE " + type.name() + "_cells AS SELECT value_at(a % " + type.ranks() + ") AS a,"
                 + " CASE WHEN NOT absent THEN value_at(n % " + type.ranks() + ") END AS n FROM seeds");
         for (GridCase cell : GridCase.of(type)) {
-            String sql = "SELECT count(*) FROM " + type.name() + "_cells WHERE " + cell.sql();
+            String figure = cell.shape() == GridCase.Shape.SUM ? "avg(n)" : "count(*)";
+            String sql = "SELECT " + figure + " FROM " + type.name() + "_cells WHERE " + cell.sql();
             // DuckDB casts each operand's text once, before it scans.
-            Operation count = call -> database.number(
+            Operation operation = call -> database.number(
                     sql, cell.operands(call).stream().map(String::valueOf).toArray());
-            recorder.time(cell.workload(), count, ITERATION_MILLIS);
+            recorder.time(cell.workload(), operation, ITERATION_MILLIS);
         }
         database.execute("DROP TABLE " + type.name() + "_cells; DROP MACRO value_at; DROP TYPE cell");
     }

@@ -112,6 +112,10 @@ record GridType(String name, ColumnType type, int ranks, IntFunction<Object> val
         return Instant.ofEpochSecond(rank * (DAY_SECONDS + 1), rank % 3 * 1000L);
     }
 
+    boolean isNumber() {
+        return Number.class.isAssignableFrom(type.javaType());
+    }
+
     /** Returns the values by rank, made beforehand unless they are too many. */
     List<Object> values() {
         List<Object> values = Generated.list(ranks, value);

@@ -20,7 +20,7 @@ interface Accumulator {
         return false;
     }
 
-    /** Returns whether it can take in a batch, which is a whole page, by {@link ByteKeys}. */
+    /** Returns whether it can take in a batch, if it is a {@linkplain Batch#densePage dense page}, by {@link ByteKeys}. */
     default boolean takesByteKeys(Batch batch) {
         return false;
     }

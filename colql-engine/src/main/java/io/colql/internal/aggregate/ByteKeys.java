@@ -5,11 +5,16 @@ import io.colql.internal.storage.Page;
 import java.util.Arrays;
 
 /**
- * One whole page of a key column whose lanes fit a byte, as those of most columns that are grouped by do. Its rows are
+ * One full page of a key column whose lanes fit a byte, as those of most columns that are grouped by do. Its rows are
  * totalled by lane, and only the totals are mapped to groups, which saves a pass over the rows.
  */
 final class ByteKeys {
     static final int LANES = 256;
+
+    private static final long ONES = 0x0101_0101_0101_0101L;
+
+    /** The last eight lanes, one for each row of a word: with one for all, each total would wait for the last. */
+    private static final long SPARE_LANES = 0xFFFE_FDFC_FBFA_F9F8L;
 
     /** The lanes, eight consecutive rows to a word. */
     private final long[] rows = new long[Layout.PAGE_ROWS / 8];
@@ -25,6 +30,21 @@ final class ByteKeys {
         first = (int) (page.min() - page.base());
         end = (int) (page.max() - page.base()) + 1;
         System.arraycopy(groupsByKey, (int) (page.min() - lowKey), groups, first, end - first);
+    }
+
+    /** Returns whether a page leaves the lanes free that {@link #keep} needs. */
+    static boolean hasSpareLanes(Page page) {
+        return page.max() - page.base() < LANES - 8;
+    }
+
+    /** Moves the rows that a mask lacks to spare lanes, whose totals nobody reads. */
+    void keep(long[] mask) {
+        for (int i = 0; i < rows.length; i++) {
+            long bits = mask[i >>> 3] >>> (8 * i) & 0xFF;
+            // Each byte picks its own bit out of a copy of all eight, and is then filled with it.
+            long kept = (((bits * ONES & 0x8040_2010_0804_0201L) + 0x7F * ONES) >>> 7 & ONES) * 0xFF;
+            rows[i] = (rows[i] & kept) | (SPARE_LANES & ~kept);
+        }
     }
 
     /** Returns the lowest lane that a row may have. */

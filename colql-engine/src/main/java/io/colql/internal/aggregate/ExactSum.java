@@ -5,7 +5,6 @@ import io.colql.ErrorCode;
 import io.colql.internal.scan.Batch;
 import io.colql.internal.storage.ColumnData;
 import io.colql.internal.storage.Layout;
-import io.colql.internal.storage.Masks;
 import io.colql.internal.storage.Page;
 import io.colql.internal.type.Codec;
 import it.unimi.dsi.fastutil.longs.LongArrays;
@@ -13,8 +12,8 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.MathContext;
 import java.util.Arrays;
+import java.util.Objects;
 import java.util.OptionalDouble;
-import org.jspecify.annotations.Nullable;
 
 /** Sums or averages whole numbers and decimals. The halves of a cell are summed apart, so nothing overflows on the way. */
 final class ExactSum extends ValueAccumulator {
@@ -45,19 +44,35 @@ final class ExactSum extends ValueAccumulator {
         lows = LongArrays.grow(lows, groups);
     }
 
-    /** A page that has many of the rows is summed without being unpacked. */
     @Override
-    public void add(Batch batch, int @Nullable [] groups) {
-        Page page = groups == null ? batch.densePage(column, SPARSEST_PACKED) : null;
-        if (page == null || page.width() == Long.SIZE || page.max() - page.min() >= SUMMABLE) {
-            super.add(batch, groups);
-            return;
+    boolean addInPlace(Batch batch, Page page, long[] mask, int count) {
+        if (page.width() == Long.SIZE && count >= DENSE_ROWS) {
+            addMasked(page.words(), page.base(), mask);
+            return true;
         }
-        long[] valued = batch.valuedRows(page);
-        int count = Masks.count(valued);
-        countNulls(batch.size() - count);
-        add(0, page.sumLanes(valued) * page.step(), 1);
-        add(0, page.base(), count);
+        boolean packed = page.width() < Long.SIZE
+                && page.max() - page.min() < SUMMABLE
+                && count * SPARSEST_PACKED >= Layout.PAGE_ROWS;
+        if (packed) {
+            add(0, page.sumLanes(mask) * page.step(), 1);
+            add(0, page.base(), count);
+        }
+        return packed;
+    }
+
+    private void addMasked(long[] lanes, long base, long[] mask) {
+        long high = 0;
+        long wrapped = 0;
+        for (int first = 0; first < lanes.length; first += Long.SIZE) {
+            long rows = mask[first / Long.SIZE];
+            for (int i = 0; i < Long.SIZE; i++, rows >>>= 1) {
+                long cell = (base + lanes[first + i]) & -(rows & 1);
+                high += cell >> Integer.SIZE;
+                wrapped += cell;
+            }
+        }
+        highs[0] += high;
+        lows[0] += wrapped - (high << Integer.SIZE);
     }
 
     private void add(int group, long value, int times) {
@@ -87,7 +102,7 @@ final class ExactSum extends ValueAccumulator {
 
     @Override
     public boolean takesByteKeys(Batch batch) {
-        Page page = batch.wholePage(column);
+        Page page = batch.densePage(column);
         return page != null && page.min() > -SUMMABLE && page.max() < SUMMABLE;
     }
 
@@ -95,7 +110,7 @@ final class ExactSum extends ValueAccumulator {
     public boolean add(Batch batch, ByteKeys keys) {
         laneSums = LongArrays.ensureCapacity(laneSums, ByteKeys.LANES);
         Arrays.fill(laneSums, keys.first(), keys.end(), 0);
-        boolean known = keys.add(batch.cells(column), laneSums);
+        boolean known = keys.add(batch.allCells(Objects.requireNonNull(batch.page(column))), laneSums);
         for (int lane = keys.first(); known && lane < keys.end(); lane++) {
             if (keys.count(lane) > 0) {
                 add(keys.group(lane), laneSums[lane], 1);

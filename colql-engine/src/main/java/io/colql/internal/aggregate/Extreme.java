@@ -1,6 +1,8 @@
 package io.colql.internal.aggregate;
 
+import io.colql.internal.scan.Batch;
 import io.colql.internal.storage.ColumnData;
+import io.colql.internal.storage.Page;
 import io.colql.internal.type.Codec;
 import it.unimi.dsi.fastutil.longs.LongArrays;
 import java.util.BitSet;
@@ -23,6 +25,12 @@ final class Extreme extends ValueAccumulator {
     public void grow(int groups) {
         super.grow(groups);
         best = LongArrays.grow(best, groups);
+    }
+
+    /** A page whose bound does not beat the best so far is not read at all. */
+    @Override
+    boolean addInPlace(Batch batch, Page page, long[] mask, int count) {
+        return seen.get(0) && !column.isInterned() && !beats(sign > 0 ? page.max() : page.min(), best[0]);
     }
 
     @Override

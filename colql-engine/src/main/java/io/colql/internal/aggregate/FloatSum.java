@@ -3,12 +3,12 @@ package io.colql.internal.aggregate;
 import io.colql.ErrorCode;
 import io.colql.internal.scan.Batch;
 import io.colql.internal.storage.ColumnData;
-import io.colql.internal.storage.Layout;
 import io.colql.internal.storage.Page;
+import io.colql.internal.storage.Scratch;
 import io.colql.internal.type.FloatCodec;
 import it.unimi.dsi.fastutil.doubles.DoubleArrays;
+import java.util.Objects;
 import java.util.OptionalDouble;
-import org.jspecify.annotations.Nullable;
 
 /** Sums or averages floats and doubles, as doubles, in the order in which they come. */
 final class FloatSum extends ValueAccumulator {
@@ -37,27 +37,36 @@ final class FloatSum extends ValueAccumulator {
     }
 
     @Override
-    public void add(Batch batch, int @Nullable [] groups) {
-        Page page = pageInRowOrder(batch);
-        if (page == null || groups != null) {
-            super.add(batch, groups);
-        } else {
-            sums[0] = plus(sums[0], page.words(), page.base());
+    boolean addInPlace(Batch batch, Page page, long[] mask, int count) {
+        if (!isModerate(page) || (count < DENSE_ROWS && !holdsBits(page))) {
+            return false;
         }
+        if (count < DENSE_ROWS) {
+            long[] bits = Scratch.words();
+            page.read(Scratch.offsetsOf(mask), count, bits);
+            sums[0] = plus(sums[0], bits, count);
+        } else if (holdsBits(page)) {
+            sums[0] = plus(sums[0], page.words(), page.base(), mask, page.capacity());
+        } else {
+            sums[0] = plus(sums[0], bitsOf(batch, page), 0, mask, page.capacity());
+        }
+        return true;
     }
 
     @Override
     public boolean addAndCount(Batch batch, int[] groups, long[] counts) {
-        Page page = pageInRowOrder(batch);
-        if (page != null) {
-            addToGroups(page.words(), page.base(), groups, sums, counts);
+        Page page = batch.wholePage(column);
+        if (page == null || page.width() < Long.SIZE || !isModerate(page)) {
+            return false;
         }
-        return page != null;
+        addToGroups(page.words(), page.base(), groups, sums, counts);
+        return true;
     }
 
     @Override
     public boolean takesByteKeys(Batch batch) {
-        return moderatePage(batch) != null;
+        Page page = batch.densePage(column);
+        return page != null && isModerate(page);
     }
 
     @Override
@@ -66,11 +75,10 @@ final class FloatSum extends ValueAccumulator {
         for (int lane = keys.first(); lane < keys.end(); lane++) {
             laneSums[lane] = keys.group(lane) < 0 ? 0 : sums[keys.group(lane)];
         }
-        // The cell of a double that is not negative is its bits.
-        Page page = pageInRowOrder(batch);
-        boolean known = (page == null || page.min() < 0)
-                ? keys.add(bitsOf(batch), 0, laneSums)
-                : keys.add(page.words(), page.base(), laneSums);
+        Page page = Objects.requireNonNull(batch.page(column));
+        boolean known = holdsBits(page)
+                ? keys.add(page.words(), page.base(), laneSums)
+                : keys.add(bitsOf(batch, page), 0, laneSums);
         // No two lanes share a group: the cell of -0.0 is never given one, so its pages go row by row.
         for (int lane = keys.first(); known && lane < keys.end(); lane++) {
             if (keys.count(lane) > 0) {
@@ -80,29 +88,43 @@ final class FloatSum extends ValueAccumulator {
         return known;
     }
 
-    private long[] bitsOf(Batch batch) {
-        long[] cells = batch.cells(column);
-        for (int row = 0; row < Layout.PAGE_ROWS; row++) {
+    /** A page as wide as a double has its cells in row order, and the cell of a double that is not negative is its bits. */
+    private static boolean holdsBits(Page page) {
+        return page.width() == Long.SIZE && page.min() >= 0;
+    }
+
+    private long[] bitsOf(Batch batch, Page page) {
+        long[] cells = batch.allCells(page);
+        for (int row = 0, end = page.capacity(); row < end; row++) {
             cells[row] = Double.doubleToRawLongBits(codec.valueOf(cells[row]));
         }
         return cells;
     }
 
-    /** Returns the page if the batch is all of it, and no value is null or huge. */
-    private @Nullable Page moderatePage(Batch batch) {
-        Page page = batch.wholePage(column);
-        return page != null && codec.valueOf(page.min()) > -HUGE && codec.valueOf(page.max()) < HUGE ? page : null;
+    private boolean isModerate(Page page) {
+        return codec.valueOf(page.min()) > -HUGE && codec.valueOf(page.max()) < HUGE;
     }
 
-    /** A page as wide as a double holds its cells in row order, so it is summed where it lies. */
-    private @Nullable Page pageInRowOrder(Batch batch) {
-        Page page = moderatePage(batch);
-        return page != null && page.width() == Long.SIZE ? page : null;
+    private static double plus(double sum, long[] bits, int count) {
+        for (int i = 0; i < count; i++) {
+            sum += Double.longBitsToDouble(bits[i]);
+        }
+        return sum;
     }
 
-    private static double plus(double sum, long[] lanes, long base) {
-        for (long lane : lanes) {
-            sum += FloatCodec.toDouble(base + lane);
+    /** A row that the mask lacks adds a zero, which leaves every bit of the sum as it was. */
+    private static double plus(double sum, long[] lanes, long base, long[] mask, int capacity) {
+        for (int first = 0; first < capacity; first += Long.SIZE) {
+            long rows = mask[first / Long.SIZE];
+            if (rows == -1) {
+                for (int i = 0; i < Long.SIZE; i++) {
+                    sum += Double.longBitsToDouble(base + lanes[first + i]);
+                }
+            } else {
+                for (int i = 0; i < Long.SIZE; i++, rows >>>= 1) {
+                    sum += Double.longBitsToDouble((base + lanes[first + i]) & -(rows & 1));
+                }
+            }
         }
         return sum;
     }

@@ -61,13 +61,17 @@ final class KeyNumbers {
     /** Returns the batch's keys as bytes, in an object that the next call reuses; or null if they are not such. */
     @Nullable
     ByteKeys asBytes(Batch batch) {
-        Page page = direct.length > 0 && size > 0 ? batch.wholePage(column) : null;
-        if (page == null || page.width() > Byte.SIZE) {
+        Page page = direct.length > 0 && size > 0 ? batch.densePage(column) : null;
+        boolean whole = batch.size() == Layout.PAGE_ROWS;
+        if (page == null || page.width() > Byte.SIZE || !(whole || ByteKeys.hasSpareLanes(page))) {
             return null;
         }
         batch.readAhead(column);
         bytes = bytes == null ? new ByteKeys() : bytes;
         bytes.read(page, direct, lowKey);
+        if (!whole) {
+            bytes.keep(batch.valuedRows(page));
+        }
         return bytes;
     }
 

@@ -2,12 +2,18 @@ package io.colql.internal.aggregate;
 
 import io.colql.internal.scan.Batch;
 import io.colql.internal.storage.ColumnData;
+import io.colql.internal.storage.Layout;
+import io.colql.internal.storage.Masks;
+import io.colql.internal.storage.Page;
 import it.unimi.dsi.fastutil.ints.IntArrays;
 import it.unimi.dsi.fastutil.longs.LongArrays;
 import org.jspecify.annotations.Nullable;
 
 /** An accumulator of one column's values, which never sees its nulls. */
 abstract class ValueAccumulator implements Accumulator {
+    /** From so many of a page's rows on, adding a zero for each of the others beats picking them out. */
+    static final int DENSE_ROWS = Layout.PAGE_ROWS / 3;
+
     final ColumnData column;
     /** How many of each group's rows were null. Counting those, and not the others, keeps it off the common path. */
     private long[] nullCounts = LongArrays.EMPTY_ARRAY;
@@ -23,6 +29,12 @@ abstract class ValueAccumulator implements Accumulator {
 
     abstract void add(long[] cells, int[] groups, int count);
 
+    /**
+     * Takes in a page's {@code count} rows that the mask has, none of them null, for the only group; or returns false if
+     * it wants their cells picked out.
+     */
+    abstract boolean addInPlace(Batch batch, Page page, long[] mask, int count);
+
     /** Takes in one group of a twin. */
     abstract void merge(int group, ValueAccumulator later, int laterGroup);
 
@@ -32,14 +44,12 @@ abstract class ValueAccumulator implements Accumulator {
     }
 
     @Override
-    public void add(Batch batch, int @Nullable [] groups) {
-        int count = batch.size();
+    public final void add(Batch batch, int @Nullable [] groups) {
         if (groups == null) {
-            int valued = batch.readValued(column);
-            countNulls(count - valued);
-            add(batch.buffer(), valued);
+            nullCounts[0] += batch.size() - addValued(batch);
             return;
         }
+        int count = batch.size();
         boolean[] nulls = batch.nulls(column);
         long[] cells = batch.cells(column);
         if (nulls == null) {
@@ -58,6 +68,21 @@ abstract class ValueAccumulator implements Accumulator {
         add(cells, valuedGroups, valued);
     }
 
+    /** Returns how many rows were not null. */
+    private int addValued(Batch batch) {
+        Page page = batch.page(column);
+        if (page != null) {
+            long[] valued = batch.valuedRows(page);
+            int count = page.nulls() == null ? batch.size() : Masks.count(valued);
+            if (addInPlace(batch, page, valued, count)) {
+                return count;
+            }
+        }
+        int count = batch.readValued(column);
+        add(batch.buffer(), count);
+        return count;
+    }
+
     @Override
     public final void merge(Accumulator later, int[] mapping) {
         ValueAccumulator twin = (ValueAccumulator) later;
@@ -65,11 +90,6 @@ abstract class ValueAccumulator implements Accumulator {
             nullCounts[mapping[group]] += twin.nullCounts[group];
             merge(mapping[group], twin, group);
         }
-    }
-
-    /** Counts rows of the only group that were null. */
-    final void countNulls(int rows) {
-        nullCounts[0] += rows;
     }
 
     final long valuesIn(int group, long rows) {

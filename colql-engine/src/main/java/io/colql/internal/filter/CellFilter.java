@@ -26,9 +26,6 @@ public final class CellFilter implements Criterion, Filter {
     /** Made on first need. Threads may race to do so, which is harmless since it is immutable. */
     private @Nullable CellProbe probe;
 
-    @SuppressWarnings("UnusedVariable") // It keeps the reads from being optimized away.
-    private long prefetched;
-
     public CellFilter(int column, CellSet cells, boolean matchesNull, Reach reach, String label) {
         this.column = column;
         this.cells = cells;
@@ -96,7 +93,7 @@ public final class CellFilter implements Criterion, Filter {
         Page data = store.column(column).page(page);
         // If this page must be read whole, so must the next few, most likely. A query that stops early pays nothing.
         if (ColumnData.startsPrefetch(page) && needsAllWords(data, mask)) {
-            prefetched = store.column(column).prefetch(page);
+            store.column(column).prefetch(page);
         }
         long[] nulls = data.nulls();
         if (nulls == null) {
@@ -115,7 +112,7 @@ public final class CellFilter implements Criterion, Filter {
     private boolean needsAllWords(Page page, long[] mask) {
         return cells.intersects(page.min(), page.max())
                 && !cells.covers(page.min(), page.max())
-                && !RangeKernel.isSparse(page, Masks.count(mask));
+                && !RangeKernel.isSparse(page, RangeKernel.countIfSparse(page, mask));
     }
 
     private void narrowValues(Page page, long[] mask) {
@@ -131,13 +128,13 @@ public final class CellFilter implements Criterion, Filter {
         if (last == cells.ranges() || cells.first(last) > page.max()) {
             last--;
         }
-        int rows = Masks.count(mask);
         if (first == last) {
-            narrowToRange(page, cells.first(first), cells.last(first), rows, mask);
+            narrowToRange(page, cells.first(first), cells.last(first), mask);
             return;
         }
+        int rows = Masks.count(mask);
         int ranges = last - first + 1;
-        boolean screens = reach == Reach.POINTS && !prefersProbe(rows, ranges, page.words().length / Sketch.SAVING);
+        boolean screens = reach == Reach.POINTS && !prefersProbe(rows, ranges, Sketch.WORDS);
         Sketch sketch = screens ? page.sketchForScan() : null;
         if (sketch != null) {
             SketchKernel.screen(page, sketch, cells, first, last, mask);
@@ -154,7 +151,8 @@ public final class CellFilter implements Criterion, Filter {
         return (long) rows * PROBE_COST < (long) ranges * words;
     }
 
-    private static void narrowToRange(Page page, long low, long high, int rows, long[] mask) {
+    private static void narrowToRange(Page page, long low, long high, long[] mask) {
+        int rows = RangeKernel.countIfSparse(page, mask);
         if (RangeKernel.isSparse(page, rows)) {
             RangeKernel.narrowSparse(page, low, high, rows, mask);
             return;

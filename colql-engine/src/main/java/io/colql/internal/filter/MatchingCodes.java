@@ -24,9 +24,6 @@ final class MatchingCodes {
     /** All runs before this one are done. A race may set it back, which only repeats a check. */
     private volatile int settled;
 
-    @SuppressWarnings("UnusedVariable") // It keeps the reads from being optimized away.
-    private long prefetched;
-
     MatchingCodes(Dictionary dictionary, BytesPredicate matcher) {
         this.dictionary = dictionary;
         this.matcher = matcher;
@@ -59,7 +56,7 @@ final class MatchingCodes {
     private void test(int run) {
         if (run < done.length() && done.get(run) == 0) {
             int end = (int) Math.min((run + 1L) * RUN, dictionary.size());
-            prefetched = dictionary.prefetch(run * RUN, end);
+            dictionary.prefetch(run * RUN, end);
             dictionary.test(run * RUN, end, matcher, bits);
             done.set(run, 1);
         }

@@ -90,7 +90,7 @@ public final class RangeKernel {
     }
 
     /** Folds each eight words into one, in place. */
-    static void foldEights(long[] answers, int count) {
+    private static void foldEights(long[] answers, int count) {
         for (int i = 0; i < count; i++) {
             answers[i] = foldEight(answers, 8 * i, 1);
         }
@@ -129,6 +129,11 @@ public final class RangeKernel {
     /** Returns whether so few of a page's rows are faster tested one by one. */
     static boolean isSparse(Page page, int rows) {
         return rows * ROW_COST < page.width() * Layout.MASK_WORDS;
+    }
+
+    /** Returns the number of a mask's rows, if they are so few; and otherwise any number that is not. */
+    static int countIfSparse(Page page, long[] mask) {
+        return Masks.count(mask, Layout.unitsFor((long) page.width() * Layout.MASK_WORDS, ROW_COST));
     }
 
     /** Does the same for one range by reading only the rows that the mask still has, which is faster when few. */

@@ -4,6 +4,7 @@ import io.colql.internal.storage.ColumnData;
 import io.colql.internal.storage.Journaled;
 import io.colql.internal.storage.Scratch;
 import io.colql.internal.storage.Store;
+import io.colql.internal.util.Blackhole;
 import io.colql.internal.util.Hashing;
 import io.colql.internal.util.HeapSize;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
@@ -33,9 +34,6 @@ final class KeyTable implements Journaled {
     private int filled;
     /** No key that was ever added is higher. Only the writer uses it. */
     private long highestKey = Long.MIN_VALUE;
-
-    @SuppressWarnings("UnusedVariable") // It keeps the reads from being optimized away.
-    private long prefetched;
 
     private boolean published;
     /** Each slot written since the last commit and what it held, once readers can see this table. */
@@ -83,7 +81,7 @@ final class KeyTable implements Journaled {
         for (int i = from; i < to; i++) {
             mixed += slots[homes[i]];
         }
-        prefetched = mixed;
+        Blackhole.consume(mixed);
     }
 
     /** Enters a row under its key, unless another row holds that key; returns that row, or else -1. */

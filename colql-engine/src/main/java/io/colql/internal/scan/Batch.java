@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 public final class Batch {
     private static final int LISTED = -1;
 
+    private static final int SPARSEST_DENSE = 7;
+
     private final long[] mask = Masks.forPage();
     private int page = LISTED;
     private int size;
@@ -20,9 +22,6 @@ public final class Batch {
     private boolean rowsKnown = true;
     private long[] cells = LongArrays.EMPTY_ARRAY;
     private boolean[] nulls = new boolean[0];
-
-    @SuppressWarnings("UnusedVariable") // It keeps the reads from being optimized away.
-    private long prefetched;
 
     /** Returns the mask to fill before {@link #selectPage}. */
     long[] mask() {
@@ -64,16 +63,26 @@ public final class Batch {
         return size;
     }
 
+    /** Returns a column's page, unless the batch is a list. */
+    public @Nullable Page page(ColumnData column) {
+        return page == LISTED ? null : column.page(page);
+    }
+
     /** Returns a column's page if the batch is every row of it and none is null, for loops that read it in place. */
     public @Nullable Page wholePage(ColumnData column) {
-        Page data = densePage(column, 1);
-        return data != null && data.nulls() == null ? data : null;
+        return size == Layout.PAGE_ROWS ? densePage(column) : null;
+    }
+
+    /** Does the same if the batch has so many of a full page's rows that grouping all is faster than picking. */
+    public @Nullable Page densePage(ColumnData column) {
+        Page data = size >= Layout.PAGE_ROWS / SPARSEST_DENSE ? page(column) : null;
+        return data != null && data.nulls() == null && data.capacity() == Layout.PAGE_ROWS ? data : null;
     }
 
     /** Notes that a column's page is about to be read whole, as the next few then most likely will be. */
     public void readAhead(ColumnData column) {
         if (ColumnData.startsPrefetch(page)) {
-            prefetched = column.prefetch(page);
+            column.prefetch(page);
         }
     }
 
@@ -119,9 +128,11 @@ public final class Batch {
         return data.read(valuedRows(data), cells);
     }
 
-    /** Returns a column's page if the batch is a mask over it that has at least one row in {@code sparsest}. */
-    public @Nullable Page densePage(ColumnData column, int sparsest) {
-        return page == LISTED || size * sparsest < Layout.PAGE_ROWS ? null : column.page(page);
+    /** Returns the cells of all rows of a page, selected or not, in the buffer that {@link #cells} uses. */
+    public long[] allCells(Page data) {
+        cells = LongArrays.grow(cells, data.capacity(), 0);
+        data.readAll(cells);
+        return cells;
     }
 
     /** Returns the batch's mask without the rows that are null in its page of a column. It must not be changed. */

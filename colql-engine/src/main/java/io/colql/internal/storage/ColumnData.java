@@ -1,5 +1,6 @@
 package io.colql.internal.storage;
 
+import io.colql.internal.util.Blackhole;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -116,9 +117,9 @@ public final class ColumnData {
 
     /**
      * Brings what a scan reads of the next few pages into the cache. A page is too short for the processor to run ahead
-     * in by itself. The caller must keep the result, or the reads are optimized away.
+     * in by itself.
      */
-    public long prefetch(int fromPage) {
+    public void prefetch(int fromPage) {
         long[][] arrays = new long[PREFETCHED_PAGES][];
         int longest = 0;
         long mixed = 0;
@@ -134,7 +135,7 @@ public final class ColumnData {
                 mixed += words[word & (words.length - 1)];
             }
         }
-        return mixed;
+        Blackhole.consume(mixed);
     }
 
     /** Turns the first {@code count} cells into keys. */

@@ -1,5 +1,6 @@
 package io.colql.internal.storage;
 
+import io.colql.internal.util.Blackhole;
 import io.colql.internal.util.Hashing;
 import io.colql.internal.util.HeapSize;
 import java.util.Arrays;
@@ -82,8 +83,8 @@ public final class Dictionary implements Journaled {
         }
     }
 
-    /** Brings some values into the cache. The caller must keep the result, or the reads are optimized away. */
-    public long prefetch(int first, int end) {
+    /** Brings some values into the cache. */
+    public void prefetch(int first, int end) {
         long mixed = 0;
         for (int code = first; code < end; code += DictionaryBlock.SIZE) {
             mixed += block(code).bytes.length + block(code).end(code);
@@ -91,7 +92,7 @@ public final class Dictionary implements Journaled {
         for (int code = first; code < end; code += DictionaryBlock.SIZE) {
             mixed += block(code).prefetch();
         }
-        return mixed;
+        Blackhole.consume(mixed);
     }
 
     /** Compares by unsigned bytes, which for UTF-8 is by code point. */

@@ -71,6 +71,15 @@ public final class Masks {
         return count;
     }
 
+    /** Returns the same, or any number from {@code enough} on if there are so many, which is quicker to tell. */
+    public static int count(long[] mask, int enough) {
+        int count = 0;
+        for (int i = 0; i < mask.length && count < enough; i++) {
+            count += Long.bitCount(mask[i]);
+        }
+        return count;
+    }
+
     /** Writes {@code first} plus the position of each set bit to {@code out} from {@code at}, and returns the end. */
     public static int positions(long[] mask, int first, int[] out, int at) {
         for (int i = 0; i < mask.length; i++) {

@@ -134,7 +134,7 @@ public final class Page {
     /** Notes a range scan of this page, and returns its sketch once it has been scanned often enough to earn one. */
     public @Nullable Sketch sketchForScan() {
         Sketch made = sketch;
-        if (made == null && width == Long.SIZE && ++scans >= SCANS_BEFORE_SKETCH) {
+        if (made == null && words.length == Layout.PAGE_ROWS && ++scans >= SCANS_BEFORE_SKETCH) {
             made = Sketch.of(this);
             sketch = made;
         }
@@ -144,7 +144,7 @@ public final class Page {
     /** Returns the words that a scan of the whole page reads. */
     long[] scannedWords() {
         Sketch made = sketch;
-        return made == null ? words : made.codes().words;
+        return made == null ? words : made.codes();
     }
 
     public long cell(int offset) {
@@ -224,7 +224,7 @@ public final class Page {
 
     long bytes() {
         Sketch made = sketch;
-        long sketchBytes = made == null ? 0 : made.codes().bytes();
+        long sketchBytes = made == null ? 0 : made.bytes();
         long wordBytes = sharesWords() ? 0 : HeapSize.of(words);
         return words == EMPTY.words ? 0 : OBJECT_BYTES + wordBytes + HeapSize.of(nulls) + sketchBytes;
     }
