@@ -221,6 +221,8 @@ final class OrderWorkloads {
 
     void drop() {
         if (loaded != null) {
+            // A rebuild under way would keep the rows alive into the next measurement of the heap.
+            loaded.settle();
             loaded.close();
         }
         loaded = null;

@@ -187,6 +187,7 @@ final class Recorder {
 
     /** Takes one sample. A workload's figure is the median of its samples. */
     void add(Workload workload, Unit unit, double value) {
+        require(value >= 0, workload.id() + " not to be negative");
         samples.computeIfAbsent(workload, key -> new Samples(unit, new DoubleArrayList(), new ArrayList<>()))
                 .values()
                 .add(value);

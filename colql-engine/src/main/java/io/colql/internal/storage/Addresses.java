@@ -36,6 +36,9 @@ final class Addresses {
     /** From one page's frame to the next: 0 if they are all alike, so that only the first need be in the cache. */
     private final int stride;
 
+    /** Whether nearly all pages count up, so that cells are better worked out than read. */
+    private final boolean counting;
+
     /** How many of the words are not null. Only the writer uses it. */
     private int known;
 
@@ -44,6 +47,11 @@ final class Addresses {
         this.frames = frames;
         this.stride =
                 known > 0 && Arrays.equals(frames, 0, (known - 1) * FRAME, frames, FRAME, known * FRAME) ? 0 : FRAME;
+        int counted = 0;
+        for (long[] lanes : words) {
+            counted += Page.areCounting(lanes) ? 1 : 0;
+        }
+        this.counting = counted >= known - known / 4;
         this.known = known;
     }
 
@@ -100,11 +108,17 @@ final class Addresses {
 
     /**
      * The first of three steps that read the cells of some scattered rows into {@code out}, from {@code at} on. It
-     * finds the words to read.
+     * finds each one's page and word.
      */
     void locate(int[] rows, int from, int count, long[] out, int at) {
+        if (counting) {
+            return;
+        }
+        int width = (int) frames[WIDTH];
         for (int i = 0; i < count; i++) {
-            out[at + i] = wordOf(rows[from + i]);
+            int row = rows[from + i];
+            int word = stride == 0 ? Page.wordOf(width, Layout.offsetOf(row)) : wordOf(row);
+            out[at + i] = (long) Layout.pageOf(row) << Integer.SIZE | word;
         }
     }
 
@@ -112,14 +126,18 @@ final class Addresses {
      * Reads the words, and returns a bit for each row whose address is not known. This is a step of its own since the
      * fewer instructions there are between misses, the more are under way at once.
      */
-    long load(int[] rows, int from, int count, long[] out, int at) {
+    long load(int count, long[] out, int at) {
+        if (counting) {
+            return 0;
+        }
+        long[] @Nullable [] pages = words;
         long unknown = 0;
-        for (int i = 0; i < count; i++) {
-            long[] lanes = words[Layout.pageOf(rows[from + i])];
+        for (int i = at; i < at + count; i++) {
+            long[] lanes = pages[(int) (out[i] >>> Integer.SIZE)];
             if (lanes == null) {
-                unknown |= 1L << i;
+                unknown |= 1L << (i - at);
             } else {
-                out[at + i] = lanes[(int) out[at + i]];
+                out[i] = lanes[(int) out[i]];
             }
         }
         return unknown;
@@ -127,13 +145,32 @@ final class Addresses {
 
     /** Turns the words into cells. */
     void decode(Directory pages, long unknown, int[] rows, int from, int count, long[] out, int at) {
-        for (int i = 0; i < count; i++) {
-            out[at + i] = cellIn(out[at + i], rows[from + i]);
+        if (counting) {
+            for (int i = 0; i < count; i++) {
+                out[at + i] = countedCell(pages, rows[from + i]);
+            }
+        } else if (stride == 0 && frames[STEP] == 1) {
+            long base = frames[BASE];
+            int width = (int) frames[WIDTH];
+            for (int i = 0; i < count; i++) {
+                out[at + i] = base + Page.laneIn(out[at + i], width, rows[from + i]);
+            }
+        } else {
+            for (int i = 0; i < count; i++) {
+                out[at + i] = cellIn(out[at + i], rows[from + i]);
+            }
         }
         for (long rest = unknown; rest != 0; rest &= rest - 1) {
             int i = Long.numberOfTrailingZeros(rest);
             out[at + i] = cell(pages, rows[from + i]);
         }
+    }
+
+    private long countedCell(Directory pages, int row) {
+        int frame = Layout.pageOf(row) * stride;
+        return Page.areCounting(words[Layout.pageOf(row)])
+                ? frames[frame + BASE] + frames[frame + STEP] * Layout.offsetOf(row)
+                : cell(pages, row);
     }
 
     long bytes() {

@@ -100,7 +100,7 @@ public final class ColumnData {
         for (int from = 0; from < count; from += Addresses.MOST_ROWS) {
             int size = Math.min(count - from, Addresses.MOST_ROWS);
             addresses.locate(rows, from, size, out, from);
-            addresses.decode(pages, addresses.load(rows, from, size, out, from), rows, from, size, out, from);
+            addresses.decode(pages, addresses.load(size, out, from), rows, from, size, out, from);
         }
     }
 

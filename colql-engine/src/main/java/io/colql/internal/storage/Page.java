@@ -81,6 +81,11 @@ public final class Page {
         return words == other.words && base == other.base && step == other.step;
     }
 
+    /** Returns whether these are the shared words in which each row's lane is its offset. */
+    static boolean areCounting(long @Nullable [] words) {
+        return words == COUNTING;
+    }
+
     /** Returns whether other pages have the same words, which must then never be written. */
     boolean sharesWords() {
         return words == COUNTING || words == EMPTY.words;

@@ -112,7 +112,7 @@ public final class RowCells {
         }
         for (int i = 0; i < columns.length; i++) {
             if (columns[i] != knownColumn) {
-                unknown[i] = column(i).addresses().load(rows, next, size, cells, i * stride);
+                unknown[i] = column(i).addresses().load(size, cells, i * stride);
             }
         }
         for (int i = 0; i < columns.length; i++) {
