@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 public final class ColumnEditor {
     private static final long NO_CODE = -1;
 
-    /** Appends wait in runs of this many, which are packed in one loop. */
+    /** Appends wait in runs, up to the end of a group of this many, and are packed in one loop. */
     private static final int RUN = Long.SIZE;
 
     private final ColumnData original;
@@ -37,7 +37,7 @@ public final class ColumnEditor {
     /** Sets the cell of an existing row, or of the next one. */
     public void set(int row, long cell) {
         long[] cells = run;
-        if (row == rows && cells != null && open != null && Layout.pageOf(row) == openIndex && waiting < RUN) {
+        if (row == rows && cells != null && waiting > 0 && (row & (RUN - 1)) != 0) {
             cells[waiting++] = cell;
             rows++;
         } else {
@@ -48,8 +48,12 @@ public final class ColumnEditor {
     private void setNow(int row, long cell) {
         PageEditor page = open(row);
         if (row == rows) {
-            page.append(cell);
             run = run == null && rows - originalRows >= RUN ? new long[RUN] : run;
+            if (run == null) {
+                page.append(cell);
+            } else {
+                run[waiting++] = cell;
+            }
             rows++;
         } else {
             long code = codeAt(page, row);

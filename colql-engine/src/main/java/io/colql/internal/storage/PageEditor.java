@@ -56,23 +56,37 @@ final class PageEditor {
         rows++;
     }
 
-    /** Appends the first {@code count} cells, of which there are from 1 to 64. */
+    /** Appends the first {@code count} cells, of which there is at least one, and all in one group. */
     void appendAll(long[] cells, int count) {
-        makeRoom(rows + count - 1);
-        for (int i = 0; i < count; i++) {
-            include(cells[i]);
+        makeRoom(rows);
+        long lowest = cells[0];
+        long highest = cells[0];
+        for (int i = 1; i < count; i++) {
+            lowest = Math.min(lowest, cells[i]);
+            highest = Math.max(highest, cells[i]);
         }
-        long[] target = words;
-        int laneWidth = width;
-        long origin = base;
-        int first = rows;
-        for (int i = 0; i < count; i++) {
-            Page.setLane(target, laneWidth, first + i, cells[i] - origin);
+        include(lowest);
+        include(highest);
+        if (count == Long.SIZE) {
+            packGroup(cells, words, Page.wordOf(width, rows), width, base);
+        } else {
+            for (int i = 0; i < count; i++) {
+                Page.setLane(words, width, rows + i, cells[i] - base);
+            }
         }
         for (int i = 0; nulls != null && i < count; i++) {
-            Masks.clear(nulls, first + i);
+            Masks.clear(nulls, rows + i);
         }
         rows += count;
+    }
+
+    private static void packGroup(long[] cells, long[] words, int firstWord, int width, long base) {
+        for (int word = 0; word < width; word++) {
+            words[firstWord + word] = cells[word] - base;
+        }
+        for (int row = width; row < Long.SIZE; row++) {
+            words[firstWord + (row & (width - 1))] |= (cells[row] - base) << (row & -width);
+        }
     }
 
     void appendNull() {
