@@ -20,7 +20,7 @@ final class Sequences {
     private long[] firstKeys = LongArrays.EMPTY_ARRAY;
     private int[] firstRows = IntArrays.EMPTY_ARRAY;
 
-    /** The highest key that relies on a sequence. A new one must begin above it, or would take its row away. */
+    /** The highest key that relies on a sequence. A new one begins above it, so it takes no key's row away, and the first keys ascend. */
     private long highestKey = Long.MIN_VALUE;
 
     private int lastRow = -1;

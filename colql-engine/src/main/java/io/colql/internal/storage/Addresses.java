@@ -36,7 +36,7 @@ final class Addresses {
     /** From one page's frame to the next: 0 if they are all alike, so that only the first need be in the cache. */
     private final int stride;
 
-    /** Whether nearly all pages count up, so that cells are better worked out than read. */
+    /** Whether nearly all pages count up, so that {@link #decode} works cells out, and the steps before it do nothing. */
     private final boolean counting;
 
     /** How many of the words are not null. Only the writer uses it. */

@@ -6,6 +6,10 @@ import org.jspecify.annotations.Nullable;
 /** Makes the next state of one page: it copies arrays that readers can see, and repacks when a cell does not fit. */
 final class PageEditor {
     private final boolean growsByDoubling;
+
+    /** A step is looked for once, as the page fills: updates that break one could otherwise repack it every time. */
+    private final boolean wasFull;
+
     private long[] words;
     private int width;
     private long base;
@@ -17,8 +21,6 @@ final class PageEditor {
     private boolean wordsShared;
     private boolean nullsShared;
     private boolean edited;
-    /** Whether the lanes are as they were when the page was last searched for a step. */
-    private boolean settled;
 
     /**
      * Opens a page.
@@ -41,7 +43,7 @@ final class PageEditor {
         this.rows = rows;
         this.wordsShared = published.words() == words || page.sharesWords();
         this.nullsShared = published.nulls() == nulls;
-        this.settled = rows == Layout.PAGE_ROWS;
+        this.wasFull = rows == Layout.PAGE_ROWS;
         this.growsByDoubling = first;
     }
 
@@ -135,7 +137,7 @@ final class PageEditor {
 
     Page toPage() {
         Page page = new Page(words, width, base, step, min, max, nulls);
-        return rows == Layout.PAGE_ROWS ? (settled ? page : Steps.narrow(page)).sharingWords() : page;
+        return rows == Layout.PAGE_ROWS ? (wasFull ? page : Steps.narrow(page)).sharingWords() : page;
     }
 
     long cell(int offset) {
@@ -197,7 +199,6 @@ final class PageEditor {
         width = newWidth;
         base = newBase;
         step = 1;
-        settled = false;
         wordsShared = false;
     }
 

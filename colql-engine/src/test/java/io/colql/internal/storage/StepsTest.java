@@ -48,14 +48,13 @@ class StepsTest {
     @CsvSource({
         "1000000, 1000000, 4",
         "15000000, 1000000, 4",
-        "16000000, 1000000, 8",
-        "-1000000, 1000000, 4",
-        "1500000, 500000, 8",
-        "1500001, 1, 32",
+        "16000000, 1, 32",
+        "-1000000, 1, 32",
+        "1500000, 1, 32",
         "9223372036854775807, 1, 64",
         "-9223372036854775808, 1, 64"
     })
-    void anUpdateKeepsTheStepOrFindsTheNext(long cell, long step, int width) {
+    void anUpdateKeepsTheStepOrGivesItUp(long cell, long step, int width) {
         long[] cells = LongStream.range(0, Layout.PAGE_ROWS)
                 .map(row -> row % 10 * 1_000_000)
                 .toArray();
