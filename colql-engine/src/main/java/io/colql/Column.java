@@ -90,7 +90,8 @@ public sealed class Column<T, V> extends ColumnRef<T, V> permits NumberColumn, T
 
     /**
      * Replaces each of the column's values, in an update, with a function of it. A null stays null, and the function
-     * never sees one. This is much faster than a function of the whole row.
+     * never sees one. Unlike a function of the whole row, this reads no other column, unless the record's constructor
+     * has checks to make.
      */
     public final Assignment<T> map(Function<? super V, ? extends @Nullable V> function) {
         return Assignment.mapping(id, function);

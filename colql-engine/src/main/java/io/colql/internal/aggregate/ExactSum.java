@@ -72,6 +72,7 @@ final class ExactSum extends ValueAccumulator {
             }
         }
         highs[0] += high;
+        // The low halves are what the high ones leave of the whole sum, however often that wrapped.
         lows[0] += wrapped - (high << Integer.SIZE);
     }
 

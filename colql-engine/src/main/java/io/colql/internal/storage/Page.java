@@ -1,6 +1,7 @@
 package io.colql.internal.storage;
 
 import io.colql.internal.util.HeapSize;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -70,7 +71,9 @@ public final class Page {
         boolean counts = nulls == null
                 && min <= Long.MAX_VALUE - laneMask(COUNTING_WIDTH)
                 && laneAtMost(max) - laneAtMost(min) == Layout.PAGE_ROWS - 1;
-        for (int offset = 0; counts && offset < Layout.PAGE_ROWS; offset++) {
+        // A page that was restored or given a step has the very same words, which is much quicker to tell.
+        boolean same = counts && base == min && Arrays.equals(words, COUNTING);
+        for (int offset = 0; counts && !same && offset < Layout.PAGE_ROWS; offset++) {
             counts = cell(offset) == min + offset * step;
         }
         return counts ? new Page(COUNTING, COUNTING_WIDTH, min, step, min, max, null) : this;

@@ -88,6 +88,7 @@ public final class RowCells {
         }
     }
 
+    /** The first loop is short enough for all its cache misses to overlap. */
     private void readRow() {
         for (int i = 0; i < columns.length; i++) {
             cells[i * stride] = column(i).addresses().prefetch(row);
