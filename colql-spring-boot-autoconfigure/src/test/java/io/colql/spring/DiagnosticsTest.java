@@ -82,7 +82,9 @@ class DiagnosticsTest {
             assertThat(table.columns().stream()
                             .mapToLong(Descriptors.Column::bytes)
                             .sum())
-                    .isBetween(20_000L * 8, table.memory().dataBytes());
+                    .isGreaterThan(20_000L)
+                    .isBetween(
+                            table.memory().dataBytes() * 9 / 10, table.memory().dataBytes());
             assertThat(context.getBean(ColqlEndpoint.class).tables().scheduler().decisions())
                     .containsEntry(SchedulerDecision.SCHEDULED, 1L);
         });
