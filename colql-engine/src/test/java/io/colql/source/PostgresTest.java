@@ -27,7 +27,7 @@ class PostgresTest extends JdbcContract {
     static final String URL = "colql.postgres.url";
 
     private static final int ROWS = 5_000_000;
-    private static final long HEAP_BYTES = 160L << 20;
+    private static final long HEAP_BYTES = 118L << 20;
 
     record Order(
             long id, int customerId, Instant placedAt, double amount, byte quantity, String country, boolean paid) {}
