@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * <p>The message may quote the offending value. Where values must not be shown, use {@link #code()}, {@link #table()}
  * and {@link #column()}.
  */
-public final class ColqlException extends RuntimeException {
+public class ColqlException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
     private final ErrorCode code;
@@ -32,22 +32,22 @@ public final class ColqlException extends RuntimeException {
     }
 
     /** Returns the kind of failure. */
-    public ErrorCode code() {
+    public final ErrorCode code() {
         return code;
     }
 
     /** Returns the name of the table concerned, if there is one. */
-    public @Nullable String table() {
+    public final @Nullable String table() {
         return table;
     }
 
     /** Returns the name of the column concerned, if there is one. */
-    public @Nullable String column() {
+    public final @Nullable String column() {
         return column;
     }
 
     /** Returns the message without its code, table and column. */
-    public String detail() {
+    public final String detail() {
         return detail;
     }
 

@@ -2,7 +2,6 @@ package io.colql.internal.load;
 
 import io.colql.ColTable;
 import io.colql.ColqlException;
-import io.colql.ErrorCode;
 import io.colql.internal.table.RowSink;
 import io.colql.internal.table.TableAccess;
 import org.jspecify.annotations.Nullable;
@@ -23,11 +22,7 @@ public final class Load {
         Progress progress = new Progress(source.name(), settings.progress());
         source.read(table.name(), table.schema(), sink, progress);
         progress.report();
-        if (progress.rows() < settings.minRows()) {
-            String detail = source.name() + " gave " + progress.rows() + " rows, and minRows asks for at least "
-                    + settings.minRows();
-            throw new ColqlException(ErrorCode.INVALID_SOURCE, table.name(), null, detail, null);
-        }
+        TooFewRowsException.check(table.name(), source.name(), progress.rows(), settings.minRows());
     }
 
     /** Returns a refusal with its place in the source, and its table and column where they are known. */
