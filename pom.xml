@@ -129,6 +129,8 @@
             <execution>
               <id>default-testCompile</id>
               <configuration>
+                <!-- Tests and benchmarks stay on the class path. ModulePathTest covers the module path. -->
+                <useModulePath>false</useModulePath>
                 <compilerArgs combine.children="append">
                   <arg>${lint.test}</arg>
                 </compilerArgs>
@@ -140,6 +142,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
+            <useModulePath>false</useModulePath>
             <excludedGroups>${colql.excludedTags}</excludedGroups>
             <systemPropertyVariables>
               <colql.testdata>${colql.testdata}</colql.testdata>

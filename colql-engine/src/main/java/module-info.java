@@ -1,0 +1,17 @@
+/**
+ * The ColQL engine. An application opens the packages of its records and their method references to this module.
+ *
+ * <p>The module is open so that the starter reaches the internals at run time, wherever a build tool puts it: a
+ * qualified export would not reach the class path. Applications can compile against the exported packages only.
+ */
+@SuppressWarnings("requires-automatic") // fastutil has no descriptor, but its manifest fixes its name.
+open module io.colql {
+    requires transitive java.sql;
+    requires de.siegmar.fastcsv;
+    requires it.unimi.dsi.fastutil.core;
+    requires static transitive org.jspecify;
+
+    exports io.colql;
+    exports io.colql.source;
+    exports io.colql.testing;
+}
