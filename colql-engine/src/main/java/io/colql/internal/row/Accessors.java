@@ -24,29 +24,23 @@ public final class Accessors {
     private Accessors() {}
 
     public static ColumnName resolve(Serializable accessor) {
-        AtomicReference<ColumnName> resolved =
-                RESOLVED.get(Arguments.present(accessor, "accessor").getClass());
-        ColumnName name = resolved.get();
-        if (name == null) {
-            name = inspect(accessor);
-            resolved.set(name);
+        ColumnName known =
+                RESOLVED.get(Arguments.present(accessor, "accessor").getClass()).get();
+        if (known != null) {
+            return known;
         }
-        return name;
-    }
-
-    private static ColumnName inspect(Serializable accessor) {
         try {
-            Method writeReplace = accessor.getClass().getDeclaredMethod("writeReplace");
-            writeReplace.setAccessible(true);
-            if (writeReplace.invoke(accessor) instanceof SerializedLambda lambda && lambda.getCapturedArgCount() == 0) {
-                // The parameter's type, not the method's owner: an accessor may implement an interface's method.
-                MethodType type = MethodType.fromMethodDescriptorString(
-                        lambda.getInstantiatedMethodType(), accessor.getClass().getClassLoader());
-                Class<?> owner = type.parameterType(0);
-                String name = lambda.getImplMethodName();
-                if (lambda.getImplMethodSignature().startsWith("()") && hasComponent(owner, name)) {
-                    return new ColumnName(name.intern(), owner);
-                }
+            // One Kotlin wrapper class may serve many references, so it is the reference that is remembered.
+            Object kotlin = KotlinReferences.wrappedBy(accessor);
+            AtomicReference<ColumnName> resolved = RESOLVED.get((kotlin != null ? kotlin : accessor).getClass());
+            ColumnName name = resolved.get();
+            if (name != null) {
+                return name;
+            }
+            name = kotlin != null ? KotlinReferences.memberOf(kotlin) : memberOf(accessor);
+            if (name != null && isComponent(name)) {
+                resolved.set(name);
+                return name;
             }
         } catch (ReflectiveOperationException | RuntimeException e) {
             throw notAnAccessor(e);
@@ -54,10 +48,29 @@ public final class Accessors {
         throw notAnAccessor(null);
     }
 
-    private static boolean hasComponent(Class<?> owner, String name) {
-        return owner.isRecord()
+    /** Returns the method without parameters that a method reference calls, or null if it does anything else. */
+    private static @Nullable ColumnName memberOf(Serializable accessor) throws ReflectiveOperationException {
+        Method writeReplace = accessor.getClass().getDeclaredMethod("writeReplace");
+        writeReplace.setAccessible(true);
+        if (!(writeReplace.invoke(accessor) instanceof SerializedLambda lambda) || lambda.getCapturedArgCount() > 0) {
+            return null;
+        }
+        ClassLoader loader = accessor.getClass().getClassLoader();
+        // The parameter's type, not the method's owner: an accessor may implement an interface's method.
+        Class<?> owner = MethodType.fromMethodDescriptorString(lambda.getInstantiatedMethodType(), loader)
+                .parameterType(0);
+        String name = lambda.getImplMethodSignature().startsWith("()")
+                ? lambda.getImplMethodName()
+                : KotlinReferences.adaptedBy(lambda, loader);
+        return name == null ? null : new ColumnName(name.intern(), owner);
+    }
+
+    private static boolean isComponent(ColumnName member) {
+        Class<?> owner = member.owner();
+        return owner != null
+                && owner.isRecord()
                 && Arrays.stream(owner.getRecordComponents())
-                        .anyMatch(component -> component.getName().equals(name));
+                        .anyMatch(component -> component.getName().equals(member.name()));
     }
 
     private static ColqlException notAnAccessor(@Nullable Throwable cause) {
