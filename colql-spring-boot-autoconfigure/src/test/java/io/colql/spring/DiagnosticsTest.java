@@ -26,10 +26,13 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.binder.MeterBinder;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.boot.actuate.health.Status;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.boot.test.system.CapturedOutput;
@@ -247,6 +250,29 @@ class DiagnosticsTest {
                 .run(context -> assertThat(context)
                         .doesNotHaveBean("colqlHealthIndicator")
                         .doesNotHaveBean(ColqlEndpoint.class));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"off,false", "no,false", "0,false", "FALSE,false", "on,true", "Yes,true", "1,true"})
+    void theSwitchesTakeEveryWordThatBootTakesForABoolean(String word, boolean on) {
+        for (String key : List.of("management.health.colql", "management.health.defaults", "colql")) {
+            Contexts.BARE
+                    .withPropertyValues(key + ".enabled=" + word)
+                    .run(context -> assertThat(context.containsBean("colqlHealthIndicator"))
+                            .as(key)
+                            .isEqualTo(on));
+        }
+    }
+
+    @Test
+    void theIndicatorsOwnSwitchWinsAndIsNeverEvaluated() {
+        Contexts.BARE
+                .withPropertyValues("management.health.defaults.enabled=off", "management.health.colql.enabled=on")
+                .run(context -> assertThat(context).hasBean("colqlHealthIndicator"));
+        Contexts.BARE
+                .withPropertyValues("management.health.colql.enabled=1 == 1")
+                .run(context ->
+                        assertThat(Contexts.failureReport(context)).contains("management.health.colql.enabled"));
     }
 
     /** Returns the sum of the first figure of the orders' matching meters; a timer's is its count. */

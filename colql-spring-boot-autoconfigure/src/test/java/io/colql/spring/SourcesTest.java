@@ -11,22 +11,30 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.colql.ColTable;
 import io.colql.Row;
+import io.colql.spring.shop.Customer;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import javax.sql.DataSource;
+import org.flywaydb.core.api.configuration.FluentConfiguration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.autoconfigure.flyway.FlywayAutoConfiguration;
+import org.springframework.boot.autoconfigure.flyway.FlywayConfigurationCustomizer;
 import org.springframework.boot.autoconfigure.jdbc.DataSourceAutoConfiguration;
 import org.springframework.boot.autoconfigure.liquibase.LiquibaseAutoConfiguration;
 import org.springframework.boot.autoconfigure.sql.init.SqlInitializationAutoConfiguration;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.context.annotation.Bean;
+import org.springframework.jdbc.core.DataClassRowMapper;
+import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 
 class SourcesTest {
@@ -156,6 +164,50 @@ class SourcesTest {
             assertThat(customerNames(context)).containsExactly("Ada", "Grace");
             assertThat(table(context, Row.class).size()).isEqualTo(2);
         });
+    }
+
+    static class DatabaseFeed {
+        @Bean
+        Supplier<List<Customer>> feed(DataSource database) {
+            // A JdbcTemplate of its own, since Boot makes only such beans wait for the scripts.
+            return () -> new JdbcTemplate(database)
+                    .query("select * from customers order by id", new DataClassRowMapper<>(Customer.class));
+        }
+    }
+
+    @Test
+    void aBeanIsAskedAfterTheDatabaseIsSetUp() {
+        SHOP.withBean(FirstBean.class)
+                .withUserConfiguration(DatabaseFeed.class)
+                .withConfiguration(AutoConfigurations.of(
+                        DataSourceAutoConfiguration.class, SqlInitializationAutoConfiguration.class))
+                .withPropertyValues(
+                        "spring.sql.init.data-locations=classpath:db/migration/V1__customers.sql",
+                        "colql.tables.customers.source.bean=feed")
+                .run(context -> assertThat(customerNames(context)).containsExactly("Ada", "Grace"));
+    }
+
+    record MigrationThatNeedsATable(ColTable<Customer> customers) implements FlywayConfigurationCustomizer {
+        @Override
+        public void customize(FluentConfiguration flyway) {
+            assertThat(customers.size()).isEqualTo(1);
+        }
+    }
+
+    @Test
+    void butNotWhereThatSetUpNeedsTheTable() {
+        SHOP.withBean(FirstBean.class)
+                .withBean(MigrationThatNeedsATable.class)
+                .withBean("feed", Supplier.class, () -> () -> List.of(new Customer(3, "Edsger")))
+                .withConfiguration(
+                        AutoConfigurations.of(DataSourceAutoConfiguration.class, FlywayAutoConfiguration.class))
+                .withPropertyValues(
+                        "colql.tables.customers.source.bean=feed",
+                        "colql.tables.ids.source.query=select id from customers")
+                .run(context -> {
+                    assertThat(customerNames(context)).containsExactly("Edsger");
+                    assertThat(table(context, Row.class).size()).isEqualTo(2);
+                });
     }
 
     @Test

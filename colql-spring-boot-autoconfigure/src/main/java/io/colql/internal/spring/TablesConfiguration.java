@@ -6,14 +6,18 @@ import io.colql.internal.spring.loading.Background;
 import io.colql.internal.spring.loading.SourceResolver;
 import io.colql.internal.spring.loading.TableLoader;
 import io.colql.internal.spring.tables.DefaultColTableFactory;
+import io.colql.internal.spring.tables.EagerTableInjection;
 import io.colql.internal.spring.tables.LastSnapshots;
+import io.colql.internal.spring.tables.ListenerBeans;
 import io.colql.internal.spring.tables.RebuildExecutor;
 import io.colql.internal.spring.tables.TableBeanRegistrar;
 import io.colql.internal.spring.tables.TableLifecycle;
 import io.colql.internal.spring.tables.TableRegistry;
+import io.colql.spring.ColTableBuilderCustomizer;
 import java.util.concurrent.Executor;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.annotation.Qualifier;
+import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
@@ -86,7 +90,7 @@ public final class TablesConfiguration {
         return new Background(executor);
     }
 
-    @Bean
+    @Bean(SourceResolver.DatabaseReady.BEAN_NAME)
     @Lazy
     @DependsOnDatabaseInitialization
     SourceResolver.DatabaseReady colqlDatabaseReady() {
@@ -116,9 +120,20 @@ public final class TablesConfiguration {
         return new TableRegistry(beans, settings);
     }
 
+    @Bean
+    static BeanFactoryPostProcessor colqlEagerTableInjection() {
+        return EagerTableInjection::install;
+    }
+
+    @Bean
+    ListenerBeans colqlListenerBeans(ConfigurableListableBeanFactory beans) {
+        return new ListenerBeans(beans);
+    }
+
     @Bean(DefaultColTableFactory.BEAN_NAME)
     DefaultColTableFactory colqlTableFactory(
             ApplicationContext context,
+            ListenerBeans listeners,
             ColqlSettings settings,
             RebuildExecutor executor,
             Background background,
@@ -127,6 +142,12 @@ public final class TablesConfiguration {
         // A web context would look for a location without a prefix among its web resources.
         ResourceLoader resources = ApplicationResourceLoader.get(context.getClassLoader());
         TableLoader loader = new TableLoader(new SourceResolver(beans, resources), background);
-        return new DefaultColTableFactory(beans, settings, executor, loader, registry);
+        return new DefaultColTableFactory(
+                listeners,
+                beans.getBeanProvider(ColTableBuilderCustomizer.class),
+                settings,
+                executor,
+                loader,
+                registry);
     }
 }

@@ -2,9 +2,10 @@ package io.colql.spring.autoconfigure;
 
 import io.colql.internal.spring.TablesConfiguration;
 import io.colql.internal.spring.actuator.ActuatorConfiguration;
+import io.colql.internal.spring.config.OnColqlEnabled;
 import io.colql.internal.spring.console.ConsoleConfiguration;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
-import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
+import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Import;
 
 /**
@@ -12,7 +13,7 @@ import org.springframework.context.annotation.Import;
  * Only its name is API: for {@code @AutoConfiguration(after = ...)}, exclusions and context runners.
  */
 @AutoConfiguration
-@ConditionalOnBooleanProperty(name = "colql.enabled", matchIfMissing = true)
+@Conditional(OnColqlEnabled.class)
 @Import({TablesConfiguration.class, ActuatorConfiguration.class, ConsoleConfiguration.class})
 public final class ColqlAutoConfiguration {
     ColqlAutoConfiguration() {}

@@ -9,19 +9,15 @@ import org.springframework.boot.actuate.autoconfigure.endpoint.expose.EndpointEx
 import org.springframework.boot.actuate.health.Health;
 import org.springframework.boot.actuate.health.HealthIndicator;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
-import org.springframework.boot.autoconfigure.condition.ConditionalOnExpression;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Configuration;
 
 /** The endpoint, health and meters, each where its library is present. */
 @Configuration(proxyBeanMethods = false)
 public final class ActuatorConfiguration {
     private static final String HEALTH_INDICATOR = "colqlHealthIndicator";
-
-    /** What {@code ConditionalOnEnabledHealthIndicator} checks; Boot 4 moved that annotation. */
-    private static final String HEALTH_ENABLED =
-            "${management.health.colql.enabled:${management.health.defaults.enabled:true}}";
 
     ActuatorConfiguration() {}
 
@@ -48,7 +44,7 @@ public final class ActuatorConfiguration {
 
     @Configuration(proxyBeanMethods = false)
     @ConditionalOnClass(name = "org.springframework.boot.actuate.health.HealthIndicator")
-    @ConditionalOnExpression(HEALTH_ENABLED)
+    @Conditional(OnHealthEnabled.class)
     static class Boot3HealthConfiguration {
         @Bean(HEALTH_INDICATOR)
         @ConditionalOnMissingBean(name = HEALTH_INDICATOR)
@@ -64,7 +60,7 @@ public final class ActuatorConfiguration {
 
     @Configuration(proxyBeanMethods = false)
     @ConditionalOnClass(name = "org.springframework.boot.health.contributor.HealthIndicator")
-    @ConditionalOnExpression(HEALTH_ENABLED)
+    @Conditional(OnHealthEnabled.class)
     static class Boot4HealthConfiguration {
         @Bean(HEALTH_INDICATOR)
         @ConditionalOnMissingBean(name = HEALTH_INDICATOR)

@@ -42,6 +42,7 @@ final class TableMeters {
     private final MeterRegistry registry;
     private final ManagedTable managed;
     private final ColTable<?> table;
+    private final ScrapeDiagnostics diagnostics;
     private final Tags tags;
     private final Map<String, List<Meter>> byIndex = new ConcurrentHashMap<>();
 
@@ -49,6 +50,7 @@ final class TableMeters {
         this.registry = registry;
         this.managed = managed;
         this.table = managed.table();
+        this.diagnostics = new ScrapeDiagnostics(table, registry.config().clock());
         this.tags = Tags.of("table", table.name());
     }
 
@@ -67,14 +69,14 @@ final class TableMeters {
                     "colql.query.fallbacks",
                     "Queries that could not rely on the index that they wanted alone",
                     tagged(tags, "reason", reason),
-                    () -> table.diagnostics().fallbacks().getOrDefault(reason, 0L));
+                    diagnostics.meter(now -> now.fallbacks().getOrDefault(reason, 0L)));
         }
         for (SchedulerDecision decision : EnumSet.complementOf(EnumSet.of(SchedulerDecision.NONE))) {
             counter(
                     "colql.scheduler.decisions",
                     "Decisions about indexes that were not fresh",
                     tagged(tags, "decision", decision),
-                    () -> table.diagnostics().decisions().getOrDefault(decision, 0L));
+                    diagnostics.meter(now -> now.decisions().getOrDefault(decision, 0L)));
         }
         if (managed.monitor() != null) {
             register(managed.monitor());
@@ -97,6 +99,7 @@ final class TableMeters {
         }
         counter("colql.query.slow", "Queries that reached the slow-query threshold", tags, monitor::slowQueryCount);
         monitor.follow(event -> {
+            diagnostics.expire();
             if (event.type() == IndexEvent.Type.CREATED) {
                 addIndex(event.index());
             } else if (event.type() == IndexEvent.Type.DROPPED) {
@@ -180,7 +183,8 @@ final class TableMeters {
     }
 
     private DoubleSupplier read(String index, ToDoubleFunction<IndexDiagnostics> figure) {
-        return () -> table.diagnostics().index(index).map(figure::applyAsDouble).orElse(0.0);
+        return diagnostics.meter(
+                now -> now.index(index).map(figure::applyAsDouble).orElse(0.0));
     }
 
     private void memory(String area, ToDoubleFunction<TableDiagnostics> bytes) {
@@ -189,7 +193,7 @@ final class TableMeters {
                 "Heap that the table takes",
                 BaseUnits.BYTES,
                 tags.and("area", area),
-                () -> bytes.applyAsDouble(table.diagnostics()));
+                diagnostics.meter(bytes));
     }
 
     private Meter gauge(String name, String description, @Nullable String unit, Tags own, DoubleSupplier value) {

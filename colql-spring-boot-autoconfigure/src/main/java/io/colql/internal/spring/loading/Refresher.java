@@ -1,8 +1,7 @@
 package io.colql.internal.spring.loading;
 
 import io.colql.ColTable;
-import io.colql.ColqlException;
-import io.colql.ErrorCode;
+import io.colql.internal.load.TooFewRowsException;
 import io.colql.internal.spring.config.SourceProperties;
 import io.colql.internal.spring.monitor.Failures;
 import java.time.Duration;
@@ -89,7 +88,7 @@ public final class Refresher {
             return run.amount();
         } catch (RuntimeException | Error e) {
             if (!loads.isStopped()) {
-                recordFailure(e, required);
+                recordFailure(e);
             }
             throw e;
         } finally {
@@ -97,12 +96,11 @@ public final class Refresher {
         }
     }
 
-    private void recordFailure(Throwable failure, long required) {
-        boolean tooFew = failure instanceof ColqlException e
-                && e.code() == ErrorCode.INVALID_SOURCE
-                && e.detail().contains("at least " + required);
-        String why = Failures.describe(failure)
-                + (tooFew ? " (" + rowsRead + " rows read, of at least " + required + " required)" : "");
+    private void recordFailure(Throwable failure) {
+        String why = Failures.describe(failure);
+        if (failure instanceof TooFewRowsException e) {
+            why += " (" + e.rows() + " rows read, of at least " + e.minRows() + " required)";
+        }
         runs = runs.failed(why);
         log.warn("Table '" + table.name() + "' could not be loaded, and keeps its " + table.size() + " rows: " + why
                 + ". The logger io.colql.source at TRACE gives the whole error, which may quote rows.");

@@ -6,13 +6,15 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.nio.channels.FileChannel;
-import java.nio.file.AccessDeniedException;
+import java.nio.channels.AsynchronousFileChannel;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
@@ -20,15 +22,22 @@ import java.util.regex.Pattern;
 /** A file that is replaced whole or not at all, even if the process or the machine stops in the middle. */
 final class SnapshotFile {
     private static final int BUFFER_BYTES = 1 << 16;
+    private static final Path MOUNTS = Path.of("/proc/self/mountinfo");
+    private static final int MOUNT_POINT_FIELD = 4;
 
     private final Path path;
     private final Path folder;
     private final String name;
+    /** The folder, and those above it that gained an entry when it was created. */
+    private final List<Path> foldersToSync = new ArrayList<>();
 
     private SnapshotFile(Path path) {
         this.path = path;
         this.folder = Objects.requireNonNull(path.getParent());
         this.name = String.valueOf(path.getFileName());
+        for (Path next = folder; next != null; next = Files.isDirectory(next) ? null : next.getParent()) {
+            foldersToSync.add(next);
+        }
     }
 
     /** Makes sure now, and not at shutdown, that the file can be written, and removes what a killed writer left. */
@@ -37,14 +46,37 @@ final class SnapshotFile {
             throw new IOException(given + " is a directory");
         }
         SnapshotFile file = new SnapshotFile(target(given.toAbsolutePath()));
+        file.requireReplaceable();
         if (!Files.isDirectory(file.folder)) {
             Files.createDirectories(file.folder);
         }
-        if (!Files.isWritable(file.folder)) {
-            throw new AccessDeniedException(file.folder.toString());
-        }
         file.deleteTemporaryFiles();
+        Files.delete(file.createTemporaryFile());
         return file;
+    }
+
+    private void requireReplaceable() throws IOException {
+        if (Files.exists(path) && !Files.isRegularFile(path)) {
+            throw new IOException(path + " is not a regular file");
+        }
+        if (isMountPoint(path)) {
+            throw new IOException(path + " is mounted as a single file, which cannot be replaced; mount its folder");
+        }
+    }
+
+    /** Asks Linux, since a file that is mounted from the folder's own disk looks like any other. See proc(5). */
+    private static boolean isMountPoint(Path path) throws IOException {
+        if (!Files.isReadable(MOUNTS)) {
+            return false;
+        }
+        String escaped = path.toString()
+                .replace("\\", "\\134")
+                .replace(" ", "\\040")
+                .replace("\t", "\\011")
+                .replace("\n", "\\012");
+        return new String(Files.readAllBytes(MOUNTS), StandardCharsets.UTF_8)
+                .lines()
+                .anyMatch(mount -> mount.split(" ", -1)[MOUNT_POINT_FIELD].equals(escaped));
     }
 
     /** Renaming onto a link would replace the link, so it is followed, even to a file that is not there yet. */
@@ -74,9 +106,9 @@ final class SnapshotFile {
         return new BufferedInputStream(Files.newInputStream(path), BUFFER_BYTES);
     }
 
-    /** Writes a temporary file, forces it to the disk and renames it. Returns its size. */
+    /** Writes a temporary file, renames it, and forces both to the disk. Returns its size. */
     long replace(Consumer<OutputStream> content) throws IOException {
-        Path temporary = Files.createTempFile(folder, name + ".", ".tmp");
+        Path temporary = createTemporaryFile();
         try {
             try (FileOutputStream file = new FileOutputStream(temporary.toFile())) {
                 OutputStream out = new BufferedOutputStream(file, BUFFER_BYTES);
@@ -86,7 +118,7 @@ final class SnapshotFile {
             }
             long size = Files.size(temporary);
             Files.move(temporary, path, StandardCopyOption.ATOMIC_MOVE);
-            syncFolder();
+            syncFolders();
             return size;
         } finally {
             Files.deleteIfExists(temporary);
@@ -99,12 +131,32 @@ final class SnapshotFile {
         return Files.move(path, kept, StandardCopyOption.ATOMIC_MOVE);
     }
 
-    private void syncFolder() {
-        try (FileChannel channel = FileChannel.open(folder)) {
-            channel.force(true);
-        } catch (IOException ignored) {
-            // Windows cannot open a folder. Without this a crash may undo the rename, which leaves the older file.
+    /** Without this a crash may undo the rename. Windows cannot open a folder. */
+    private void syncFolders() throws IOException {
+        if (!folder.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+            return;
         }
+        for (Path changed : foldersToSync) {
+            // Unlike a FileChannel, this one is not closed by the interrupt that comes with a shutdown.
+            try (AsynchronousFileChannel channel = AsynchronousFileChannel.open(changed)) {
+                channel.force(true);
+            } catch (IOException e) {
+                throw new FolderNotSyncedException(changed, e);
+            }
+        }
+    }
+
+    /** The new file is in place, but may not outlast a crash. Health and the log show this class's name. */
+    private static final class FolderNotSyncedException extends IOException {
+        private static final long serialVersionUID = 1L;
+
+        FolderNotSyncedException(Path folder, IOException cause) {
+            super("cannot force " + folder + " to the disk, so a crash may bring back the previous file", cause);
+        }
+    }
+
+    private Path createTemporaryFile() throws IOException {
+        return Files.createTempFile(folder, name + ".", ".tmp");
     }
 
     private void deleteTemporaryFiles() throws IOException {

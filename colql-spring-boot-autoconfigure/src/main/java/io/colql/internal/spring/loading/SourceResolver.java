@@ -2,6 +2,7 @@ package io.colql.internal.spring.loading;
 
 import io.colql.ColqlException;
 import io.colql.ColumnType;
+import io.colql.internal.spring.config.BeanCycles;
 import io.colql.internal.spring.config.SourceProperties;
 import io.colql.internal.spring.config.TableSettings;
 import io.colql.source.Csv;
@@ -23,8 +24,10 @@ public final class SourceResolver {
     private final BeanFactory beans;
     private final ResourceLoader resources;
 
-    /** A lazy bean that depends on Flyway, Liquibase and {@code schema.sql}: getting it makes them run. */
+    /** A lazy bean that depends on Flyway, Liquibase and the SQL scripts: getting it makes them run. */
     public static final class DatabaseReady {
+        public static final String BEAN_NAME = "colqlDatabaseReady";
+
         public DatabaseReady() {}
     }
 
@@ -35,6 +38,8 @@ public final class SourceResolver {
 
     TableSource resolve(TableSettings table, SourceProperties properties) {
         if (properties.bean() != null) {
+            // The bean may read the database. If the database's set-up needs this table, that order stands.
+            BeanCycles.tryToCreate(beans, DatabaseReady.BEAN_NAME);
             return new SupplierSource(bean(table, "source.bean", properties.bean(), Supplier.class));
         }
         try {

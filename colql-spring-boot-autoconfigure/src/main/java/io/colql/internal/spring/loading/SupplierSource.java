@@ -5,6 +5,7 @@ import io.colql.ColqlException;
 import io.colql.ErrorCode;
 import io.colql.Row;
 import io.colql.Schema;
+import io.colql.internal.load.TooFewRowsException;
 import java.util.Iterator;
 import java.util.Map;
 import java.util.function.LongConsumer;
@@ -51,9 +52,7 @@ record SupplierSource(Supplier<?> supplier) implements TableSource {
                     return true;
                 }
                 progress.accept(count);
-                if (count < minRows) {
-                    throw refusal(ErrorCode.INVALID_SOURCE, table, "at least " + minRows + " rows", "" + count);
-                }
+                TooFewRowsException.check(table.name(), "the bean", count, minRows);
                 return false;
             }
 

@@ -3,8 +3,6 @@ package io.colql.internal.spring.tables;
 import io.colql.ColTable;
 import io.colql.ColqlException;
 import io.colql.ErrorCode;
-import io.colql.IndexListener;
-import io.colql.QueryListener;
 import io.colql.Row;
 import io.colql.Schema;
 import io.colql.internal.spring.config.ColqlSettings;
@@ -17,25 +15,28 @@ import io.colql.spring.ColTableBuilderCustomizer;
 import io.colql.spring.ColTableFactory;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import org.springframework.beans.factory.BeanFactory;
+import org.springframework.beans.factory.ObjectProvider;
 
 /** Builds, fills and registers every table, however it was declared. */
 public final class DefaultColTableFactory implements ColTableFactory {
     public static final String BEAN_NAME = "colqlTableFactory";
 
-    private final BeanFactory beans;
+    private final ListenerBeans listeners;
+    private final ObjectProvider<ColTableBuilderCustomizer> customizers;
     private final ColqlSettings settings;
     private final RebuildExecutor executor;
     private final TableLoader loader;
     private final TableRegistry registry;
 
     public DefaultColTableFactory(
-            BeanFactory beans,
+            ListenerBeans listeners,
+            ObjectProvider<ColTableBuilderCustomizer> customizers,
             ColqlSettings settings,
             RebuildExecutor executor,
             TableLoader loader,
             TableRegistry registry) {
-        this.beans = beans;
+        this.listeners = listeners;
+        this.customizers = customizers;
         this.settings = settings;
         this.executor = executor;
         this.loader = loader;
@@ -103,9 +104,8 @@ public final class DefaultColTableFactory implements ColTableFactory {
         executor.applyTo(builder);
         own.applyTo(builder);
         builder.onQuery(monitor).onIndexEvent(monitor);
-        forEachBean(QueryListener.class, builder::onQuery);
-        forEachBean(IndexListener.class, builder::onIndexEvent);
-        forEachBean(ColTableBuilderCustomizer.class, customizer -> customizer.customize(name, builder));
+        listeners.addTo(builder);
+        customizers.orderedStream().forEach(customizer -> customizer.customize(name, builder));
         more.accept(builder);
 
         ColTable<T> table = builder.build();
@@ -117,9 +117,5 @@ public final class DefaultColTableFactory implements ColTableFactory {
         Upkeep upkeep = settings.loadingEnabled() ? loader.fill(table, own) : Upkeep.NONE;
         registry.add(new ManagedTable(table, monitor, upkeep));
         return table;
-    }
-
-    private <B> void forEachBean(Class<B> type, Consumer<B> action) {
-        beans.getBeanProvider(type).orderedStream().forEach(action);
     }
 }
