@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.colql.ColTable;
 import io.colql.Row;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -14,6 +15,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.Map;
+import java.util.UUID;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -47,14 +49,37 @@ class SnapshotsDocExamplesTest {
 
     @Test
     void replaceAndRead() throws IOException {
+        replaceAndRead(file);
+        assertThat(file.getParent().toFile().list()).containsExactly("orders.colql");
+    }
+
+    @Test
+    void replaceAndReadByABareName() throws IOException {
+        Path bare = Path.of(UUID.randomUUID() + ".colql");
+        try {
+            replaceAndRead(bare);
+        } finally {
+            Files.deleteIfExists(bare);
+        }
+    }
+
+    private void replaceAndRead(Path file) throws IOException {
         Files.writeString(file, "the previous snapshot");
 
-        Path temporary = Files.createTempFile(file.getParent(), "orders", ".tmp");
+        Path folder = file.toAbsolutePath().getParent();
+        Path temporary = Files.createTempFile(folder, "orders", ".tmp");
         try (FileChannel channel = FileChannel.open(temporary, StandardOpenOption.WRITE)) {
             orders.writeTo(Channels.newOutputStream(channel));
             channel.force(true);
+            Files.move(temporary, file, StandardCopyOption.ATOMIC_MOVE);
+        } finally {
+            Files.deleteIfExists(temporary);
         }
-        Files.move(temporary, file, StandardCopyOption.ATOMIC_MOVE);
+        if (File.separatorChar == '/') { // Windows cannot open a folder.
+            try (FileChannel channel = FileChannel.open(folder)) {
+                channel.force(true);
+            }
+        }
 
         try (InputStream in = Files.newInputStream(file)) {
             ColTable<Row> rows = ColTable.read(in);
