@@ -60,7 +60,8 @@ public final class Csv extends Source {
 
     /**
      * Writes rows of one version as RFC 4180 CSV with a header. Null is an empty cell, and empty text is {@code ""}.
-     * Text that a spreadsheet would run as a formula gets an apostrophe in front. The writer is flushed and left open.
+     * Text that a spreadsheet would run as a formula gets an apostrophe in front, also after a semicolon, a tab, a bar
+     * or a line break inside a cell. The writer is flushed and left open.
      *
      * @return the rows written
      * @throws io.colql.ColqlException {@code IO_ERROR}
@@ -107,6 +108,14 @@ public final class Csv extends Source {
     public Csv headerLine(int line) {
         Arguments.check(line >= 0, "the header's line cannot be negative");
         return with(settings.withHeaderLine(line));
+    }
+
+    /**
+     * Sets whether rows that look like totals, subtotals, notes, units or a repeated header are left out or loaded as
+     * data. By default a file with such a row is refused. A row that is only called "Total" is always data.
+     */
+    public Csv skipTotalsAndNotes(boolean skip) {
+        return with(settings.withSkipAsides(skip));
     }
 
     /** Sets whether a point or a comma starts a number's fraction. The other may then group thousands. */

@@ -11,6 +11,7 @@ import io.colql.ColqlType;
 import io.colql.ErrorCode;
 import io.colql.Results;
 import io.colql.Row;
+import io.colql.Schema;
 import java.io.PipedWriter;
 import java.io.StringWriter;
 import java.math.BigDecimal;
@@ -18,6 +19,7 @@ import java.time.DayOfWeek;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -70,11 +72,43 @@ class CsvExportTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"=1+1", "+1", "-1", "@SUM(A1)", "\tx", "\rx", "  =1", "\n=1", "\uFF1D1"})
+    @ValueSource(strings = {"=1+1", "+1", "-1", "@SUM(A1)", "\tx", "\rx", "  =1", "\uFF1D1"})
     void formulasStayText(String formula) {
         ColTable<Row> table = ColTable.builder(schema("=name string")).build();
         table.insertMany(List.of(Row.of(Map.of("=name", formula)), Row.of(Map.of("=name", "a=b"))));
         assertThat(column(csv(export(table.query())), "'=name")).containsExactly("'" + formula, "a=b");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"a;=1+1;b", "a\n=1+1", "\n=1", "a\r\n@x", "a\t+1", "a|-1", "a; =1", "a;\"=1\"", ";;=1;=2"})
+    void noFormulaStartsUnderAnotherSeparator(String text) {
+        ColTable<Row> table = ColTable.builder(schema("n int32", "text string")).build();
+        table.insert(Row.of(Map.of("n", 1, "text", text)));
+        String file = export(table.query());
+        assertThat(file.split("[;|\t\r\n]")).noneMatch(cell -> cell.matches("[ \"]*[-=+@].*"));
+        assertThat(column(csv(file), "text").get(0).toString().replace("'", "")).isEqualTo(text);
+    }
+
+    @Test
+    void aRowOfNullsComesBack() {
+        assertComesBack(schema("a int32?"), 1, null, 3, null);
+        assertComesBack(schema("a string?"), null, "x", null, "", "\\N", null);
+        assertComesBack(schema("a string?", "b date?"), "x", null, "");
+        assertComesBack(schema("a string?", "b string?"), "x", null, "", "\\N");
+        assertComesBack(schema("a dictionary(x,y)?"), "x", null, "y");
+    }
+
+    private static void assertComesBack(Schema schema, Object... firstColumn) {
+        ColTable<Row> table = ColTable.builder(schema).build();
+        for (Object value : firstColumn) {
+            Map<String, Object> row = new HashMap<>();
+            schema.names().forEach(name -> row.put(name, name.equals("a") ? value : null));
+            table.insert(Row.of(row));
+        }
+        Csv file = csv(export(table.query()));
+        assertThat(file.columns(schema).toTable().query().list())
+                .isEqualTo(table.query().list());
+        assertThat(column(file, "a")).containsExactly(firstColumn);
     }
 
     @Test

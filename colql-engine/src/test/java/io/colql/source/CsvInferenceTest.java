@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.colql.ColumnType;
 import io.colql.ErrorCode;
+import io.colql.Schema;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.util.Random;
@@ -41,6 +42,7 @@ class CsvInferenceTest {
             string       | 0.1234567890123456789012             | 1
             string       | 1.5                                  | 1e999
             string       | 1.5                                  | NaN
+            string       | $1.50                                | $2
             string       | 1.5                                  | 2,5
             boolean      | TRUE                                 | true
             boolean      | Y                                    | n
@@ -137,6 +139,24 @@ class CsvInferenceTest {
         assertThat(column(csv("n,price\n1,1.234\n"), "price")).containsExactly(1.234);
         assertRefused(csv("n,price\n1,\"1,234\"\n")::toTable, ErrorCode.INVALID_SOURCE, "decimalSeparator");
         assertRefused(csv("n,price\n\"1,5\",1.234\n")::toTable, ErrorCode.INVALID_SOURCE, "decimalSeparator");
+    }
+
+    @Test
+    void aWholeNumberColumnOrAnAmericanDateShowsAThousandsMark() {
+        Schema whole = schema("people int32");
+        assertThat(column(csv("town,people\nA,\"1,234\"\nB,980\n").columns(whole), "people"))
+                .containsExactly(1234, 980);
+        assertThat(column(csv("town,people\nA,\"1,000\"\n").columns(whole), "people"))
+                .containsExactly(1000);
+        assertThat(column(csv("town;people\nA;1.000\nB;1.234\n").columns(whole), "people"))
+                .containsExactly(1000, 1234);
+        assertThat(column(csv("day,people\n12/31/2024,\"1,234\"\n"), "people")).containsExactly(1234);
+
+        assertRefused(
+                csv("town;people\nA;1.000\n").columns(whole)::toTable, ErrorCode.INVALID_SOURCE, "decimalSeparator");
+        assertRefused(csv("town,people\nA,1.234\n").columns(whole)::toTable, ErrorCode.TYPE_MISMATCH, "1.234");
+        assertRefused(csv("area;people\n0,5;1,234\n").columns(whole)::toTable, ErrorCode.TYPE_MISMATCH, "1.234");
+        assertRefused(csv("day;people\n31/12/2024;1,234\n")::toTable, ErrorCode.INVALID_SOURCE, "decimalSeparator");
     }
 
     @Test

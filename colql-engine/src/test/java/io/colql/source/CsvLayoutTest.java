@@ -14,10 +14,13 @@ import io.colql.ErrorCode;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Encodings, separators, headers and the shape of rows. */
 class CsvLayoutTest {
@@ -51,6 +54,65 @@ class CsvLayoutTest {
                 .containsExactly("Ann", "Bo");
         assertRefused(file.headerLine(0).columns(schema("id int8"))::toTable, ErrorCode.INVALID_SOURCE, "got 2");
         assertThat(csv("country,2023,2024\nFR,1,2\n").schema().names()).containsExactly("country", "2023", "2024");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "Account;Main;/Period;December;/;;/", "Account;Main/Period;December//", "Account;Main/Period;December/",
+                "Account;Main;/Balance;100,00;/;;/", "Account:;Main;EUR/Period:;December;2024/",
+                        "Bank/Account;Main/From;01.12.2024/To;31.12.2024//",
+                "a;b/c;d/e;f/g;h/i;j//"
+            })
+    void aPreambleIsSkipped(String preamble) {
+        Csv file = csv((preamble + "day;text;amount/31.12.2024;tea;-1,50").replace('/', '\n'));
+        assertThat(file.schema()).isEqualTo(schema("day date?", "text string?", "amount float64?"));
+        assertThat(column(file, "amount")).containsExactly(-1.5);
+    }
+
+    @Test
+    void aTitleAsWideAsTheTableIsSkippedOrRefused() {
+        String table = "item,amount\ntea,1.5\nsalt,2.5\n";
+        assertThat(column(csv("Sales, December\n" + table), "amount")).containsExactly(1.5, 2.5);
+        assertThat(column(csv("Sales, 2024\n" + table), "amount")).containsExactly(1.5, 2.5);
+        for (String title : List.of("Sales,December\n", "Sales,December\n\n", "Shop,Main\nPeriod,December\n")) {
+            int line = (int) title.lines().count() + 1;
+            assertRefused(csv(title + table)::toTable, ErrorCode.INVALID_SOURCE, "set headerLine to 1 or " + line);
+            assertThat(column(csv(title + table).headerLine(line), "amount")).containsExactly(1.5, 2.5);
+        }
+        assertRefused(csv("Prices\namount\n1.5\n2.5\n")::toTable, ErrorCode.INVALID_SOURCE, "headerLine to 1 or 2");
+    }
+
+    @Test
+    void aWordAmongNumbersIsNoHeader() {
+        assertThat(column(csv("name,score\nAnn,n/a\nBo,3.5\nCy,4\n"), "name")).containsExactly("Ann", "Bo", "Cy");
+        assertThat(column(csv("name,size\na,S\nb,M\nc,10\nd,12\n"), "size")).containsExactly("S", "M", "10", "12");
+        assertThat(column(csv("name,n\na,1.5\nb,absent\nc,2.5\nd,3.5\n"), "n")).hasSize(4);
+        assertThat(column(csv("name, town\nAnn,Rome\nBo,Oslo\n"), "town")).containsExactly("Rome", "Oslo");
+    }
+
+    @Test
+    void aTabBesideASeparatorIsPadding() {
+        assertThat(csv("a,\tb\n1,\t2\n").schema()).isEqualTo(schema("a int32?", "b int32?"));
+        assertThat(column(csv("a;\t\tb\n1;\t\t\"x;y\"\n"), "b")).containsExactly("x;y");
+        assertThat(column(csv("a\tb\nx,\ty\n"), "a")).containsExactly("x,");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {9 << 20, 17 << 20})
+    void aCellOverTheLimitIsNamedAsThat(int length) {
+        for (String quote : List.of("", "\"")) {
+            Csv file =
+                    csv("a,b\n1," + quote + "x".repeat(length) + quote + "\n").columns(schema("b string"));
+            assertThat(assertRefused(file::toTable, ErrorCode.LIMIT_EXCEEDED, "line 2", "8388608"))
+                    .hasMessageNotContaining("quote");
+        }
+    }
+
+    @Test
+    void aQuoteLeftOpenInALongFileIsStillNamed() {
+        Csv file = csv("a,b\n1,\"x\n" + "2,some more text\n".repeat(1 << 20));
+        assertRefused(file::toTable, ErrorCode.LIMIT_EXCEEDED, "line 2", "closing quote");
     }
 
     @Test

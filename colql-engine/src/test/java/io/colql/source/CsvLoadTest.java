@@ -115,6 +115,25 @@ class CsvLoadTest {
                 .hasMessageContainingAll("INVALID_SOURCE", "line 1", "headerLine");
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            $1.50        | 1.5
+            -$1.50       | -1.5
+            $-1.50       | -1.5
+            $ (1.50)     | -1.5
+            £1,234       | 1234
+            R$ 1.234,50  | 1234.5
+            1,50- EUR    | -1.5
+            1 234,50 zł  | 1234.5
+            kr. 12,50    | 12.5
+            ₹1,23,456.50 | 123456.5
+            １２３４．５   | 1234.5
+            """)
+    void aDeclaredNumberMayHaveACurrency(String cell, double value) {
+        assertThat(column(csv("n;v\n1;" + cell).columnType("v", ColumnType.FLOAT64), "v"))
+                .containsExactly(value);
+    }
+
     @Test
     void aFloatIsRoundedOnce() {
         assertThat(column(csv("f\n7.038531E-26\n").columnType("f", ColumnType.FLOAT32), "f"))
@@ -189,6 +208,10 @@ class CsvLoadTest {
             float64         | 1          | NaN                 | TYPE_MISMATCH  | nullValues
             float64         | 1          | 1e999               | OUT_OF_RANGE   | 1e999
             float64         | 1.5        | 2,5                 | INVALID_SOURCE | decimalSeparator
+            float64         | $1.50      | €2.50               | INVALID_SOURCE | another currency
+            decimal(2)      | 1 USD      | 2 CAD               | INVALID_SOURCE | another currency
+            float64         | 1          | ABC 2               | TYPE_MISMATCH  | ABC 2
+            float64         | 1          | $2 €                | TYPE_MISMATCH  | $2 €
             boolean         | y          | maybe               | TYPE_MISMATCH  | maybe
             dictionary(A,B) | a          | A-                  | UNKNOWN_VALUE  | A-
             date            | 2024-01-01 | 2023-02-29          | TYPE_MISMATCH  | 2023-02-29

@@ -79,6 +79,8 @@ class CsvVariantsTest {
                 named("tabs", csv(separatedBy("\t"))),
                 named("bars", csv(separatedBy("|"))),
                 named("spaces after separators", csv(separatedBy(", "))),
+                named("tabs after separators", csv(separatedBy(",\t"))),
+                named("tabs around separators", csv(separatedBy("\t|\t"))),
                 named("spaces around separators", csv(separatedBy(" ; "))),
                 named("separator at each line's end", csv(CLEAN.replace("\n", ",\n"))),
                 named("separator at the header's end", csv(CLEAN.replace("status\n", "status,\n"))),
@@ -134,6 +136,9 @@ class CsvVariantsTest {
                 named("an unknown column", csv(CLEAN.replace("\n", ",extra\n"))),
                 named("a full row above the header", csv("a,b,c,d,e,f,g,h\n" + CLEAN)),
                 named("enum in words", csv(CLEAN.replace("IN_TRANSIT", "In transit"))),
+                named("dollars", csv(amounts(CLEAN, "\"$1,234.50\"", "($0.75)", "$1250000"))),
+                named("euros", csv(amounts(separatedBy(";"), "1.234,50 €", "-0,75\u00A0€", "1.250.000€"))),
+                named("currency codes", csv(amounts(CLEAN, "CHF 1'234.50", "CHF -0.75", "1250000"))),
                 named("1 and 0", csv(CLEAN.replace("true", "1").replace("false", "0"))),
                 named("whole numbers with a point", csv(CLEAN.replace("\n1,", "\n1.0,"))),
                 named("padded numbers", csv(CLEAN.replace("\n1,", "\n001,"))),
@@ -150,9 +155,10 @@ class CsvVariantsTest {
     @Test
     void rowsThatAreNoDataAreRefusedByLine() {
         Csv totals = csv(CLEAN + "Total,,1251233.75,,,,,\n");
-        assertRefused(() -> orders(totals), ErrorCode.TYPE_MISMATCH, "line 5", "'id'", "Total");
+        assertRefused(() -> orders(totals), ErrorCode.INVALID_SOURCE, "line 5", "totals");
+        assertThat(orders(totals.skipTotalsAndNotes(true))).isEqualTo(ORDERS);
         assertRefused(totals::toTable, ErrorCode.INVALID_SOURCE, "line 5", "totals");
-        assertRefused(csv("```csv\n" + CLEAN + "```\n")::toTable, ErrorCode.INVALID_SOURCE, "line 6", "got 1");
+        assertRefused(csv("```csv\n" + CLEAN + "```\n")::toTable, ErrorCode.INVALID_SOURCE, "line 6", "a note");
     }
 
     private static List<Order> orders(Csv file) {

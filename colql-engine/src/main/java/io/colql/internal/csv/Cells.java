@@ -1,32 +1,64 @@
 package io.colql.internal.csv;
 
-import de.siegmar.fastcsv.reader.CsvCallbackHandler;
-import de.siegmar.fastcsv.reader.RecordType;
+import de.siegmar.fastcsv.reader.AbstractBaseCsvCallbackHandler;
 import io.colql.ColqlException;
 import io.colql.ErrorCode;
-import io.colql.internal.util.Limits;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
-/** The cells of the row that FastCSV read last, in one reused array, so that a number never becomes a string. */
-final class Cells extends CsvCallbackHandler<Cells> {
+/**
+ * The cells of the last row that FastCSV read. An empty line or a row of bare separators is no row, and leaves the one
+ * before it in place.
+ */
+final class Cells extends AbstractBaseCsvCallbackHandler<Cells> {
+    static final long NOT_INTEGER = Long.MIN_VALUE;
+
     /** Above the limit on columns, since a spreadsheet may pad each row to its own width. */
-    private static final int MAX_CELLS = Math.max(Limits.COLUMNS, 1 << 16);
+    private static final int MAX_CELLS = 1 << 16;
 
     private static final int MAX_ROW_CHARS = 1 << 28;
 
-    private char[] chars = new char[1024];
-    private int[] starts = new int[32];
-    private int[] ends = new int[32];
-    private int[] rawEnds = new int[32];
-    private long[] integers = new long[32];
-    private boolean[] quoted = new boolean[32];
-    private int count;
-    private int used;
-    private long line = 1;
+    /** One column's cell, reused from row to row. A plain integer, the commonest kind, never becomes a string. */
+    static final class Cell {
+        /** The value of up to 18 digits with a minus at most and no zero in front, or {@link #NOT_INTEGER}. */
+        long integer;
 
-    /** Returns the line on which the row starts. */
+        /** Whether it is blank, or one that the user lists as null. */
+        boolean isNull;
+
+        boolean quoted;
+        int length;
+        private String text = "";
+
+        /** Returns it without the spaces around it. */
+        String text() {
+            return trim(written());
+        }
+
+        String written() {
+            return integer == NOT_INTEGER ? text : Long.toString(integer);
+        }
+    }
+
+    private Cell[] cells = {};
+    private final List<String> nullValues;
+    private final boolean nullsHaveDigits;
+    private int count;
+    private long line = 1;
+    private boolean apart;
+
+    // The record that FastCSV is in, which becomes the row at its first cell that is not blank.
+    long parsedLine = 1;
+    long parsedChars;
+    private boolean begun = true;
+    private boolean afterBlank;
+
+    Cells(List<String> nullValues) {
+        this.nullValues = nullValues.stream().map(String::strip).toList();
+        this.nullsHaveDigits = this.nullValues.stream().anyMatch(text -> text.matches("-?\\d+"));
+    }
+
     long line() {
         return line;
     }
@@ -35,163 +67,112 @@ final class Cells extends CsvCallbackHandler<Cells> {
         return count;
     }
 
-    char[] chars() {
-        return chars;
+    Cell get(int cell) {
+        return cells[cell];
     }
 
-    /** Returns where a cell starts in {@link #chars()}, past any spaces. */
-    int start(int cell) {
-        return starts[cell];
+    /** Returns the row with empty text for null. */
+    Line copy() {
+        List<String> texts = Arrays.stream(cells, 0, count)
+                .map(cell -> cell.isNull ? "" : cell.text())
+                .toList();
+        return new Line(line, apart, texts);
     }
 
-    /** Returns where a cell ends in {@link #chars()}, before any spaces. */
-    int end(int cell) {
-        return ends[cell];
+    boolean hasTextFrom(int from) {
+        return from < count
+                && Arrays.stream(cells, from, count)
+                        .anyMatch(cell -> !cell.text().isEmpty());
     }
 
-    /** Returns where a cell starts as text, in which quotes protect spaces. */
-    int textStart(int cell) {
-        return !quoted[cell] ? starts[cell] : cell == 0 ? 0 : rawEnds[cell - 1];
-    }
-
-    /** Returns where a cell ends as text, in which quotes protect spaces. */
-    int textEnd(int cell) {
-        return quoted[cell] ? rawEnds[cell] : ends[cell];
-    }
-
-    /** Returns the value of a plain integer, or {@link PlainIntegers#NONE}. */
-    long integer(int cell) {
-        return integers[cell];
-    }
-
-    boolean isQuoted(int cell) {
-        return quoted[cell];
-    }
-
-    /** Returns whether a cell holds nothing but spaces. */
-    boolean isBlank(int cell) {
-        return starts[cell] == ends[cell];
-    }
-
-    /** Returns whether this is an empty line or a row of bare separators. */
-    boolean isBlankRow() {
-        for (int cell = 0; cell < count; cell++) {
-            if (!isBlank(cell) || quoted[cell]) {
-                return false;
-            }
-        }
-        return true;
-    }
-
-    boolean isFullyQuoted() {
-        for (int cell = 0; cell < count; cell++) {
-            if (!quoted[cell]) {
-                return false;
-            }
-        }
-        return true;
-    }
-
-    /** Returns a cell without the spaces around it. */
-    String text(int cell) {
-        return new String(chars, starts[cell], ends[cell] - starts[cell]);
-    }
-
-    List<String> texts() {
-        return IntStream.range(0, count).mapToObj(this::text).toList();
-    }
-
-    @Override
-    protected void beginRecord(long startingLine) {
-        line = startingLine;
-        count = 0;
-        used = 0;
-    }
-
-    @Override
-    protected void addField(char[] buffer, int offset, int length, boolean inQuotes) {
-        int cell = count;
-        int start = used;
-        int end = start + length;
-        if (cell == starts.length || end > chars.length - PlainIntegers.SHORT) {
-            grow(length);
-        }
-        long integer;
-        if (length <= PlainIntegers.SHORT && offset <= buffer.length - PlainIntegers.SHORT) {
-            // A fixed length compiles to one move. What lies past the cell's end is overwritten by the next.
-            System.arraycopy(buffer, offset, chars, start, PlainIntegers.SHORT);
-            integer = PlainIntegers.parseShort(buffer, offset, length);
-        } else {
-            System.arraycopy(buffer, offset, chars, start, length);
-            integer = PlainIntegers.parse(buffer, offset, length);
-        }
-        integers[cell] = integer;
-        starts[cell] = start;
-        ends[cell] = end;
-        rawEnds[cell] = end;
-        quoted[cell] = inQuotes;
-        used = end;
-        count = cell + 1;
-        if (integer == PlainIntegers.NONE) {
-            trim(cell);
+    /** Cuts the row off at a cell, and fills it up with blank ones to a width. */
+    void blank(int from, int width) {
+        count = from;
+        while (count < width) {
+            add(new char[0], 0, 0, false);
         }
     }
 
-    private void trim(int cell) {
-        while (starts[cell] < ends[cell] && isSpace(chars[starts[cell]])) {
-            starts[cell]++;
+    static String trim(String text) {
+        int from = 0;
+        int to = text.length();
+        while (from < to && isSpace(text.charAt(from))) {
+            from++;
         }
-        while (starts[cell] < ends[cell] && isSpace(chars[ends[cell] - 1])) {
-            ends[cell]--;
+        while (from < to && isSpace(text.charAt(to - 1))) {
+            to--;
         }
+        return text.substring(from, to);
     }
 
-    /** Returns whether a bare cell loses this character at its ends. */
-    static boolean isSpace(char c) {
+    private static boolean isSpace(char c) {
         return c == ' ' || c == '\t' || c == '\u00A0';
     }
 
-    private void grow(int length) {
-        if (count == MAX_CELLS || used > MAX_ROW_CHARS) {
+    @Override
+    protected void handleBegin(long startingLine) {
+        afterBlank = !begun;
+        begun = false;
+        parsedLine = startingLine;
+        parsedChars = 0;
+    }
+
+    @Override
+    protected void handleField(int position, char[] buffer, int offset, int length, boolean quoted) {
+        if (!begun) {
+            if (!quoted
+                    && (length == 0 || isSpace(buffer[offset]))
+                    && trim(new String(buffer, offset, length)).isEmpty()) {
+                return;
+            }
+            begun = true;
+            line = parsedLine;
+            apart = afterBlank;
+            blank(0, position);
+        }
+        add(buffer, offset, length, quoted);
+    }
+
+    private void add(char[] buffer, int offset, int length, boolean quoted) {
+        parsedChars += length;
+        if (count == MAX_CELLS || parsedChars > MAX_ROW_CHARS) {
             throw new ColqlException(
                     ErrorCode.LIMIT_EXCEEDED,
                     "a row has more than " + MAX_CELLS + " cells or " + MAX_ROW_CHARS + " characters");
+        } else if (count == cells.length) {
+            Cell[] old = cells;
+            cells = new Cell[2 * count + 1];
+            Arrays.setAll(cells, cell -> cell < old.length ? old[cell] : new Cell());
         }
-        if (count == starts.length) {
-            int capacity = Math.min(2 * count, MAX_CELLS);
-            starts = Arrays.copyOf(starts, capacity);
-            ends = Arrays.copyOf(ends, capacity);
-            rawEnds = Arrays.copyOf(rawEnds, capacity);
-            integers = Arrays.copyOf(integers, capacity);
-            quoted = Arrays.copyOf(quoted, capacity);
+        Cell cell = cells[count++];
+        cell.quoted = quoted;
+        cell.length = length;
+        cell.integer = parseInteger(buffer, offset, offset + length);
+        cell.isNull = false;
+        if (cell.integer == NOT_INTEGER || nullsHaveDigits) {
+            cell.text = new String(buffer, offset, length);
+            String text = trim(cell.text);
+            cell.isNull = text.isEmpty() || nullValues.contains(text);
         }
-        if (length + PlainIntegers.SHORT > chars.length - used) {
-            chars = Arrays.copyOf(chars, 2 * used + length + PlainIntegers.SHORT);
+    }
+
+    private static long parseInteger(char[] text, int from, int to) {
+        int first = from < to && text[from] == '-' ? from + 1 : from;
+        if (first == to || to - first > 18 || (text[first] == '0' && to - from > 1)) {
+            return NOT_INTEGER;
         }
+        long value = 0;
+        for (int i = first; i < to; i++) {
+            if (text[i] < '0' || text[i] > '9') {
+                return NOT_INTEGER;
+            }
+            value = 10 * value + (text[i] - '0');
+        }
+        return first == from ? value : -value;
     }
 
     @Override
-    protected RecordType getRecordType() {
-        return RecordType.DATA;
-    }
-
-    @Override
-    protected int getFieldCount() {
-        return count;
-    }
-
-    @Override
-    protected void setComment(char[] buffer, int offset, int length) {
-        // Comments are off: a row may well start with #.
-    }
-
-    @Override
-    protected void setEmpty() {
-        // An empty line is a row without cells.
-    }
-
-    @Override
-    protected Cells buildRecord() {
-        return this;
+    protected @Nullable Cells buildRecord() {
+        return begun ? this : null;
     }
 }

@@ -1,124 +1,115 @@
 package io.colql.internal.csv;
 
 import io.colql.ColumnType;
+import java.time.LocalDate;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Everything that one column's cells could still be. Each cell that is not null rules some of it out. */
 final class ColumnProfile {
-    private final NumberScanner number;
-    private final TimeScanner time;
+    boolean empty = true;
+    boolean someBare;
+
+    /** The first cell whose two readings differ, and its line. */
+    @Nullable
+    String doubt;
+
+    long doubtLine;
+
     private final NumberProfile withPoint = new NumberProfile('.');
     private final NumberProfile withComma = new NumberProfile(',');
-    private final TimeProfile times = new TimeProfile();
-    private boolean empty = true;
-    private boolean text;
-    private boolean someBare;
+    private boolean someMoney;
     private boolean uuids = true;
     private boolean booleans = true;
     private int booleanWords;
-    private long smallestPlain = Long.MAX_VALUE;
-    private long largestPlain = Long.MIN_VALUE;
-    private @Nullable String doubt;
-    private long doubtLine;
+    private boolean dayFirst = true;
+    private boolean monthFirst = true;
+    private boolean someTimes;
+    private boolean someOffsets;
+    private boolean someLocal;
+    private boolean nanoseconds;
+    private boolean distant;
 
-    ColumnProfile(NumberScanner number, TimeScanner time) {
-        this.number = number;
-        this.time = time;
-    }
-
-    /** Returns whether no further cell can change anything. */
-    boolean isText() {
-        return text;
-    }
-
-    boolean isEmpty() {
-        return empty;
-    }
-
+    /** Amounts with a currency are not, since a number would lose it. */
     boolean isNumeric() {
-        return !empty && (withPoint.isPossible() || withComma.isPossible());
+        return !empty && !someMoney && (withPoint.possible || withComma.possible);
     }
 
     boolean isTemporal() {
-        return !empty && times.isPossible();
-    }
-
-    /** Returns whether a cell came without quotes. */
-    boolean hasBareCells() {
-        return someBare;
+        return !empty && (dayFirst || monthFirst);
     }
 
     NumberProfile numbers(char point) {
         return point == '.' ? withPoint : withComma;
     }
 
-    TimeProfile times() {
-        return times;
-    }
-
-    /** Returns the first cell whose two readings differ. */
+    /** Returns the decimal separator, if the cells allow only one. */
     @Nullable
-    String doubt() {
-        return doubt;
+    Character decimalSeparator() {
+        return withPoint.possible == withComma.possible ? null : Character.valueOf(withPoint.possible ? '.' : ',');
     }
 
-    long doubtLine() {
-        return doubtLine;
+    /** Returns whether the day comes first, if the cells allow only one order. */
+    @Nullable
+    Boolean dayFirst() {
+        return dayFirst == monthFirst ? null : dayFirst;
     }
 
-    /** Returns the type of a column that is neither numeric nor temporal. */
-    ColumnType wordType() {
-        if (!empty && booleans && Words.proveBoolean(booleanWords)) {
+    /** Returns the type of a column that is not numeric, with any dates read in this order. */
+    ColumnType otherType(boolean dayComesFirst) {
+        boolean dates = isTemporal() && (doubt == null || (dayComesFirst ? dayFirst : monthFirst));
+        if (dates && !(someOffsets && someLocal) && !(distant && nanoseconds)) {
+            int digits = distant ? 6 : 9;
+            return !someTimes
+                    ? ColumnType.DATE
+                    : someOffsets ? ColumnType.timestamp(digits) : ColumnType.datetime(digits);
+        } else if (!empty && booleans && Words.proveBoolean(booleanWords)) {
             return ColumnType.BOOLEAN;
         }
         return !empty && uuids ? ColumnType.UUID : ColumnType.STRING;
     }
 
-    void add(Cells cells, int cell) {
-        someBare |= !cells.isQuoted(cell);
-        long plain = cells.integer(cell);
-        if (plain == PlainIntegers.NONE) {
-            empty = false;
-            addOther(cells, cell);
-        } else if (plain < smallestPlain || plain > largestPlain) {
-            addPlain(plain);
+    void add(Cells.Cell cell, long line, CsvSettings settings) {
+        if (cell.isNull) {
+            return;
+        }
+        empty = false;
+        someBare |= !cell.quoted;
+        if (cell.integer != Cells.NOT_INTEGER) {
+            withPoint.add(cell.integer);
+            withComma.add(cell.integer);
+            dayFirst = monthFirst = booleans = uuids = false;
+        } else if (withPoint.possible || withComma.possible || isTemporal() || booleans || uuids) {
+            add(cell.text(), line, settings);
         }
     }
 
-    private void addPlain(long plain) {
-        empty = false;
-        smallestPlain = Math.min(smallestPlain, plain);
-        largestPlain = Math.max(largestPlain, plain);
-        withPoint.add(plain);
-        withComma.add(plain);
-        times.ruleOut();
-        booleans = false;
-        uuids = false;
-    }
-
-    private void addOther(Cells cells, int cell) {
-        char[] chars = cells.chars();
-        int from = cells.start(cell);
-        int to = cells.end(cell);
-        withPoint.add(number, chars, from, to);
-        withComma.add(number, chars, from, to);
-        boolean twoReadings = withPoint.isPossible() && withComma.isPossible() && withPoint.isMarked();
-        if (!isNumeric() && times.isPossible() && time.scan(chars, from, to)) {
-            times.add(time);
-            twoReadings = time.epochDay(true) != time.epochDay(false);
-        } else {
-            times.ruleOut();
+    private void add(String text, long line, CsvSettings settings) {
+        Numeral pointed = withPoint.add(text);
+        Numeral other = withComma.add(text);
+        Numeral number = pointed != null ? pointed : other;
+        someMoney |= number != null && !number.form().currency().isEmpty();
+        Moment moment = number == null && isTemporal() ? Moment.parse(text, settings.dayFirst() == null) : null;
+        dayFirst &= moment != null && moment.dayFirst() != null;
+        monthFirst &= moment != null && moment.monthFirst() != null;
+        boolean twoReadings = pointed != null && other != null && pointed.form().marked();
+        if (moment != null) {
+            twoReadings = !Objects.equals(moment.dayFirst(), moment.monthFirst());
+            someTimes |= moment.time() != null;
+            someOffsets |= moment.offset() != null;
+            someLocal |= moment.offset() == null;
+            nanoseconds |= moment.time() != null && moment.time().toNanoOfDay() % 1000 != 0;
+            // Nanoseconds reach into these two years, but an offset can carry a time out of them.
+            LocalDate date = Objects.requireNonNull(moment.date(moment.dayFirst() != null));
+            distant |= date.getYear() <= 1678 || date.getYear() >= 2261;
         }
         if (twoReadings && doubt == null) {
-            doubt = cells.text(cell);
-            doubtLine = cells.line();
+            doubt = text;
+            doubtLine = line;
         }
-        if (booleans) {
-            int word = Words.booleanWord(chars, from, to);
-            booleans = word != Words.NOT_BOOLEAN;
-            booleanWords |= booleans ? 1 << word : 0;
-        }
-        uuids = uuids && Words.isUuid(chars, from, to);
-        text = !isNumeric() && !isTemporal() && !booleans && !uuids;
+        int word = booleans ? Words.booleanWord(text) : -1;
+        booleans = word >= 0;
+        booleanWords |= booleans ? 1 << word : 0;
+        uuids = uuids && Words.toUuid(text) != null;
     }
 }

@@ -3,6 +3,7 @@ package io.colql.internal.csv;
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.QuoteStrategy;
 import io.colql.ColqlException;
+import io.colql.ColumnType.Kind;
 import io.colql.ErrorCode;
 import io.colql.Results;
 import io.colql.Row;
@@ -15,15 +16,25 @@ import java.time.LocalDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Writes rows as CSV that a spreadsheet shows without running any of it. */
 public final class CsvExport {
     /** The signs that start a formula, and their full-width forms, which East Asian spreadsheets accept too. */
-    private static final String FORMULA_SIGNS = "=+-@\uFF1D\uFF0B\uFF0D\uFF20";
+    private static final String SIGN = "[-=+@\uFF1D\uFF0B\uFF0D\uFF20]";
 
-    /** Also quotes empty text, spaces at an end, and what a reader might take for the separator. */
-    private static final QuoteStrategy QUOTING = new QuoteStrategy() {
+    /** Where a spreadsheet that expects another separator, and so misses the quotes, would start a formula. */
+    private static final Pattern INNER_FORMULA =
+            Pattern.compile("[;|\\t\\r\\n](?=[\"\\p{Z}\\p{Cc}&&[^\\t\\r\\n]]*+" + SIGN + ")");
+
+    private static final Pattern FORMULA = Pattern.compile("[\\p{Z}\\p{Cc}&&[^\\t\\r]]*+(?:[\\t\\r]|" + SIGN + ")");
+
+    /** Also quotes empty text, spaces at an end, and what a reader might take for the separator or a row of nulls. */
+    private static final class Quoting implements QuoteStrategy {
+        boolean nullRow;
+
         @Override
         public boolean quoteEmpty(int line, int cell) {
             return true;
@@ -31,21 +42,35 @@ public final class CsvExport {
 
         @Override
         public boolean quoteValue(int line, int cell, String text) {
-            return Cells.isSpace(text.charAt(0))
-                    || Cells.isSpace(text.charAt(text.length() - 1))
-                    || text.indexOf(';') >= 0
-                    || text.indexOf('\t') >= 0
-                    || text.indexOf('|') >= 0;
+            return Cells.trim(text).length() < text.length()
+                    || hasSeparator(text)
+                    || (!nullRow && text.equals(CsvCursor.NULL_ROW));
         }
-    };
+    }
+
+    private static final List<Kind> TEXT = List.of(Kind.STRING, Kind.DICTIONARY);
 
     private CsvExport() {}
 
     public static long write(Results<?> rows, Writer out) {
+        try {
+            return writeRows(rows, out);
+        } catch (IOException | UncheckedIOException e) {
+            Throwable cause = e instanceof IOException ? e : e.getCause();
+            throw new ColqlException(ErrorCode.IO_ERROR, null, null, "cannot write CSV: " + cause, cause);
+        }
+    }
+
+    private static long writeRows(Results<?> rows, Writer out) throws IOException {
         List<String> names = rows.schema().names();
         List<@Nullable String> cells = new ArrayList<>(names.size());
-        CsvWriter csv = CsvWriter.builder().quoteStrategy(QUOTING).build(out);
-        writeRow(csv, names.stream().map(CsvExport::asText).toList());
+        Quoting quoting = new Quoting();
+        CsvWriter csv = CsvWriter.builder().quoteStrategy(quoting).build(out);
+        csv.writeRecord(names.stream().map(CsvExport::asText).toList());
+        int notText = rows.schema().columns().values().stream()
+                .map(type -> TEXT.contains(type.kind()))
+                .toList()
+                .indexOf(false);
         long written = 0;
         for (Row row : rows.asRows()) {
             cells.clear();
@@ -53,27 +78,20 @@ public final class CsvExport {
                 Object value = row.get(name);
                 cells.add(value == null ? null : format(value));
             }
-            writeRow(csv, cells);
+            quoting.nullRow = cells.stream().allMatch(Objects::isNull);
+            if (quoting.nullRow) {
+                // A blank line would be skipped. Empty quotes are null too, except as text.
+                cells.set(Math.max(notText, 0), notText < 0 ? CsvCursor.NULL_ROW : "");
+            }
+            csv.writeRecord(cells);
             written++;
         }
-        try {
-            csv.flush();
-            // A servlet's writer is one of these, which keep their failures to themselves.
-            if (out instanceof PrintWriter printer && printer.checkError()) {
-                throw new IOException("the writer reported an error");
-            }
-        } catch (IOException e) {
-            throw unwritable(e);
+        csv.flush();
+        // A servlet's writer is one of these, which keep their failures to themselves.
+        if (out instanceof PrintWriter printer && printer.checkError()) {
+            throw new IOException("the writer reported an error");
         }
         return written;
-    }
-
-    private static void writeRow(CsvWriter csv, List<? extends @Nullable String> cells) {
-        try {
-            csv.writeRecord(cells.toArray(new String[0]));
-        } catch (UncheckedIOException e) {
-            throw unwritable(e.getCause());
-        }
     }
 
     private static String format(Object value) {
@@ -91,18 +109,13 @@ public final class CsvExport {
 
     /** Puts an apostrophe before text that starts a formula, even after spaces, which some spreadsheets skip. */
     private static String asText(String text) {
-        for (int i = 0; i < text.length(); i++) {
-            char c = text.charAt(i);
-            if (c == '\t' || c == '\r' || FORMULA_SIGNS.indexOf(c) >= 0) {
-                return "'" + text;
-            } else if (c > ' ' && !Character.isSpaceChar(c)) {
-                break;
-            }
-        }
-        return text;
+        String guarded = hasSeparator(text) || text.indexOf('\n') >= 0 || text.indexOf('\r') >= 0
+                ? INNER_FORMULA.matcher(text).replaceAll("$0'")
+                : text;
+        return FORMULA.matcher(text).lookingAt() ? "'" + guarded : guarded;
     }
 
-    private static ColqlException unwritable(@Nullable IOException cause) {
-        return new ColqlException(ErrorCode.IO_ERROR, null, null, "cannot write CSV: " + cause, cause);
+    private static boolean hasSeparator(String text) {
+        return text.indexOf(';') >= 0 || text.indexOf('\t') >= 0 || text.indexOf('|') >= 0;
     }
 }

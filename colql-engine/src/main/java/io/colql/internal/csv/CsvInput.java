@@ -3,11 +3,11 @@ package io.colql.internal.csv;
 import io.colql.ColqlException;
 import io.colql.ErrorCode;
 import java.io.BufferedInputStream;
+import java.io.CharConversionException;
 import java.io.EOFException;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.Reader;
 import java.nio.charset.Charset;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
@@ -24,13 +24,13 @@ public record CsvInput(String name, Bytes bytes) {
     }
 
     /** Opens the text, unpacking it if it is gzip. */
-    Reader open(@Nullable Charset charset) throws IOException {
-        InputStream in = new BufferedInputStream(bytes.open(), BUFFER_BYTES);
+    TextReader open(@Nullable Charset charset) throws IOException {
+        InputStream in = new BufferedInputStream(bytes.open());
         try {
             in.mark(2);
             boolean gzip = (in.read() | in.read() << 8) == GZIPInputStream.GZIP_MAGIC;
             in.reset();
-            return new DecodingReader(gzip ? new GZIPInputStream(new NeverIdle(in), BUFFER_BYTES) : in, charset);
+            return new TextReader(gzip ? new GZIPInputStream(new NeverIdle(in), BUFFER_BYTES) : in, charset);
         } catch (IOException | RuntimeException e) {
             try (in) {
                 throw e;
@@ -60,7 +60,7 @@ public record CsvInput(String name, Bytes bytes) {
 
     /** Tells a file that is damaged from one that could not be read. */
     ColqlException unreadable(long line, IOException cause) {
-        if (cause instanceof DecodingReader.NotTextException) {
+        if (cause instanceof CharConversionException) {
             return invalid(line, String.valueOf(cause.getMessage()));
         }
         if (cause instanceof ZipException || cause instanceof EOFException) {

@@ -2,6 +2,7 @@ package io.colql.internal.csv;
 
 import io.colql.ColqlException;
 import io.colql.ColumnType;
+import io.colql.ErrorCode;
 import io.colql.Schema;
 import io.colql.internal.load.Load;
 import io.colql.internal.load.LoadSettings;
@@ -9,15 +10,17 @@ import io.colql.internal.load.Progress;
 import io.colql.internal.load.RowSource;
 import io.colql.internal.load.SourceColumns;
 import io.colql.internal.table.RowSink;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One load of a CSV file. */
 public final class CsvRows implements RowSource {
+    private static final long ALWAYS_SEARCHED_LINES = 500;
     private static final Pattern FOLDERS_AND_EXTENSIONS = Pattern.compile("^.*[/\\\\]|\\.[^/\\\\]*$");
 
     private final CsvInput input;
@@ -26,6 +29,8 @@ public final class CsvRows implements RowSource {
     private @Nullable FileLayout layout;
     private @Nullable Survey survey;
     private boolean surveying;
+    private @Nullable NavigableMap<Long, String> asides;
+    private long asidesUpTo;
 
     public CsvRows(CsvInput input, CsvSettings settings, LoadSettings load) {
         this.input = input;
@@ -50,14 +55,13 @@ public final class CsvRows implements RowSource {
         try (CsvCursor cursor = new CsvCursor(input, settings, found)) {
             SourceColumns names = new SourceColumns(name(), cursor.names());
             Map<Integer, ColumnType> declared = names.declaredTypes(load);
-            survey = new Survey(input, settings, found, cursor);
-            survey.checkNoTotals();
+            Survey types = survey(found, cursor);
             Schema.Builder schema = Schema.builder();
             for (int cell = 0; cell < cursor.width(); cell++) {
                 if (declared.containsKey(cell)) {
                     schema.column(names.uniqueName(cell), declared.get(cell));
-                } else if (cursor.isNamed(cell) || !found.hasHeader() || !survey.isEmpty(cell)) {
-                    schema.column(names.uniqueName(cell), survey.type(cell));
+                } else if (!cursor.header().cell(cell).isBlank() || !types.isEmpty(cell)) {
+                    schema.column(names.uniqueName(cell), types.type(cell));
                 }
             }
             return schema.build();
@@ -69,30 +73,79 @@ public final class CsvRows implements RowSource {
         FileLayout found = layout(schema.names());
         try (CsvCursor cursor = new CsvCursor(input, settings, found)) {
             int[] cellOf = bind(table, schema, found, cursor);
-            int[] missing = IntStream.range(0, cellOf.length)
-                    .filter(column -> cellOf[column] == SourceColumns.MISSING)
-                    .toArray();
-            CellLoader[] loaders = loaders(schema, cellOf, context(schema, sink, found, cursor));
-            while (cursor.next()) {
-                int next = 0;
+            CellLoaders factory =
+                    new CellLoaders(cursor.cells(), sink, schema, settings, load.zone(), () -> survey(found));
+            Runnable[] loaders = new Runnable[cellOf.length];
+            Arrays.setAll(loaders, column -> factory.loader(cellOf[column], column));
+            forEachRow(found, cursor, progress, () -> {
+                int column = 0;
                 try {
-                    for (int column : missing) {
-                        sink.set(column, null);
-                    }
-                    for (; next < loaders.length; next++) {
-                        loaders[next].load();
+                    for (; column < loaders.length; column++) {
+                        loaders[column].run();
                     }
                     sink.endRow();
                 } catch (ColqlException e) {
-                    String column = next < loaders.length ? schema.names().get(loaders[next].column) : null;
+                    String name = column < loaders.length ? schema.names().get(column) : null;
                     // A survey that fails on a later row has named that row.
                     throw surveying
                             ? e
-                            : Load.located(e, input.place(cursor.cells().line()), table, column);
+                            : Load.located(e, input.place(cursor.cells().line()), table, name);
+                }
+            });
+        }
+    }
+
+    /**
+     * Runs an action on each row of data. Finding asides takes a pass of its own, so unless they are to be skipped it
+     * comes afterwards, when the last row or a refusal shows how far it has to look.
+     */
+    private void forEachRow(FileLayout found, CsvCursor cursor, Progress progress, Runnable action) {
+        Map<Long, String> skipped =
+                Boolean.TRUE.equals(settings.skipAsides()) ? asides(found, Long.MAX_VALUE) : Map.of();
+        while (cursor.next()) {
+            long line = cursor.cells().line();
+            if (skipped.isEmpty() || !skipped.containsKey(line)) {
+                try {
+                    cursor.accept();
+                    action.run();
+                } catch (ColqlException e) {
+                    if (e.code() != ErrorCode.IO_ERROR && e.code() != ErrorCode.LIMIT_EXCEEDED) {
+                        refuseAsides(found, line);
+                    }
+                    throw e;
                 }
                 progress.countRow();
             }
         }
+        boolean suspect = cursor.sawOddRow() || Asides.isSuspect(cursor.cells().copy());
+        refuseAsides(found, suspect ? Long.MAX_VALUE : found.firstLine() + ALWAYS_SEARCHED_LINES);
+    }
+
+    private void refuseAsides(FileLayout found, long lastLine) {
+        Map.Entry<Long, String> first =
+                settings.skipAsides() == null ? asides(found, lastLine).firstEntry() : null;
+        if (first != null && first.getKey() <= lastLine) {
+            throw input.invalid(
+                    first.getKey(),
+                    "this looks like " + first.getValue() + ", not data; set skipTotalsAndNotes to true to leave"
+                            + " such rows out, or to false to load them");
+        }
+    }
+
+    private NavigableMap<Long, String> asides(FileLayout found, long lastLine) {
+        if (asides == null || asidesUpTo < lastLine) {
+            try (CsvCursor cursor = new CsvCursor(input, settings, found)) {
+                Asides search = new Asides(cursor.header());
+                Progress progress = Progress.silent(name());
+                while (cursor.next()
+                        && (search.add(cursor.cells().copy()) || cursor.cells().line() - 1 <= lastLine)) {
+                    progress.countRow();
+                }
+                asides = search.finish();
+                asidesUpTo = lastLine;
+            }
+        }
+        return asides;
     }
 
     /** Without a header, the cells are called after the declared columns or else the table's, in order. */
@@ -102,34 +155,13 @@ public final class CsvRows implements RowSource {
             List<String> columns =
                     Objects.requireNonNullElse(load.schema(), schema).names();
             int width = columns.size();
-            for (int cell = width; cell < cursor.width(); cell++) {
-                if (!cursor.cells().isBlank(cell)) {
-                    throw input.invalid(
-                            cursor.cells().line(),
-                            "expected a cell for each of " + width + " columns, got " + cursor.width());
-                }
+            if (cursor.cells().hasTextFrom(width)) {
+                String detail = "expected a cell for each of " + width + " columns, got " + cursor.width();
+                throw input.invalid(cursor.header().number(), detail);
             }
             names = columns.subList(0, Math.min(width, cursor.width()));
         }
         return new SourceColumns(name(), names).bind(table, schema, load);
-    }
-
-    private CellLoader.Context context(Schema schema, RowSink sink, FileLayout found, CsvCursor cursor) {
-        boolean numbers =
-                schema.columns().values().stream().anyMatch(type -> Number.class.isAssignableFrom(type.javaType()));
-        return new CellLoader.Context(
-                cursor.cells(), sink, settings, load.zone(), () -> survey(found), new NumberScanner(), numbers);
-    }
-
-    private static CellLoader[] loaders(Schema schema, int[] cellOf, CellLoader.Context context) {
-        return IntStream.range(0, cellOf.length)
-                .filter(column -> cellOf[column] != SourceColumns.MISSING)
-                .mapToObj(column -> CellLoader.of(
-                        context,
-                        cellOf[column],
-                        column,
-                        schema.type(schema.names().get(column))))
-                .toArray(CellLoader[]::new);
     }
 
     private FileLayout layout(List<String> columns) {
@@ -143,10 +175,23 @@ public final class CsvRows implements RowSource {
         if (survey == null) {
             surveying = true;
             try (CsvCursor cursor = new CsvCursor(input, settings, found)) {
-                survey = new Survey(input, settings, found, cursor);
+                survey = survey(found, cursor);
             }
             surveying = false;
         }
+        return survey;
+    }
+
+    private Survey survey(FileLayout found, CsvCursor cursor) {
+        Cells cells = cursor.cells();
+        ColumnProfile[] columns = new ColumnProfile[cursor.width()];
+        Arrays.setAll(columns, column -> new ColumnProfile());
+        forEachRow(found, cursor, Progress.silent(name()), () -> {
+            for (int cell = 0; cell < columns.length; cell++) {
+                columns[cell].add(cells.get(cell), cells.line(), settings);
+            }
+        });
+        survey = new Survey(input, settings, found.separator(), cursor.names(), List.of(columns));
         return survey;
     }
 }

@@ -12,39 +12,42 @@ public record CsvSettings(
         @Nullable Integer headerLine,
         @Nullable Character decimalSeparator,
         @Nullable Boolean dayFirst,
-        boolean quotes) {
+        boolean quotes,
+        @Nullable Boolean skipAsides) {
 
-    public static final CsvSettings DEFAULTS = new CsvSettings(List.of(), null, null, null, null, null, true);
+    public static final CsvSettings DEFAULTS = new CsvSettings(List.of(), null, null, null, null, null, true, null);
 
     public CsvSettings withNullValues(List<String> value) {
-        return new CsvSettings(value, separator, charset, headerLine, decimalSeparator, dayFirst, quotes);
+        return new CsvSettings(value, separator, charset, headerLine, decimalSeparator, dayFirst, quotes, skipAsides);
     }
 
     public CsvSettings withSeparator(char value) {
-        return new CsvSettings(nullValues, value, charset, headerLine, decimalSeparator, dayFirst, quotes);
+        return new CsvSettings(nullValues, value, charset, headerLine, decimalSeparator, dayFirst, quotes, skipAsides);
     }
 
     public CsvSettings withCharset(Charset value) {
-        return new CsvSettings(nullValues, separator, value, headerLine, decimalSeparator, dayFirst, quotes);
+        return new CsvSettings(
+                nullValues, separator, value, headerLine, decimalSeparator, dayFirst, quotes, skipAsides);
     }
 
     public CsvSettings withHeaderLine(int value) {
-        return new CsvSettings(nullValues, separator, charset, value, decimalSeparator, dayFirst, quotes);
+        return new CsvSettings(nullValues, separator, charset, value, decimalSeparator, dayFirst, quotes, skipAsides);
     }
 
     public CsvSettings withDecimalSeparator(char value) {
-        return new CsvSettings(nullValues, separator, charset, headerLine, value, dayFirst, quotes);
+        return new CsvSettings(nullValues, separator, charset, headerLine, value, dayFirst, quotes, skipAsides);
     }
 
     public CsvSettings withDayFirst(boolean value) {
-        return new CsvSettings(nullValues, separator, charset, headerLine, decimalSeparator, value, quotes);
+        return new CsvSettings(nullValues, separator, charset, headerLine, decimalSeparator, value, quotes, skipAsides);
     }
 
     public CsvSettings withoutQuotes() {
-        return new CsvSettings(nullValues, separator, charset, headerLine, decimalSeparator, dayFirst, false);
+        return new CsvSettings(
+                nullValues, separator, charset, headerLine, decimalSeparator, dayFirst, false, skipAsides);
     }
 
-    TimeScanner newTimeScanner() {
-        return new TimeScanner(dayFirst == null);
+    public CsvSettings withSkipAsides(boolean value) {
+        return new CsvSettings(nullValues, separator, charset, headerLine, decimalSeparator, dayFirst, quotes, value);
     }
 }

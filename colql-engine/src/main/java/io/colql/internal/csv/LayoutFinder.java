@@ -1,15 +1,17 @@
 package io.colql.internal.csv;
 
-import io.colql.internal.csv.Sample.Line;
 import io.colql.internal.load.NameIndex;
 import io.colql.internal.util.Messages;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,15 +20,17 @@ import org.jspecify.annotations.Nullable;
  */
 final class LayoutFinder {
     /** The comma loses a tie, since it is the one that also turns up in numbers and names. */
-    private static final String SEPARATORS = "\t;|,";
+    private static final String SEPARATORS = ";|,";
 
+    /** Tabs that only ever stand beside another separator are padding. */
+    private static final Pattern TAB_BETWEEN_CELLS = Pattern.compile("[^,;|\\s] *+\t[ \t]*+[^,;|\\s]");
+
+    private static final int MAX_PREAMBLE = 50;
     private static final Pattern EXCEL_HINT =
             Pattern.compile("\"?sep=([^\"\r\n\\uFFFE])\"?[\r\n]", Pattern.CASE_INSENSITIVE);
-    private static final Pattern NAME_OR_NOTHING = Pattern.compile("[\\p{L}\\p{N}_]*");
-    private static final Pattern YEAR = Pattern.compile("(19|20)\\d\\d");
 
-    /** The sample as one separator splits it, and which of its rows would be the header. */
-    private record Split(char separator, List<Line> lines, int header) {
+    /** The sample as one separator splits it, the row that would be the header, and one that could be too. */
+    private record Split(char separator, List<Line> lines, int header, int rival) {
         Line headerLine() {
             return lines.get(header);
         }
@@ -36,19 +40,13 @@ final class LayoutFinder {
         }
 
         long rowsThatFit() {
-            Line top = headerLine();
-            return body().stream()
-                    .filter(line -> line.cells().size() >= top.extent()
-                            && line.extent() <= top.cells().size())
-                    .count();
+            return body().stream().filter(line -> line.fits(headerLine())).count();
         }
     }
 
     private final CsvInput input;
     private final CsvSettings settings;
     private final Sample sample;
-    private final NumberScanner number = new NumberScanner();
-    private final TimeScanner time = new TimeScanner(true);
     private final @Nullable Character separator;
     private final int hintLines;
 
@@ -69,71 +67,52 @@ final class LayoutFinder {
     }
 
     private FileLayout find(List<String> columns) {
+        boolean searches = settings.headerLine() == null;
         List<Split> splits = new ArrayList<>();
-        for (char candidate : (separator != null ? separator.toString() : SEPARATORS).toCharArray()) {
-            List<Line> lines = rows(candidate);
+        String candidates = TAB_BETWEEN_CELLS.matcher(sample.text()).find() ? "\t" + SEPARATORS : SEPARATORS;
+        for (char candidate : (separator != null ? separator.toString() : candidates).toCharArray()) {
+            List<Line> lines = new ArrayList<>(sample.split(candidate, settings));
+            lines.removeIf(line -> line.number() <= hintLines);
             if (!lines.isEmpty()) {
-                splits.add(new Split(candidate, lines, settings.headerLine() == null ? firstBelowTitles(lines) : 0));
+                splits.add(searches ? belowPreamble(candidate, lines) : new Split(candidate, lines, 0, 0));
             }
         }
+        boolean hasHeader = !Objects.equals(settings.headerLine(), 0);
+        int firstLine = Math.max(1, Objects.requireNonNullElse(settings.headerLine(), 1));
         if (splits.isEmpty()) {
-            return new FileLayout(separator != null ? separator : ',', firstSampledLine(), hasHeader(), false);
+            return new FileLayout(separator != null ? separator : ',', firstLine, hasHeader, false);
         }
         splits.sort(Comparator.comparing((Split split) -> !isTable(split))
                 .thenComparing(Split::rowsThatFit, Comparator.reverseOrder()));
-        Split chosen = settings.headerLine() == null && !columns.isEmpty() ? byNames(splits, columns) : null;
+        Split chosen = searches && !columns.isEmpty() ? byNames(splits, columns) : null;
         if (chosen == null) {
             chosen = splits.get(0);
             if (!isTable(chosen)) {
-                chosen = new Split(chosen.separator(), chosen.lines(), 0);
+                chosen = new Split(chosen.separator(), chosen.lines(), 0, chosen.rival());
             }
-            if (settings.headerLine() == null && columns.isEmpty()) {
+            if (searches && columns.isEmpty()) {
                 checkHeader(chosen);
             }
         }
-        return layoutOf(chosen);
-    }
-
-    private List<Line> rows(char candidate) {
-        return sample.split(candidate, settings).stream()
-                .filter(line -> line.number() > hintLines)
-                .toList();
-    }
-
-    private FileLayout layoutOf(Split split) {
-        Line header = split.headerLine();
-        char found = separator == null && header.cells().size() == 1 ? FileLayout.NO_SEPARATOR : split.separator();
-        int line = settings.headerLine() == null || !hasHeader() ? header.number() : firstSampledLine();
-        return new FileLayout(found, line, hasHeader(), sample.isPadded(found, header));
-    }
-
-    private boolean hasHeader() {
-        return settings.headerLine() == null || settings.headerLine() > 0;
-    }
-
-    private int firstSampledLine() {
-        return settings.headerLine() == null ? 1 : Math.max(1, settings.headerLine());
+        Line header = chosen.headerLine();
+        char found = separator == null && header.width() == 1 ? FileLayout.NO_SEPARATOR : chosen.separator();
+        int line = searches || !hasHeader ? (int) header.number() : firstLine;
+        return new FileLayout(found, line, hasHeader, sample.isPadded(found, header));
     }
 
     /** Returns the topmost row that has all these names under some separator. */
     private static @Nullable Split byNames(List<Split> splits, List<String> columns) {
-        Split best = null;
-        for (Split split : splits) {
-            for (int row = 0; row < split.lines().size(); row++) {
-                Line line = split.lines().get(row);
-                if (hasAll(line, columns)) {
-                    if (best == null || line.number() < best.headerLine().number()) {
-                        best = new Split(split.separator(), split.lines(), row);
-                    }
-                    break;
-                }
-            }
-        }
-        return best;
+        return splits.stream()
+                .flatMap(split -> IntStream.range(0, split.lines().size())
+                        .mapToObj(row -> new Split(split.separator(), split.lines(), row, row))
+                        .filter(moved -> hasAll(moved.headerLine(), columns))
+                        .limit(1))
+                .min(Comparator.comparingLong(split -> split.headerLine().number()))
+                .orElse(null);
     }
 
     private static boolean hasAll(Line line, List<String> columns) {
-        if (line.cells().size() < columns.size()) {
+        if (line.width() < columns.size()) {
             return false;
         }
         NameIndex names = new NameIndex(line.cells());
@@ -143,24 +122,94 @@ final class LayoutFinder {
     /** Tells a table from one column whose cells now and then hold the separator, as in 1,5. */
     private boolean isTable(Split split) {
         Line header = split.headerLine();
-        if (header.cells().size() == 1 || split.header() == 0) {
-            return header.cells().size() > 1;
+        if (header.width() == 1 || split.header() == 0) {
+            return header.width() > 1;
         }
-        long unsplit =
-                split.body().stream().filter(line -> line.cells().size() == 1).count();
-        boolean splitNumber = split.lines().get(0).cells().size() == 1
+        long unsplit = split.body().stream().filter(line -> line.width() == 1).count();
+        boolean splitNumber = split.lines().get(0).width() == 1
                 && split.separator() == ','
-                && isValue(String.join(",", header.cells()));
+                && Words.isValue(String.join(",", header.cells()));
         return unsplit <= split.rowsThatFit() && !splitNumber;
     }
 
+    /**
+     * Looks further down for a row that heads the rest, since a preamble may be as wide as the table. It is the header if
+     * what stands above it is plainly something else, and a rival if only the values beneath it speak for it.
+     */
+    private Split belowPreamble(char candidate, List<Line> lines) {
+        int top = firstBelowTitles(lines);
+        for (int row = top + 1; row < Math.min(lines.size() - 1, top + MAX_PREAMBLE); row++) {
+            Line line = lines.get(row);
+            Line next = lines.get(row + 1);
+            List<Line> above = lines.subList(top, row);
+            boolean apart = line.apart() && !next.apart();
+            if (line.extent() < next.extent()
+                    || 2 * line.filled() <= line.extent()
+                    || line.cells().equals(lines.get(top).cells())
+                    || line.cells().stream().anyMatch(LayoutFinder::isData)) {
+                continue;
+            }
+            int evidence = valuesHeaded(
+                    line, apart ? List.of() : above.subList(1, above.size()), lines.subList(row + 1, lines.size()));
+            boolean narrower = above.stream().allMatch(other -> other.extent() < line.extent());
+            boolean prose = above.stream().allMatch(other -> isProse(other, line, candidate));
+            if (evidence > 0 ? narrower || prose : apart && narrower && next.extent() == line.extent()) {
+                return new Split(candidate, lines, row, row);
+            } else if (evidence >= (apart ? 1 : 2 * above.size())) {
+                return new Split(candidate, lines, top, row);
+            }
+        }
+        return new Split(candidate, lines, top, top);
+    }
+
+    /**
+     * Weighs the columns in which a row has a name, with only values below it and none above. A whole number counts
+     * half as much as a fraction or a date, since it often shares a column with words.
+     */
+    private int valuesHeaded(Line line, List<Line> above, List<Line> below) {
+        int weight = 0;
+        for (int cell = 0; cell < line.width(); cell++) {
+            String name = line.cell(cell);
+            if (Words.isName(name)
+                    && !settings.nullValues().contains(name)
+                    && column(above, cell).noneMatch(Words::isValue)
+                    && column(below, cell).allMatch(Words::isValue)) {
+                weight += column(below, cell)
+                        .mapToInt(value -> value.matches("-?\\d+") ? 1 : 2)
+                        .sum();
+            }
+        }
+        return weight;
+    }
+
+    /** Returns a column's cells, without nulls, totals and notes. */
+    private Stream<String> column(List<Line> lines, int cell) {
+        return lines.stream()
+                .filter(line -> line.filled() > 1 || Words.isValue(line.cell(cell)))
+                .map(line -> line.cell(cell))
+                .filter(text -> !text.isEmpty() && !settings.nullValues().contains(text) && !Words.mentionsTotal(text));
+    }
+
+    /** Returns whether a line is a comment, a label with its value, or words with a comma and a space among them. */
+    private boolean isProse(Line above, Line header, char candidate) {
+        return above.cell(0).startsWith("# ")
+                || above.cell(0).endsWith(":")
+                || (candidate == ','
+                        && sample.line(above).matches("[^\"]*, .*")
+                        && header.width() > 1
+                        && !sample.line(header).contains(", "));
+    }
+
+    private static boolean isData(String cell) {
+        return Words.isValue(cell) && !cell.matches("(19|20)\\d\\d");
+    }
+
     private int firstBelowTitles(List<Line> lines) {
-        Map<Integer, List<Line>> byWidth = lines.stream()
-                .filter(line -> line.cells().size() > 1)
-                .collect(Collectors.groupingBy(line -> line.cells().size()));
+        Map<Integer, List<Line>> byWidth =
+                lines.stream().filter(line -> line.width() > 1).collect(Collectors.groupingBy(line -> line.width()));
         int width = byWidth.values().stream()
                 .max(Comparator.comparingInt((List<Line> rows) -> rows.size())
-                        .thenComparingInt(rows -> rows.get(0).cells().size()))
+                        .thenComparingInt(rows -> rows.get(0).width()))
                 .map(rows -> rows.stream().mapToInt(Line::filled).max().orElse(1))
                 .orElse(1);
         int row = 0;
@@ -175,19 +224,19 @@ final class LayoutFinder {
         if (line.extent() >= width) {
             return 2 * line.filled() < width;
         }
-        String first = line.cells().get(0);
+        String first = line.cell(0);
         return 2 * line.filled() <= width
                 || next.number() > line.number() + 1
                 || first.startsWith("#")
                 || first.endsWith(":")
-                || line.cells().stream().anyMatch(this::isValue);
+                || line.cells().stream().anyMatch(Words::isValue);
     }
 
     /** Refuses to take what may be a row of data for the header, which would lose it. */
     private void checkHeader(Split split) {
         Line header = split.headerLine();
         for (String cell : header.cells()) {
-            if (isValue(cell) && !YEAR.matcher(cell).matches()) {
+            if (isData(cell)) {
                 throw input.invalid(
                         header.number(),
                         "this should be the header, but " + Messages.describe(cell) + " looks like data; set"
@@ -196,28 +245,21 @@ final class LayoutFinder {
         }
         Line top = split.lines().get(0);
         boolean mayBeOneColumn = separator == null
-                && header.cells().size() == 2
-                && top.cells().size() == 1
-                && !top.cells().get(0).startsWith("#")
+                && header.width() == 2
+                && top.width() == 1
+                && !top.cell(0).startsWith("#")
                 && header.number() == top.number() + split.header();
         boolean mayLackNames = split.header() == 1
                 && header.number() == top.number() + 1
-                && top.cells().stream()
-                        .allMatch(cell -> NAME_OR_NOTHING.matcher(cell).matches());
+                && top.cells().stream().allMatch(cell -> cell.matches("[\\p{L}\\p{N}_]*"));
         // Where every cell is text, nothing tells the header from a row.
-        if ((mayBeOneColumn || mayLackNames)
-                && split.body().stream().flatMap(line -> line.cells().stream()).noneMatch(this::isValue)) {
+        boolean allText =
+                split.body().stream().flatMap(line -> line.cells().stream()).noneMatch(Words::isValue);
+        if (split.rival() > split.header() || ((mayBeOneColumn || mayLackNames) && allText)) {
+            long upper = split.rival() > split.header() ? header.number() : top.number();
+            long lower = split.lines().get(split.rival()).number();
             throw input.invalid(
-                    top.number(),
-                    "this may be a title, or the header of " + (mayBeOneColumn ? "a single column" : "some columns")
-                            + "; set headerLine to the header's line");
+                    upper, "this may be the header or a title; set headerLine to " + upper + " or " + lower);
         }
-    }
-
-    private boolean isValue(String cell) {
-        char[] chars = cell.toCharArray();
-        return number.scan(chars, 0, chars.length, '.')
-                || number.scan(chars, 0, chars.length, ',')
-                || time.scan(chars, 0, chars.length);
     }
 }

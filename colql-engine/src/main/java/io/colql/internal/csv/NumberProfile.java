@@ -2,6 +2,7 @@ package io.colql.internal.csv;
 
 import io.colql.ColumnType;
 import java.math.BigDecimal;
+import org.jspecify.annotations.Nullable;
 
 /** What a column's cells come to when read as numbers with one decimal separator. */
 final class NumberProfile {
@@ -9,14 +10,21 @@ final class NumberProfile {
     private static final long LARGEST_EXACT_DOUBLE = 1L << 53;
 
     private final char point;
-    private boolean possible = true;
-    private boolean marked;
+
+    /** Whether every cell is a number with this separator. */
+    boolean possible = true;
+
+    /** Whether a cell had a point or a comma. */
+    boolean marked;
+
+    /** Whether a cell was not a whole number. */
+    boolean fractions;
+
     private boolean fractional;
-    private boolean zeroPadded;
+    private boolean onlyText;
     private boolean someLikeCodes;
     private boolean someUnlikeCodes;
     private boolean fitsDouble = true;
-    private boolean fitsLong = true;
     private long min;
     private long max;
     private int integerDigits;
@@ -26,55 +34,43 @@ final class NumberProfile {
         this.point = point;
     }
 
-    /** Returns whether every cell is a number with this separator. */
-    boolean isPossible() {
-        return possible;
-    }
-
-    /** Returns whether a cell had a point or a comma. */
-    boolean isMarked() {
-        return marked;
-    }
-
-    void ruleOut() {
-        possible = false;
-    }
-
     /** Adds a cell that is a plain integer. */
     void add(long value) {
         someUnlikeCodes |= value < 0;
-        include(value);
-    }
-
-    private void include(long value) {
         min = Math.min(min, value);
         max = Math.max(max, value);
     }
 
-    void add(NumberScanner number, char[] chars, int from, int to) {
-        possible = possible && number.scan(chars, from, to, point);
-        if (!possible) {
-            return;
+    /** Adds any other cell, and returns it as a number if all so far are. */
+    @Nullable
+    Numeral add(String text) {
+        Numeral number = possible ? Numeral.parse(text, point) : null;
+        if (number == null) {
+            possible = false;
+            return null;
         }
-        marked |= number.isMarked();
-        zeroPadded |= number.isZeroPadded();
-        someLikeCodes |= number.isCodeLike();
-        someUnlikeCodes |= !number.isCodeLike() && (number.isFractional() || number.isNegative());
-        integerDigits = Math.max(integerDigits, number.integerDigits());
-        fractionDigits = Math.max(fractionDigits, number.fractionDigits());
+        Numeral.Form form = number.form();
+        BigDecimal value = number.value();
+        marked |= form.marked();
+        onlyText |= number.zeroPadded();
+        someLikeCodes |= form.codeLike();
+        someUnlikeCodes |= !form.codeLike() && (form.fractional() || form.negative());
+        fractions = fractions || value.stripTrailingZeros().scale() > 0;
+        integerDigits = Math.max(integerDigits, value.signum() == 0 ? 0 : value.precision() - value.scale());
+        fractionDigits = Math.max(fractionDigits, value.scale());
         fitsDouble = fitsDouble && number.fitsDouble();
-        if (number.isFractional()) {
-            fractional = true;
-        } else {
-            BigDecimal whole = number.toDecimal();
-            fitsLong &= whole.unscaledValue().bitLength() < Long.SIZE;
-            include(whole.longValue());
+        fractional |= form.fractional();
+        if (!form.fractional()) {
+            onlyText |= value.unscaledValue().bitLength() >= Long.SIZE;
+            min = Math.min(min, value.longValue());
+            max = Math.max(max, value.longValue());
         }
+        return number;
     }
 
     /** Returns the first of int32, int64, float64, decimal and string that loses nothing. */
     ColumnType type() {
-        if (zeroPadded || !fitsLong || (someLikeCodes && !someUnlikeCodes)) {
+        if (onlyText || (someLikeCodes && !someUnlikeCodes)) {
             return ColumnType.STRING;
         }
         if (!fractional) {

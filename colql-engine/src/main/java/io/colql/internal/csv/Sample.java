@@ -15,22 +15,6 @@ final class Sample {
     private static final int MAX_CHARS = 1 << 20;
     private static final int MAX_BROKEN_LINES = 10;
 
-    /** A row that is not blank. */
-    record Line(int number, List<String> cells) {
-        int filled() {
-            return (int) cells.stream().filter(cell -> !cell.isEmpty()).count();
-        }
-
-        /** Returns the width without the empty cells at the end. */
-        int extent() {
-            int extent = cells.size();
-            while (extent > 0 && cells.get(extent - 1).isEmpty()) {
-                extent--;
-            }
-            return extent;
-        }
-    }
-
     private final String text;
     private final boolean whole;
 
@@ -72,10 +56,15 @@ final class Sample {
     /** Returns whether a space follows a separator in the first row, or stands between one and a quote anywhere. */
     boolean isPadded(char separator, Line first) {
         String quoted = Pattern.quote(String.valueOf(separator));
-        return Pattern.compile(quoted + " ++\"|\" ++(?:" + quoted + "|$)|^ ++\"", Pattern.MULTILINE)
-                        .matcher(text)
-                        .find()
-                || text.lines().skip(first.number() - 1).limit(1).anyMatch(line -> line.contains(separator + " "));
+        String space = separator == '\t' ? " " : "[ \t]";
+        String padding = "(?:" + quoted + "|^)" + space + "++\"|\"" + space + "++(?:" + quoted + "|$)";
+        return Pattern.compile(padding, Pattern.MULTILINE).matcher(text).find()
+                || Pattern.compile(quoted + space).matcher(line(first)).find();
+    }
+
+    /** Returns the first line of a row as it is written. */
+    String line(Line row) {
+        return text.lines().skip(row.number() - 1).findFirst().orElse("");
     }
 
     /**
@@ -86,24 +75,21 @@ final class Sample {
         List<Line> lines = new ArrayList<>();
         int skipped = 0;
         for (int attempt = 0; attempt < MAX_BROKEN_LINES; attempt++) {
-            Cells cells = new Cells();
+            Cells cells = new Cells(List.of());
             CsvReader<Cells> reader = CsvCursor.parser(separator, settings)
                     .trimWhitespacesAroundQuotes(true)
                     .allowUnclosedQuote(true)
                     .build(cells, new StringReader(text));
             reader.skipLines(skipped);
             try {
-                reader.stream()
-                        .filter(row -> !row.isBlankRow())
-                        .limit(LINES)
-                        .forEach(row -> lines.add(new Line((int) row.line(), row.texts())));
+                reader.stream().limit(LINES).forEach(row -> lines.add(row.copy()));
                 break;
             } catch (CsvParseException e) {
                 if (e.getCause() instanceof Error error) {
                     throw error;
                 }
-                skipped = (int) cells.line();
-                lines.add(new Line(skipped, List.of("\"")));
+                skipped = (int) cells.parsedLine;
+                lines.add(new Line(skipped, false, List.of("\"")));
             }
         }
         return whole || lines.size() < 2 ? lines : lines.subList(0, lines.size() - 1);

@@ -4,9 +4,7 @@ import io.colql.ColqlException;
 import io.colql.ColumnType;
 import io.colql.ErrorCode;
 import io.colql.internal.load.Load;
-import io.colql.internal.load.Progress;
 import io.colql.internal.util.Messages;
-import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -17,130 +15,88 @@ import org.jspecify.annotations.Nullable;
  * else from the column's own cells, else from the other columns if they agree.
  */
 final class Survey {
-    private static final List<String> TOTALS = List.of("total", "totals", "total:", "grand total");
-
     private final CsvInput input;
     private final CsvSettings settings;
-    private final FileLayout layout;
+    private final char separator;
     private final List<String> names;
-    private final ColumnProfile[] columns;
+    private final List<ColumnProfile> columns;
     private final Set<Character> decimalSeparators = new HashSet<>();
     private final Set<Boolean> dateOrders = new HashSet<>();
     private final boolean someBareNumbers;
-    private long totalsLine;
 
-    /** Reads the rest of the cursor. */
-    Survey(CsvInput input, CsvSettings settings, FileLayout layout, CsvCursor cursor) {
+    Survey(CsvInput input, CsvSettings settings, char separator, List<String> names, List<ColumnProfile> columns) {
         this.input = input;
         this.settings = settings;
-        this.layout = layout;
-        this.names = cursor.names();
-        this.columns = new ColumnProfile[names.size()];
-        NumberScanner number = new NumberScanner();
-        TimeScanner time = settings.newTimeScanner();
-        Arrays.setAll(columns, column -> new ColumnProfile(number, time));
-
-        NullValues nullValues = new NullValues(settings.nullValues());
-        Progress progress = Progress.silent(input.name());
-        while (cursor.next()) {
-            addRow(cursor.cells(), nullValues);
-            totalsLine = progress.rows() > 0 && isTotals(cursor.cells())
-                    ? cursor.cells().line()
-                    : 0;
-            progress.countRow();
-        }
+        this.separator = separator;
+        this.names = names;
+        this.columns = columns;
         for (ColumnProfile column : columns) {
-            decimalSeparators.add(ownDecimalSeparator(column));
-            dateOrders.add(ownDayFirst(column));
+            decimalSeparators.add(column.decimalSeparator());
+            dateOrders.add(column.dayFirst());
         }
         decimalSeparators.remove(null);
         dateOrders.remove(null);
-        someBareNumbers = Arrays.stream(columns).anyMatch(column -> column.isNumeric() && column.hasBareCells());
-    }
-
-    private void addRow(Cells cells, NullValues nullValues) {
-        for (int cell = 0; cell < columns.length; cell++) {
-            boolean integer = cells.integer(cell) != PlainIntegers.NONE && !nullValues.includesInteger();
-            if (integer || (!columns[cell].isText() && !nullValues.match(cells, cell))) {
-                columns[cell].add(cells, cell);
-            }
-        }
-    }
-
-    private boolean isTotals(Cells cells) {
-        boolean labelled = false;
-        for (int i = 0; i < TOTALS.size(); i++) {
-            labelled |= Words.equalsIgnoreCase(cells.chars(), cells.start(0), cells.end(0), TOTALS.get(i));
-        }
-        for (int cell = 1; labelled && cell < columns.length; cell++) {
-            if (cells.isBlank(cell) && !columns[cell].isEmpty()) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    /** Refuses a last row of totals, which would double every sum. */
-    void checkNoTotals() {
-        if (totalsLine > 0) {
-            throw input.invalid(
-                    totalsLine, "this looks like a row of totals; remove it, or declare the columns to load it");
-        }
+        someBareNumbers = columns.stream().anyMatch(column -> column.isNumeric() && column.someBare);
     }
 
     boolean isEmpty(int column) {
-        return columns[column].isEmpty();
+        return columns.get(column).empty;
     }
 
     /** Returns a type that holds every cell of the column. It is nullable, since the next file may have gaps. */
     ColumnType type(int column) {
-        ColumnProfile profile = columns[column];
+        ColumnProfile profile = columns.get(column);
+        String doubt = profile.doubt;
         try {
             if (profile.isNumeric()) {
-                return numberType(column).nullable();
+                return numberType(column, profile).nullable();
             }
-            return (profile.isTemporal() ? timeType(column) : profile.wordType()).nullable();
+            return profile.otherType(doubt == null || !profile.isTemporal() || dayFirst(column, doubt))
+                    .nullable();
         } catch (ColqlException e) {
-            throw Load.located(e, input.place(profile.doubtLine()), null, names.get(column));
+            throw Load.located(e, input.place(profile.doubtLine), null, names.get(column));
         }
     }
 
-    private ColumnType timeType(int column) {
-        String doubt = columns[column].doubt();
-        TimeProfile times = columns[column].times();
-        return times.isPossible(doubt == null || dayFirst(column, doubt)) ? times.type() : ColumnType.STRING;
-    }
-
-    private ColumnType numberType(int column) {
-        ColumnProfile profile = columns[column];
-        String doubt = profile.doubt();
-        Character known = settle(settings.decimalSeparator(), ownDecimalSeparator(profile), Set.of());
-        char point = known != null ? known : doubt != null ? decimalSeparator(column, doubt) : '.';
+    private ColumnType numberType(int column, ColumnProfile profile) {
+        String doubt = profile.doubt;
+        Character known = settle(settings.decimalSeparator(), profile.decimalSeparator(), Set.of());
+        char point = known != null ? known : doubt != null ? decimalSeparator(column, doubt, false) : '.';
         NumberProfile numbers = profile.numbers(point);
         // A writer that leaves numbers bare had a reason to quote these, and one that uses points means 1,2 as a list.
-        boolean quotedAsText = someBareNumbers && !profile.hasBareCells() && !numbers.isMarked();
-        boolean list =
-                settings.decimalSeparator() == null && point == layout.separator() && decimalSeparators.contains('.');
-        return numbers.isPossible() && !quotedAsText && !list ? numbers.type() : ColumnType.STRING;
+        boolean quotedAsText = someBareNumbers && !profile.someBare && !numbers.marked;
+        boolean list = settings.decimalSeparator() == null && point == separator && decimalSeparators.contains('.');
+        return numbers.possible && !quotedAsText && !list ? numbers.type() : ColumnType.STRING;
     }
 
-    /** Returns the decimal separator of a column that has a cell such as 1,234. */
-    char decimalSeparator(int column, String cell) {
+    /** Returns the decimal separator of a column that has a cell such as 1,234, and may be declared as whole numbers. */
+    char decimalSeparator(int column, String cell, boolean whole) {
+        char mark = cell.contains(",") ? ',' : '.';
         Set<Character> evidence = new HashSet<>(decimalSeparators);
         // Few who write decimal commas also separate cells with commas.
-        if (cell.contains(".") && (layout.separator() == ',' || layout.separator() == FileLayout.NO_SEPARATOR)) {
+        if (mark == '.' && (separator == ',' || separator == FileLayout.NO_SEPARATOR)) {
             evidence.add('.');
         }
-        Character found = settle(settings.decimalSeparator(), ownDecimalSeparator(columns[column]), evidence);
-        if (found == null) {
-            throw ambiguous(cell, "may have a fraction or a thousands mark; set decimalSeparator to '.' or ','");
+        Character found =
+                settle(settings.decimalSeparator(), columns.get(column).decimalSeparator(), evidence);
+        if (found != null) {
+            return found;
         }
-        return found;
+        // Nobody who puts the month first, or a dollar or a pound in front, writes a decimal comma.
+        boolean monthFirst = Boolean.FALSE.equals(settle(settings.dayFirst(), null, dateOrders));
+        if (evidence.isEmpty() && (monthFirst || cell.matches("[-(]?[$£¥₹].*,.*"))) {
+            return '.';
+        }
+        // 1,000 is whole either way, so there the file's separator has to agree.
+        if (whole && (mark == separator || columns.get(column).numbers(mark).fractions)) {
+            return mark == ',' ? '.' : ',';
+        }
+        throw ambiguous(cell, "may have a fraction or a thousands mark; set decimalSeparator to '.' or ','");
     }
 
     /** Returns whether the day comes first in a column that has a cell such as 03/04/2024. */
     boolean dayFirst(int column, String cell) {
-        Boolean found = settle(settings.dayFirst(), ownDayFirst(columns[column]), dateOrders);
+        Boolean found = settle(settings.dayFirst(), columns.get(column).dayFirst(), dateOrders);
         if (found == null) {
             throw ambiguous(cell, "may start with the day or the month; set dateOrder to DAY_FIRST or MONTH_FIRST");
         }
@@ -152,19 +108,6 @@ final class Survey {
             return setting != null ? setting : own;
         }
         return others.size() == 1 ? others.iterator().next() : null;
-    }
-
-    private static @Nullable Character ownDecimalSeparator(ColumnProfile column) {
-        boolean point = column.numbers('.').isPossible();
-        if (point == column.numbers(',').isPossible()) {
-            return null;
-        }
-        return point ? '.' : ',';
-    }
-
-    private static @Nullable Boolean ownDayFirst(ColumnProfile column) {
-        boolean dayFirst = column.times().isPossible(true);
-        return dayFirst == column.times().isPossible(false) ? null : dayFirst;
     }
 
     private static ColqlException ambiguous(String cell, String advice) {

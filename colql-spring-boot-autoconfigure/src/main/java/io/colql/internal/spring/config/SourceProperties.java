@@ -34,6 +34,7 @@ import org.springframework.util.StringUtils;
  * @param ignoreQuotes Whether double quotes in the file are plain text.
  * @param charset Encoding of the file. By default detected.
  * @param headerLine Line of the header, from 1, or 0 for none. By default detected.
+ * @param skipTotalsAndNotes Whether rows that look like totals or notes are left out, or loaded. By default refused.
  * @param decimalSeparator Point or comma. By default detected.
  * @param dateOrder How to read dates such as 03/04/2024.
  */
@@ -56,6 +57,7 @@ public record SourceProperties(
         @DefaultValue("false") boolean ignoreQuotes,
         @Nullable Charset charset,
         @Nullable Integer headerLine,
+        @Nullable Boolean skipTotalsAndNotes,
         @Nullable Character decimalSeparator,
         @Nullable DateOrder dateOrder) {
 

@@ -1,0 +1,41 @@
+package io.colql.internal.csv;
+
+import java.util.List;
+
+/**
+ * A copy of a row, for working out a file's structure.
+ *
+ * @param apart whether something blank stands above it
+ */
+record Line(long number, boolean apart, List<String> cells) {
+    int width() {
+        return cells.size();
+    }
+
+    String cell(int cell) {
+        return cell < cells.size() ? cells.get(cell) : "";
+    }
+
+    int filled() {
+        return (int) cells.stream().filter(cell -> !cell.isEmpty()).count();
+    }
+
+    /** Returns the first cell that is filled. */
+    String lead() {
+        return cells.stream().filter(cell -> !cell.isEmpty()).findFirst().orElse("");
+    }
+
+    /** Returns the width without the empty cells at the end. */
+    int extent() {
+        int extent = cells.size();
+        while (extent > 0 && cells.get(extent - 1).isEmpty()) {
+            extent--;
+        }
+        return extent;
+    }
+
+    /** Returns whether it has a header's width, but for separators too many or too few at its end. */
+    boolean fits(Line header) {
+        return cells.size() >= header.extent() && extent() <= header.cells.size();
+    }
+}

@@ -1,0 +1,120 @@
+package io.colql.internal.csv;
+
+import java.math.BigDecimal;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Running sums of a file's columns, with which a row's figures can be compared. The decimal separator is not known yet,
+ * so each column has two readings: one with a point, and then one with a comma.
+ */
+final class Sums {
+    /**
+     * How a row's figures compare with the sums of some other rows.
+     *
+     * @param telling whether one agrees that is neither zero nor the next in a count, as in 1, 2, 3
+     * @param digits the significant digits of those that agree exactly, and exceed every cell of their column
+     */
+    record Agreement(long rows, int hits, int misses, boolean telling, int digits) {}
+
+    private static final int MAX_GROUPS = 256;
+
+    /** A sum for each reading, and then the number of rows. */
+    private final double[] sums;
+
+    private final double[] largest;
+    private final double[] previous;
+
+    /** The sums as they stood after each of the latest totals, where a subtotal may start. */
+    private final Deque<double[]> groups = new ArrayDeque<>();
+
+    Sums(int width) {
+        this.sums = new double[2 * width + 1];
+        this.largest = new double[2 * width];
+        this.previous = new double[2 * width];
+    }
+
+    void add(Line row) {
+        @Nullable BigDecimal[] figures = figures(row);
+        for (int i = 0; i < figures.length; i++) {
+            // A cell that only the other reading takes rules this one out.
+            double value = figures[i] != null ? figures[i].doubleValue() : figures[i ^ 1] != null ? Double.NaN : 0;
+            sums[i] += value;
+            previous[i] = figures[i] == null ? previous[i] : value;
+            largest[i] = Math.max(largest[i], Math.abs(value));
+        }
+        sums[largest.length]++;
+    }
+
+    void endGroup() {
+        groups.addFirst(sums.clone());
+        if (groups.size() > MAX_GROUPS) {
+            groups.removeLast();
+        }
+    }
+
+    /** Compares a row with the sums or averages of the rows since each earlier total, and of all. */
+    Stream<Agreement> compare(Line row, boolean averages) {
+        @Nullable BigDecimal[] figures = figures(row);
+        return Stream.concat(groups.stream(), Stream.of(new double[sums.length]))
+                .map(start -> compare(figures, start, averages))
+                .filter(agreement -> agreement.rows() > 0);
+    }
+
+    /** Compares a row that was added with the sums of all others. */
+    Stream<Agreement> compareWithOthers(Line row) {
+        Sums own = new Sums(largest.length / 2);
+        own.add(row);
+        return Stream.of(compare(figures(row), own.sums, false)).filter(agreement -> agreement.rows() > 1);
+    }
+
+    /** Returns whether a figure of the row is larger than any in its column, as that of an outdated total still is. */
+    boolean isExceededBy(Line row) {
+        @Nullable BigDecimal[] figures = figures(row);
+        return IntStream.range(0, figures.length)
+                .anyMatch(i -> figures[i] != null && Math.abs(figures[i].doubleValue()) > largest[i]);
+    }
+
+    private Agreement compare(@Nullable BigDecimal[] figures, double[] start, boolean averages) {
+        long rows = (long) (sums[largest.length] - start[largest.length]);
+        int hits = 0;
+        int misses = 0;
+        int digits = 0;
+        boolean telling = false;
+        for (int i = 0; i < figures.length; i++) {
+            BigDecimal figure = figures[i];
+            double value = figure == null ? Double.NaN : figure.doubleValue();
+            // Under a column without numbers, a total counts the rows.
+            double expected = largest[i] == 0 && value != 0 ? rows : (sums[i] - start[i]) / (averages ? rows : 1);
+            double error = Math.abs(value - expected);
+            // A sheet adds up its cells before it rounds them for show.
+            double rounding = averages ? 0.5 : (rows + 1) / 2.0;
+            if (figure != null
+                    && error
+                            <= Math.min(
+                                            rounding * Math.pow(10, -figure.scale()),
+                                            Math.abs(value) * (averages ? 1 : 0.01))
+                                    + 1e-9
+                                    + 1e-12 * Math.abs(value)) {
+                hits++;
+                telling |= value != 0 && (figure.scale() > 0 || value != previous[i] + 1);
+                boolean striking = error <= 1e-12 * Math.abs(value) && Math.abs(value) > largest[i] && largest[i] > 0;
+                digits += striking ? figure.stripTrailingZeros().precision() : 0;
+                i |= 1;
+            } else if (i % 2 == 1 && (figure != null || figures[i - 1] != null)) {
+                misses++;
+            }
+        }
+        return new Agreement(rows, hits, misses, telling, digits);
+    }
+
+    private @Nullable BigDecimal[] figures(Line row) {
+        return IntStream.range(0, largest.length)
+                .mapToObj(i -> Numeral.parse(row.cell(i / 2), i % 2 == 0 ? '.' : ','))
+                .map(number -> number == null ? null : number.value())
+                .toArray(BigDecimal[]::new);
+    }
+}
