@@ -2,8 +2,9 @@ package io.colql;
 
 import io.colql.internal.expression.AggregateFunction;
 import io.colql.internal.expression.AggregateTerm;
-import io.colql.internal.row.ColumnName;
+import io.colql.internal.expression.Term;
 import io.colql.internal.util.Arguments;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import org.jspecify.annotations.Nullable;
@@ -19,12 +20,12 @@ import org.jspecify.annotations.Nullable;
 public final class Aggregate<T, R> {
     final AggregateTerm term;
 
-    private Aggregate(AggregateFunction function, @Nullable ColumnName column) {
-        this.term = new AggregateTerm(function, column);
+    private Aggregate(AggregateFunction function, @Nullable Term operand) {
+        this.term = new AggregateTerm(function, operand);
     }
 
     private static <T, R> Aggregate<T, R> of(AggregateFunction function, ColumnRef<?, ?> column) {
-        return new Aggregate<>(function, Arguments.present(column, "column").id);
+        return new Aggregate<>(function, ColumnRef.termOf(column));
     }
 
     /** Counts the rows. */
@@ -100,6 +101,12 @@ public final class Aggregate<T, R> {
     /** Orders groups by this figure, largest first and empty ones last. */
     public Sort<T> desc() {
         return Sort.by(term, true);
+    }
+
+    static List<AggregateTerm> terms(List<? extends Aggregate<?, ?>> aggregates) {
+        return Arguments.copyOf(aggregates, "aggregates").stream()
+                .map(aggregate -> aggregate.term)
+                .toList();
     }
 
     @Override

@@ -1,9 +1,9 @@
 package io.colql;
 
-import io.colql.internal.row.ColumnName;
+import io.colql.internal.expression.Term;
 import io.colql.internal.util.Arguments;
-import io.colql.internal.write.Change;
-import io.colql.internal.write.Setting;
+import io.colql.internal.write.ColumnEdit;
+import io.colql.internal.write.RowEdit;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -14,25 +14,25 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("UnusedTypeParameter") // It types the methods that take one.
 public final class Assignment<T> {
-    private final Setting setting;
+    private final ColumnEdit edit;
 
-    private Assignment(Setting setting) {
-        this.setting = setting;
+    private Assignment(ColumnEdit edit) {
+        this.edit = edit;
     }
 
-    static <T> Assignment<T> to(ColumnName column, @Nullable Object value) {
-        return new Assignment<>(new Setting.To(column, value));
+    static <T> Assignment<T> to(Term term, @Nullable Object value) {
+        return new Assignment<>(new ColumnEdit.To(term, value));
     }
 
     @SuppressWarnings("unchecked") // The function is given only the column's own values.
-    static <T> Assignment<T> mapping(ColumnName column, Function<?, ?> function) {
+    static <T> Assignment<T> mapping(Term term, Function<?, ?> function) {
         return new Assignment<>(
-                new Setting.Mapping(column, (Function<Object, ?>) Arguments.present(function, "function")));
+                new ColumnEdit.Mapping(term, (Function<Object, ?>) Arguments.present(function, "function")));
     }
 
-    static <T> Change<T> change(Assignment<?>[] assignments) {
-        return Change.assigning(Arguments.listOf(assignments, "assignments").stream()
-                .map(assignment -> assignment.setting)
+    static <T> RowEdit<T> edit(Assignment<?>[] assignments) {
+        return RowEdit.assigning(Arguments.listOf(assignments, "assignments").stream()
+                .map(assignment -> assignment.edit)
                 .toList());
     }
 }

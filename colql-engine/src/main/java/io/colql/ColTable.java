@@ -1,10 +1,10 @@
 package io.colql;
 
 import io.colql.internal.index.IndexDefinition;
-import io.colql.internal.query.QuerySettings;
 import io.colql.internal.rebuild.RebuildSettings;
 import io.colql.internal.rebuild.Workers;
 import io.colql.internal.row.RowType;
+import io.colql.internal.row.Shape;
 import io.colql.internal.snapshot.Snapshots;
 import io.colql.internal.table.Table;
 import io.colql.internal.table.TableAccess;
@@ -39,13 +39,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ColTable<T> extends MutableTable<T> {
     static {
-        TableAccess.install(table -> table.table);
+        TableAccess.install(table -> ((ColTable<?>) table).table);
     }
 
     private final Table<T> table;
 
     private ColTable(Table<T> table) {
-        super(table);
+        super(table.writer());
         this.table = table;
     }
 
@@ -74,7 +74,8 @@ public final class ColTable<T> extends MutableTable<T> {
      * @throws ColqlException {@code INVALID_SERIALIZED_DATA} or {@code IO_ERROR}
      */
     public static ColTable<Row> read(InputStream in) {
-        return Snapshots.read(Arguments.present(in, "stream"));
+        return Snapshots.read(
+                Arguments.present(in, "stream"), schema -> builder(schema).build(), read -> read.table);
     }
 
     /**
@@ -92,12 +93,12 @@ public final class ColTable<T> extends MutableTable<T> {
     /** Runs several writes as one, as {@link #write} does, and returns the function's result. */
     public <R extends @Nullable Object> R writeAndGet(Function<? super Transaction<T>, R> writes) {
         Arguments.present(writes, "writes");
-        return table.transact(scope -> writes.apply(new Transaction<>(scope)));
+        return table.writer().transact(scope -> writes.apply(new Transaction<>(scope)));
     }
 
     /** Returns a read-only view of the rows as they are now, for several queries of one version. It copies nothing. */
     public TableView<T> snapshot() {
-        return new TableView<>(table.snapshot());
+        return new TableView<>(table.pin(table.version()));
     }
 
     /**
@@ -107,12 +108,12 @@ public final class ColTable<T> extends MutableTable<T> {
      *     which the index stays defined and the scheduler tries again
      */
     public void createIndex(ColumnRef<? super T, ?> column) {
-        table.createIndex(IndexKind.EQUALITY, ReadQuery.id(column));
+        table.createIndex(IndexKind.EQUALITY, ColumnRef.termOf(column));
     }
 
     /** Adds an {@linkplain IndexKind#EQUALITY equality} index, unless there is one, and builds it on this thread. */
     public void createIndex(String column) {
-        createIndex(Columns.col(column));
+        createIndex(ColumnRef.named(column));
     }
 
     /**
@@ -122,52 +123,52 @@ public final class ColTable<T> extends MutableTable<T> {
      *     which the index stays defined and the scheduler tries again
      */
     public void createSortedIndex(ColumnRef<? super T, ?> column) {
-        table.createIndex(IndexKind.SORTED, ReadQuery.id(column));
+        table.createIndex(IndexKind.SORTED, ColumnRef.termOf(column));
     }
 
     /** Adds a {@linkplain IndexKind#SORTED sorted} index, unless there is one, and builds it on this thread. */
     public void createSortedIndex(String column) {
-        createSortedIndex(Columns.col(column));
+        createSortedIndex(ColumnRef.named(column));
     }
 
     /** Adds a {@linkplain IndexKind#UNIQUE unique} index, unless there is one, or fails with {@code DUPLICATE_KEY}. */
     public void createUniqueIndex(ColumnRef<? super T, ?> column) {
-        table.createIndex(IndexKind.UNIQUE, ReadQuery.id(column));
+        table.createIndex(IndexKind.UNIQUE, ColumnRef.termOf(column));
     }
 
     /** Adds a {@linkplain IndexKind#UNIQUE unique} index, unless there is one, or fails with {@code DUPLICATE_KEY}. */
     public void createUniqueIndex(String column) {
-        createUniqueIndex(Columns.col(column));
+        createUniqueIndex(ColumnRef.named(column));
     }
 
     /** Removes a column's equality index, and returns whether there was one. */
     public boolean dropIndex(ColumnRef<? super T, ?> column) {
-        return table.dropIndex(IndexKind.EQUALITY, ReadQuery.id(column));
+        return table.dropIndex(IndexKind.EQUALITY, ColumnRef.termOf(column));
     }
 
     /** Removes a column's equality index, and returns whether there was one. */
     public boolean dropIndex(String column) {
-        return dropIndex(Columns.col(column));
+        return dropIndex(ColumnRef.named(column));
     }
 
     /** Removes a column's sorted index, and returns whether there was one. */
     public boolean dropSortedIndex(ColumnRef<? super T, ?> column) {
-        return table.dropIndex(IndexKind.SORTED, ReadQuery.id(column));
+        return table.dropIndex(IndexKind.SORTED, ColumnRef.termOf(column));
     }
 
     /** Removes a column's sorted index, and returns whether there was one. */
     public boolean dropSortedIndex(String column) {
-        return dropSortedIndex(Columns.col(column));
+        return dropSortedIndex(ColumnRef.named(column));
     }
 
     /** Removes a column's unique index, and returns whether there was one. */
     public boolean dropUniqueIndex(ColumnRef<? super T, ?> column) {
-        return table.dropIndex(IndexKind.UNIQUE, ReadQuery.id(column));
+        return table.dropIndex(IndexKind.UNIQUE, ColumnRef.termOf(column));
     }
 
     /** Removes a column's unique index, and returns whether there was one. */
     public boolean dropUniqueIndex(String column) {
-        return dropUniqueIndex(Columns.col(column));
+        return dropUniqueIndex(ColumnRef.named(column));
     }
 
     /**
@@ -227,7 +228,7 @@ public final class ColTable<T> extends MutableTable<T> {
      */
     public static final class Builder<T> {
         private final RowType<T> type;
-        private final Set<IndexDefinition> indexes = new LinkedHashSet<>();
+        private final Set<Map.Entry<IndexKind, String>> indexes = new LinkedHashSet<>();
         private final List<QueryListener> queryListeners = new ArrayList<>();
         private final List<IndexListener> indexListeners = new ArrayList<>();
         private String name;
@@ -266,7 +267,8 @@ public final class ColTable<T> extends MutableTable<T> {
 
         private Builder<T> index(IndexKind kind, String[] columns) {
             for (String column : Arguments.listOf(columns, "columns")) {
-                indexes.add(IndexDefinition.of(name, type.schema(), kind, column));
+                IndexDefinition.of(name, kind, type.column(name, column));
+                indexes.add(Map.entry(kind, column));
             }
             return this;
         }
@@ -323,8 +325,11 @@ public final class ColTable<T> extends MutableTable<T> {
         /** Returns a new, empty table. */
         public ColTable<T> build() {
             RebuildSettings rebuilds = new RebuildSettings(policy, workers, ticker, List.copyOf(indexListeners));
-            QuerySettings queries = new QuerySettings(scanThreads, ticker, List.copyOf(queryListeners));
-            return new ColTable<>(new Table<>(type.shape(name), List.copyOf(indexes), rebuilds, queries));
+            Shape<T> shape = type.shape(name);
+            List<IndexDefinition> definitions = indexes.stream()
+                    .map(index -> IndexDefinition.of(name, index.getKey(), shape.column(index.getValue())))
+                    .toList();
+            return new ColTable<>(new Table<>(shape, definitions, rebuilds, scanThreads, List.copyOf(queryListeners)));
         }
     }
 }

@@ -1,7 +1,7 @@
 package io.colql;
 
 import io.colql.internal.expression.Operator;
-import io.colql.internal.row.ColumnName;
+import io.colql.internal.expression.Term;
 import java.util.Collection;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param <V> the component's type, boxed
  */
 public sealed class Column<T, V> extends ColumnRef<T, V> permits NumberColumn, TextColumn {
-    Column(ColumnName id) {
-        super(id);
+    Column(Term term) {
+        super(term);
     }
 
     /** Matches cells equal to the value. */
@@ -75,17 +75,17 @@ public sealed class Column<T, V> extends ColumnRef<T, V> permits NumberColumn, T
 
     /** Orders from the smallest value up, nulls last. */
     public final Sort<T> asc() {
-        return Sort.by(id, false);
+        return Sort.by(term, false);
     }
 
     /** Orders from the largest value down, nulls last. */
     public final Sort<T> desc() {
-        return Sort.by(id, true);
+        return Sort.by(term, true);
     }
 
     /** Sets the column to a value in an update. */
     public final Assignment<T> to(@Nullable V value) {
-        return Assignment.to(id, value);
+        return Assignment.to(term, value);
     }
 
     /**
@@ -94,6 +94,6 @@ public sealed class Column<T, V> extends ColumnRef<T, V> permits NumberColumn, T
      * has checks to make.
      */
     public final Assignment<T> map(Function<? super V, ? extends @Nullable V> function) {
-        return Assignment.mapping(id, function);
+        return Assignment.mapping(term, function);
     }
 }

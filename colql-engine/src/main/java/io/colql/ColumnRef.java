@@ -1,8 +1,10 @@
 package io.colql;
 
+import io.colql.internal.expression.ColumnName;
 import io.colql.internal.expression.Expression;
 import io.colql.internal.expression.Operator;
-import io.colql.internal.row.ColumnName;
+import io.colql.internal.expression.Term;
+import io.colql.internal.util.Arguments;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,37 +14,46 @@ import org.jspecify.annotations.Nullable;
  * @param <V> its values
  */
 public abstract sealed class ColumnRef<T, V> permits Column, NamedColumn {
-    final ColumnName id;
+    final Term term;
 
-    ColumnRef(ColumnName id) {
-        this.id = id;
+    ColumnRef(Term term) {
+        this.term = term;
     }
 
     /** Returns the column's name. */
     public final String name() {
-        return id.name();
+        return term.name();
     }
 
-    final <R> Condition<R> test(Operator operator, Object... operands) {
-        return new Condition<>(Expression.compare(id, operator, operands));
+    /** Returns a column by a name that is checked only when it meets a table, inside that operation's guard. */
+    static NamedColumn named(String name) {
+        return new NamedColumn(new ColumnName(name, null));
     }
 
-    final <R> Condition<R> testAll(Operator operator, Iterable<?> operands) {
-        return new Condition<>(Expression.compare(id, operator, operands));
+    static Term termOf(ColumnRef<?, ?> column) {
+        return Arguments.present(column, "column").term;
+    }
+
+    final <R> Condition<R> test(Operator operator, Object... literals) {
+        return new Condition<>(Expression.compare(term, operator, literals));
+    }
+
+    final <R> Condition<R> testAll(Operator operator, Iterable<?> literals) {
+        return new Condition<>(Expression.compare(term, operator, literals));
     }
 
     @Override
     public final boolean equals(@Nullable Object other) {
-        return other instanceof ColumnRef<?, ?> that && id.equals(that.id);
+        return other instanceof ColumnRef<?, ?> that && term.equals(that.term);
     }
 
     @Override
     public final int hashCode() {
-        return id.hashCode();
+        return term.hashCode();
     }
 
     @Override
     public final String toString() {
-        return id.name();
+        return term.name();
     }
 }

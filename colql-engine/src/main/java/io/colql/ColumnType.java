@@ -1,7 +1,8 @@
 package io.colql;
 
-import io.colql.internal.type.Codec;
-import io.colql.internal.type.TypeNames;
+import io.colql.internal.type.Codecs;
+import io.colql.internal.type.TypeName;
+import io.colql.internal.type.ValueType;
 import io.colql.internal.util.Arguments;
 import io.colql.internal.util.Messages;
 import java.math.BigDecimal;
@@ -156,7 +157,30 @@ public final class ColumnType {
      * @throws ColqlException {@code INVALID_SCHEMA}, listing the names that work
      */
     public static ColumnType parse(String name) {
-        return TypeNames.parse(Arguments.present(name, "type name"));
+        TypeName parts = TypeName.parse(Arguments.present(name, "type name"));
+        ColumnType type = switch (parts.form()) {
+            case "int8" -> INT8;
+            case "int16" -> INT16;
+            case "int32" -> INT32;
+            case "int64" -> INT64;
+            case "uint8" -> UINT8;
+            case "uint16" -> UINT16;
+            case "uint32" -> UINT32;
+            case "float32" -> FLOAT32;
+            case "float64" -> FLOAT64;
+            case "boolean" -> BOOLEAN;
+            case "string" -> STRING;
+            case "date" -> DATE;
+            case "datetime" -> DATETIME;
+            case "timestamp" -> TIMESTAMP;
+            case "uuid" -> UUID;
+            case "decimal()" -> decimal(parts.number());
+            case "datetime()" -> datetime(parts.number());
+            case "timestamp()" -> timestamp(parts.number());
+            case "dictionary()" -> dictionary(parts.values());
+            default -> throw parts.unknown();
+        };
+        return parts.nullable() ? type.nullable() : type;
     }
 
     /**
@@ -167,7 +191,7 @@ public final class ColumnType {
      *     type could not hold it
      */
     public Object parseValue(String text) {
-        return Codec.of(this, null, null).parse(Arguments.present(text, "text"));
+        return Codecs.of(valueType(), null, null).parse(Arguments.present(text, "text"));
     }
 
     /** Returns this type, allowing nulls. */
@@ -227,7 +251,11 @@ public final class ColumnType {
 
     @Override
     public String toString() {
-        return TypeNames.format(this);
+        return valueType().toString();
+    }
+
+    private ValueType valueType() {
+        return ValueType.of(kind, javaType, scale, values, nullable);
     }
 
     private static ColqlException invalid(String detail) {

@@ -1,7 +1,7 @@
 package io.colql;
 
-import io.colql.internal.row.Accessors;
-import io.colql.internal.row.ColumnName;
+import io.colql.internal.expression.Accessors;
+import io.colql.internal.expression.ColumnName;
 import java.io.Serializable;
 import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;

@@ -12,8 +12,8 @@ public enum DirtyReason {
     UPDATE,
     /** Enough rows were deleted to slow it down. */
     DELETE,
-    /** One write changed more rows than the change log holds, so the build was dropped. */
+    /** One write changed more rows than the update log holds, so the build was dropped. */
     LARGE_WRITE,
-    /** Many small writes filled the change log, so the build was dropped. */
+    /** Many small writes filled the update log, so the build was dropped. */
     LOG_OVERFLOW
 }

@@ -1,6 +1,6 @@
 package io.colql;
 
-import io.colql.internal.query.GroupValues;
+import io.colql.internal.execute.GroupValues;
 import io.colql.internal.util.Arguments;
 import org.jspecify.annotations.Nullable;
 

@@ -1,9 +1,8 @@
 package io.colql;
 
-import io.colql.internal.expression.AggregateTerm;
-import io.colql.internal.query.Aggregations;
-import io.colql.internal.query.GroupSpec;
-import io.colql.internal.query.Scope;
+import io.colql.internal.execute.Aggregations;
+import io.colql.internal.execute.GroupSpec;
+import io.colql.internal.execute.Guarded;
 import io.colql.internal.util.Arguments;
 import java.util.List;
 
@@ -21,54 +20,49 @@ import java.util.List;
  * @param <T> the rows
  */
 public final class GroupQuery<T> {
-    private final Scope<T> scope;
-    private final GroupSpec<T> spec;
+    private final Guarded<GroupSpec<T>> query;
 
-    GroupQuery(Scope<T> scope, GroupSpec<T> spec) {
-        this.scope = scope;
-        this.spec = spec;
+    GroupQuery(Guarded<GroupSpec<T>> query) {
+        this.query = query;
     }
 
     /** Adds aggregates. All are computed in one pass. */
     @SafeVarargs
     @SuppressWarnings("varargs")
     public final GroupQuery<T> aggregate(Aggregate<? super T, ?>... aggregates) {
-        return aggregate(Arguments.listOf(aggregates, "aggregates"));
+        return new GroupQuery<>(
+                query.map(spec -> spec.aggregate(Aggregate.terms(Arguments.listOf(aggregates, "aggregates")))));
     }
 
     /** Adds aggregates. All are computed in one pass. */
     public GroupQuery<T> aggregate(List<? extends Aggregate<? super T, ?>> aggregates) {
-        List<AggregateTerm> terms = Arguments.copyOf(aggregates, "aggregates").stream()
-                .map(aggregate -> aggregate.term)
-                .toList();
-        return scope.attempt(() -> new GroupQuery<>(scope, spec.aggregate(terms)));
+        return new GroupQuery<>(query.map(spec -> spec.aggregate(Aggregate.terms(aggregates))));
     }
 
     /** Orders the groups by columns grouped by, or by aggregates, which this adds. A later call breaks ties. */
     @SafeVarargs
     @SuppressWarnings("varargs")
     public final GroupQuery<T> orderBy(Sort<? super T>... sorts) {
-        return orderBy(Arguments.listOf(sorts, "sort keys"));
+        return new GroupQuery<>(query.map(spec -> spec.orderBy(Sort.terms(Arguments.listOf(sorts, "sort keys")))));
     }
 
     /** Orders the groups by columns grouped by, or by aggregates, which this adds. A later call breaks ties. */
     public GroupQuery<T> orderBy(List<? extends Sort<? super T>> sorts) {
-        return scope.attempt(() -> new GroupQuery<>(scope, spec.orderBy(Sort.terms(sorts))));
+        return new GroupQuery<>(query.map(spec -> spec.orderBy(Sort.terms(sorts))));
     }
 
     /** Skips groups. */
     public GroupQuery<T> offset(long groups) {
-        return scope.attempt(() -> new GroupQuery<>(scope, spec.offset(groups)));
+        return new GroupQuery<>(query.map(spec -> spec.offset(groups)));
     }
 
     /** Keeps at most this many groups. */
     public GroupQuery<T> limit(long groups) {
-        return scope.attempt(() -> new GroupQuery<>(scope, spec.limit(groups)));
+        return new GroupQuery<>(query.map(spec -> spec.limit(groups)));
     }
 
     /** Runs the query, and returns the groups as an unmodifiable list. */
     public List<Group<T>> list() {
-        return scope.attempt(() ->
-                Aggregations.groups(scope, spec).stream().map(Group<T>::new).toList());
+        return query.run(Aggregations::groups).stream().map(Group<T>::new).toList();
     }
 }

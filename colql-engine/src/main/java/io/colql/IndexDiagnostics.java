@@ -21,7 +21,7 @@ public interface IndexDiagnostics {
     DirtyReason dirtyReason();
 
     /**
-     * Returns how many writes were too large for its change log, counting each time that its column's dead text was
+     * Returns how many writes were too large for its update log, counting each time that its column's dead text was
      * dropped. A rebuild begun before one is stale.
      */
     long generation();
@@ -72,7 +72,7 @@ public interface IndexDiagnostics {
     /** Returns how many chunks of work the current rebuild has, or 0 if there is none. */
     int chunksTotal();
 
-    /** Returns the heap that the index itself takes, with its change log. */
+    /** Returns the heap that the index itself takes, with its update log. */
     long bytes();
 
     /** Returns the heap taken by old pages that only this index still refers to. */

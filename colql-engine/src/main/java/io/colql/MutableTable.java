@@ -1,13 +1,16 @@
 package io.colql;
 
-import io.colql.internal.query.QuerySpec;
-import io.colql.internal.write.Change;
+import io.colql.internal.execute.Guarded;
+import io.colql.internal.execute.RowKey;
+import io.colql.internal.execute.RowQuery;
+import io.colql.internal.write.RowEdit;
+import io.colql.internal.write.Statements;
 import io.colql.internal.write.WriteScope;
-import io.colql.internal.write.Writes;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BinaryOperator;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
 /**
@@ -20,16 +23,16 @@ import java.util.function.UnaryOperator;
  * @param <T> the rows: a record, or {@link Row}
  */
 public abstract sealed class MutableTable<T> extends TableView<T> permits ColTable, Transaction {
-    private final WriteScope<T> target;
+    private final Guarded<WriteScope<T>> target;
 
-    MutableTable(WriteScope<T> target) {
-        super(target);
-        this.target = target;
+    MutableTable(WriteScope<T> scope) {
+        super(scope);
+        this.target = new Guarded<>(scope, scope);
     }
 
     @Override
     public final Query<T> query() {
-        return new Query<>(target, QuerySpec.all(target.shape()));
+        return target.run(scope -> new Query<>(scope, new Guarded<>(scope, RowQuery.all(scope))));
     }
 
     @Override
@@ -39,22 +42,22 @@ public abstract sealed class MutableTable<T> extends TableView<T> permits ColTab
 
     /** Adds a row at the end. */
     public final void insert(T row) {
-        Writes.insert(target, Collections.singletonList(row));
+        insertMany(Collections.singletonList(row));
     }
 
     /** Adds rows at the end, walking the iterable once, and returns their number. */
     public final long insertMany(Iterable<? extends T> rows) {
-        return Writes.insert(target, rows);
+        return target.run(scope -> Statements.insert(scope, rows));
     }
 
     /** Replaces, in its place, the row with the same key in the table's one unique index, or else adds the row. */
     public final void upsert(T row) {
-        Writes.upsert(target, Collections.singletonList(row));
+        upsertMany(Collections.singletonList(row));
     }
 
     /** Upserts each row, and returns how many were given. Of several with one key, the last wins. */
     public final long upsertMany(Iterable<? extends T> rows) {
-        return Writes.upsert(target, rows);
+        return target.run(scope -> Statements.upsert(scope, rows));
     }
 
     /**
@@ -63,56 +66,56 @@ public abstract sealed class MutableTable<T> extends TableView<T> permits ColTab
      * @return the row as stored
      */
     public final T upsertBy(ColumnRef<? super T, ?> column, T row, BinaryOperator<T> merge) {
-        return target.attempt(() -> Writes.upsertBy(target, ReadQuery.id(column), row, merge));
+        return target.run(scope -> Statements.upsertBy(scope, ColumnRef.termOf(column), row, merge));
     }
 
     /** Adds the row or, if its key in this column is taken, replaces the holder with {@code merge(holder, row)}. */
     public final T upsertBy(String column, T row, BinaryOperator<T> merge) {
-        return upsertBy(Columns.col(column), row, merge);
+        return upsertBy(ColumnRef.named(column), row, merge);
     }
 
     /** Sets columns in the row with this key. Returns 1, or 0 if there is none. */
     @SafeVarargs
     @SuppressWarnings("varargs")
     public final <V> long updateBy(ColumnRef<? super T, V> column, V key, Assignment<? super T>... assignments) {
-        return target.attempt(() -> Writes.updateBy(target, ReadQuery.id(column), key, Assignment.change(assignments)));
+        return editBy("updateBy", column, key, () -> Assignment.edit(assignments));
     }
 
     /** Sets columns in the row with this key. Returns 1, or 0 if there is none. */
     @SafeVarargs
     @SuppressWarnings("varargs")
     public final long updateBy(String column, Object key, Assignment<? super T>... assignments) {
-        return updateBy(Columns.col(column), key, assignments);
+        return updateBy(ColumnRef.named(column), key, assignments);
     }
 
     /** Sets columns, by name, in the row with this key. Returns 1, or 0 if there is none. */
     public final <V> long updateBy(ColumnRef<? super T, V> column, V key, Map<String, ?> values) {
-        return target.attempt(() -> Writes.updateBy(target, ReadQuery.id(column), key, Change.assigning(values)));
+        return editBy("updateBy", column, key, () -> RowEdit.assigning(values));
     }
 
     /** Sets columns, by name, in the row with this key. Returns 1, or 0 if there is none. */
     public final long updateBy(String column, Object key, Map<String, ?> values) {
-        return updateBy(Columns.col(column), key, values);
+        return updateBy(ColumnRef.named(column), key, values);
     }
 
     /** Replaces the row with this key with the function's result. Returns 1, or 0 if there is none. */
     public final <V> long updateBy(ColumnRef<? super T, V> column, V key, UnaryOperator<T> function) {
-        return target.attempt(() -> Writes.updateBy(target, ReadQuery.id(column), key, Change.applying(function)));
+        return editBy("updateBy", column, key, () -> RowEdit.applying(function));
     }
 
     /** Replaces the row with this key with the function's result. Returns 1, or 0 if there is none. */
     public final long updateBy(String column, Object key, UnaryOperator<T> function) {
-        return updateBy(Columns.col(column), key, function);
+        return updateBy(ColumnRef.named(column), key, function);
     }
 
     /** Deletes the row with this key. Returns 1, or 0 if there is none. */
     public final <V> long deleteBy(ColumnRef<? super T, V> column, V key) {
-        return target.attempt(() -> Writes.deleteBy(target, ReadQuery.id(column), key));
+        return editBy("deleteBy", column, key, RowEdit::deleting);
     }
 
     /** Deletes the row with this key. Returns 1, or 0 if there is none. */
     public final long deleteBy(String column, Object key) {
-        return deleteBy(Columns.col(column), key);
+        return deleteBy(ColumnRef.named(column), key);
     }
 
     /**
@@ -122,11 +125,16 @@ public abstract sealed class MutableTable<T> extends TableView<T> permits ColTab
      * rows until the swap, which discards those writes.
      */
     public final long replaceAll(Iterable<? extends T> rows) {
-        return Writes.replace(target, rows);
+        return target.run(scope -> Statements.replace(scope, rows));
     }
 
     /** Deletes every row, and keeps the indexes. */
     public final void clear() {
         replaceAll(List.of());
+    }
+
+    private long editBy(String operation, ColumnRef<?, ?> column, Object key, Supplier<RowEdit<T>> edit) {
+        return target.run(
+                scope -> Statements.edit(scope, operation, RowKey.of(ColumnRef.termOf(column), key), edit.get()));
     }
 }

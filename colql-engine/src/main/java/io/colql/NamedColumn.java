@@ -1,7 +1,7 @@
 package io.colql;
 
 import io.colql.internal.expression.Operator;
-import io.colql.internal.row.ColumnName;
+import io.colql.internal.expression.Term;
 import java.util.Collection;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
  * table. An enum column takes its constants or their names.
  */
 public final class NamedColumn extends ColumnRef<Object, Object> {
-    NamedColumn(ColumnName id) {
-        super(id);
+    NamedColumn(Term term) {
+        super(term);
     }
 
     /** Matches cells equal to the value. */
@@ -73,22 +73,22 @@ public final class NamedColumn extends ColumnRef<Object, Object> {
 
     /** Orders from the smallest value up, nulls last. */
     public <T> Sort<T> asc() {
-        return Sort.by(id, false);
+        return Sort.by(term, false);
     }
 
     /** Orders from the largest value down, nulls last. */
     public <T> Sort<T> desc() {
-        return Sort.by(id, true);
+        return Sort.by(term, true);
     }
 
     /** Sets the column to a value in an update. */
     public <T> Assignment<T> to(@Nullable Object value) {
-        return Assignment.to(id, value);
+        return Assignment.to(term, value);
     }
 
     /** Replaces each of the column's values, in an update, with a function of it, as {@link Column#map} does. */
     public <T> Assignment<T> map(Function<Object, ?> function) {
-        return Assignment.mapping(id, function);
+        return Assignment.mapping(term, function);
     }
 
     /** Matches cells that start with the text. */

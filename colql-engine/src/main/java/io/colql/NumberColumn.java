@@ -1,7 +1,7 @@
 package io.colql;
 
 import io.colql.internal.expression.Operator;
-import io.colql.internal.row.ColumnName;
+import io.colql.internal.expression.Term;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("UnusedTypeParameter") // It types the methods that take one.
 public final class NumberColumn<T, V, S extends Number> extends Column<T, V> {
-    NumberColumn(ColumnName id) {
-        super(id);
+    NumberColumn(Term term) {
+        super(term);
     }
 
     /** Matches cells equal to the value. */
@@ -65,6 +65,6 @@ public final class NumberColumn<T, V, S extends Number> extends Column<T, V> {
 
     /** Sets the column, in an update, to a number that fits it. */
     public Assignment<T> to(@Nullable Number value) {
-        return Assignment.to(id, value);
+        return Assignment.to(term, value);
     }
 }

@@ -1,12 +1,14 @@
 package io.colql;
 
-import io.colql.internal.query.QuerySpec;
-import io.colql.internal.write.Change;
+import io.colql.internal.execute.Guarded;
+import io.colql.internal.execute.RowQuery;
+import io.colql.internal.write.RowEdit;
+import io.colql.internal.write.Statements;
 import io.colql.internal.write.WriteScope;
-import io.colql.internal.write.Writes;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
 /**
@@ -20,13 +22,13 @@ import java.util.function.UnaryOperator;
 public final class Query<T> extends ReadQuery<T> {
     private final WriteScope<T> target;
 
-    Query(WriteScope<T> target, QuerySpec<T> spec) {
-        super(target, spec);
+    Query(WriteScope<T> target, Guarded<RowQuery<T, T>> query) {
+        super(query);
         this.target = target;
     }
 
     @Override
-    Query<T> with(QuerySpec<T> refined) {
+    Query<T> with(Guarded<RowQuery<T, T>> refined) {
         return new Query<>(target, refined);
     }
 
@@ -84,21 +86,25 @@ public final class Query<T> extends ReadQuery<T> {
     @SafeVarargs
     @SuppressWarnings("varargs")
     public final long update(Assignment<? super T>... assignments) {
-        return target.attempt(() -> Writes.update(target, spec, Assignment.change(assignments)));
+        return edit("update", () -> Assignment.edit(assignments));
     }
 
     /** Sets columns, by name, in each row, and returns the number of rows. */
     public long update(Map<String, ?> values) {
-        return Writes.update(target, spec, Change.assigning(values));
+        return edit("update", () -> RowEdit.assigning(values));
     }
 
     /** Replaces each row with the function's result, in its place, and returns the number of rows. */
     public long update(UnaryOperator<T> function) {
-        return Writes.update(target, spec, Change.applying(function));
+        return edit("update", () -> RowEdit.applying(function));
     }
 
     /** Deletes the rows, and returns their number. */
     public long delete() {
-        return Writes.delete(target, spec);
+        return edit("delete", RowEdit::deleting);
+    }
+
+    private long edit(String operation, Supplier<RowEdit<T>> edit) {
+        return query.run(rows -> Statements.edit(target, operation, rows.spec(), edit.get()));
     }
 }

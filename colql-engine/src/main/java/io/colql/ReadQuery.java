@@ -1,11 +1,12 @@
 package io.colql;
 
-import io.colql.internal.query.Aggregations;
-import io.colql.internal.query.GroupSpec;
-import io.colql.internal.query.Projection;
-import io.colql.internal.query.QuerySpec;
-import io.colql.internal.query.Scope;
-import io.colql.internal.row.ColumnName;
+import io.colql.internal.execute.Aggregations;
+import io.colql.internal.execute.GroupSpec;
+import io.colql.internal.execute.Guarded;
+import io.colql.internal.execute.QuerySpec;
+import io.colql.internal.execute.RowQuery;
+import io.colql.internal.expression.ColumnName;
+import io.colql.internal.expression.Term;
 import io.colql.internal.util.Arguments;
 import java.util.Collections;
 import java.util.List;
@@ -13,6 +14,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,27 +26,29 @@ import org.jspecify.annotations.Nullable;
  * @param <T> the rows
  */
 public sealed class ReadQuery<T> extends Results<T> permits Query {
-    final Scope<T> scope;
-    final QuerySpec<T> spec;
+    final Guarded<RowQuery<T, T>> query;
 
-    ReadQuery(Scope<T> scope, QuerySpec<T> spec) {
-        super(Projection.whole(scope, spec));
-        this.scope = scope;
-        this.spec = spec;
+    ReadQuery(Guarded<RowQuery<T, T>> query) {
+        super(query);
+        this.query = query;
     }
 
-    ReadQuery<T> with(QuerySpec<T> refined) {
-        return new ReadQuery<>(scope, refined);
+    ReadQuery<T> with(Guarded<RowQuery<T, T>> refined) {
+        return new ReadQuery<>(refined);
+    }
+
+    private ReadQuery<T> refine(UnaryOperator<QuerySpec<T>> refinement) {
+        return with(query.map(rows -> rows.refine(refinement)));
     }
 
     /** Keeps the rows that also meet this condition, whose columns and values are checked at once. */
     public ReadQuery<T> where(Condition<? super T> condition) {
-        return scope.attempt(() -> with(spec.where(Arguments.present(condition, "condition").expression)));
+        return refine(spec -> spec.where(Arguments.present(condition, "condition").expression));
     }
 
     /** Keeps the rows that the callback accepts. It runs on the caller's thread, on rows that met the conditions. */
     public ReadQuery<T> filter(Predicate<? super T> callback) {
-        return scope.attempt(() -> with(spec.filter(Arguments.present(callback, "callback"))));
+        return refine(spec -> spec.filter(Arguments.present(callback, "callback")));
     }
 
     /** Orders the rows. A later call breaks ties. */
@@ -63,39 +68,39 @@ public sealed class ReadQuery<T> extends Results<T> permits Query {
 
     /** Orders the rows by any number of keys. */
     public ReadQuery<T> orderBy(List<? extends Sort<? super T>> sorts) {
-        return scope.attempt(() -> with(spec.orderBy(Sort.terms(sorts))));
+        return refine(spec -> spec.orderBy(Sort.terms(sorts)));
     }
 
     /** Orders the rows by a column, ascending. */
     public ReadQuery<T> orderBy(ColumnRef<? super T, ?> column) {
-        return orderBy(Sort.<T>by(id(column), false));
+        return refine(spec -> spec.orderBy(List.of(Sort.by(ColumnRef.termOf(column), false).term)));
     }
 
     /** Orders the rows by a column, ascending. */
     public ReadQuery<T> orderBy(String column) {
-        return orderBy(Columns.col(column));
+        return orderBy(ColumnRef.named(column));
     }
 
     @Override
     public ReadQuery<T> offset(long rows) {
-        return scope.attempt(() -> with(spec.offset(rows)));
+        return refine(spec -> spec.offset(rows));
     }
 
     @Override
     public ReadQuery<T> limit(long rows) {
-        return scope.attempt(() -> with(spec.limit(rows)));
+        return refine(spec -> spec.limit(rows));
     }
 
     /** Reads only these columns, into {@link Row}s. */
     @SafeVarargs
     @SuppressWarnings("varargs")
     public final Results<Row> select(ColumnRef<? super T, ?>... columns) {
-        return scope.attempt(() -> new Results<>(Projection.columns(scope, spec, ids(columns))));
+        return new Results<>(query.map(rows -> rows.select(terms(columns))));
     }
 
     /** Reads only these columns, into {@link Row}s. */
     public final Results<Row> select(String... columns) {
-        return scope.attempt(() -> new Results<>(Projection.columns(scope, spec, ids(columns))));
+        return new Results<>(query.map(rows -> rows.select(terms(columns))));
     }
 
     /**
@@ -103,8 +108,7 @@ public sealed class ReadQuery<T> extends Results<T> permits Query {
      * cell when it meets one.
      */
     public final <R extends Record> Results<R> select(Class<R> type) {
-        return scope.attempt(
-                () -> new Results<>(Projection.record(scope, spec, Arguments.present(type, "record class"))));
+        return new Results<>(query.map(rows -> rows.select(Arguments.present(type, "record class"))));
     }
 
     /**
@@ -114,132 +118,132 @@ public sealed class ReadQuery<T> extends Results<T> permits Query {
      * @throws ColqlException {@code OVERFLOW} if the sum does not fit its type
      */
     public final <S extends Number> S sum(NumberColumn<T, ?, S> column) {
-        return compute(Aggregate.sum(column));
+        return compute(() -> Aggregate.sum(column));
     }
 
     /** Adds a column's values into a {@code Long}, {@code Double} or {@code BigDecimal}. */
     public final Number sum(NamedColumn column) {
-        return compute(Aggregate.sum(column));
+        return compute(() -> Aggregate.sum(column));
     }
 
     /** Adds a column's values into a {@code Long}, {@code Double} or {@code BigDecimal}. */
     public final Number sum(String column) {
-        return compute(Aggregate.sum(column));
+        return compute(() -> Aggregate.sum(column));
     }
 
     /** Averages the values that are not null. */
     public final OptionalDouble avg(NumberColumn<T, ?, ?> column) {
-        return compute(Aggregate.avg(column));
+        return compute(() -> Aggregate.avg(column));
     }
 
     /** Averages the values that are not null. */
     public final OptionalDouble avg(NamedColumn column) {
-        return compute(Aggregate.avg(column));
+        return compute(() -> Aggregate.avg(column));
     }
 
     /** Averages the values that are not null. */
     public final OptionalDouble avg(String column) {
-        return compute(Aggregate.avg(column));
+        return compute(() -> Aggregate.avg(column));
     }
 
     /** Returns the smallest value that is not null. */
     public final <V> Optional<V> min(ColumnRef<? super T, V> column) {
-        return compute(Aggregate.<T, V>min(column));
+        return compute(() -> Aggregate.<T, V>min(column));
     }
 
     /** Returns the smallest value that is not null. */
     public final Optional<Object> min(String column) {
-        return min(Columns.col(column));
+        return min(ColumnRef.named(column));
     }
 
     /** Returns the largest value that is not null. */
     public final <V> Optional<V> max(ColumnRef<? super T, V> column) {
-        return compute(Aggregate.<T, V>max(column));
+        return compute(() -> Aggregate.<T, V>max(column));
     }
 
     /** Returns the largest value that is not null. */
     public final Optional<Object> max(String column) {
-        return max(Columns.col(column));
+        return max(ColumnRef.named(column));
     }
 
     /** Returns the {@code n} rows with the largest values, largest first, skipping nulls. */
     public final List<T> top(int n, ColumnRef<? super T, ?> column) {
-        return scope.attempt(() -> Projection.whole(scope, spec).extremes(n, id(column), true));
+        return query.run(rows -> rows.extremes(n, ColumnRef.termOf(column), true));
     }
 
     /** Returns the {@code n} rows with the largest values, largest first, skipping nulls. */
     public final List<T> top(int n, String column) {
-        return top(n, Columns.col(column));
+        return top(n, ColumnRef.named(column));
     }
 
     /** Returns the {@code n} rows with the smallest values, smallest first, skipping nulls. */
     public final List<T> bottom(int n, ColumnRef<? super T, ?> column) {
-        return scope.attempt(() -> Projection.whole(scope, spec).extremes(n, id(column), false));
+        return query.run(rows -> rows.extremes(n, ColumnRef.termOf(column), false));
     }
 
     /** Returns the {@code n} rows with the smallest values, smallest first, skipping nulls. */
     public final List<T> bottom(int n, String column) {
-        return bottom(n, Columns.col(column));
+        return bottom(n, ColumnRef.named(column));
     }
 
     /** Returns a column's different values, null among them, in the order of their first rows. */
     @SuppressWarnings("unchecked")
     public final <V> List<@Nullable V> distinct(ColumnRef<? super T, V> column) {
-        return (List<V>) scope.attempt(() -> Aggregations.distinct(scope, spec, id(column)));
+        return (List<V>) query.run(rows -> Aggregations.distinct(rows, ColumnRef.termOf(column)));
     }
 
     /** Returns a column's different values, null among them, in the order of their first rows. */
     public final List<@Nullable Object> distinct(String column) {
-        return distinct(Columns.col(column));
+        return distinct(ColumnRef.named(column));
     }
 
     /** Counts a column's different values. As in SQL, null is not one. */
     public final long countDistinct(ColumnRef<? super T, ?> column) {
-        return compute(Aggregate.<T>countDistinct(column));
+        return compute(() -> Aggregate.<T>countDistinct(column));
     }
 
     /** Counts a column's different values. As in SQL, null is not one. */
     public final long countDistinct(String column) {
-        return countDistinct(Columns.col(column));
+        return countDistinct(ColumnRef.named(column));
     }
 
     /** Counts the rows for each value, null among them. The map lists the most frequent first. */
     @SuppressWarnings("unchecked")
     public final <V> Map<@Nullable V, Long> countBy(ColumnRef<? super T, V> column) {
-        return (Map<V, Long>) scope.attempt(() -> Aggregations.countBy(scope, spec, id(column)));
+        return (Map<V, Long>) query.run(rows -> Aggregations.countBy(rows, ColumnRef.termOf(column)));
     }
 
     /** Counts the rows for each value, null among them. The map lists the most frequent first. */
     public final Map<@Nullable Object, Long> countBy(String column) {
-        return countBy(Columns.col(column));
+        return countBy(ColumnRef.named(column));
     }
 
     /** Groups the rows by one or more columns. */
     @SafeVarargs
     @SuppressWarnings("varargs")
     public final GroupQuery<T> groupBy(ColumnRef<? super T, ?>... columns) {
-        return scope.attempt(() -> new GroupQuery<>(scope, GroupSpec.of(spec, ids(columns))));
+        return new GroupQuery<>(query.map(rows -> GroupSpec.of(rows, terms(columns))));
     }
 
     /** Groups the rows by one or more columns. */
     public final GroupQuery<T> groupBy(String... columns) {
-        return scope.attempt(() -> new GroupQuery<>(scope, GroupSpec.of(spec, ids(columns))));
+        return new GroupQuery<>(query.map(rows -> GroupSpec.of(rows, terms(columns))));
     }
 
     @SuppressWarnings("unchecked")
-    private <R> R compute(Aggregate<?, R> aggregate) {
-        return (R) scope.attempt(() -> Aggregations.compute(scope, spec, aggregate.term));
+    private <R> R compute(Supplier<Aggregate<T, R>> aggregate) {
+        return (R) query.run(rows -> Aggregations.compute(rows, aggregate.get().term));
     }
 
-    static ColumnName id(ColumnRef<?, ?> column) {
-        return Arguments.present(column, "column").id;
+    private static List<Term> terms(ColumnRef<?, ?>[] columns) {
+        return Arguments.listOf(columns, "columns").stream()
+                .map(ColumnRef::termOf)
+                .toList();
     }
 
-    private static List<ColumnName> ids(ColumnRef<?, ?>[] columns) {
-        return Arguments.listOf(columns, "columns").stream().map(ReadQuery::id).toList();
-    }
-
-    private static List<ColumnName> ids(String[] columns) {
-        return Arguments.listOf(columns, "columns").stream().map(ColumnName::of).toList();
+    private static List<Term> terms(String[] columns) {
+        return Arguments.listOf(columns, "columns").stream()
+                .<Term>map(ColumnName::of)
+                .toList();
     }
 }

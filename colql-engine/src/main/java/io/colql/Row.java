@@ -2,6 +2,8 @@ package io.colql;
 
 import io.colql.internal.row.RowValues;
 import io.colql.internal.type.CellCodec;
+import io.colql.internal.type.Codecs;
+import io.colql.internal.type.ValueType;
 import io.colql.internal.util.Arguments;
 import io.colql.internal.util.Messages;
 import java.lang.invoke.MethodType;
@@ -63,12 +65,12 @@ public final class Row extends AbstractMap<String, @Nullable Object> {
 
     /** Returns any number that fits an {@code int} exactly. */
     public int getInt(String column) {
-        return (int) CellCodec.of(ColumnType.INT32, null, column).encode(required(column));
+        return (int) cellOf(column, ValueType.INT32);
     }
 
     /** Returns any number that fits a {@code long} exactly. */
     public long getLong(String column) {
-        return CellCodec.of(ColumnType.INT64, null, column).encode(required(column));
+        return cellOf(column, ValueType.INT64);
     }
 
     /** Returns any number, as the nearest {@code double}. */
@@ -82,7 +84,7 @@ public final class Row extends AbstractMap<String, @Nullable Object> {
 
     /** Returns a boolean. */
     public boolean getBoolean(String column) {
-        return CellCodec.of(ColumnType.BOOLEAN, null, column).encode(required(column)) != 0;
+        return cellOf(column, ValueType.BOOLEAN) != 0;
     }
 
     /** Returns a string, an enum constant's name, or null. */
@@ -144,6 +146,10 @@ public final class Row extends AbstractMap<String, @Nullable Object> {
             throw new ColqlException(ErrorCode.NULL_VALUE, null, column, "is null; ask isNull first", null);
         }
         return value;
+    }
+
+    private long cellOf(String column, ValueType type) {
+        return ((CellCodec) Codecs.of(type, null, column)).encode(required(column));
     }
 
     private static ColqlException mismatch(String column, String expected, Object value) {

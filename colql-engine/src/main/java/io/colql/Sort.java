@@ -2,7 +2,8 @@ package io.colql;
 
 import io.colql.internal.expression.AggregateTerm;
 import io.colql.internal.expression.SortTerm;
-import io.colql.internal.row.ColumnName;
+import io.colql.internal.expression.Term;
+import io.colql.internal.sort.Direction;
 import io.colql.internal.util.Arguments;
 import java.util.List;
 
@@ -18,12 +19,12 @@ public final class Sort<T> {
         this.term = term;
     }
 
-    static <T> Sort<T> by(ColumnName column, boolean descending) {
-        return new Sort<>(new SortTerm(column, null, descending, false));
+    static <T> Sort<T> by(Term term, boolean descending) {
+        return new Sort<>(new SortTerm(term, null, new Direction(descending, false)));
     }
 
     static <T> Sort<T> by(AggregateTerm aggregate, boolean descending) {
-        return new Sort<>(new SortTerm(null, aggregate, descending, false));
+        return new Sort<>(new SortTerm(null, aggregate, new Direction(descending, false)));
     }
 
     /** Returns this key with nulls before all values, rather than after them. */

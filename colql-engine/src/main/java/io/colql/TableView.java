@@ -1,9 +1,11 @@
 package io.colql;
 
-import io.colql.internal.query.KeyLookups;
-import io.colql.internal.query.QuerySpec;
-import io.colql.internal.query.Scope;
-import io.colql.internal.row.ColumnName;
+import io.colql.internal.execute.Guarded;
+import io.colql.internal.execute.KeyLookups;
+import io.colql.internal.execute.RowKey;
+import io.colql.internal.execute.RowQuery;
+import io.colql.internal.execute.Scope;
+import io.colql.internal.row.Shape;
 import java.util.Optional;
 
 /**
@@ -13,35 +15,37 @@ import java.util.Optional;
  * @param <T> the rows: a record, or {@link Row}
  */
 public sealed class TableView<T> permits MutableTable {
-    private final Scope<T> scope;
+    private final Shape<T> shape;
+    private final Guarded<Scope<T>> source;
 
     TableView(Scope<T> scope) {
-        this.scope = scope;
+        this.shape = scope.shape();
+        this.source = new Guarded<>(scope, scope);
     }
 
     /** Returns the table's name. */
     public final String name() {
-        return scope.shape().table();
+        return shape.table();
     }
 
     /** Returns the table's columns. */
     public final Schema schema() {
-        return scope.shape().schema();
+        return shape.schema();
     }
 
     /** Returns the class of the rows: a record, or {@link Row}. */
     public final Class<T> rowType() {
-        return scope.shape().rowType();
+        return shape.rowType();
     }
 
     /** Returns the number of rows. */
     public final long size() {
-        return scope.version().liveRows();
+        return source.run(Scope::version).liveRows();
     }
 
     /** Returns a query of every row. */
     public ReadQuery<T> query() {
-        return new ReadQuery<>(scope, QuerySpec.all(scope.shape()));
+        return new ReadQuery<>(source.map(RowQuery::all));
     }
 
     /** Returns a query of the rows that meet a condition. */
@@ -55,11 +59,11 @@ public sealed class TableView<T> permits MutableTable {
      * @throws ColqlException {@code UNIQUE_INDEX_REQUIRED} if the column has no unique index
      */
     public final <V> Optional<T> findBy(ColumnRef<? super T, V> column, V key) {
-        return scope.attempt(() -> KeyLookups.find(scope, ReadQuery.id(column), key));
+        return source.run(scope -> KeyLookups.find(scope, "findBy", RowKey.of(ColumnRef.termOf(column), key)));
     }
 
     /** Returns the row with this key, in a column with a unique index. */
     public final Optional<T> findBy(String column, Object key) {
-        return scope.attempt(() -> KeyLookups.find(scope, ColumnName.of(column), key));
+        return findBy(ColumnRef.named(column), key);
     }
 }

@@ -1,7 +1,7 @@
 package io.colql;
 
 import io.colql.internal.expression.Operator;
-import io.colql.internal.row.ColumnName;
+import io.colql.internal.expression.Term;
 
 /**
  * A {@code String} column. The text to match is literal, with no wildcards. Case is ignored code point by code point,
@@ -10,8 +10,8 @@ import io.colql.internal.row.ColumnName;
  * @param <T> the record
  */
 public final class TextColumn<T> extends Column<T, String> {
-    TextColumn(ColumnName id) {
-        super(id);
+    TextColumn(Term term) {
+        super(term);
     }
 
     /** Matches cells that start with the text. */

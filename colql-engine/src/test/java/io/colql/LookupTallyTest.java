@@ -2,7 +2,7 @@ package io.colql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.colql.internal.query.LookupTally;
+import io.colql.internal.report.LookupTally;
 import io.colql.testing.ManualClock;
 import java.time.Duration;
 import java.util.ArrayList;

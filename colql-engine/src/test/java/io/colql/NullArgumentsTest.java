@@ -15,10 +15,12 @@ import java.lang.reflect.Parameter;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Executor;
 import java.util.function.BinaryOperator;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -70,10 +72,47 @@ class NullArgumentsTest {
 
     @ParameterizedTest(name = "[{index}]")
     @MethodSource("receivers")
-    void nullIsRefusedWithACode(Object receiver) throws ReflectiveOperationException {
-        List<String> faults = new ArrayList<>();
-        int calls = 0;
-        for (Method method : receiver.getClass().getMethods()) {
+    void nullIsRefusedWithACode(Object receiver) {
+        assertThat(callsWithANull(receiver.getClass()))
+                .isNotEmpty()
+                .allSatisfy((method, argumentLists) -> assertThat(argumentLists)
+                        .allSatisfy(arguments -> assertThat(failureOf(method, receiver, arguments))
+                                .as("%s", method)
+                                .isInstanceOf(ColqlException.class)));
+    }
+
+    static Stream<Function<Transaction<Row>, Object>> receiversInATransaction() {
+        return Stream.of(
+                transaction -> transaction,
+                MutableTable::query,
+                transaction -> transaction.query().select("v"),
+                transaction -> transaction.query().groupBy("v"));
+    }
+
+    @ParameterizedTest(name = "[{index}]")
+    @MethodSource("receiversInATransaction")
+    void aCaughtRefusalDoomsATransaction(Function<Transaction<Row>, Object> receiverOf) {
+        ColTable<Row> table = tableOf("int32", 1);
+        table.createUniqueIndex("v");
+        Map<Method, List<Object[]>> calls =
+                callsWithANull(table.writeAndGet(receiverOf).getClass());
+
+        assertThat(calls)
+                .isNotEmpty()
+                .allSatisfy((method, argumentLists) -> argumentLists.forEach(arguments -> assertRefused(
+                        ErrorCode.TRANSACTION_FAILED,
+                        () -> table.write(transaction -> {
+                            transaction.insert(cell(2));
+                            assertThat(failureOf(method, receiverOf.apply(transaction), arguments))
+                                    .isInstanceOf(ColqlException.class);
+                        }))));
+        assertThat(table.size()).isEqualTo(1);
+    }
+
+    /** Returns, for each public method, its arguments with each in turn null. */
+    private static Map<Method, List<Object[]>> callsWithANull(Class<?> type) {
+        Map<Method, List<Object[]>> calls = new LinkedHashMap<>();
+        for (Method method : type.getMethods()) {
             if (!method.getDeclaringClass().getPackageName().equals("io.colql") || method.isBridge()) {
                 continue;
             }
@@ -85,22 +124,15 @@ class NullArgumentsTest {
                             .map(SAMPLES::get)
                             .toArray();
                     arguments[i] = null;
-                    calls++;
-                    Throwable failure = failureOf(method, receiver, arguments);
-                    if (!(failure instanceof ColqlException)) {
-                        faults.add(method + ", argument " + i + ": " + failure);
-                    }
+                    calls.computeIfAbsent(method, unused -> new ArrayList<>()).add(arguments);
                 }
             }
         }
-
-        assertThat(calls).isPositive();
-        assertThat(faults).isEmpty();
+        return calls;
     }
 
     @SuppressWarnings("unchecked")
-    private static Throwable failureOf(Method method, Object receiver, Object[] arguments)
-            throws IllegalAccessException {
+    private static Throwable failureOf(Method method, Object receiver, Object[] arguments) {
         try {
             // An operand is checked when its condition meets a table.
             if (method.invoke(receiver, arguments) instanceof Condition<?> condition) {
@@ -110,6 +142,8 @@ class NullArgumentsTest {
             return null;
         } catch (InvocationTargetException e) {
             return e.getCause();
+        } catch (IllegalAccessException e) {
+            throw new LinkageError(method.toString(), e);
         }
     }
 

@@ -204,4 +204,25 @@ class PlannerTest {
         assertThat(query.explain().scanType()).isEqualTo(ScanType.FULL);
         assertRefused(ErrorCode.INVALID_COLUMN, () -> items.dropIndex("wieght"));
     }
+
+    @Test
+    void aFewKeysBeatANarrowerIndexThatNeedsMuchPatching() {
+        record Sale(@UniqueIndex long id, @EqualityIndex int customer) {}
+        ColTable<Sale> sales = ColTable.builder(Sale.class)
+                .indexing(IndexingPolicy.defaults().withMode(IndexingPolicy.Mode.BACKGROUND))
+                .executor(new ManualExecutor())
+                .build();
+        sales.replaceAll(
+                IntStream.range(0, 5_000).mapToObj(id -> new Sale(id, id)).toList());
+        Query<Sale> query = sales.where(col(Sale::id).in(List.of(7, 8, 9)))
+                .where(col(Sale::customer).eq(8));
+        assertThat(query.explain().selectedIndex()).isEqualTo("equality:customer");
+
+        sales.insertMany(
+                IntStream.range(5_000, 7_000).mapToObj(id -> new Sale(id, id)).toList());
+
+        assertThat(query.explain().selectedIndex()).isEqualTo("unique:id");
+        assertThat(query.explain().candidateRows()).isEqualTo(3);
+        assertThat(query.list()).containsExactly(new Sale(8, 8));
+    }
 }

@@ -8,7 +8,7 @@ import io.colql.Schema;
 import io.colql.internal.load.Load;
 import io.colql.internal.load.LoadSettings;
 import io.colql.internal.load.RowSource;
-import io.colql.internal.util.Arguments;
+import io.colql.internal.table.TableAccess;
 import java.time.ZoneId;
 import java.util.function.LongConsumer;
 
@@ -80,7 +80,7 @@ public abstract sealed class Source permits Csv, Jdbc {
         ColTable<Row> table = ColTable.builder(declared != null ? declared : rows.infer())
                 .name(rows.tableName())
                 .build();
-        Load.replace(rows, table, load);
+        Load.replace(rows, TableAccess.of(table), load);
         return table;
     }
 
@@ -90,7 +90,7 @@ public abstract sealed class Source permits Csv, Jdbc {
      * @return the rows added
      */
     public final long appendTo(ColTable<?> table) {
-        return Load.append(rows(), Arguments.present(table, "table"), load);
+        return Load.append(rows(), TableAccess.of(table), load);
     }
 
     /**
@@ -100,6 +100,6 @@ public abstract sealed class Source permits Csv, Jdbc {
      * @return the rows loaded
      */
     public final long replaceRowsOf(ColTable<?> table) {
-        return Load.replace(rows(), Arguments.present(table, "table"), load);
+        return Load.replace(rows(), TableAccess.of(table), load);
     }
 }

@@ -15,21 +15,6 @@ interface Accumulator {
      */
     void add(Batch batch, int @Nullable [] groups);
 
-    /** Does the same and also counts each group's rows, if it can in the same pass. Otherwise it returns false. */
-    default boolean addAndCount(Batch batch, int[] groups, long[] counts) {
-        return false;
-    }
-
-    /** Returns whether it can take in a batch, if it is a {@linkplain Batch#densePage dense page}, by {@link ByteKeys}. */
-    default boolean takesByteKeys(Batch batch) {
-        return false;
-    }
-
-    /** Does so with one of their passes; or returns false, having taken in nothing, if a key is new. */
-    default boolean add(Batch batch, ByteKeys keys) {
-        throw new UnsupportedOperationException();
-    }
-
     /** Takes in a twin that saw later rows, whose group {@code g} is {@code mapping[g]} here. */
     void merge(Accumulator later, int[] mapping);
 

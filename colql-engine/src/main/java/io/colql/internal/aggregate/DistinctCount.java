@@ -1,7 +1,7 @@
 package io.colql.internal.aggregate;
 
 import io.colql.internal.scan.Batch;
-import io.colql.internal.storage.ColumnData;
+import io.colql.internal.storage.CellSource;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.longs.LongArrays;
 import java.util.List;
@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Counts different values, by splitting each group further on the value's column. */
 final class DistinctCount implements Accumulator {
-    private final ColumnData column;
+    private final CellSource column;
     private final Grouper subgroups;
     /** The group that each subgroup is part of. */
     private final IntArrayList parents = new IntArrayList();

@@ -1,9 +1,8 @@
 package io.colql.internal.aggregate;
 
-import io.colql.ColumnType;
 import io.colql.ErrorCode;
 import io.colql.internal.scan.Batch;
-import io.colql.internal.storage.ColumnData;
+import io.colql.internal.storage.CellSource;
 import io.colql.internal.storage.Layout;
 import io.colql.internal.storage.Page;
 import io.colql.internal.type.Codec;
@@ -16,7 +15,7 @@ import java.util.Objects;
 import java.util.OptionalDouble;
 
 /** Sums or averages whole numbers and decimals. The halves of a cell are summed apart, so nothing overflows on the way. */
-final class ExactSum extends ValueAccumulator {
+final class ExactSum extends ValueAccumulator implements LaneGrouping.Sum {
     private static final long LOW_HALF = 0xFFFF_FFFFL;
 
     /** A page of cells nearer to zero than this has a sum that fits a long. */
@@ -31,7 +30,7 @@ final class ExactSum extends ValueAccumulator {
     private long[] lows = LongArrays.EMPTY_ARRAY;
     private long[] laneSums = LongArrays.EMPTY_ARRAY;
 
-    ExactSum(ColumnData column, Codec codec, boolean average) {
+    ExactSum(CellSource column, Codec codec, boolean average) {
         super(column);
         this.codec = codec;
         this.average = average;
@@ -102,14 +101,14 @@ final class ExactSum extends ValueAccumulator {
     }
 
     @Override
-    public boolean takesByteKeys(Batch batch) {
+    public boolean canAddByLane(Batch batch) {
         Page page = batch.densePage(column);
         return page != null && page.min() > -SUMMABLE && page.max() < SUMMABLE;
     }
 
     @Override
-    public boolean add(Batch batch, ByteKeys keys) {
-        laneSums = LongArrays.ensureCapacity(laneSums, ByteKeys.LANES);
+    public boolean addByLane(Batch batch, LaneTotals keys) {
+        laneSums = LongArrays.ensureCapacity(laneSums, LaneTotals.LANES);
         Arrays.fill(laneSums, keys.first(), keys.end(), 0);
         boolean known = keys.add(batch.allCells(Objects.requireNonNull(batch.page(column))), laneSums);
         for (int lane = keys.first(); known && lane < keys.end(); lane++) {
@@ -142,7 +141,7 @@ final class ExactSum extends ValueAccumulator {
             return isEmpty(group, rows) ? OptionalDouble.empty() : OptionalDouble.of(mean(group, rows));
         }
         BigInteger total = total(group);
-        if (codec.type().kind() == ColumnType.Kind.DECIMAL) {
+        if (codec.type().isDecimal()) {
             return new BigDecimal(total, codec.type().scale());
         }
         if (total.bitLength() >= Long.SIZE) {

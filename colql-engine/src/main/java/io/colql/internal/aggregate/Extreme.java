@@ -1,7 +1,7 @@
 package io.colql.internal.aggregate;
 
 import io.colql.internal.scan.Batch;
-import io.colql.internal.storage.ColumnData;
+import io.colql.internal.storage.CellSource;
 import io.colql.internal.storage.Page;
 import io.colql.internal.type.Codec;
 import it.unimi.dsi.fastutil.longs.LongArrays;
@@ -15,7 +15,7 @@ final class Extreme extends ValueAccumulator {
     private final BitSet seen = new BitSet();
     private long[] best = LongArrays.EMPTY_ARRAY;
 
-    Extreme(ColumnData column, Codec codec, boolean largest) {
+    Extreme(CellSource column, Codec codec, boolean largest) {
         super(column);
         this.codec = codec;
         this.sign = largest ? 1 : -1;

@@ -2,7 +2,7 @@ package io.colql.internal.aggregate;
 
 import io.colql.ErrorCode;
 import io.colql.internal.scan.Batch;
-import io.colql.internal.storage.ColumnData;
+import io.colql.internal.storage.CellSource;
 import io.colql.internal.storage.Page;
 import io.colql.internal.storage.Scratch;
 import io.colql.internal.type.FloatCodec;
@@ -11,7 +11,7 @@ import java.util.Objects;
 import java.util.OptionalDouble;
 
 /** Sums or averages floats and doubles, as doubles, in the order in which they come. */
-final class FloatSum extends ValueAccumulator {
+final class FloatSum extends ValueAccumulator implements LaneGrouping.Sum {
     /** Larger values are summed apart and scaled down, so that no sum overflows on the way to one that fits. */
     private static final double HUGE = 0x1p960;
 
@@ -23,7 +23,7 @@ final class FloatSum extends ValueAccumulator {
     private double[] scaledSums = DoubleArrays.EMPTY_ARRAY;
     private double[] laneSums = DoubleArrays.EMPTY_ARRAY;
 
-    FloatSum(ColumnData column, FloatCodec codec, boolean average) {
+    FloatSum(CellSource column, FloatCodec codec, boolean average) {
         super(column);
         this.codec = codec;
         this.average = average;
@@ -54,24 +54,14 @@ final class FloatSum extends ValueAccumulator {
     }
 
     @Override
-    public boolean addAndCount(Batch batch, int[] groups, long[] counts) {
-        Page page = batch.wholePage(column);
-        if (page == null || page.width() < Long.SIZE || !isModerate(page)) {
-            return false;
-        }
-        addToGroups(page.words(), page.base(), groups, sums, counts);
-        return true;
-    }
-
-    @Override
-    public boolean takesByteKeys(Batch batch) {
+    public boolean canAddByLane(Batch batch) {
         Page page = batch.densePage(column);
         return page != null && isModerate(page);
     }
 
     @Override
-    public boolean add(Batch batch, ByteKeys keys) {
-        laneSums = DoubleArrays.ensureCapacity(laneSums, ByteKeys.LANES);
+    public boolean addByLane(Batch batch, LaneTotals keys) {
+        laneSums = DoubleArrays.ensureCapacity(laneSums, LaneTotals.LANES);
         for (int lane = keys.first(); lane < keys.end(); lane++) {
             laneSums[lane] = keys.group(lane) < 0 ? 0 : sums[keys.group(lane)];
         }
@@ -127,15 +117,6 @@ final class FloatSum extends ValueAccumulator {
             }
         }
         return sum;
-    }
-
-    /** The counting is done while the cells are on their way from memory. */
-    private static void addToGroups(long[] lanes, long base, int[] groups, double[] sums, long[] counts) {
-        for (int row = 0; row < lanes.length; row++) {
-            int group = groups[row];
-            counts[group]++;
-            sums[group] += FloatCodec.toDouble(base + lanes[row]);
-        }
     }
 
     @Override

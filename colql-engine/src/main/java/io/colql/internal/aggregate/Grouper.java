@@ -3,7 +3,7 @@ package io.colql.internal.aggregate;
 import io.colql.internal.scan.Batch;
 import io.colql.internal.scan.ListCursor;
 import io.colql.internal.scan.RowCursor;
-import io.colql.internal.storage.ColumnData;
+import io.colql.internal.storage.CellSource;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.ints.IntArrays;
 import it.unimi.dsi.fastutil.longs.Long2IntOpenHashMap;
@@ -22,7 +22,7 @@ final class Grouper {
     private int[] numbers = IntArrays.EMPTY_ARRAY;
 
     /** A column to group by. */
-    record Key(ColumnData column, KeyNumbers.Span span) {}
+    record Key(CellSource column, KeyNumbers.Span span) {}
 
     Grouper(List<Key> keys) {
         this.columns = keys.stream()
@@ -41,7 +41,7 @@ final class Grouper {
     }
 
     @Nullable
-    ByteKeys asBytes(Batch batch) {
+    LaneTotals asBytes(Batch batch) {
         return columns.length == 1 ? columns[0].asBytes(batch) : null;
     }
 

@@ -1,12 +1,12 @@
 package io.colql.internal.aggregate;
 
 import io.colql.internal.expression.AggregateFunction;
-import io.colql.internal.row.Shape;
+import io.colql.internal.operand.Evaluator;
+import io.colql.internal.operand.Operand;
 import io.colql.internal.scan.Batch;
 import io.colql.internal.scan.RowCursor;
-import io.colql.internal.scan.SortKey;
-import io.colql.internal.storage.ColumnData;
-import io.colql.internal.storage.Store;
+import io.colql.internal.sort.Direction;
+import io.colql.internal.storage.CellSource;
 import io.colql.internal.type.Codec;
 import io.colql.internal.type.FloatCodec;
 import it.unimi.dsi.fastutil.ints.IntComparator;
@@ -16,7 +16,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
-import java.util.function.IntFunction;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -30,28 +29,35 @@ public final class Grouping {
 
     private final @Nullable Grouper grouper;
     private final Accumulator[] accumulators;
+    private final @Nullable LaneGrouping byLane;
     private long[] counts = LongArrays.EMPTY_ARRAY;
 
     private Grouping(@Nullable Grouper grouper, Accumulator[] accumulators) {
         this.grouper = grouper;
         this.accumulators = accumulators;
+        this.byLane = grouper == null ? null : LaneGrouping.of(grouper, accumulators);
         grow();
     }
 
     /** Returns what makes a grouping of a cursor's rows. It may be called from several threads. */
     public static Function<RowCursor, Grouping> reducer(
-            Shape<?> shape, Store store, int[] keyColumns, List<Measure> measures, LongSupplier expectedRows) {
-        IntFunction<Grouper.Key> keyOf = column -> new Grouper.Key(
-                store.column(column), KeyNumbers.Span.of(store, store.column(column), expectedRows.getAsLong()));
-        List<Grouper.Key> keys = Arrays.stream(keyColumns).mapToObj(keyOf).toList();
+            Evaluator evaluator, List<Operand> keyOperands, List<Measure> measures, LongSupplier expectedRows) {
+        Function<Operand, Grouper.Key> keyOf = operand -> new Grouper.Key(
+                evaluator.cellsOf(operand),
+                KeyNumbers.Span.of(evaluator.store(), evaluator.cellsOf(operand), expectedRows.getAsLong()));
+        List<Grouper.Key> keys = keyOperands.stream().map(keyOf).toList();
         List<Supplier<Accumulator>> factories = new ArrayList<>();
         for (Measure measure : measures) {
-            if (measure.function() == AggregateFunction.COUNT_DISTINCT) {
+            Operand operand = measure.operand();
+            if (operand == null) {
+                factories.add(RowCount::new);
+            } else if (measure.function() == AggregateFunction.COUNT_DISTINCT) {
                 List<Grouper.Key> finer = new ArrayList<>(keys);
-                finer.add(keyOf.apply(measure.column()));
+                finer.add(keyOf.apply(operand));
                 factories.add(() -> new DistinctCount(finer));
             } else {
-                factories.add(() -> accumulator(shape, store, measure));
+                CellSource cells = evaluator.cellsOf(operand);
+                factories.add(() -> accumulator(measure.function(), cells, operand.codec()));
             }
         }
         return cursor -> {
@@ -59,76 +65,34 @@ public final class Grouping {
             Arrays.setAll(accumulators, i -> factories.get(i).get());
             Grouping grouping = new Grouping(keys.isEmpty() ? null : new Grouper(keys), accumulators);
             for (Batch batch = new Batch(); cursor.next(batch); ) {
-                if (!grouping.addByBytes(batch)) {
-                    grouping.add(batch);
-                }
+                grouping.add(batch);
             }
             return grouping;
         };
     }
 
-    private static Accumulator accumulator(Shape<?> shape, Store store, Measure measure) {
-        AggregateFunction function = measure.function();
-        if (function == AggregateFunction.COUNT) {
-            return new RowCount();
-        }
-        ColumnData column = store.column(measure.column());
-        Codec codec = shape.codec(measure.column());
+    private static Accumulator accumulator(AggregateFunction function, CellSource cells, Codec codec) {
         if (function == AggregateFunction.MIN || function == AggregateFunction.MAX) {
-            return new Extreme(column, codec, function == AggregateFunction.MAX);
+            return new Extreme(cells, codec, function == AggregateFunction.MAX);
         }
         boolean average = function == AggregateFunction.AVG;
         return codec instanceof FloatCodec floats
-                ? new FloatSum(column, floats, average)
-                : new ExactSum(column, codec, average);
-    }
-
-    /** Takes in a batch by its {@link ByteKeys}, or returns false if it must be taken in row by row. */
-    private boolean addByBytes(Batch batch) {
-        for (Accumulator accumulator : accumulators) {
-            if (!(accumulator instanceof RowCount || accumulator.takesByteKeys(batch))) {
-                return false;
-            }
-        }
-        ByteKeys keys = grouper == null ? null : grouper.asBytes(batch);
-        if (keys == null) {
-            return false;
-        }
-        boolean counted = false;
-        for (Accumulator accumulator : accumulators) {
-            if (!(accumulator instanceof RowCount)) {
-                // Only the first can meet a new key.
-                if (!accumulator.add(batch, keys)) {
-                    return false;
-                }
-                counted = true;
-            }
-        }
-        if (!counted && !keys.count()) {
-            return false;
-        }
-        for (int lane = keys.first(); lane < keys.end(); lane++) {
-            if (keys.count(lane) > 0) {
-                counts[keys.group(lane)] += keys.count(lane);
-            }
-        }
-        return true;
+                ? new FloatSum(cells, floats, average)
+                : new ExactSum(cells, codec, average);
     }
 
     private void add(Batch batch) {
+        if (byLane != null && byLane.add(batch, counts)) {
+            return;
+        }
         int[] groups = grouper == null ? null : grouper.assign(batch);
         grow();
-        boolean counted = false;
         for (Accumulator accumulator : accumulators) {
-            if (!counted && groups != null && accumulator.addAndCount(batch, groups, counts)) {
-                counted = true;
-            } else {
-                accumulator.add(batch, groups);
-            }
+            accumulator.add(batch, groups);
         }
         if (groups == null) {
             counts[0] += batch.size();
-        } else if (!counted) {
+        } else {
             for (int i = 0, size = batch.size(); i < size; i++) {
                 counts[groups[i]]++;
             }
@@ -172,8 +136,8 @@ public final class Grouping {
         return accumulators[measure].result(group, counts[group]);
     }
 
-    /** Orders groups by a measure, in a key's direction, with empty results where the key puts nulls. */
-    public IntComparator orderBy(int measure, SortKey direction) {
+    /** Orders groups by a measure, with empty results where the direction puts nulls. */
+    public IntComparator orderBy(int measure, Direction direction) {
         Accumulator accumulator = accumulators[measure];
         return (left, right) -> {
             boolean leftIsEmpty = accumulator.isEmpty(left, counts[left]);
@@ -181,8 +145,7 @@ public final class Grouping {
             if (leftIsEmpty || rightIsEmpty) {
                 return direction.compareNulls(leftIsEmpty, rightIsEmpty);
             }
-            int order = accumulator.compare(left, counts[left], right, counts[right]);
-            return direction.descending() ? -order : order;
+            return direction.apply(accumulator.compare(left, counts[left], right, counts[right]));
         };
     }
 }

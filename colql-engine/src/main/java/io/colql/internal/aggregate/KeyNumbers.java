@@ -1,7 +1,7 @@
 package io.colql.internal.aggregate;
 
 import io.colql.internal.scan.Batch;
-import io.colql.internal.storage.ColumnData;
+import io.colql.internal.storage.CellSource;
 import io.colql.internal.storage.Layout;
 import io.colql.internal.storage.Page;
 import io.colql.internal.storage.Steps;
@@ -16,13 +16,13 @@ final class KeyNumbers {
     /** No page of such keys has a step, so their lanes can be looked up as they are. */
     private static final int MOST_DIRECT_KEYS = Steps.LEAST_SPAN;
 
-    private final ColumnData column;
+    private final CellSource column;
     private final long lowKey;
     /** Each key's number or -1, where the keys span little; otherwise empty, and the map is used. */
     private final int[] direct;
 
     private final Long2IntOpenHashMap hashed = new Long2IntOpenHashMap(0);
-    private @Nullable ByteKeys bytes;
+    private @Nullable LaneTotals bytes;
     private int nullNumber = -1;
     private int size;
     private int directKeys;
@@ -32,22 +32,22 @@ final class KeyNumbers {
         static final Span WIDE = new Span(0, 0);
 
         /** Returns the span, unless finding it or clearing an array for it would cost more than the rows to come. */
-        static Span of(Store store, ColumnData column, long expectedRows) {
+        static Span of(Store store, CellSource column, long expectedRows) {
             if (expectedRows < store.pageCount()) {
                 return WIDE;
             }
             long low = Long.MAX_VALUE;
             long high = Long.MIN_VALUE;
             for (int page = 0; page < store.pageCount(); page++) {
-                low = Math.min(low, column.page(page).min());
-                high = Math.max(high, column.keyOf(column.page(page).max()));
+                low = Math.min(low, column.bounds(page).min());
+                high = Math.max(high, column.keyOf(column.bounds(page).max()));
             }
             boolean narrow = low <= high && high - low >= 0 && high - low < Math.min(MOST_DIRECT_KEYS, expectedRows);
             return narrow ? new Span(low, (int) (high - low) + 1) : WIDE;
         }
     }
 
-    KeyNumbers(ColumnData column, Span span) {
+    KeyNumbers(CellSource column, Span span) {
         this.column = column;
         this.lowKey = span.low();
         this.direct = new int[span.size()];
@@ -60,17 +60,17 @@ final class KeyNumbers {
 
     /** Returns the batch's keys as bytes, in an object that the next call reuses; or null if they are not such. */
     @Nullable
-    ByteKeys asBytes(Batch batch) {
+    LaneTotals asBytes(Batch batch) {
         Page page = direct.length > 0 && size > 0 ? batch.densePage(column) : null;
         boolean whole = batch.size() == Layout.PAGE_ROWS;
-        if (page == null || page.width() > Byte.SIZE || !(whole || ByteKeys.hasSpareLanes(page))) {
+        if (page == null || page.width() > Byte.SIZE || !(whole || LaneTotals.hasSpareLanes(page))) {
             return null;
         }
         batch.readAhead(column);
-        bytes = bytes == null ? new ByteKeys() : bytes;
+        bytes = bytes == null ? new LaneTotals() : bytes;
         bytes.read(page, direct, lowKey);
         if (!whole) {
-            bytes.keep(batch.valuedRows(page));
+            bytes.keep(batch.nonNullRows(page));
         }
         return bytes;
     }

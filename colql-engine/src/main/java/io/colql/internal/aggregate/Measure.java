@@ -2,25 +2,25 @@ package io.colql.internal.aggregate;
 
 import io.colql.internal.expression.AggregateFunction;
 import io.colql.internal.expression.AggregateTerm;
+import io.colql.internal.operand.Operand;
 import io.colql.internal.row.Shape;
-import io.colql.internal.type.Codec;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An aggregate bound to a table.
  *
- * @param column its column, or -1 for a count of rows
+ * @param operand null for a count of rows
  */
-public record Measure(AggregateFunction function, int column) {
-    public static Measure bind(Shape<?> shape, AggregateTerm term) {
-        if (term.column() == null) {
-            return new Measure(term.function(), -1);
+public record Measure(AggregateFunction function, @Nullable Operand operand) {
+    public static Measure bind(Shape<?> shape, AggregateTerm aggregate) {
+        if (aggregate.term() == null) {
+            return new Measure(aggregate.function(), null);
         }
-        int column = shape.indexOf(term.column());
-        Codec codec = shape.codec(column);
-        boolean adds = term.function() == AggregateFunction.SUM || term.function() == AggregateFunction.AVG;
-        if (adds && !Number.class.isAssignableFrom(codec.type().javaType())) {
-            throw codec.unsupported(term.function().label(), "numbers");
+        Operand operand = aggregate.term().bind(shape);
+        boolean adds = aggregate.function() == AggregateFunction.SUM || aggregate.function() == AggregateFunction.AVG;
+        if (adds && !Number.class.isAssignableFrom(operand.type().javaType())) {
+            throw operand.codec().unsupported(aggregate.function().label(), "numbers");
         }
-        return new Measure(term.function(), column);
+        return new Measure(aggregate.function(), operand);
     }
 }

@@ -1,7 +1,7 @@
 package io.colql.internal.aggregate;
 
 import io.colql.internal.scan.Batch;
-import io.colql.internal.storage.ColumnData;
+import io.colql.internal.storage.CellSource;
 import io.colql.internal.storage.Layout;
 import io.colql.internal.storage.Masks;
 import io.colql.internal.storage.Page;
@@ -14,13 +14,13 @@ abstract class ValueAccumulator implements Accumulator {
     /** From so many of a page's rows on, adding a zero for each of the others beats picking them out. */
     static final int DENSE_ROWS = Layout.PAGE_ROWS / 3;
 
-    final ColumnData column;
+    final CellSource column;
     /** How many of each group's rows were null. Counting those, and not the others, keeps it off the common path. */
     private long[] nullCounts = LongArrays.EMPTY_ARRAY;
 
-    private int[] valuedGroups = IntArrays.EMPTY_ARRAY;
+    private int[] nonNullGroups = IntArrays.EMPTY_ARRAY;
 
-    ValueAccumulator(ColumnData column) {
+    ValueAccumulator(CellSource column) {
         this.column = column;
     }
 
@@ -46,7 +46,7 @@ abstract class ValueAccumulator implements Accumulator {
     @Override
     public final void add(Batch batch, int @Nullable [] groups) {
         if (groups == null) {
-            nullCounts[0] += batch.size() - addValued(batch);
+            nullCounts[0] += batch.size() - addNonNull(batch);
             return;
         }
         int count = batch.size();
@@ -56,29 +56,29 @@ abstract class ValueAccumulator implements Accumulator {
             add(cells, groups, count);
             return;
         }
-        valuedGroups = IntArrays.grow(valuedGroups, count, 0);
-        int valued = 0;
+        nonNullGroups = IntArrays.grow(nonNullGroups, count, 0);
+        int nonNull = 0;
         for (int i = 0; i < count; i++) {
             int isNull = nulls[i] ? 1 : 0;
             nullCounts[groups[i]] += isNull;
-            cells[valued] = cells[i];
-            valuedGroups[valued] = groups[i];
-            valued += 1 - isNull;
+            cells[nonNull] = cells[i];
+            nonNullGroups[nonNull] = groups[i];
+            nonNull += 1 - isNull;
         }
-        add(cells, valuedGroups, valued);
+        add(cells, nonNullGroups, nonNull);
     }
 
     /** Returns how many rows were not null. */
-    private int addValued(Batch batch) {
+    private int addNonNull(Batch batch) {
         Page page = batch.page(column);
         if (page != null) {
-            long[] valued = batch.valuedRows(page);
-            int count = page.nulls() == null ? batch.size() : Masks.count(valued);
-            if (addInPlace(batch, page, valued, count)) {
+            long[] nonNull = batch.nonNullRows(page);
+            int count = page.nulls() == null ? batch.size() : Masks.count(nonNull);
+            if (addInPlace(batch, page, nonNull, count)) {
                 return count;
             }
         }
-        int count = batch.readValued(column);
+        int count = batch.readNonNull(column);
         add(batch.buffer(), count);
         return count;
     }

@@ -1,13 +1,12 @@
 package io.colql.internal.expression;
 
-import io.colql.internal.row.ColumnName;
 import org.jspecify.annotations.Nullable;
 
-/** An aggregate of a column or, for a count, of none. */
+/** An aggregate of an operand or, for a count, of none. */
 public record AggregateTerm(
-        AggregateFunction function, @Nullable ColumnName column) {
+        AggregateFunction function, @Nullable Term term) {
     @Override
     public String toString() {
-        return function.label() + "(" + (column == null ? "" : column) + ")";
+        return function.label() + "(" + (term == null ? "" : term.name()) + ")";
     }
 }

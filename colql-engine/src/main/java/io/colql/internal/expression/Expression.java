@@ -1,6 +1,5 @@
 package io.colql.internal.expression;
 
-import io.colql.internal.row.ColumnName;
 import io.colql.internal.util.Arguments;
 import io.colql.internal.util.Limits;
 import java.util.ArrayDeque;
@@ -16,15 +15,15 @@ import org.jspecify.annotations.Nullable;
  * long; {@link Junction#flatten} walks such a chain without recursion.
  */
 public sealed interface Expression {
-    static Expression compare(ColumnName column, Operator operator, Iterable<?> operands) {
+    static Expression compare(Term term, Operator operator, Iterable<?> literals) {
         List<@Nullable Object> copy = new ArrayList<>();
-        Arguments.present(operands, "values").forEach(copy::add);
-        return new Comparison(column, operator, copy, false);
+        Arguments.present(literals, "values").forEach(copy::add);
+        return new Comparison(term, operator, copy, false);
     }
 
-    /** Does the same, and takes over the array. */
-    static Expression compare(ColumnName column, Operator operator, @Nullable Object[] operands) {
-        return new Comparison(column, operator, Arrays.asList(operands), false);
+    /** Returns a comparison that takes over the array. */
+    static Expression compare(Term term, Operator operator, @Nullable Object[] literals) {
+        return new Comparison(term, operator, Arrays.asList(literals), false);
     }
 
     static Expression all(List<Expression> parts) {
@@ -37,12 +36,12 @@ public sealed interface Expression {
 
     Expression negate();
 
-    /** A test of one column. Its operands are checked only when it meets a table. */
-    record Comparison(ColumnName column, Operator operator, List<@Nullable Object> operands, boolean negated)
+    /** A test of one operand. Its literals are checked only when it meets a table. */
+    record Comparison(Term term, Operator operator, List<@Nullable Object> literals, boolean negated)
             implements Expression {
         @Override
         public Expression negate() {
-            return new Comparison(column, operator, operands, !negated);
+            return new Comparison(term, operator, literals, !negated);
         }
 
         public String label() {
@@ -51,7 +50,7 @@ public sealed interface Expression {
 
         @Override
         public String toString() {
-            return column + " " + label();
+            return term.name() + " " + label();
         }
     }
 

@@ -1,19 +1,16 @@
 package io.colql.internal.expression;
 
-import io.colql.internal.row.ColumnName;
+import io.colql.internal.sort.Direction;
 import org.jspecify.annotations.Nullable;
 
-/** One key of an order: a column, or an aggregate if there is one. */
-public record SortTerm(
-        @Nullable ColumnName column, @Nullable AggregateTerm aggregate, boolean descending, boolean nullsFirst) {
+/** One key of an order: an operand, or an aggregate if there is one. */
+public record SortTerm(@Nullable Term term, @Nullable AggregateTerm aggregate, Direction direction) {
     public SortTerm withNullsFirst() {
-        return new SortTerm(column, aggregate, descending, true);
+        return new SortTerm(term, aggregate, new Direction(direction.descending(), true));
     }
 
     @Override
     public String toString() {
-        return (aggregate == null ? column : aggregate)
-                + (descending ? " desc" : " asc")
-                + (nullsFirst ? " nulls first" : "");
+        return (term == null ? aggregate : term.name()) + " " + direction;
     }
 }

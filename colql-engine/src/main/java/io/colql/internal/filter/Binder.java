@@ -3,19 +3,22 @@ package io.colql.internal.filter;
 import io.colql.ColumnType;
 import io.colql.internal.expression.Expression;
 import io.colql.internal.expression.Operator;
+import io.colql.internal.operand.Operand;
 import io.colql.internal.row.Shape;
 import io.colql.internal.storage.BytesPredicate;
 import io.colql.internal.storage.CellSet;
 import io.colql.internal.type.BytesCodec;
 import io.colql.internal.type.CellCodec;
 import io.colql.internal.type.Codec;
+import io.colql.internal.type.Codecs;
 import io.colql.internal.type.Position;
+import io.colql.internal.type.ValueType;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Binds a condition to a table, checking its columns and operands. */
+/** Binds a condition to a table, checking its columns and literals. */
 public final class Binder {
     private Binder() {}
 
@@ -28,55 +31,57 @@ public final class Binder {
             return Combination.of(junction.all(), parts);
         }
         Expression.Comparison comparison = (Expression.Comparison) expression;
-        int column = shape.indexOf(comparison.column());
-        Codec codec = shape.codec(column);
+        Operand operand = comparison.term().bind(shape);
+        Codec codec = operand.codec();
         return switch (comparison.operator()) {
-            case IS_NULL, IS_NOT_NULL -> nullTest(column, comparison);
-            case EQ, NE, IN, NOT_IN -> membership(column, codec, comparison);
-            case GT, GTE, LT, LTE, BETWEEN -> range(column, codec, comparison);
-            default -> textMatch(column, codec, comparison);
+            case IS_NULL, IS_NOT_NULL -> nullTest(operand, comparison);
+            case EQ, NE, IN, NOT_IN -> membership(operand, codec, comparison);
+            case GT, GTE, LT, LTE, BETWEEN -> range(operand, codec, comparison);
+            default -> textMatch(operand, codec, comparison);
         };
     }
 
-    private static Criterion nullTest(int column, Expression.Comparison comparison) {
+    private static Criterion nullTest(Operand operand, Expression.Comparison comparison) {
         boolean wantsNull = (comparison.operator() == Operator.IS_NULL) != comparison.negated();
         return wantsNull
-                ? new CellFilter(column, CellSet.NONE, true, Reach.POINTS, comparison.label())
-                : new CellFilter(column, CellSet.ALL, false, Reach.BROAD, comparison.label());
+                ? new CellCriterion(operand, CellSet.NONE, true, ComparisonKind.EQUALITY, comparison.label())
+                : CellCriterion.notNull(operand, comparison.label());
     }
 
-    private static Criterion membership(int column, Codec codec, Expression.Comparison comparison) {
+    private static Criterion membership(Operand operand, Codec codec, Expression.Comparison comparison) {
         Operator operator = comparison.operator();
         boolean excludes = (operator == Operator.NE || operator == Operator.NOT_IN) != comparison.negated();
-        List<@Nullable Object> operands = comparison.operands();
-        if (operands.isEmpty()) {
+        List<@Nullable Object> literals = comparison.literals();
+        if (literals.isEmpty()) {
             // No comparison takes place, so none is unknown: even a null is not in the empty list.
-            return excludes ? Combination.ALWAYS : CellFilter.among(column, CellSet.NONE, false, comparison.label());
+            return excludes
+                    ? Combination.ALWAYS
+                    : CellCriterion.among(operand, CellSet.NONE, false, comparison.label());
         }
         if (codec instanceof BytesCodec bytes) {
-            List<byte[]> values = new ArrayList<>(operands.size());
-            operands.forEach(operand -> values.add(bytes.toBytes(codec.operand(operand))));
-            return new ValueCriterion(column, values, excludes, comparison.label());
+            List<byte[]> values = new ArrayList<>(literals.size());
+            literals.forEach(literal -> values.add(bytes.toBytes(codec.literal(literal))));
+            return new ValueCriterion(operand, values, excludes, comparison.label());
         }
         CellSet cells;
-        if (operands.size() == 1) {
+        if (literals.size() == 1) {
             cells = locate(codec, comparison, 0).equal();
         } else {
             CellSet.Builder union = new CellSet.Builder();
-            for (int i = 0; i < operands.size(); i++) {
+            for (int i = 0; i < literals.size(); i++) {
                 union.add(locate(codec, comparison, i).equal());
             }
             cells = union.build();
         }
-        return CellFilter.among(column, cells, excludes, comparison.label());
+        return CellCriterion.among(operand, cells, excludes, comparison.label());
     }
 
-    private static Criterion range(int column, Codec codec, Expression.Comparison comparison) {
+    private static Criterion range(Operand operand, Codec codec, Expression.Comparison comparison) {
         if (codec instanceof BytesCodec bytes) {
-            List<byte[]> bounds = comparison.operands().stream()
-                    .map(operand -> bytes.toBytes(codec.operand(operand)))
+            List<byte[]> bounds = comparison.literals().stream()
+                    .map(literal -> bytes.toBytes(codec.literal(literal)))
                     .toList();
-            return text(column, TextMatchers.comparing(comparison.operator(), bounds), comparison);
+            return text(operand, TextMatchers.comparing(comparison.operator(), bounds), comparison);
         }
         Position bound = locate(codec, comparison, 0);
         CellSet cells = switch (comparison.operator()) {
@@ -88,21 +93,25 @@ public final class Binder {
                 CellSet.intersection(
                         List.of(bound.atLeast(), locate(codec, comparison, 1).atMost()));
         };
-        return new CellFilter(
-                column, comparison.negated() ? cells.complement() : cells, false, Reach.RANGES, comparison.label());
+        return new CellCriterion(
+                operand,
+                comparison.negated() ? cells.complement() : cells,
+                false,
+                ComparisonKind.RANGE,
+                comparison.label());
     }
 
-    private static Criterion textMatch(int column, Codec codec, Expression.Comparison comparison) {
-        ColumnType type = codec.type();
+    private static Criterion textMatch(Operand operand, Codec codec, Expression.Comparison comparison) {
+        ColumnType type = operand.type();
         if (type.kind() != ColumnType.Kind.STRING && type.kind() != ColumnType.Kind.DICTIONARY) {
             throw codec.unsupported(comparison.operator().label().replace(" ?", ""), "text");
         }
-        Codec strings = type.kind() == ColumnType.Kind.STRING ? codec : codec.as(ColumnType.STRING);
+        Codec strings = Codecs.beside(codec, ValueType.STRING);
         String needle =
-                (String) strings.convert(codec.operand(comparison.operands().get(0)));
+                (String) strings.convert(codec.literal(comparison.literals().get(0)));
         BytesPredicate matcher = TextMatchers.matching(comparison.operator(), needle);
         if (type.kind() == ColumnType.Kind.STRING) {
-            return text(column, matcher, comparison);
+            return text(operand, matcher, comparison);
         }
         CellSet.Builder codes = new CellSet.Builder();
         for (int code = 0; code < type.values().size(); code++) {
@@ -111,15 +120,15 @@ public final class Binder {
                 codes.add(CellSet.range(code, code));
             }
         }
-        return new CellFilter(column, codes.build(), false, Reach.BROAD, comparison.label());
+        return new CellCriterion(operand, codes.build(), false, ComparisonKind.OTHER, comparison.label());
     }
 
-    private static Criterion text(int column, BytesPredicate matcher, Expression.Comparison comparison) {
+    private static Criterion text(Operand operand, BytesPredicate matcher, Expression.Comparison comparison) {
         BytesPredicate test = comparison.negated() ? (bytes, from, to) -> !matcher.test(bytes, from, to) : matcher;
-        return new TextCriterion(column, test, comparison.label());
+        return new TextCriterion(operand, test, comparison.label());
     }
 
-    private static Position locate(Codec codec, Expression.Comparison comparison, int operand) {
-        return ((CellCodec) codec).locate(codec.operand(comparison.operands().get(operand)));
+    private static Position locate(Codec codec, Expression.Comparison comparison, int literal) {
+        return ((CellCodec) codec).locate(codec.literal(comparison.literals().get(literal)));
     }
 }

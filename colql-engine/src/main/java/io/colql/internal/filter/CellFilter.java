@@ -1,63 +1,51 @@
 package io.colql.internal.filter;
 
-import io.colql.internal.row.Shape;
+import io.colql.internal.operand.Operand;
 import io.colql.internal.storage.CellSet;
-import io.colql.internal.storage.ColumnData;
+import io.colql.internal.storage.CellSource;
 import io.colql.internal.storage.Masks;
 import io.colql.internal.storage.Page;
+import io.colql.internal.storage.Prefetch;
 import io.colql.internal.storage.Sketch;
-import io.colql.internal.storage.Store;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Matches the rows whose cell in one column is in a set and, if asked to, those where it is null. */
-public final class CellFilter implements Criterion, Filter {
+/** A {@link CellCriterion} on its operand's cells in one store. It picks a kernel for each page. */
+public final class CellFilter implements OperandFilter {
     /** Probing for one row costs about as much as testing this many more words that are already in the cache. */
     private static final int PROBE_COST = 20;
 
-    private final int column;
+    final CellCriterion criterion;
+    private final CellSource source;
     private final CellSet cells;
     private final boolean matchesNull;
-    private final Reach reach;
-    private final String label;
-    /** Made on first need. Threads may race to do so, which is harmless since it is immutable. */
-    private @Nullable CellProbe probe;
 
-    public CellFilter(int column, CellSet cells, boolean matchesNull, Reach reach, String label) {
-        this.column = column;
-        this.cells = cells;
-        this.matchesNull = matchesNull;
-        this.reach = reach;
-        this.label = label;
+    CellFilter(CellCriterion criterion, CellSource source) {
+        this.criterion = criterion;
+        this.source = source;
+        this.cells = criterion.cells;
+        this.matchesNull = criterion.matchesNull;
     }
 
-    /** Returns the filter for being, or not being, one of a list of values. */
-    static CellFilter among(int column, CellSet values, boolean excludes, String label) {
-        return new CellFilter(
-                column, excludes ? values.complement() : values, false, excludes ? Reach.BROAD : Reach.POINTS, label);
-    }
-
-    /** Joins filters on one column, so that two bounds are planned as the one narrow range that they are. */
-    static CellFilter join(boolean all, List<CellFilter> filters) {
-        CellFilter first = filters.get(0);
-        List<CellSet> sets = new ArrayList<>(filters.size());
-        boolean matchesNull = all;
-        Reach reach = first.reach;
-        for (CellFilter filter : filters) {
-            sets.add(filter.cells);
-            matchesNull = all ? matchesNull && filter.matchesNull : matchesNull || filter.matchesNull;
-            reach = all == (filter.reach.compareTo(reach) < 0) ? filter.reach : reach;
+    /** Returns the filter of an operand's cells among some conjuncts, which have at most one. */
+    public static @Nullable CellFilter on(Operand operand, List<Filter> conjuncts) {
+        for (int i = 0; i < conjuncts.size(); i++) {
+            if (conjuncts.get(i) instanceof CellFilter filter
+                    && filter.operand().equals(operand)) {
+                return filter;
+            }
         }
-        CellSet cells = all ? CellSet.intersection(sets) : CellSet.union(sets);
-        return new CellFilter(
-                first.column, cells, matchesNull, reach, Labels.join(all, filters, filter -> filter.label));
+        return null;
     }
 
-    public int column() {
-        return column;
+    @Override
+    public Operand operand() {
+        return criterion.operand;
+    }
+
+    public CellSource source() {
+        return source;
     }
 
     public CellSet cells() {
@@ -73,28 +61,25 @@ public final class CellFilter implements Criterion, Filter {
         return !matchesNull && cells.ranges() == 1 && cells.first(0) == cells.last(0);
     }
 
-    public Reach reach() {
-        return reach;
+    @Override
+    public ComparisonKind kind() {
+        return criterion.kind;
     }
 
     @Override
-    public Filter resolve(Store store) {
-        return this;
-    }
-
-    @Override
-    public boolean mayMatch(Store store, int page) {
-        Page data = store.column(column).page(page);
+    public boolean mayMatch(int page) {
+        Page data = source.bounds(page);
         return cells.intersects(data.min(), data.max()) || (matchesNull && data.nulls() != null);
     }
 
     @Override
-    public void narrow(Store store, int page, long[] mask) {
-        Page data = store.column(column).page(page);
+    public void narrow(int page, long[] mask) {
+        Page data = source.page(page, mask);
         // If this page must be read whole, so must the next few, most likely. A query that stops early pays nothing.
-        if (ColumnData.startsPrefetch(page) && needsAllWords(data, mask)) {
-            store.column(column).prefetch(page);
+        if (Prefetch.startsAt(page) && needsAllWords(data, mask)) {
+            source.prefetch(page);
         }
+
         long[] nulls = data.nulls();
         if (nulls == null) {
             narrowValues(data, mask);
@@ -134,14 +119,14 @@ public final class CellFilter implements Criterion, Filter {
         }
         int rows = Masks.count(mask);
         int ranges = last - first + 1;
-        boolean screens = reach == Reach.POINTS && !prefersProbe(rows, ranges, Sketch.WORDS);
+        boolean screens = kind() == ComparisonKind.EQUALITY && !prefersProbe(rows, ranges, Sketch.WORDS);
         Sketch sketch = screens ? page.sketchForScan() : null;
         if (sketch != null) {
             SketchKernel.screen(page, sketch, cells, first, last, mask);
             rows = Masks.count(mask);
         }
         if (prefersProbe(rows, ranges, page.words().length)) {
-            probe().narrow(page, rows, mask);
+            criterion.probe().narrow(page, rows, mask);
         } else {
             RangeKernel.narrow(page, cells, first, last, mask);
         }
@@ -165,50 +150,34 @@ public final class CellFilter implements Criterion, Filter {
         }
     }
 
-    private CellProbe probe() {
-        CellProbe made = probe;
-        if (made == null) {
-            made = CellProbe.of(cells);
-            probe = made;
-        }
-        return made;
-    }
-
     @Override
-    public boolean test(Store store, int row) {
-        ColumnData data = store.column(column);
-        return data.isNull(row) ? matchesNull : cells.contains(data.cell(row));
+    public boolean test(int row) {
+
+        return source.isNull(row) ? matchesNull : cells.contains(source.cell(row));
     }
 
     /** Reads the cells first, so that their cache misses overlap. */
     @Override
-    public int keep(Store store, int[] rows, int count) {
-        ColumnData data = store.column(column);
+    public int keep(int[] rows, int count) {
+
         long[] read = new long[count];
-        data.readCells(rows, count, read);
+        source.readCells(rows, count, read);
         int kept = 0;
         for (int i = 0; i < count; i++) {
             rows[kept] = rows[i];
-            kept += (data.isNull(rows[i]) ? matchesNull : cells.contains(read[i])) ? 1 : 0;
+            kept += (source.isNull(rows[i]) ? matchesNull : cells.contains(read[i])) ? 1 : 0;
         }
         return kept;
     }
 
     @Override
-    public long cost(Store store) {
-        int width = store.rowLimit() == 0
-                ? 1
-                : store.column(column).pageOf(store.rowLimit() / 2).width();
-        return Math.min((long) width * cells.ranges(), 2 * Long.SIZE);
+    public long cost(int rowLimit) {
+        int cost = source.cost(rowLimit);
+        return Math.min((long) cost * cells.ranges(), Math.max(cost, 2 * Long.SIZE));
     }
 
     @Override
-    public void addColumns(BitSet columns) {
-        columns.set(column);
-    }
-
-    @Override
-    public String describe(Shape<?> shape) {
-        return shape.nameOf(column) + " " + label;
+    public String describe() {
+        return operand().name() + " " + criterion.label;
     }
 }

@@ -1,6 +1,7 @@
 package io.colql.internal.filter;
 
-import io.colql.internal.storage.Store;
+import io.colql.internal.operand.Evaluator;
+import io.colql.internal.operand.Operand;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -28,23 +29,23 @@ public record Combination(boolean all, List<Criterion> parts) implements Criteri
     }
 
     @Override
-    public Filter resolve(Store store) {
+    public Filter resolve(Evaluator evaluator) {
         if (all && parts.isEmpty()) {
             return Junction.ALWAYS;
         }
         List<Filter> resolved = new ArrayList<>(parts.size());
-        Map<Integer, List<TextCriterion>> texts = new LinkedHashMap<>();
+        Map<Operand, List<TextCriterion>> texts = new LinkedHashMap<>();
         for (Criterion part : parts) {
             if (part instanceof TextCriterion text) {
-                texts.computeIfAbsent(text.column(), column -> new ArrayList<>())
+                texts.computeIfAbsent(text.operand(), operand -> new ArrayList<>())
                         .add(text);
             } else {
-                resolved.add(part.resolve(store));
+                resolved.add(part.resolve(evaluator));
             }
         }
-        for (List<TextCriterion> onColumn : texts.values()) {
-            resolved.add(TextCriterion.join(all, onColumn).resolve(store));
+        for (List<TextCriterion> tests : texts.values()) {
+            resolved.add(TextCriterion.join(all, tests).resolve(evaluator));
         }
-        return Junction.of(all, resolved, store);
+        return Junction.of(all, resolved, evaluator);
     }
 }

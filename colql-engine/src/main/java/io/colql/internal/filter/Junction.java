@@ -1,8 +1,8 @@
 package io.colql.internal.filter;
 
-import io.colql.internal.row.Shape;
+import io.colql.internal.operand.Evaluator;
+import io.colql.internal.operand.Operand;
 import io.colql.internal.storage.Masks;
-import io.colql.internal.storage.Store;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
@@ -19,31 +19,41 @@ import java.util.StringJoiner;
 public record Junction(boolean all, List<Filter> parts) implements Filter {
     static final Filter ALWAYS = new Junction(true, List.of());
 
-    /** Combines filters, opening junctions of the same kind, joining each column's comparisons, cheapest first. */
-    static Filter of(boolean all, List<Filter> filters, Store store) {
+    /** Combines filters, opening junctions of the same kind, joining each operand's comparisons, cheapest first. */
+    static Filter of(boolean all, List<Filter> filters, Evaluator evaluator) {
         List<Filter> parts = new ArrayList<>();
-        Map<Integer, List<CellFilter>> byColumn = new LinkedHashMap<>();
+        Map<Operand, List<CellFilter>> byOperand = new LinkedHashMap<>();
         for (Filter filter : filters) {
             for (Filter part : filter instanceof Junction inner && inner.all == all ? inner.parts : List.of(filter)) {
                 if (part instanceof CellFilter cells) {
-                    byColumn.computeIfAbsent(cells.column(), column -> new ArrayList<>())
+                    byOperand
+                            .computeIfAbsent(cells.operand(), operand -> new ArrayList<>())
                             .add(cells);
                 } else {
                     parts.add(part);
                 }
             }
         }
-        for (List<CellFilter> onColumn : byColumn.values()) {
-            parts.add(onColumn.size() == 1 ? onColumn.get(0) : CellFilter.join(all, onColumn));
+        for (List<CellFilter> tests : byOperand.values()) {
+            parts.add(
+                    tests.size() == 1
+                            ? tests.get(0)
+                            : CellCriterion.join(
+                                            all,
+                                            tests.stream()
+                                                    .map(test -> test.criterion)
+                                                    .toList())
+                                    .resolve(evaluator));
         }
-        parts.sort(Comparator.comparingLong(part -> part.cost(store)));
+        int rowLimit = evaluator.store().rowLimit();
+        parts.sort(Comparator.comparingLong(part -> part.cost(rowLimit)));
         return parts.size() == 1 ? parts.get(0) : new Junction(all, parts);
     }
 
     @Override
-    public boolean mayMatch(Store store, int page) {
+    public boolean mayMatch(int page) {
         for (int i = 0; i < parts.size(); i++) {
-            if (parts.get(i).mayMatch(store, page) != all) {
+            if (parts.get(i).mayMatch(page) != all) {
                 return !all;
             }
         }
@@ -51,10 +61,10 @@ public record Junction(boolean all, List<Filter> parts) implements Filter {
     }
 
     @Override
-    public void narrow(Store store, int page, long[] mask) {
+    public void narrow(int page, long[] mask) {
         if (all) {
             for (int i = 0; i < parts.size() && !Masks.isEmpty(mask); i++) {
-                parts.get(i).narrow(store, page, mask);
+                parts.get(i).narrow(page, mask);
             }
             return;
         }
@@ -63,16 +73,16 @@ public record Junction(boolean all, List<Filter> parts) implements Filter {
         long[] matched = Masks.forPage();
         for (int i = 0; i < parts.size() && !Masks.isEmpty(unmatched); i++) {
             System.arraycopy(unmatched, 0, matched, 0, matched.length);
-            parts.get(i).narrow(store, page, matched);
+            parts.get(i).narrow(page, matched);
             Masks.andNot(unmatched, matched);
         }
         Masks.andNot(mask, unmatched);
     }
 
     @Override
-    public boolean test(Store store, int row) {
+    public boolean test(int row) {
         for (int i = 0; i < parts.size(); i++) {
-            if (parts.get(i).test(store, row) != all) {
+            if (parts.get(i).test(row) != all) {
                 return !all;
             }
         }
@@ -80,10 +90,10 @@ public record Junction(boolean all, List<Filter> parts) implements Filter {
     }
 
     @Override
-    public long cost(Store store) {
+    public long cost(int rowLimit) {
         long cost = 0;
         for (Filter part : parts) {
-            cost += part.cost(store);
+            cost += part.cost(rowLimit);
         }
         return cost;
     }
@@ -94,9 +104,9 @@ public record Junction(boolean all, List<Filter> parts) implements Filter {
     }
 
     @Override
-    public String describe(Shape<?> shape) {
+    public String describe() {
         StringJoiner text = new StringJoiner(all ? " and " : " or ", "(", ")").setEmptyValue(all ? "always" : "never");
-        parts.forEach(part -> text.add(part.describe(shape)));
+        parts.forEach(part -> text.add(part.describe()));
         return text.toString();
     }
 

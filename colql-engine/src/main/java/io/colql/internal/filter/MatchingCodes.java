@@ -1,21 +1,22 @@
 package io.colql.internal.filter;
 
 import io.colql.internal.storage.BytesPredicate;
-import io.colql.internal.storage.Dictionary;
 import io.colql.internal.storage.Layout;
 import io.colql.internal.storage.Page;
+import io.colql.internal.storage.Prefetch;
+import io.colql.internal.storage.ValuePool;
 import it.unimi.dsi.fastutil.HashCommon;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 
 /**
- * A bit for each value of a large dictionary that passes a test. The bits are worked out from the first code on, only
+ * A bit for each value of a large pool that passes a test. The bits are worked out from the first code on, only
  * as far as a scan needs, by whichever of its threads gets there first.
  */
 final class MatchingCodes {
     private static final int RUN = Layout.PAGE_ROWS;
 
-    private final Dictionary dictionary;
+    private final ValuePool pool;
     private final BytesPredicate matcher;
     private final long[] bits;
     private final CellProbe probe;
@@ -24,12 +25,12 @@ final class MatchingCodes {
     /** All runs before this one are done. A race may set it back, which only repeats a check. */
     private volatile int settled;
 
-    MatchingCodes(Dictionary dictionary, BytesPredicate matcher) {
-        this.dictionary = dictionary;
+    MatchingCodes(ValuePool pool, BytesPredicate matcher) {
+        this.pool = pool;
         this.matcher = matcher;
-        this.bits = new long[HashCommon.nextPowerOfTwo(Layout.unitsFor(dictionary.size(), Long.SIZE))];
+        this.bits = new long[HashCommon.nextPowerOfTwo(Layout.unitsFor(pool.size(), Long.SIZE))];
         this.probe = CellProbe.over(bits);
-        this.done = new AtomicIntegerArray(Layout.unitsFor(dictionary.size(), RUN));
+        this.done = new AtomicIntegerArray(Layout.unitsFor(pool.size(), RUN));
     }
 
     /** Returns a code below which every value is tested. */
@@ -55,9 +56,9 @@ final class MatchingCodes {
 
     private void test(int run) {
         if (run < done.length() && done.get(run) == 0) {
-            int end = (int) Math.min((run + 1L) * RUN, dictionary.size());
-            dictionary.prefetch(run * RUN, end);
-            dictionary.test(run * RUN, end, matcher, bits);
+            int end = (int) Math.min((run + 1L) * RUN, pool.size());
+            Prefetch.values(pool, run * RUN, end);
+            pool.test(run * RUN, end, matcher, bits);
             done.set(run, 1);
         }
     }

@@ -1,12 +1,13 @@
 package io.colql.internal.filter;
 
+import io.colql.internal.operand.Evaluator;
+import io.colql.internal.operand.Operand;
 import io.colql.internal.storage.BytesPredicate;
-import io.colql.internal.storage.Store;
 import java.util.List;
 
 /** A test of interned values by their content. */
-record TextCriterion(int column, BytesPredicate matcher, String label) implements Criterion {
-    /** Joins tests on one column, so that however many there are, they share one pass and its answers. */
+record TextCriterion(Operand operand, BytesPredicate matcher, String label) implements Criterion {
+    /** Joins tests on one operand, so that however many there are, they share one pass and its answers. */
     static TextCriterion join(boolean all, List<TextCriterion> tests) {
         if (tests.size() == 1) {
             return tests.get(0);
@@ -20,11 +21,12 @@ record TextCriterion(int column, BytesPredicate matcher, String label) implement
             }
             return all;
         };
-        return new TextCriterion(tests.get(0).column, joined, Labels.join(all, tests, test -> test.label));
+        return new TextCriterion(tests.get(0).operand, joined, Labels.join(all, tests, test -> test.label));
     }
 
     @Override
-    public Filter resolve(Store store) {
-        return new TextFilter(column, matcher, label);
+    public Filter resolve(Evaluator evaluator) {
+        return new TextFilter(
+                this, evaluator.cellsOf(operand), evaluator.store().rowLimit());
     }
 }

@@ -1,20 +1,18 @@
 package io.colql.internal.filter;
 
-import io.colql.internal.row.Shape;
+import io.colql.internal.operand.Operand;
 import io.colql.internal.storage.BytesPredicate;
 import io.colql.internal.storage.CellSet;
-import io.colql.internal.storage.ColumnData;
-import io.colql.internal.storage.Dictionary;
+import io.colql.internal.storage.CellSource;
 import io.colql.internal.storage.Masks;
 import io.colql.internal.storage.Page;
 import io.colql.internal.storage.Scratch;
-import io.colql.internal.storage.Store;
-import java.util.BitSet;
+import io.colql.internal.storage.ValuePool;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** Tests interned values by their content. Where values repeat, a scan tests each different one once. */
-public final class TextFilter implements Filter {
+public final class TextFilter implements OperandFilter {
     private static final long COST = 1024;
     /** With at most one value for this many rows, all values are tested at once, needed or not. */
     private static final int FEW_VALUES = 64;
@@ -22,54 +20,65 @@ public final class TextFilter implements Filter {
     /** Testing a row's value where it lies costs about as much as testing this many values in a run. */
     private static final int ROW_COST = 8;
 
-    private final int column;
+    private final TextCriterion criterion;
+    private final CellSource source;
+    private final int rowLimit;
     private final BytesPredicate matcher;
-    private final String label;
+
     private final AtomicLong rowsTested = new AtomicLong();
 
     private @Nullable CellFilter codes;
     private volatile @Nullable MatchingCodes matching;
 
-    TextFilter(int column, BytesPredicate matcher, String label) {
-        this.column = column;
-        this.matcher = matcher;
-        this.label = label;
+    TextFilter(TextCriterion criterion, CellSource source, int rowLimit) {
+        this.criterion = criterion;
+        this.source = source;
+        this.rowLimit = rowLimit;
+        this.matcher = criterion.matcher();
     }
 
-    public int column() {
-        return column;
+    @Override
+    public Operand operand() {
+        return criterion.operand();
+    }
+
+    @Override
+    public ComparisonKind kind() {
+        return ComparisonKind.OTHER;
     }
 
     /** Returns the filter of the codes that match, which the range kernels can evaluate. */
-    private CellFilter asCodes(Dictionary dictionary) {
+    private CellFilter asCodes(ValuePool pool) {
         CellFilter made = codes;
         if (made == null) {
             CellSet.Builder matches = new CellSet.Builder();
-            for (int code = 0; code < dictionary.size(); code++) {
-                if (dictionary.test(code, matcher)) {
+            for (int code = 0; code < pool.size(); code++) {
+                if (pool.test(code, matcher)) {
                     matches.add(CellSet.range(code, code));
                 }
             }
-            made = new CellFilter(column, matches.build(), false, Reach.BROAD, label);
+            made = new CellCriterion(operand(), matches.build(), false, ComparisonKind.OTHER, criterion.label())
+                    .on(source);
             codes = made;
         }
         return made;
     }
 
     @Override
-    public boolean mayMatch(Store store, int page) {
-        Page data = store.column(column).page(page);
+    public boolean mayMatch(int page) {
+        Page data = source.bounds(page);
         return data.min() <= data.max();
     }
 
     @Override
-    public void narrow(Store store, int page, long[] mask) {
-        Page data = store.column(column).page(page);
-        Dictionary dictionary = store.column(column).dictionary();
-        if (dictionary.size() <= store.rowLimit() / FEW_VALUES) {
-            asCodes(dictionary).narrow(store, page, mask);
+    public void narrow(int page, long[] mask) {
+
+        ValuePool pool = source.pool();
+        if (pool.size() <= rowLimit / FEW_VALUES) {
+            asCodes(pool).narrow(page, mask);
             return;
         }
+        Page data = source.page(page, mask);
         if (data.nulls() != null) {
             Masks.andNot(mask, data.nulls());
         }
@@ -81,44 +90,38 @@ public final class TextFilter implements Filter {
         MatchingCodes known = matching;
         long untested = data.max() + 1 - (known == null ? 0 : known.tested());
         if (untested <= 0 || untested <= rowsTested.addAndGet(count) * ROW_COST) {
-            (known == null ? matchingCodes(dictionary) : known).narrow(data, count, mask);
+            (known == null ? matchingCodes(pool) : known).narrow(data, count, mask);
             return;
         }
         int[] offsets = Scratch.offsetsOf(mask);
         for (int i = 0; i < count; i++) {
-            if (!dictionary.test((int) data.cell(offsets[i]), matcher)) {
+            if (!pool.test((int) data.cell(offsets[i]), matcher)) {
                 Masks.clear(mask, offsets[i]);
             }
         }
     }
 
-    private synchronized MatchingCodes matchingCodes(Dictionary dictionary) {
+    private synchronized MatchingCodes matchingCodes(ValuePool pool) {
         MatchingCodes made = matching;
         if (made == null) {
-            made = new MatchingCodes(dictionary, matcher);
+            made = new MatchingCodes(pool, matcher);
             matching = made;
         }
         return made;
     }
 
     @Override
-    public boolean test(Store store, int row) {
-        ColumnData data = store.column(column);
-        return !data.isNull(row) && data.dictionary().test((int) data.cell(row), matcher);
+    public boolean test(int row) {
+        return !source.isNull(row) && source.pool().test((int) source.cell(row), matcher);
     }
 
     @Override
-    public long cost(Store store) {
+    public long cost(int rowLimit) {
         return COST;
     }
 
     @Override
-    public void addColumns(BitSet columns) {
-        columns.set(column);
-    }
-
-    @Override
-    public String describe(Shape<?> shape) {
-        return shape.nameOf(column) + " " + label;
+    public String describe() {
+        return operand().name() + " " + criterion.label();
     }
 }

@@ -1,22 +1,23 @@
 package io.colql.internal.filter;
 
+import io.colql.internal.operand.Evaluator;
+import io.colql.internal.operand.Operand;
 import io.colql.internal.storage.CellSet;
-import io.colql.internal.storage.Dictionary;
-import io.colql.internal.storage.Store;
+import io.colql.internal.storage.ValuePool;
 import java.util.List;
 
 /** Being, or not being, one of some interned values. Their codes depend on the store. */
-record ValueCriterion(int column, List<byte[]> values, boolean excludes, String label) implements Criterion {
+record ValueCriterion(Operand operand, List<byte[]> values, boolean excludes, String label) implements Criterion {
     @Override
-    public Filter resolve(Store store) {
-        Dictionary dictionary = store.column(column).dictionary();
+    public Filter resolve(Evaluator evaluator) {
+        ValuePool pool = evaluator.cellsOf(operand).pool();
         CellSet.Builder codes = new CellSet.Builder();
         for (byte[] value : values) {
-            int code = dictionary.find(value);
+            int code = pool.find(value);
             if (code >= 0) {
                 codes.add(CellSet.range(code, code));
             }
         }
-        return CellFilter.among(column, codes.build(), excludes, label);
+        return CellCriterion.among(operand, codes.build(), excludes, label).resolve(evaluator);
     }
 }

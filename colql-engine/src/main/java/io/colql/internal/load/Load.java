@@ -1,28 +1,27 @@
 package io.colql.internal.load;
 
-import io.colql.ColTable;
 import io.colql.ColqlException;
 import io.colql.internal.table.RowSink;
-import io.colql.internal.table.TableAccess;
+import io.colql.internal.table.Table;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a source into a table. Whatever is thrown inside the table's write undoes it. */
 public final class Load {
     private Load() {}
 
-    public static long append(RowSource source, ColTable<?> table, LoadSettings settings) {
-        return TableAccess.of(table).append(sink -> fill(source, table, settings, sink));
+    public static long append(RowSource source, Table<?> table, LoadSettings settings) {
+        return table.append(sink -> fill(source, table, settings, sink));
     }
 
-    public static long replace(RowSource source, ColTable<?> table, LoadSettings settings) {
-        return TableAccess.of(table).replace(sink -> fill(source, table, settings, sink));
+    public static long replace(RowSource source, Table<?> table, LoadSettings settings) {
+        return table.replace(sink -> fill(source, table, settings, sink));
     }
 
-    private static void fill(RowSource source, ColTable<?> table, LoadSettings settings, RowSink sink) {
+    private static void fill(RowSource source, Table<?> table, LoadSettings settings, RowSink sink) {
         Progress progress = new Progress(source.name(), settings.progress());
-        source.read(table.name(), table.schema(), sink, progress);
+        source.read(table.shape().table(), table.shape().schema(), sink, progress);
         progress.report();
-        TooFewRowsException.check(table.name(), source.name(), progress.rows(), settings.minRows());
+        TooFewRowsException.check(table.shape().table(), source.name(), progress.rows(), settings.minRows());
     }
 
     /** Returns a refusal with its place in the source, and its table and column where they are known. */

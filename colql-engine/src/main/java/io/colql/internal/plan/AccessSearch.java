@@ -1,120 +1,137 @@
 package io.colql.internal.plan;
 
-import io.colql.IndexKind;
 import io.colql.ReasonCode;
-import io.colql.internal.filter.CellFilter;
+import io.colql.internal.filter.ComparisonKind;
 import io.colql.internal.filter.Filter;
 import io.colql.internal.filter.Junction;
-import io.colql.internal.filter.Reach;
-import io.colql.internal.filter.TextFilter;
-import io.colql.internal.index.HashIndex;
+import io.colql.internal.filter.OperandFilter;
+import io.colql.internal.index.Access;
 import io.colql.internal.index.Index;
-import io.colql.internal.index.OrderedIndex;
+import io.colql.internal.util.Tuning;
 import io.colql.internal.version.Version;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the most selective way to serve a filter from a version's indexes, and notes what stood in the way. */
+/** Finds the cheapest way to serve a filter from a version's indexes, and tells what stood in the way. */
 final class AccessSearch {
-    /** A search of a build costs about as much as scanning this many rows. */
+    /** A search of an index costs about as much as scanning this many rows. */
     private static final int SEARCH_COST = 512;
 
     private final Version version;
-    private final boolean assumeBuilt;
-    private ReasonCode obstacle = ReasonCode.NO_INDEX_FOR_COLUMN;
-    private boolean sawUnbuilt;
+    private final boolean assumeReady;
+    private boolean sawUnready;
     private long searches;
 
-    /** With {@code assumeBuilt}, an index without a build counts as the best there could be. */
-    AccessSearch(Version version, boolean assumeBuilt) {
+    /** With {@code assumeReady}, an index that must be rebuilt first counts as the best there could be. */
+    AccessSearch(Version version, boolean assumeReady) {
         this.version = version;
-        this.assumeBuilt = assumeBuilt;
+        this.assumeReady = assumeReady;
     }
 
-    /** Returns why no index serves the filter. */
-    ReasonCode obstacle() {
-        return obstacle;
-    }
-
-    boolean sawUnbuilt() {
-        return sawUnbuilt;
+    boolean sawUnready() {
+        return sawUnready;
     }
 
     @Nullable
     Access find(Filter filter) {
-        if (filter instanceof CellFilter cells) {
-            return forColumn(cells);
-        }
-        if (filter instanceof Junction junction) {
-            return junction.all() ? narrowest(junction.parts()) : union(junction.parts());
-        }
-        noteUnserved(((TextFilter) filter).column(), ReasonCode.UNSUPPORTED_OPERATOR);
-        return null;
-    }
-
-    private @Nullable Access narrowest(List<Filter> parts) {
+        List<Filter> conjuncts = filter.conjuncts();
         Access best = null;
-        for (int i = 0; i < parts.size() && (best == null || best.matches() > 1); i++) {
-            Access access = find(parts.get(i));
-            best = access != null && (best == null || access.matches() < best.matches()) ? access : best;
+        for (Access offer : offers(conjuncts)) {
+            if (!isSettled(best) && isAffordable(offer)) {
+                sawUnready |= !offer.isReady();
+                best = offer.isReady() || assumeReady ? cheaper(best, offer) : best;
+            }
+        }
+        for (int i = 0; i < conjuncts.size() && !isSettled(best); i++) {
+            if (conjuncts.get(i) instanceof Junction either) {
+                best = cheaper(best, union(either.parts()));
+            }
         }
         return best;
     }
 
-    private @Nullable Access union(List<Filter> parts) {
+    /** Returns what the indexes offer. Of several on one key, only the least patched is worth a search. */
+    private List<Access> offers(List<Filter> conjuncts) {
+        List<Access> offers = new ArrayList<>(2);
+        for (Index index : version.indexes()) {
+            Access offer = index.search(conjuncts, version.store());
+            if (offer != null && (offers.isEmpty() || offers.stream().noneMatch(other -> beats(other, offer)))) {
+                offers.removeIf(other -> beats(offer, other));
+                // One that needs no search may make the others needless.
+                offers.add(offer.searches() == 0 ? 0 : offers.size(), offer);
+            }
+        }
+        return offers;
+    }
+
+    private static boolean beats(Access one, Access other) {
+        Index index = one.indexes().get(0);
+        Index rival = other.indexes().get(0);
+        long saved = other.patchRows() - one.patchRows();
+        return index.key().width() == 1
+                && index.key().equals(rival.key())
+                && (saved > 0 || (saved == 0 && index.kind().compareTo(rival.kind()) < 0));
+    }
+
+    private boolean isAffordable(Access offer) {
+        searches += offer.searches();
+        return offer.searches() == 0 || !hasSearchedTooMuch();
+    }
+
+    private boolean hasSearchedTooMuch() {
+        return searches > Math.max(Tuning.FEW_CANDIDATES, version.liveRows() / SEARCH_COST);
+    }
+
+    private @Nullable Access union(List<Filter> sides) {
         List<Access> accesses = new ArrayList<>();
-        for (Filter part : parts) {
-            Access access = find(part);
+        for (Filter side : sides) {
+            Access access = find(side);
             if (access == null) {
                 return null;
             }
             accesses.add(access);
         }
-        return accesses.isEmpty() ? null : new Access.Union(accesses);
+        return accesses.isEmpty() ? null : new Union(accesses);
     }
 
-    private @Nullable Access forColumn(CellFilter filter) {
-        if (filter.reach() == Reach.BROAD) {
-            noteUnserved(filter.column(), ReasonCode.UNSUPPORTED_OPERATOR);
-            return null;
-        }
-        boolean points = filter.reach() == Reach.POINTS;
-        HashIndex unique = points && !filter.matchesNull() ? version.unique(filter.column()) : null;
-        if (unique != null) {
-            return Access.Keys.of(unique, filter);
-        }
-        OrderedIndex index = lessPatched(
-                points ? (OrderedIndex) version.index(IndexKind.EQUALITY, filter.column()) : null,
-                (OrderedIndex) version.index(IndexKind.SORTED, filter.column()));
-        if (index == null) {
-            noteUnserved(
-                    filter.column(), points ? ReasonCode.UNSUPPORTED_OPERATOR : ReasonCode.RANGE_WITHOUT_SORTED_INDEX);
-            return null;
-        }
-        searches += filter.cells().ranges();
-        if (searches > Math.max(Planner.FEW_ROWS, version.liveRows() / SEARCH_COST)) {
-            obstacle = ReasonCode.TOO_MANY_CANDIDATES;
-            return null;
-        }
-        if (index.build() == null) {
-            sawUnbuilt = true;
-            return assumeBuilt ? new Access.Unbuilt(index) : null;
-        }
-        return Access.Stretches.of(index, filter);
+    private static boolean isSettled(@Nullable Access best) {
+        return best != null && costOf(best) <= Tuning.CANDIDATE_COST;
     }
 
-    private @Nullable OrderedIndex lessPatched(@Nullable OrderedIndex first, @Nullable OrderedIndex second) {
-        if (first == null || second == null) {
-            return first == null ? second : first;
-        }
-        return second.patchSize(version.store()) < first.patchSize(version.store()) ? second : first;
+    private static @Nullable Access cheaper(@Nullable Access best, @Nullable Access other) {
+        return other != null && (best == null || costOf(other) < costOf(best)) ? other : best;
     }
 
-    /** Blames the operator only if the column has an index at all. */
-    private void noteUnserved(int column, ReasonCode reason) {
-        for (Index index : version.indexes()) {
-            obstacle = index.column() == column && obstacle == ReasonCode.NO_INDEX_FOR_COLUMN ? reason : obstacle;
+    /** Returns as many rows as a scan would get through in the same time. */
+    private static long costOf(Access access) {
+        return access.isReady() ? access.matches() * Tuning.CANDIDATE_COST + access.patchRows() : 0;
+    }
+
+    /** Returns why no index serves a filter that was searched for in vain. */
+    ReasonCode obstacle(Filter filter) {
+        return hasSearchedTooMuch() ? ReasonCode.TOO_MANY_CANDIDATES : unserved(filter);
+    }
+
+    /** Blames an operator only if its column has an index of its own. */
+    private ReasonCode unserved(Filter filter) {
+        if (filter instanceof OperandFilter test) {
+            boolean indexed = version.indexes().stream()
+                    .anyMatch(index ->
+                            index.key().width() == 1 && index.key().column(0).equals(test.operand()));
+            if (!indexed || !offers(List.of(test)).isEmpty()) {
+                return ReasonCode.NO_INDEX_FOR_COLUMN;
+            }
+            return test.kind() == ComparisonKind.RANGE
+                    ? ReasonCode.RANGE_WITHOUT_SORTED_INDEX
+                    : ReasonCode.UNSUPPORTED_OPERATOR;
         }
+        for (Filter part : ((Junction) filter).parts()) {
+            ReasonCode reason = unserved(part);
+            if (reason != ReasonCode.NO_INDEX_FOR_COLUMN) {
+                return reason;
+            }
+        }
+        return ReasonCode.NO_INDEX_FOR_COLUMN;
     }
 }

@@ -1,15 +1,17 @@
 package io.colql.internal.plan;
 
-import io.colql.IndexKind;
 import io.colql.ReasonCode;
+import io.colql.ScanType;
 import io.colql.internal.filter.Criterion;
 import io.colql.internal.filter.Filter;
+import io.colql.internal.index.Access;
 import io.colql.internal.index.Index;
-import io.colql.internal.index.OrderedIndex;
+import io.colql.internal.index.OrderedAccess;
+import io.colql.internal.operand.Evaluator;
+import io.colql.internal.operand.SortKey;
 import io.colql.internal.scan.Scan;
-import io.colql.internal.scan.SortKey;
-import io.colql.internal.storage.Layout;
 import io.colql.internal.storage.Store;
+import io.colql.internal.util.Tuning;
 import io.colql.internal.version.Version;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,13 +19,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Weighs indexes against a scan. It reads indexes and page bounds, never rows, and changes nothing. */
 public final class Planner {
-    /** So few candidates are not worth weighing against anything. */
-    static final int FEW_ROWS = Layout.TINY ? 16 : 256;
-    /** Fetching and checking one candidate costs about as much as scanning this many rows. */
-    static final int CANDIDATE_COST = Layout.TINY ? 4 : 48;
-    /** An ordered read merges its patch in, which is worth it only while that is at most one row in this many. */
-    private static final int PATCH_RATIO = Layout.TINY ? 4 : 16;
-
     private Planner() {}
 
     /**
@@ -34,31 +29,28 @@ public final class Planner {
      */
     public record Goal(Criterion criterion, List<SortKey> order, long needed, boolean hasCallback, boolean countOnly) {}
 
-    public static Plan plan(Version version, Goal goal) {
+    /** Plans a query on the version whose store the evaluator has. */
+    public static Plan plan(Version version, Evaluator evaluator, Goal goal) {
         Store store = version.store();
-        Filter filter = goal.criterion().resolve(store);
+        Filter filter = goal.criterion().resolve(evaluator);
         AccessSearch search = new AccessSearch(version, false);
         Access found = search.find(filter);
         Access access = found != null && beatsScan(found, filter, store, goal) ? found : null;
-        boolean settled = access != null && access.matches() <= FEW_ROWS;
+        OrderedAccess ordered = goal.order().isEmpty() ? null : narrowestWalk(version, goal, filter);
+        OrderedAccess walk = ordered != null && ordered.isReady() && beatsSort(ordered, access, goal) ? ordered : null;
 
-        List<OrderedIndex> missed = new ArrayList<>(0);
-        if (search.sawUnbuilt() && !settled) {
-            addUnbuilt(new AccessSearch(version, true).find(filter), missed);
-        }
-        OrderedIndex walk = null;
-        if (!goal.order().isEmpty()
-                && version.index(IndexKind.SORTED, goal.order().get(0).column()) instanceof OrderedIndex sorted) {
-            boolean walkable = sorted.build() != null
-                    && sorted.patchSize(store) <= Math.max(FEW_ROWS, store.liveRows() / PATCH_RATIO);
-            if (walkable && beatsSort(sorted, access, store, goal)) {
-                walk = sorted;
-            } else if (!walkable && !settled && !missed.contains(sorted)) {
-                missed.add(sorted);
+        List<Index> missed = new ArrayList<>(0);
+        if (access == null || access.matches() > Tuning.FEW_CANDIDATES) {
+            Access ideal = search.sawUnready() ? new AccessSearch(version, true).find(filter) : null;
+            if (ideal != null && !ideal.isReady()) {
+                ideal.indexes().stream().filter(index -> !index.isFresh(store)).forEach(missed::add);
+            }
+            if (ordered != null && !ordered.isReady()) {
+                missed.add(ordered.index());
             }
         }
 
-        ReasonCode reason = search.obstacle();
+        ReasonCode reason;
         if (walk != null || access != null) {
             reason = walk != null ? ReasonCode.INDEX_ORDER : ReasonCode.INDEX_SELECTED;
         } else if (!missed.isEmpty()) {
@@ -67,14 +59,60 @@ public final class Planner {
             reason = ReasonCode.TOO_MANY_CANDIDATES;
         } else if (filter.conjuncts().isEmpty()) {
             reason = goal.hasCallback() ? ReasonCode.CALLBACK_FILTER : ReasonCode.NO_PREDICATES;
+        } else {
+            reason = search.obstacle(filter);
         }
-        return new Plan(version, goal, filter, access, walk, missed, reason);
+        return assemble(version, evaluator, goal, filter, access, walk, missed, reason);
+    }
+
+    /** Returns the plan to follow when reading an index in order has come to cost more than a scan. */
+    public static Plan withoutWalk(Plan plan) {
+        List<Index> missed = plan.notFresh().stream()
+                .filter(index -> !plan.used().contains(index))
+                .toList();
+        ReasonCode reason = plan.access() == null ? ReasonCode.TOO_MANY_CANDIDATES : ReasonCode.INDEX_SELECTED;
+        return assemble(
+                plan.version(), plan.evaluator(), plan.goal(), plan.filter(), plan.access(), null, missed, reason);
+    }
+
+    private static Plan assemble(
+            Version version,
+            Evaluator evaluator,
+            Goal goal,
+            Filter filter,
+            @Nullable Access access,
+            @Nullable OrderedAccess walk,
+            List<Index> missed,
+            ReasonCode reason) {
+        List<Index> used = Plan.usedBy(access, walk);
+        List<Index> notFresh = new ArrayList<>(0);
+        for (Index index : used) {
+            if (!index.isFresh(version.store())) {
+                notFresh.add(index);
+            }
+        }
+        ScanType scanType = used.isEmpty() ? ScanType.FULL : notFresh.isEmpty() ? ScanType.INDEX : ScanType.PATCHED;
+        for (Index index : missed) {
+            if (!notFresh.contains(index)) {
+                notFresh.add(index);
+            }
+        }
+        return new Plan(
+                version,
+                evaluator,
+                goal,
+                filter,
+                access,
+                walk,
+                notFresh,
+                scanType,
+                scanType == ScanType.PATCHED ? ReasonCode.INDEX_NOT_FRESH : reason);
     }
 
     private static boolean beatsScan(Access access, Filter filter, Store store, Goal goal) {
         long matches = access.matches();
-        if (matches <= Math.max(16, Math.min(FEW_ROWS, store.liveRows() / 2))
-                || (goal.countOnly() && access.isExactFor(filter, store))) {
+        if (matches <= Math.max(16, Math.min(Tuning.FEW_CANDIDATES, store.liveRows() / 2))
+                || (goal.countOnly() && access.isExactFor(filter))) {
             return true;
         }
         double scanned = store.liveRows();
@@ -82,35 +120,33 @@ public final class Planner {
             // A scan stops as soon as it has enough.
             scanned = scanned * goal.needed() / matches;
         }
-        if (matches > store.pageCount() && matches * CANDIDATE_COST <= scanned) {
-            scanned = (double) Scan.rowsWithinBounds(store, filter, matches * CANDIDATE_COST);
+        if (matches > store.pageCount() && matches * Tuning.CANDIDATE_COST <= scanned) {
+            scanned = (double) Scan.rowsWithinBounds(store, filter, matches * Tuning.CANDIDATE_COST);
         }
-        return matches * CANDIDATE_COST <= scanned;
+        return matches * Tuning.CANDIDATE_COST <= scanned;
+    }
+
+    /** Returns the ordered read that passes over the fewest rows, or else one that is not ready, or else null. */
+    private static @Nullable OrderedAccess narrowestWalk(Version version, Goal goal, Filter filter) {
+        OrderedAccess best = null;
+        for (Index index : version.indexes()) {
+            OrderedAccess walk = index.walk(goal.order(), filter.conjuncts(), version.store());
+            if (walk != null
+                    && (best == null || (walk.isReady() && (!best.isReady() || walk.rowsRead() < best.rowsRead())))) {
+                best = walk;
+            }
+        }
+        return best;
     }
 
     /** Returns whether reading an index in order finds enough matches sooner than sorting the candidates would. */
-    private static boolean beatsSort(OrderedIndex sorted, @Nullable Access access, Store store, Goal goal) {
-        if (access == null
-                || (access instanceof Access.Stretches range
-                        && range.index().equals(sorted)
-                        && range.filter().cells().ranges() == 1)) {
+    private static boolean beatsSort(OrderedAccess walk, @Nullable Access access, Goal goal) {
+        if (access == null || walk.rowsRead() <= access.matches() + access.patchRows()) {
             return true;
         }
         double walked = (double) Math.min(goal.needed(), access.matches())
-                * store.liveRows()
+                * (double) walk.rowsRead()
                 / (double) Math.max(1, access.matches());
-        return access.matches() > FEW_ROWS && walked < (double) access.matches();
-    }
-
-    private static void addUnbuilt(@Nullable Access ideal, List<OrderedIndex> out) {
-        List<Index> indexes = new ArrayList<>();
-        if (ideal != null) {
-            ideal.addIndexes(indexes);
-        }
-        for (Index index : indexes) {
-            if (index instanceof OrderedIndex ordered && ordered.build() == null && !out.contains(ordered)) {
-                out.add(ordered);
-            }
-        }
+        return access.matches() > Tuning.FEW_CANDIDATES && walked < (double) access.matches();
     }
 }

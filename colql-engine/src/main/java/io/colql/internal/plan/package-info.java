@@ -1,4 +1,4 @@
-/** Chooses how a query finds its rows, and finds them that way. */
+/** Chooses how a query finds its rows. */
 @NullMarked
 package io.colql.internal.plan;
 

@@ -1,10 +1,10 @@
 package io.colql.internal.rebuild;
 
 import io.colql.RebuildMode;
-import io.colql.internal.build.BuildPlan;
-import io.colql.internal.build.Stage;
-import io.colql.internal.index.Build;
 import io.colql.internal.index.IndexHandle;
+import io.colql.internal.index.ordered.Build;
+import io.colql.internal.index.ordered.BuildPlan;
+import io.colql.internal.index.ordered.Stage;
 import io.colql.internal.util.Ticker;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;

@@ -9,7 +9,7 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** The state of one equality or sorted index that lies outside the versions. Reading it takes no lock. */
+/** The state of one index that lies outside the versions. Reading it takes no lock. */
 final class Lifecycle {
     /** A rebuild is followed by this many times its working time of rest, so rebuilds use at most a quarter core. */
     private static final int REST_FACTOR = 3;

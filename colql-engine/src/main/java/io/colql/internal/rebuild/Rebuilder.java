@@ -7,11 +7,11 @@ import io.colql.IndexState;
 import io.colql.IndexingPolicy;
 import io.colql.RebuildMode;
 import io.colql.SchedulerDecision;
-import io.colql.internal.build.BuildPlan;
-import io.colql.internal.index.Build;
 import io.colql.internal.index.Index;
 import io.colql.internal.index.IndexHandle;
-import io.colql.internal.index.OrderedIndex;
+import io.colql.internal.index.ordered.Build;
+import io.colql.internal.index.ordered.BuildPlan;
+import io.colql.internal.index.ordered.OrderedIndex;
 import io.colql.internal.storage.Store;
 import io.colql.internal.util.EnumCounter;
 import io.colql.internal.util.Ticker;
@@ -78,7 +78,7 @@ public final class Rebuilder {
 
     /** Returns the state of one of a version's indexes. */
     public IndexState stateOf(Index index, Store store) {
-        if (!(index instanceof OrderedIndex ordered) || ordered.isFresh(store)) {
+        if (index.isFresh(store)) {
             return IndexState.FRESH;
         }
         Lifecycle lifecycle = lifecycles.get(index.handle());
@@ -233,7 +233,7 @@ public final class Rebuilder {
         if (job.failure() != null) {
             String detail = "could not build the index " + handle.name() + ": " + job.failure();
             throw new ColqlException(
-                    ErrorCode.REBUILD_FAILED, table, handle.definition().columnName(), detail, job.failure());
+                    ErrorCode.REBUILD_FAILED, table, handle.definition().key().name(), detail, job.failure());
         }
         return lifecycle.history().rebuilds() > applied;
     }
@@ -251,25 +251,23 @@ public final class Rebuilder {
     /** Follows a write: it ends lifecycles, discards jobs made stale, and reports. The caller holds the lock. */
     public void afterPublish(Version before, Version after) {
         for (Index index : after.indexes()) {
-            Index earlier = before.index(index.kind(), index.column());
+            Index earlier = before.index(index.handle());
             if (earlier == null) {
                 created(index, after.store());
-            } else if (index instanceof OrderedIndex ordered) {
-                written(ordered, ((OrderedIndex) earlier).isFresh(before.store()), after);
+            } else {
+                written(index, earlier.isFresh(before.store()), after);
             }
         }
         for (Index index : before.indexes()) {
-            if (after.index(index.kind(), index.column()) == null) {
+            if (after.index(index.handle()) == null) {
                 dropped(index.handle());
             }
         }
     }
 
     /** Starts the lifecycle of a new index. It comes before the index is published, when it may still fail. */
-    public void register(Index index) {
-        if (index instanceof OrderedIndex) {
-            lifecycles.put(index.handle(), new Lifecycle(ticker.nanos()));
-        }
+    public void register(IndexHandle handle) {
+        lifecycles.put(handle, new Lifecycle(ticker.nanos()));
     }
 
     /** Reports a new index. */
@@ -277,7 +275,7 @@ public final class Rebuilder {
         events.send(index.handle(), IndexEvent.Type.CREATED, stateOf(index, store));
     }
 
-    private void written(OrderedIndex index, boolean wasFresh, Version version) {
+    private void written(Index index, boolean wasFresh, Version version) {
         Lifecycle lifecycle = Objects.requireNonNull(lifecycles.get(index.handle()));
         Job job = lifecycle.job();
         if (job != null) {

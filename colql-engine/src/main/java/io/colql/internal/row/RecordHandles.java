@@ -4,11 +4,13 @@ import static java.lang.invoke.MethodType.methodType;
 
 import io.colql.ColqlException;
 import io.colql.ErrorCode;
+import io.colql.internal.operand.Operand;
 import io.colql.internal.storage.PendingRow;
 import io.colql.internal.storage.RowCells;
 import io.colql.internal.storage.StoreEditor;
 import io.colql.internal.type.CellCodec;
 import io.colql.internal.type.Codec;
+import io.colql.internal.type.Codecs;
 import io.colql.internal.type.FloatCodec;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
@@ -16,6 +18,7 @@ import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -45,15 +48,16 @@ final class RecordHandles {
 
     private RecordHandles() {}
 
-    /** Returns a reader that fills each component from the column at the same position in {@code columns}. */
+    /** Returns a reader that fills each component from the operand in the same place. */
     @SuppressWarnings("unchecked")
-    static <R> RowReader<R> reader(Class<R> type, Codec[] codecs, int[] columns) {
+    static <R> RowReader<R> reader(Class<R> type, List<? extends Operand> operands) {
         RecordComponent[] components = type.getRecordComponents();
         MethodHandle build = constructor(type);
         // Each component in turn is computed from the trailing cells, and so drops out of the parameters.
         build = MethodHandles.dropArguments(build, components.length, RowCells.class);
         for (int i = components.length - 1; i >= 0; i--) {
-            build = MethodHandles.foldArguments(build, i, cellReader(components[i], codecs[columns[i]], i));
+            build = MethodHandles.foldArguments(
+                    build, i, cellReader(components[i], operands.get(i).codec(), i));
         }
         MethodHandle handle = build.asType(methodType(Object.class, RowCells.class));
         return row -> {
@@ -90,7 +94,8 @@ final class RecordHandles {
         if (from != to && !numbers && !names) {
             throw source.unsupported("component " + component.getName(), "a column of " + to.getSimpleName());
         }
-        Codec target = source.as(RowType.typeOf(component));
+        Codec target = Codecs.beside(
+                source, Operand.codecOf(RowType.typeOf(component), null, null).type());
         return value -> {
             if (value == null) {
                 target.checkNullable();
@@ -100,20 +105,11 @@ final class RecordHandles {
         };
     }
 
-    static <T> RowWriter<T> writer(Class<T> type, Codec[] codecs) {
+    static MethodHandle writer(Class<?> type, Codec[] codecs) {
         RecordComponent[] components = type.getRecordComponents();
         MethodHandle[] writers = new MethodHandle[components.length];
         Arrays.setAll(writers, column -> cellWriter(components[column], codecs[column], column));
-        MethodHandle handle = inSequence(writers, 0, writers.length);
-        return (editor, row, value, stored) -> {
-            PendingRow cells = editor.pendingRow();
-            try {
-                handle.invokeExact(editor, cells, (Object) value, (Object) stored, stored != null);
-            } catch (Throwable e) {
-                throw unchecked(e);
-            }
-            cells.writeTo(editor, row);
-        };
+        return inSequence(writers, 0, writers.length);
     }
 
     /** Returns a handle of (editor, pending row, record, stored record or null, whether there is one). */
@@ -163,7 +159,7 @@ final class RecordHandles {
     private static Object readValue(Codec codec, int column, RowCells row) {
         return codec instanceof CellCodec cells
                 ? cells.decode(row.cell(column))
-                : codec.decode(row.column(column), row.cell(column));
+                : codec.decode(row.source(column), row.cell(column));
     }
 
     private static @Nullable Object readObject(Codec codec, int column, RowCells row) {

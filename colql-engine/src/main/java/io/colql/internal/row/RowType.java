@@ -11,7 +11,9 @@ import io.colql.Row;
 import io.colql.Schema;
 import io.colql.SortedIndex;
 import io.colql.UniqueIndex;
+import io.colql.internal.operand.StoredColumn;
 import io.colql.internal.util.Limits;
+import io.colql.internal.util.Messages;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.RecordComponent;
 import java.math.BigDecimal;
@@ -67,8 +69,23 @@ public record RowType<T>(
         return new RowType<>(type, schema.build(), name, indexes);
     }
 
+    @SuppressWarnings("unchecked") // A class that is no record is Row.
     public Shape<T> shape(String table) {
-        return new Shape<>(table, schema, rowClass);
+        List<StoredColumn> columns = new ArrayList<>();
+        schema.columns().forEach((name, type) -> columns.add(new StoredColumn(table, columns.size(), name, type)));
+        RowMapping<T> mapping = rowClass.isRecord()
+                ? new RecordMapping<>(rowClass, columns)
+                : (RowMapping<T>) new NamedMapping(table, columns);
+        return new Shape<>(table, rowClass, List.copyOf(columns), mapping);
+    }
+
+    /** Returns a column as a table of this name would have it, or fails with {@code INVALID_COLUMN}. */
+    public StoredColumn column(String table, String name) {
+        ColumnType type = schema.columns().get(name);
+        if (type == null) {
+            throw Messages.unknownColumn(table, name, schema.names());
+        }
+        return new StoredColumn(table, schema.names().indexOf(name), name, type);
     }
 
     static RecordComponent[] componentsOf(Class<?> type) {

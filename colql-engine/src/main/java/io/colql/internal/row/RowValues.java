@@ -1,6 +1,5 @@
 package io.colql.internal.row;
 
-import io.colql.Row;
 import io.colql.internal.util.Arguments;
 import java.util.AbstractMap;
 import java.util.AbstractSet;
@@ -34,9 +33,9 @@ public final class RowValues extends AbstractMap<String, @Nullable Object> {
         this.values = values;
     }
 
-    /** Returns a row that takes over the array. */
-    static Row adopt(Names names, @Nullable Object[] values) {
-        return Row.of(new RowValues(names, values));
+    /** Returns entries that take over the array. */
+    static RowValues adopt(Names names, @Nullable Object[] values) {
+        return new RowValues(names, values);
     }
 
     public static RowValues copyOf(Map<String, ?> entries) {

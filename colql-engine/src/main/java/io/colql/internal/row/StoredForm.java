@@ -1,7 +1,7 @@
 package io.colql.internal.row;
 
-import io.colql.ColumnType;
 import io.colql.internal.type.Codec;
+import io.colql.internal.type.ValueType;
 import java.lang.invoke.MethodHandle;
 import java.util.Arrays;
 import java.util.stream.IntStream;
@@ -32,9 +32,8 @@ final class StoredForm<T> {
         return adjusted.length == 0 ? null : new StoredForm<>(type, codecs, adjusted);
     }
 
-    private static boolean adjusts(ColumnType type) {
-        boolean time = type.kind() == ColumnType.Kind.TIMESTAMP || type.kind() == ColumnType.Kind.DATETIME;
-        return type.kind() == ColumnType.Kind.DECIMAL || (time && type.scale() < ColumnType.TIMESTAMP.scale());
+    private static boolean adjusts(ValueType type) {
+        return type.isDecimal() || type.scale() == 6;
     }
 
     /** Returns the record as it would be read back. */

@@ -1,4 +1,4 @@
-/** Rows as callers see them, records and {@link io.colql.Row}s, and the names of their columns. */
+/** Rows as callers see them, records and {@link io.colql.Row}s, and how they map to columns. */
 @NullMarked
 package io.colql.internal.row;
 

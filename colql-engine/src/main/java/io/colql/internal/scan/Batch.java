@@ -1,12 +1,16 @@
 package io.colql.internal.scan;
 
+import io.colql.internal.storage.CellSource;
 import io.colql.internal.storage.ColumnData;
 import io.colql.internal.storage.Layout;
 import io.colql.internal.storage.Masks;
 import io.colql.internal.storage.Page;
+import io.colql.internal.storage.Prefetch;
 import it.unimi.dsi.fastutil.ints.IntArrays;
 import it.unimi.dsi.fastutil.longs.LongArrays;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Some selected rows, in order: a mask over one page, or a stretch of a list. A cursor refills one batch. */
@@ -23,6 +27,9 @@ public final class Batch {
     private long[] cells = LongArrays.EMPTY_ARRAY;
     private boolean[] nulls = new boolean[0];
 
+    /** The pages that were computed for the mask. */
+    private @Nullable Map<CellSource, Page> computed;
+
     /** Returns the mask to fill before {@link #selectPage}. */
     long[] mask() {
         return mask;
@@ -31,16 +38,17 @@ public final class Batch {
     /** Selects the rows of a page that the mask has, and returns whether there are any. */
     boolean selectPage(int index) {
         page = index;
+        computed = null;
         size = Masks.count(mask);
         rowsKnown = false;
         return size > 0;
     }
 
-    public void selectRows(int[] source, int from, int to) {
+    public void selectRows(int[] ids, int from, int to) {
         page = LISTED;
         size = to - from;
         rows = IntArrays.grow(rows, size, 0);
-        System.arraycopy(source, from, rows, 0, size);
+        System.arraycopy(ids, from, rows, 0, size);
         rowsKnown = true;
     }
 
@@ -63,26 +71,36 @@ public final class Batch {
         return size;
     }
 
-    /** Returns a column's page, unless the batch is a list. */
-    public @Nullable Page page(ColumnData column) {
-        return page == LISTED ? null : column.page(page);
+    /** Returns a source's page, unless the batch is a list. */
+    public @Nullable Page page(CellSource source) {
+        return page == LISTED ? null : pageOf(source);
     }
 
-    /** Returns a column's page if the batch is every row of it and none is null, for loops that read it in place. */
-    public @Nullable Page wholePage(ColumnData column) {
-        return size == Layout.PAGE_ROWS ? densePage(column) : null;
+    private Page pageOf(CellSource source) {
+        if (source instanceof ColumnData column) {
+            return column.page(page);
+        }
+        if (computed == null) {
+            computed = new HashMap<>();
+        }
+        return computed.computeIfAbsent(source, cells -> cells.page(page, mask));
     }
 
-    /** Does the same if the batch has so many of a full page's rows that grouping all is faster than picking. */
-    public @Nullable Page densePage(ColumnData column) {
-        Page data = size >= Layout.PAGE_ROWS / SPARSEST_DENSE ? page(column) : null;
+    /** Returns a source's page if the batch is every row of it and none is null, for loops that read it in place. */
+    public @Nullable Page wholePage(CellSource source) {
+        return size == Layout.PAGE_ROWS ? densePage(source) : null;
+    }
+
+    /** Returns it if none is null, and the batch has so many of its rows that grouping all is faster than picking. */
+    public @Nullable Page densePage(CellSource source) {
+        Page data = size >= Layout.PAGE_ROWS / SPARSEST_DENSE ? page(source) : null;
         return data != null && data.nulls() == null && data.capacity() == Layout.PAGE_ROWS ? data : null;
     }
 
-    /** Notes that a column's page is about to be read whole, as the next few then most likely will be. */
-    public void readAhead(ColumnData column) {
-        if (ColumnData.startsPrefetch(page)) {
-            column.prefetch(page);
+    /** Notes that a source's page is about to be read whole, as the next few then most likely will be. */
+    public void readAhead(CellSource source) {
+        if (Prefetch.startsAt(page)) {
+            source.prefetch(page);
         }
     }
 
@@ -102,30 +120,30 @@ public final class Batch {
     }
 
     /** Returns the rows' cells, in a buffer that the caller may change and the next call reuses. */
-    public long[] cells(ColumnData column) {
+    public long[] cells(CellSource source) {
         cells = LongArrays.grow(cells, size, 0);
         if (page == LISTED) {
-            column.readCells(rows, size, cells);
+            source.readCells(rows, size, cells);
         } else {
-            column.page(page).read(mask, cells);
+            pageOf(source).read(mask, cells);
         }
         return cells;
     }
 
     /** Reads the cells that are not null into the {@link #buffer()}, and returns their number. */
-    public int readValued(ColumnData column) {
+    public int readNonNull(CellSource source) {
         cells = LongArrays.grow(cells, size, 0);
         if (page == LISTED) {
-            column.readCells(rows, size, cells);
+            source.readCells(rows, size, cells);
             int count = 0;
             for (int i = 0; i < size; i++) {
                 cells[count] = cells[i];
-                count += column.isNull(rows[i]) ? 0 : 1;
+                count += source.isNull(rows[i]) ? 0 : 1;
             }
             return count;
         }
-        Page data = column.page(page);
-        return data.read(valuedRows(data), cells);
+        Page data = pageOf(source);
+        return data.read(nonNullRows(data), cells);
     }
 
     /** Returns the cells of all rows of a page, selected or not, in the buffer that {@link #cells} uses. */
@@ -135,14 +153,14 @@ public final class Batch {
         return cells;
     }
 
-    /** Returns the batch's mask without the rows that are null in its page of a column. It must not be changed. */
-    public long[] valuedRows(Page data) {
+    /** Returns the batch's mask without the rows that are null in its page of a source. It must not be changed. */
+    public long[] nonNullRows(Page data) {
         if (data.nulls() == null) {
             return mask;
         }
-        long[] valued = mask.clone();
-        Masks.andNot(valued, data.nulls());
-        return valued;
+        long[] nonNull = mask.clone();
+        Masks.andNot(nonNull, data.nulls());
+        return nonNull;
     }
 
     public long[] buffer() {
@@ -150,20 +168,20 @@ public final class Batch {
     }
 
     /** Returns which rows are null, in a buffer that the next call reuses; or null if it is known that none is. */
-    public boolean @Nullable [] nulls(ColumnData column) {
-        long[] marks = page == LISTED ? null : column.page(page).nulls();
+    public boolean @Nullable [] nulls(CellSource source) {
+        long[] marks = page == LISTED ? null : pageOf(source).nulls();
         if (page != LISTED && marks == null) {
             return null;
         }
         nulls = nulls.length < size ? new boolean[Math.max(size, 2 * nulls.length)] : nulls;
         Arrays.fill(nulls, 0, size, false);
-        return (marks == null ? markListedNulls(column) : markMaskedNulls(marks)) ? nulls : null;
+        return (marks == null ? markListedNulls(source) : markMaskedNulls(marks)) ? nulls : null;
     }
 
-    private boolean markListedNulls(ColumnData column) {
+    private boolean markListedNulls(CellSource source) {
         boolean any = false;
         for (int i = 0; i < size; i++) {
-            nulls[i] = column.isNull(rows[i]);
+            nulls[i] = source.isNull(rows[i]);
             any |= nulls[i];
         }
         return any;

@@ -16,4 +16,13 @@ public interface RowCursor {
         }
         return rows;
     }
+
+    /** Returns the number of the remaining rows. */
+    default long count() {
+        long count = 0;
+        for (Batch batch = new Batch(); next(batch); ) {
+            count += batch.size();
+        }
+        return count;
+    }
 }

@@ -27,25 +27,25 @@ public final class Scan {
     public static long rowsWithinBounds(Store store, Filter filter, long enough) {
         long rows = 0;
         for (int page = 0; page < store.pageCount() && rows < enough; page++) {
-            rows += filter.mayMatch(store, page) ? store.rowsIn(page) : 0;
+            rows += filter.mayMatch(page) ? store.rowsIn(page) : 0;
         }
         return Math.min(rows, store.liveRows());
     }
 
     /** Sets the mask to a page's matches; or returns false, leaving the mask undefined, if it can have none. */
     boolean matches(int page, long[] mask) {
-        if (!filter.mayMatch(store, page)) {
+        if (!filter.mayMatch(page)) {
             return false;
         }
         store.liveRows(page, mask);
-        filter.narrow(store, page, mask);
+        filter.narrow(page, mask);
         rowsScanned.add(store.rowsIn(page));
         return true;
     }
 
     /** Returns whether one row is live and matches. It is not counted. */
     public boolean matches(int row) {
-        return store.isLive(row) && filter.test(store, row);
+        return store.isLive(row) && filter.test(row);
     }
 
     /** Returns those of some rows that are live and match, perhaps in the same array. They are not counted. */
@@ -56,7 +56,7 @@ public final class Scan {
             count += store.isLive(row) ? 1 : 0;
         }
         for (Filter part : filter.conjuncts()) {
-            count = part.keep(store, rows, count);
+            count = part.keep(rows, count);
         }
         return count == rows.length ? rows : Arrays.copyOf(rows, count);
     }

@@ -1,10 +1,14 @@
 package io.colql.internal.scan;
 
-import io.colql.internal.filter.CellFilter;
-import io.colql.internal.filter.Reach;
+import io.colql.internal.filter.CellCriterion;
+import io.colql.internal.filter.ComparisonKind;
+import io.colql.internal.operand.Operand;
+import io.colql.internal.sort.Direction;
 import io.colql.internal.sort.RadixSort;
+import io.colql.internal.sort.RowHeap;
+import io.colql.internal.sort.RowOrder;
 import io.colql.internal.storage.CellSet;
-import io.colql.internal.storage.ColumnData;
+import io.colql.internal.storage.CellSource;
 import io.colql.internal.storage.Layout;
 import io.colql.internal.storage.Masks;
 import io.colql.internal.storage.Page;
@@ -21,31 +25,34 @@ public final class TopRows {
 
     private final Scan scan;
     private final RowOrder order;
-    private final SortKey key;
-    private final ColumnData column;
+    private final Operand first;
+    private final Direction direction;
+    private final CellSource column;
     private final RowHeap heap;
     private final long[] mask = Masks.forPage();
     /** A row that is known to be beaten by no more rows than are wanted, or -1. */
     private int threshold;
 
-    private TopRows(Scan scan, RowOrder order, int count, int threshold) {
+    private TopRows(Scan scan, Operand first, RowOrder order, int count, int threshold) {
         this.scan = scan;
+        this.first = first;
         this.order = order;
-        this.key = order.keys().get(0);
-        this.column = scan.store().column(key.column());
+        this.direction = order.keys().get(0).direction();
+        this.column = order.keys().get(0).cells();
         this.heap = new RowHeap(order, count);
         this.threshold = threshold;
     }
 
-    public static int[] find(Scan scan, RowOrder order, int count, int threads) {
+    /** Returns the first {@code count} matches in an order whose first key is on the given operand. */
+    public static int[] find(Scan scan, Operand first, RowOrder order, int count, int threads) {
         Store store = scan.store();
-        TopRows best = new TopRows(scan, order, count, -1);
+        TopRows best = new TopRows(scan, first, order, count, -1);
         int[] pages = best.pagesByPromise();
         long[] visited = Masks.withCapacity(pages.length);
         for (int i = 0; i < pages.length && count > 0 && best.mayImprove(pages[i]); i++) {
             if (i > pages.length / BEST_FIRST_SHARE) {
                 IntFunction<RowHeap> segment = index -> {
-                    TopRows part = new TopRows(scan, order, count, best.threshold);
+                    TopRows part = new TopRows(scan, first, order, count, best.threshold);
                     for (int page = SegmentFold.firstPageOf(store, index);
                             page < SegmentFold.firstPageOf(store, index + 1);
                             page++) {
@@ -80,16 +87,16 @@ public final class TopRows {
 
     /** Returns a rank that no row of the page is below. */
     private long promise(int page) {
-        Page data = column.page(page);
-        if (column.isInterned() || (key.nullsFirst() && data.nulls() != null)) {
+        Page data = column.bounds(page);
+        if (column.isInterned() || (direction.nullsFirst() && data.nulls() != null)) {
             return Long.MIN_VALUE;
         }
-        return rank(column.keyOf(key.descending() ? data.max() : data.min()));
+        return rank(column.keyOf(direction.descending() ? data.max() : data.min()));
     }
 
     /** Turns a key into a number that ascends in the order asked for. */
     private long rank(long value) {
-        return key.descending() ? ~value : value;
+        return direction.descending() ? ~value : value;
     }
 
     private boolean hasBar() {
@@ -115,11 +122,12 @@ public final class TopRows {
         if (hasBar()) {
             long bar = column.key(threshold);
             // The cell below a key of 0 may be -0.0, which ties with it.
-            CellSet contenders = key.descending()
+            CellSet contenders = direction.descending()
                     ? CellSet.range(bar == 0 ? -1 : bar, Long.MAX_VALUE)
                     : CellSet.range(Long.MIN_VALUE, bar);
-            new CellFilter(key.column(), contenders, key.nullsFirst(), Reach.RANGES, "")
-                    .narrow(scan.store(), page, mask);
+            new CellCriterion(first, contenders, direction.nullsFirst(), ComparisonKind.RANGE, "")
+                    .on(column)
+                    .narrow(page, mask);
         }
         for (int group = 0; group < mask.length; group++) {
             for (long rows = mask[group]; rows != 0; rows &= rows - 1) {

@@ -1,4 +1,4 @@
-/** Streams of selected rows, and the ways to put them in order. */
+/** Streams of selected rows: scans, lists, windows, and the first rows of an order. */
 @NullMarked
 package io.colql.internal.scan;
 

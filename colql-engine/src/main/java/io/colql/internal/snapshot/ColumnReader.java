@@ -1,12 +1,12 @@
 package io.colql.internal.snapshot;
 
 import io.colql.ColumnType;
+import io.colql.internal.operand.Operand;
 import io.colql.internal.storage.Layout;
 import io.colql.internal.storage.Masks;
 import io.colql.internal.storage.Page;
 import io.colql.internal.storage.Steps;
 import io.colql.internal.type.CellCodec;
-import io.colql.internal.type.Codec;
 import io.colql.internal.util.Limits;
 import it.unimi.dsi.fastutil.bytes.ByteArrays;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +30,7 @@ final class ColumnReader {
         this.in = in;
         this.target = target;
         this.type = target.savedType();
-        this.cells = Codec.of(type, null, null) instanceof CellCodec codec ? codec : null;
+        this.cells = Operand.codecOf(type, null, null) instanceof CellCodec codec ? codec : null;
     }
 
     void read(int rows) {
@@ -52,7 +52,7 @@ final class ColumnReader {
             } else {
                 check(Utf8.isValid(scratch, length), "a text is not UTF-8");
             }
-            check(target.dictionary().intern(scratch, 0, length) == values++, "a value is listed twice");
+            check(target.pool().intern(scratch, 0, length) == values++, "a value is listed twice");
         }
     }
 

@@ -1,11 +1,12 @@
 package io.colql.internal.snapshot;
 
 import io.colql.ColumnType;
+import io.colql.internal.operand.StoredColumn;
 import io.colql.internal.row.Shape;
 import io.colql.internal.storage.ColumnEditor;
-import io.colql.internal.storage.DictionaryEditor;
 import io.colql.internal.storage.Layout;
 import io.colql.internal.storage.Page;
+import io.colql.internal.storage.PoolEditor;
 import io.colql.internal.storage.StoreEditor;
 import io.colql.internal.type.CellCodec;
 import io.colql.internal.type.Codec;
@@ -28,15 +29,15 @@ final class ColumnTarget {
 
     /** Fails with {@code SCHEMA_MISMATCH} unless the table's type takes every value of the saved one. */
     ColumnTarget(Shape<?> shape, StoreEditor store, String name, ColumnType saved) {
-        int index = shape.indexOf(name);
-        String obstacle = obstacle(saved, shape.codec(index).type());
+        StoredColumn column = shape.column(name);
+        String obstacle = obstacle(saved, column.type());
         if (obstacle != null) {
             throw SnapshotReader.mismatch(shape, name, obstacle, null);
         }
         this.name = name;
         this.saved = saved;
-        this.editor = store.column(index);
-        this.recode = recode(saved.values(), shape.codec(index));
+        this.editor = store.column(column.position());
+        this.recode = recode(saved.values(), column.codec());
     }
 
     private static @Nullable String obstacle(ColumnType saved, ColumnType wanted) {
@@ -71,8 +72,8 @@ final class ColumnTarget {
         return saved;
     }
 
-    DictionaryEditor dictionary() {
-        return editor.dictionary();
+    PoolEditor pool() {
+        return editor.pool();
     }
 
     /** Appends a block that has been checked, and may take over its arrays. */

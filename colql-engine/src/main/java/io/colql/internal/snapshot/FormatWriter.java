@@ -1,12 +1,13 @@
 package io.colql.internal.snapshot;
 
+import io.colql.internal.operand.StoredColumn;
 import io.colql.internal.row.Shape;
 import io.colql.internal.storage.ColumnData;
-import io.colql.internal.storage.Dictionary;
 import io.colql.internal.storage.Layout;
 import io.colql.internal.storage.Masks;
 import io.colql.internal.storage.Page;
 import io.colql.internal.storage.Store;
+import io.colql.internal.storage.ValuePool;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.io.OutputStream;
 import org.jspecify.annotations.Nullable;
@@ -31,13 +32,13 @@ final class FormatWriter {
         Frames.Output out = new Frames.Output(stream, shape.table(), Frames.FORMAT);
         FormatWriter writer = new FormatWriter(store, out);
         out.writeCount(store.liveRows());
-        out.writeCount(shape.columnCount());
-        for (int index = 0; index < shape.columnCount(); index++) {
-            writer.writeText(shape.nameOf(index));
-            writer.writeText(shape.codec(index).type().toString());
+        out.writeCount(shape.columns().size());
+        for (StoredColumn column : shape.columns()) {
+            writer.writeText(column.name());
+            writer.writeText(column.type().toString());
         }
-        for (int index = 0; index < shape.columnCount(); index++) {
-            writer.writeColumn(store.column(index));
+        for (StoredColumn column : shape.columns()) {
+            writer.writeColumn(column.in(store));
         }
         out.finish();
     }
@@ -50,7 +51,7 @@ final class FormatWriter {
     }
 
     private void writeColumn(ColumnData column) {
-        Values values = column.isInterned() ? new Values(column.dictionary()) : null;
+        Values values = column.isInterned() ? new Values(column.pool()) : null;
         for (int index = 0; index < store.pageCount(); index++) {
             store.liveRows(index, live);
             Page page = column.page(index);
@@ -79,18 +80,18 @@ final class FormatWriter {
         block.drainTo(out);
     }
 
-    /** Numbers a dictionary's values in order of first use, which leaves out the dead ones. */
+    /** Numbers a pool's values in order of first use, which leaves out the dead ones. */
     private static final class Values {
-        private final Dictionary dictionary;
+        private final ValuePool pool;
         /** By code, the value's number plus one, or 0 before its first use. */
         private final int[] numbers;
 
         private final IntArrayList unwritten = new IntArrayList();
         private int count;
 
-        Values(Dictionary dictionary) {
-            this.dictionary = dictionary;
-            this.numbers = new int[dictionary.size()];
+        Values(ValuePool pool) {
+            this.pool = pool;
+            this.numbers = new int[pool.size()];
         }
 
         int numberOf(int code) {
@@ -104,7 +105,7 @@ final class FormatWriter {
         void drainTo(Frames.Output out) {
             out.writeCount(unwritten.size());
             for (int i = 0; i < unwritten.size(); i++) {
-                byte[] value = dictionary.value(unwritten.getInt(i));
+                byte[] value = pool.value(unwritten.getInt(i));
                 out.writeCount(value.length);
                 out.writeBytes(value);
             }

@@ -1,19 +1,17 @@
 package io.colql.internal.snapshot;
 
-import io.colql.ColTable;
-import io.colql.Row;
 import io.colql.Schema;
+import io.colql.internal.operand.StoredColumn;
 import io.colql.internal.row.Shape;
 import io.colql.internal.storage.ColumnEditor;
-import io.colql.internal.storage.Store;
 import io.colql.internal.storage.StoreEditor;
 import io.colql.internal.table.Table;
-import io.colql.internal.table.TableAccess;
 import io.colql.internal.util.Messages;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /** Writes and reads snapshots. */
@@ -24,16 +22,19 @@ public final class Snapshots {
         FormatWriter.write(table.shape(), table.version().store(), out);
     }
 
-    public static ColTable<Row> read(InputStream in) {
+    /** Reads a snapshot into the table that a function makes for its columns, and returns that. */
+    public static <R> R read(InputStream in, Function<Schema, R> newTable, Function<R, Table<?>> engineOf) {
         SnapshotReader snapshot = open(new ByteSource(in, null));
-        ColTable<Row> result = ColTable.builder(snapshot.schema()).build();
-        Table<Row> table = TableAccess.of(result);
-        table.replaceStore(() -> load(snapshot, table.shape()));
+        R result = newTable.apply(snapshot.schema());
+        Table<?> table = engineOf.apply(result);
+        table.writer().replaceRows(editor -> load(snapshot, table.shape(), editor));
         return result;
     }
 
     public static void restore(Table<?> table, InputStream in) {
-        table.replaceStore(() -> load(open(new ByteSource(in, table.shape().table())), table.shape()));
+        table.writer()
+                .replaceRows(
+                        editor -> load(open(new ByteSource(in, table.shape().table())), table.shape(), editor));
     }
 
     private static SnapshotReader open(ByteSource source) {
@@ -49,24 +50,23 @@ public final class Snapshots {
         throw cutShort ? source.truncated() : source.unrecognized();
     }
 
-    private static Store load(SnapshotReader snapshot, Shape<?> shape) {
-        int[] added = addedColumns(snapshot.schema(), shape);
-        StoreEditor editor = new StoreEditor(shape.table(), shape.emptyStore());
+    private static void load(SnapshotReader snapshot, Shape<?> shape, StoreEditor editor) {
+        List<StoredColumn> added = addedColumns(snapshot.schema(), shape);
+
         snapshot.readColumns(shape, editor);
         // Only now is the row count known to be more than a claim.
-        for (int index : added) {
-            ColumnEditor column = editor.column(index);
+        for (StoredColumn missing : added) {
+            ColumnEditor column = editor.column(missing.position());
             for (int row = 0; row < snapshot.rows(); row++) {
                 column.setNull(row);
             }
         }
         editor.endRows(snapshot.rows());
         shape.construct(editor, IntStream.range(0, snapshot.rows()));
-        return editor.toStore();
     }
 
-    /** Matches columns by name, and returns the positions of those that only the table has. */
-    private static int[] addedColumns(Schema saved, Shape<?> shape) {
+    /** Matches columns by name, and returns those that only the table has. */
+    private static List<StoredColumn> addedColumns(Schema saved, Shape<?> shape) {
         for (String name : saved.names()) {
             if (!shape.schema().columns().containsKey(name)) {
                 throw SnapshotReader.mismatch(
@@ -77,13 +77,13 @@ public final class Snapshots {
                         null);
             }
         }
-        int[] added = IntStream.range(0, shape.columnCount())
-                .filter(index -> !saved.columns().containsKey(shape.nameOf(index)))
-                .toArray();
-        for (int index : added) {
-            if (!shape.codec(index).type().isNullable()) {
+        List<StoredColumn> added = shape.columns().stream()
+                .filter(column -> !saved.columns().containsKey(column.name()))
+                .toList();
+        for (StoredColumn column : added) {
+            if (!column.type().isNullable()) {
                 throw SnapshotReader.mismatch(
-                        shape, shape.nameOf(index), "the snapshot lacks this column, and it is not nullable", null);
+                        shape, column.name(), "the snapshot lacks this column, and it is not nullable", null);
             }
         }
         return added;

@@ -3,6 +3,8 @@ package io.colql.internal.snapshot;
 import io.colql.ColqlException;
 import io.colql.ColumnType;
 import io.colql.Schema;
+import io.colql.internal.operand.Operand;
+import io.colql.internal.operand.StoredColumn;
 import io.colql.internal.row.Shape;
 import io.colql.internal.snapshot.TypeScriptHeader.Extent;
 import io.colql.internal.storage.ColumnEditor;
@@ -63,11 +65,11 @@ final class TypeScriptReader implements SnapshotReader {
     }
 
     private void readColumn(Extent extent, Shape<?> shape, StoreEditor store) {
-        int index = shape.indexOf(extent.name());
-        ColumnEditor editor = store.column(index);
-        Codec wanted = shape.codec(index);
-        CellCodec saved = CellCodec.of(extent.type(), null, null);
-        boolean sameCells = saved.type().nullable().equals(wanted.type().nullable());
+        StoredColumn column = shape.column(extent.name());
+        ColumnEditor editor = store.column(column.position());
+        Codec wanted = column.codec();
+        CellCodec saved = (CellCodec) Operand.codecOf(extent.type(), null, null);
+        boolean sameCells = extent.type().nullable().equals(column.type().nullable());
         for (int first = 0; first < rows(); first += CHUNK_ROWS) {
             int count = Math.min(rows() - first, CHUNK_ROWS);
             source.read(bytes, 0, (int) TypeScriptHeader.bytesFor(count, extent.bits()));

@@ -1,4 +1,4 @@
-/** Sorting of row ids by primitive keys. */
+/** Orders of rows, and the sorting of row ids by them. */
 @NullMarked
 package io.colql.internal.sort;
 

@@ -36,9 +36,6 @@ final class Addresses {
     /** From one page's frame to the next: 0 if they are all alike, so that only the first need be in the cache. */
     private final int stride;
 
-    /** Whether nearly all pages count up, so that {@link #decode} works cells out, and the steps before it do nothing. */
-    private final boolean counting;
-
     /** How many of the words are not null. Only the writer uses it. */
     private int known;
 
@@ -47,11 +44,7 @@ final class Addresses {
         this.frames = frames;
         this.stride =
                 known > 0 && Arrays.equals(frames, 0, (known - 1) * FRAME, frames, FRAME, known * FRAME) ? 0 : FRAME;
-        int counted = 0;
-        for (long[] lanes : words) {
-            counted += Page.areCounting(lanes) ? 1 : 0;
-        }
-        this.counting = counted >= known - known / 4;
+
         this.known = known;
     }
 
@@ -111,14 +104,9 @@ final class Addresses {
      * finds each one's page and word.
      */
     void locate(int[] rows, int from, int count, long[] out, int at) {
-        if (counting) {
-            return;
-        }
-        int width = (int) frames[WIDTH];
         for (int i = 0; i < count; i++) {
             int row = rows[from + i];
-            int word = stride == 0 ? Page.wordOf(width, Layout.offsetOf(row)) : wordOf(row);
-            out[at + i] = (long) Layout.pageOf(row) << Integer.SIZE | word;
+            out[at + i] = (long) Layout.pageOf(row) << Integer.SIZE | wordOf(row);
         }
     }
 
@@ -127,9 +115,7 @@ final class Addresses {
      * fewer instructions there are between misses, the more are under way at once.
      */
     long load(int count, long[] out, int at) {
-        if (counting) {
-            return 0;
-        }
+
         long[] @Nullable [] pages = words;
         long unknown = 0;
         for (int i = at; i < at + count; i++) {
@@ -145,32 +131,13 @@ final class Addresses {
 
     /** Turns the words into cells. */
     void decode(Directory pages, long unknown, int[] rows, int from, int count, long[] out, int at) {
-        if (counting) {
-            for (int i = 0; i < count; i++) {
-                out[at + i] = countedCell(pages, rows[from + i]);
-            }
-        } else if (stride == 0 && frames[STEP] == 1) {
-            long base = frames[BASE];
-            int width = (int) frames[WIDTH];
-            for (int i = 0; i < count; i++) {
-                out[at + i] = base + Page.laneIn(out[at + i], width, rows[from + i]);
-            }
-        } else {
-            for (int i = 0; i < count; i++) {
-                out[at + i] = cellIn(out[at + i], rows[from + i]);
-            }
+        for (int i = 0; i < count; i++) {
+            out[at + i] = cellIn(out[at + i], rows[from + i]);
         }
         for (long rest = unknown; rest != 0; rest &= rest - 1) {
             int i = Long.numberOfTrailingZeros(rest);
             out[at + i] = cell(pages, rows[from + i]);
         }
-    }
-
-    private long countedCell(Directory pages, int row) {
-        int frame = Layout.pageOf(row) * stride;
-        return Page.areCounting(words[Layout.pageOf(row)])
-                ? frames[frame + BASE] + frames[frame + STEP] * Layout.offsetOf(row)
-                : cell(pages, row);
     }
 
     long bytes() {

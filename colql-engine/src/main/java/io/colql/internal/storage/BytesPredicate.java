@@ -1,6 +1,6 @@
 package io.colql.internal.storage;
 
-/** A test of one dictionary value, where it lies. */
+/** A test of one pool value, where it lies. */
 @FunctionalInterface
 public interface BytesPredicate {
     boolean test(byte[] bytes, int from, int to);

@@ -66,6 +66,15 @@ public final class CellSet {
         return bounds[2 * range + 1];
     }
 
+    /** Returns how many cells a set has that was made from a list of them. */
+    public long size() {
+        long size = 0;
+        for (int range = 0; range < ranges(); range++) {
+            size += last(range) - first(range) + 1;
+        }
+        return size;
+    }
+
     /** Returns the first range that ends at or after a cell, or {@link #ranges()}. */
     public int rangeReaching(long cell) {
         int low = 0;

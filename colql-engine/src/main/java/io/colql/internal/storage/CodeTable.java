@@ -7,8 +7,8 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds a dictionary value's code: an open-addressed table that readers probe while the writer adds to it. A slot is
- * one {@code int}, so a reader sees it empty or whole, and skips a code past the end of its own dictionary. The bits
+ * Finds a pool value's code: an open-addressed table that readers probe while the writer adds to it. A slot is
+ * one {@code int}, so a reader sees it empty or whole, and skips a code past the end of its own pool. The bits
  * that the code does not need hold part of the hash, which spares most comparisons.
  */
 final class CodeTable implements Journaled {
@@ -28,7 +28,7 @@ final class CodeTable implements Journaled {
         return values <= slots.length - slots.length / 5;
     }
 
-    int find(DictionaryBlock[] blocks, int size, long hash, byte[] value, int from, int to) {
+    int find(PoolBlock[] blocks, int size, long hash, byte[] value, int from, int to) {
         int tag = (int) hash & ~codeMask;
         for (int slot = Hashing.slot(hash, slots.length); ; slot = next(slot)) {
             int entry = slots[slot];
@@ -37,7 +37,7 @@ final class CodeTable implements Journaled {
             }
             int code = (entry & codeMask) - 1;
             if ((entry & ~codeMask) == tag && code < size) {
-                DictionaryBlock block = blocks[code >>> DictionaryBlock.SHIFT];
+                PoolBlock block = blocks[code >>> PoolBlock.SHIFT];
                 if (Arrays.equals(block.bytes, block.start(code), block.end(code), value, from, to)) {
                     return code;
                 }

@@ -17,7 +17,7 @@ public final class ColumnEditor {
     private final IntArrayList changed = new IntArrayList();
     private Addresses addresses;
     private boolean mayHaveNulls;
-    private @Nullable DictionaryEditor dictionary;
+    private @Nullable PoolEditor pool;
     private @Nullable PageEditor open;
     private int openIndex;
     private int rows;
@@ -91,7 +91,7 @@ public final class ColumnEditor {
 
     private void releaseValue(long code) {
         if (code != NO_CODE) {
-            dictionary().release(code);
+            pool().release(code);
         }
     }
 
@@ -112,11 +112,11 @@ public final class ColumnEditor {
     }
 
     /** Returns what turns an interned column's values into cells. */
-    public DictionaryEditor dictionary() {
-        if (dictionary == null) {
-            dictionary = new DictionaryEditor(original.dictionary());
+    public PoolEditor pool() {
+        if (pool == null) {
+            pool = new PoolEditor(original.pool());
         }
-        return dictionary;
+        return pool;
     }
 
     IntArrayList changedRows() {
@@ -132,7 +132,7 @@ public final class ColumnEditor {
     /** Returns the column as edited so far. Further edits may show through it, so publish only the last. */
     public ColumnData toColumn() {
         close();
-        Dictionary values = original.isInterned() ? dictionary().toDictionary() : null;
+        ValuePool values = original.isInterned() ? pool().toPool() : null;
         addresses = addresses.covering(pages.view(), Layout.unitsFor(rows, Layout.PAGE_ROWS));
         return new ColumnData(original.encoding(), pages.view(), addresses, mayHaveNulls, values);
     }

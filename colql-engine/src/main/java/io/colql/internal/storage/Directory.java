@@ -1,6 +1,7 @@
 package io.colql.internal.storage;
 
 import io.colql.internal.util.HeapSize;
+import io.colql.internal.util.Tuning;
 import java.util.Arrays;
 
 /**
@@ -8,8 +9,8 @@ import java.util.Arrays;
  * set is {@link Page#EMPTY}.
  */
 final class Directory {
-    private static final int CHUNK_SHIFT = Layout.TINY ? 2 : 6;
-    private static final int CHUNK_PAGES = 1 << CHUNK_SHIFT;
+
+    private static final int CHUNK_PAGES = 1 << Tuning.DIRECTORY_CHUNK_SHIFT;
     private static final Page[] EMPTY_CHUNK = emptyChunk();
 
     static final Directory EMPTY = new Directory(new Page[0][]);
@@ -27,7 +28,7 @@ final class Directory {
     }
 
     Page page(int index) {
-        return chunkAt(index >>> CHUNK_SHIFT)[index & (CHUNK_PAGES - 1)];
+        return chunkAt(index >>> Tuning.DIRECTORY_CHUNK_SHIFT)[index & (CHUNK_PAGES - 1)];
     }
 
     private Page[] chunkAt(int chunk) {
@@ -59,7 +60,7 @@ final class Directory {
         }
 
         void set(int index, Page page) {
-            int chunk = index >>> CHUNK_SHIFT;
+            int chunk = index >>> Tuning.DIRECTORY_CHUNK_SHIFT;
             if (edited == original || chunk >= edited.chunks.length) {
                 int length = edited.chunks.length;
                 edited = new Directory(Arrays.copyOf(edited.chunks, Math.max(length, chunk + 1)));

@@ -6,6 +6,6 @@ public enum Encoding {
     EXACT,
     /** As {@link #EXACT}, but -0.0 (cell -1) equals 0.0 (cell 0). */
     FLOATING,
-    /** Cells are dictionary codes: equal as their values are, but in no order. */
+    /** Cells are pool codes: equal as their values are, but in no order. */
     INTERNED
 }

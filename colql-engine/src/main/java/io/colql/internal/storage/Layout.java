@@ -1,22 +1,19 @@
 package io.colql.internal.storage;
 
+import io.colql.internal.util.Tuning;
+
 /** The sizes of pages and of the units built from them. */
 public final class Layout {
-    /** Shrinks every unit, so that tests of a few hundred rows meet every edge. A constant, so it costs nothing. */
-    public static final boolean TINY = Boolean.getBoolean("colql.internal.tiny");
 
     /** The rows of a page that is not tiny. */
     public static final int FULL_PAGE_ROWS = 4096;
 
-    public static final int PAGE_SHIFT = TINY ? 6 : Integer.numberOfTrailingZeros(FULL_PAGE_ROWS);
+    public static final int PAGE_SHIFT = Tuning.PAGE_SHIFT;
     public static final int PAGE_ROWS = 1 << PAGE_SHIFT;
     /** The words of a mask that has a bit for each row of a page. */
     public static final int MASK_WORDS = PAGE_ROWS / Long.SIZE;
     /** The pages of a segment, which is the unit of a parallel scan. */
-    public static final int SEGMENT_PAGES = TINY ? 4 : 32;
-
-    /** The size of a cache line. */
-    static final int LINE_BYTES = 64;
+    public static final int SEGMENT_PAGES = Tuning.SEGMENT_PAGES;
 
     private Layout() {}
 

@@ -22,6 +22,9 @@ public final class Page {
     /** All zeros. It stands in for a page that is not there yet, or whose rows are all deleted. */
     static final Page EMPTY = new Page(Masks.forPage(), 1, 0, Long.MAX_VALUE, Long.MIN_VALUE, null);
 
+    /** Bounds that rule nothing out. It has no cells. */
+    static final Page UNBOUNDED = new Page(Masks.forPage(), 1, 0, Long.MIN_VALUE, Long.MAX_VALUE, Masks.forPage());
+
     private static final int COUNTING_WIDTH = widthFor(0, Layout.PAGE_ROWS - 1);
 
     /** The lanes 0, 1, 2 and so on, which all pages of evenly rising cells share. */
@@ -82,11 +85,6 @@ public final class Page {
     /** Returns whether each cell of this page is sure to be that of another, leaving aside which are null. */
     public boolean hasCellsOf(Page other) {
         return words == other.words && base == other.base && step == other.step;
-    }
-
-    /** Returns whether these are the shared words in which each row's lane is its offset. */
-    static boolean areCounting(long @Nullable [] words) {
-        return words == COUNTING;
     }
 
     /** Returns whether other pages have the same words, which must then never be written. */

@@ -2,9 +2,10 @@ package io.colql.internal.storage;
 
 import it.unimi.dsi.fastutil.ints.IntArrays;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Some columns' cells for one row after another. It reads a block of rows ahead, a column at a time: these cache misses
+ * Some sources' cells for one row after another. It reads a block of rows ahead, a source at a time: these cache misses
  * overlap, where those of building each row in turn would not.
  */
 public final class RowCells {
@@ -13,16 +14,15 @@ public final class RowCells {
 
     private static final int MOST_NEIGHBOURS = 256;
 
-    private final Store store;
-    private final int[] columns;
+    private final CellSource[] sources;
     private final int[] rows;
     private final int count;
 
-    /** The block's cells, column after column. */
+    /** The block's cells, source after source. */
     private final long[] cells;
 
     private final int stride;
-    private int knownColumn = -1;
+    private @Nullable CellSource knownSource;
     private long knownCell;
     private int blockStart;
     private int blockEnd;
@@ -31,27 +31,26 @@ public final class RowCells {
     private int row;
 
     /** Starts before the first of {@code count} rows. */
-    public RowCells(Store store, int[] columns, int[] rows, int count) {
-        this.store = store;
-        this.columns = columns;
+    public RowCells(CellSource[] sources, int[] rows, int count) {
+        this.sources = sources;
         this.rows = rows;
         this.count = count;
         this.stride = Math.min(count, MOST_NEIGHBOURS);
-        this.cells = new long[columns.length * stride];
+        this.cells = new long[sources.length * stride];
     }
 
     /** Starts at its only row. */
-    public static RowCells at(Store store, int[] columns, int row) {
-        RowCells cells = new RowCells(store, columns, IntArrays.EMPTY_ARRAY, 1);
+    public static RowCells at(CellSource[] sources, int row) {
+        RowCells cells = new RowCells(sources, IntArrays.EMPTY_ARRAY, 1);
         cells.next = 1;
         cells.row = row;
         cells.readRow();
         return cells;
     }
 
-    /** Notes that all the rows have this cell in one of the store's columns, which saves its cache misses. One column can be assumed. */
-    public void assume(int column, long cell) {
-        knownColumn = column;
+    /** Notes that all the rows have this cell in a source, which saves its cache misses. The last call holds. */
+    public void assume(CellSource source, long cell) {
+        knownSource = source;
         knownCell = cell;
     }
 
@@ -90,55 +89,67 @@ public final class RowCells {
 
     /** The first loop is short enough for all its cache misses to overlap. */
     private void readRow() {
-        for (int i = 0; i < columns.length; i++) {
-            cells[i * stride] = column(i).addresses().prefetch(row);
+        for (int i = 0; i < sources.length; i++) {
+            cells[i * stride] =
+                    sources[i] instanceof ColumnData column ? column.addresses().prefetch(row) : 0;
         }
-        for (int i = 0; i < columns.length; i++) {
-            cells[i * stride] = column(i).cell(row);
+        for (int i = 0; i < sources.length; i++) {
+            cells[i * stride] = sources[i] instanceof ColumnData || !sources[i].isNull(row) ? sources[i].cell(row) : 0;
         }
     }
 
     private void readNeighbours(int size) {
-        for (int i = 0; i < columns.length; i++) {
-            Unpacker.gatherRows(column(i).pageOf(row), rows, next, size, cells, i * stride);
+        for (int i = 0; i < sources.length; i++) {
+            if (sources[i] instanceof ColumnData column) {
+                Unpacker.gatherRows(column.pageOf(row), rows, next, size, cells, i * stride);
+            } else {
+                readComputed(i, size);
+            }
         }
     }
 
     private void readScattered(int size) {
-        long[] unknown = new long[columns.length];
-        for (int i = 0; i < columns.length; i++) {
-            if (columns[i] != knownColumn) {
-                column(i).addresses().locate(rows, next, size, cells, i * stride);
+        long[] unknown = new long[sources.length];
+        for (int i = 0; i < sources.length; i++) {
+            if (sources[i] != knownSource && sources[i] instanceof ColumnData column) {
+                column.addresses().locate(rows, next, size, cells, i * stride);
             }
         }
-        for (int i = 0; i < columns.length; i++) {
-            if (columns[i] != knownColumn) {
-                unknown[i] = column(i).addresses().load(size, cells, i * stride);
+        for (int i = 0; i < sources.length; i++) {
+            if (sources[i] != knownSource && sources[i] instanceof ColumnData column) {
+                unknown[i] = column.addresses().load(size, cells, i * stride);
             }
         }
-        for (int i = 0; i < columns.length; i++) {
-            if (columns[i] == knownColumn) {
+        for (int i = 0; i < sources.length; i++) {
+            if (sources[i] == knownSource) {
                 Arrays.fill(cells, i * stride, i * stride + size, knownCell);
+            } else if (sources[i] instanceof ColumnData column) {
+                column.addresses().decode(column.pages(), unknown[i], rows, next, size, cells, i * stride);
             } else {
-                column(i).addresses().decode(column(i).pages(), unknown[i], rows, next, size, cells, i * stride);
+                readComputed(i, size);
             }
         }
+    }
+
+    private void readComputed(int source, int size) {
+        long[] block = new long[size];
+        sources[source].readCells(Arrays.copyOfRange(rows, next, next + size), size, block);
+        System.arraycopy(block, 0, cells, source * stride, size);
     }
 
     public int row() {
         return row;
     }
 
-    /** Returns one of the columns, by its position among those that are read. */
-    public ColumnData column(int index) {
-        return store.column(columns[index]);
+    public CellSource source(int index) {
+        return sources[index];
     }
 
     public boolean isNull(int index) {
-        return store.mayHaveNulls() && column(index).isNull(row);
+        return sources[index].isNull(row);
     }
 
-    /** Returns the row's cell in one of the columns. It holds anything if it is null. */
+    /** Returns the row's cell in one of the sources. It holds anything if it is null. */
     public long cell(int index) {
         return cells[index * stride + position];
     }

@@ -1,25 +1,19 @@
 package io.colql.internal.storage;
 
 /** A table's rows at one moment: its columns, and which row ids are deleted. Immutable. */
-public final class Store {
+public final class Store implements Journaled {
     private final ColumnData[] columns;
     /** Pages one bit wide, whose words are masks of the deleted rows. */
     private final Directory deleted;
 
     private final int rowLimit;
     private final int liveRows;
-    private final boolean mayHaveNulls;
 
     Store(ColumnData[] columns, Directory deleted, int rowLimit, int liveRows) {
         this.columns = columns;
         this.deleted = deleted;
         this.rowLimit = rowLimit;
         this.liveRows = liveRows;
-        boolean nulls = false;
-        for (ColumnData column : columns) {
-            nulls |= column.mayHaveNulls();
-        }
-        this.mayHaveNulls = nulls;
     }
 
     /** Returns a store, with no deleted rows, that takes over the array of columns. */
@@ -29,6 +23,11 @@ public final class Store {
 
     public ColumnData column(int index) {
         return columns[index];
+    }
+
+    /** Returns all the columns, in an array that must not be changed. */
+    public CellSource[] columns() {
+        return columns;
     }
 
     public int columnCount() {
@@ -79,16 +78,30 @@ public final class Store {
     }
 
     /** Sets the mask to a page's live rows that are not null in a column. */
-    public void valuedRows(ColumnData column, int page, long[] mask) {
+    public void nonNullRows(CellSource column, int page, long[] mask) {
         liveRows(page, mask);
-        long[] nulls = column.page(page).nulls();
+        long[] nulls = column.page(page, mask).nulls();
         if (nulls != null) {
             Masks.andNot(mask, nulls);
         }
     }
 
-    boolean mayHaveNulls() {
-        return mayHaveNulls;
+    @Override
+    public void commit() {
+        for (ColumnData column : columns) {
+            if (column.isInterned()) {
+                column.pool().commit();
+            }
+        }
+    }
+
+    @Override
+    public void rollBack() {
+        for (ColumnData column : columns) {
+            if (column.isInterned()) {
+                column.pool().rollBack();
+            }
+        }
     }
 
     Directory deleted() {

@@ -1,6 +1,8 @@
 package io.colql.internal.storage;
 
 import io.colql.internal.util.Limits;
+import io.colql.internal.util.Tuning;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.ints.IntList;
 import org.jspecify.annotations.Nullable;
 
@@ -10,6 +12,7 @@ public final class StoreEditor {
     private final Store original;
     private final @Nullable ColumnEditor[] columns;
     private final Directory.Editor deleted;
+    private final IntArrayList deletedRows = new IntArrayList();
     private @Nullable PendingRow pending;
     private int rowLimit;
     private int liveRows;
@@ -58,7 +61,7 @@ public final class StoreEditor {
     public void delete(int[] ascendingRows) {
         for (int index = 0; index < columns.length; index++) {
             ColumnData data = original.column(index);
-            if (data.isInterned() && data.dictionary().weight > Dictionary.LIGHT) {
+            if (data.isInterned() && data.pool().weight > Tuning.SMALL_POOL_BYTES) {
                 column(index).releaseValues(ascendingRows);
             }
         }
@@ -76,12 +79,23 @@ public final class StoreEditor {
             }
         }
         liveRows -= ascendingRows.length;
+        deletedRows.addElements(deletedRows.size(), ascendingRows);
     }
 
     /** Returns the earlier rows whose cell in a column changed, perhaps some of them twice. */
-    public IntList changedRows(int index) {
+    public IntList updatedRows(int index) {
         ColumnEditor column = columns[index];
         return column == null ? IntList.of() : column.changedRows();
+    }
+
+    /** Adds to a list the rows that were deleted, and the earlier ones that were updated, perhaps some of them twice. */
+    public void addTouchedRows(IntArrayList out) {
+        out.addAll(deletedRows);
+        for (ColumnEditor column : columns) {
+            if (column != null) {
+                out.addAll(column.changedRows());
+            }
+        }
     }
 
     /** Returns the store as edited so far. Further edits may show through it, so publish only the last. */

@@ -4,14 +4,14 @@ import java.util.BitSet;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Rewrites columns without what is dead in them. Dictionary codes keep their order, so an index keeps its own. */
+/** Rewrites columns without what is dead in them. Pool codes keep their order, so an index keeps its own. */
 public final class Sweeper {
     private Sweeper() {}
 
     /** Returns a column of the live rows alone, renumbered from 0, with only the values that they use. */
     public static ColumnData withoutDeletedRows(Store store, ColumnData column) {
         ColumnEditor editor = new ColumnEditor(ColumnData.empty(column.encoding()), 0);
-        int[] recode = column.isInterned() ? copyValues(column.dictionary(), usedCodes(store, column), editor) : null;
+        int[] recode = column.isInterned() ? copyValues(column.pool(), usedCodes(store, column), editor) : null;
         long[] live = Masks.forPage();
         int[] offsets = new int[Layout.PAGE_ROWS];
         int next = 0;
@@ -28,16 +28,15 @@ public final class Sweeper {
 
     /** Returns an interned column without the values that no live row uses, or empty if those are few. */
     public static Optional<ColumnData> withoutDeadValues(Store store, ColumnData column) {
-        Dictionary dictionary = column.dictionary();
+        ValuePool pool = column.pool();
         BitSet used = usedCodes(store, column);
-        long usedWeight = used.stream()
-                .mapToLong(code -> dictionary.block(code).weight(code))
-                .sum();
-        if (usedWeight > dictionary.weight - dictionary.weight / 8) {
+        long usedWeight =
+                used.stream().mapToLong(code -> pool.block(code).weight(code)).sum();
+        if (usedWeight > pool.weight - pool.weight / 8) {
             return Optional.empty();
         }
         ColumnEditor editor = new ColumnEditor(ColumnData.empty(column.encoding()), 0);
-        int[] recode = copyValues(dictionary, used, editor);
+        int[] recode = copyValues(pool, used, editor);
         for (int row = 0; row < store.rowLimit(); row++) {
             if (store.isLive(row)) {
                 copyCell(column.pageOf(row), Layout.offsetOf(row), recode, editor, row);
@@ -50,16 +49,16 @@ public final class Sweeper {
 
     /** Returns the column as it is, noting that it was just searched for dead values in vain. */
     public static ColumnData markSwept(ColumnData column) {
-        return column.withDictionary(column.dictionary().sweptInVain());
+        return column.withPool(column.pool().sweptInVain());
     }
 
     private static BitSet usedCodes(Store store, ColumnData column) {
-        BitSet used = new BitSet(column.dictionary().size());
-        long[] valued = Masks.forPage();
+        BitSet used = new BitSet(column.pool().size());
+        long[] nonNull = Masks.forPage();
         long[] cells = new long[Layout.PAGE_ROWS];
         for (int index = 0; index < store.pageCount(); index++) {
-            store.valuedRows(column, index, valued);
-            int count = column.page(index).read(valued, cells);
+            store.nonNullRows(column, index, nonNull);
+            int count = column.page(index).read(nonNull, cells);
             for (int i = 0; i < count; i++) {
                 used.set((int) cells[i]);
             }
@@ -67,11 +66,11 @@ public final class Sweeper {
         return used;
     }
 
-    private static int[] copyValues(Dictionary dictionary, BitSet used, ColumnEditor editor) {
-        int[] recode = new int[dictionary.size()];
+    private static int[] copyValues(ValuePool pool, BitSet used, ColumnEditor editor) {
+        int[] recode = new int[pool.size()];
         for (int code = used.nextSetBit(0); code >= 0; code = used.nextSetBit(code + 1)) {
-            DictionaryBlock block = dictionary.block(code);
-            recode[code] = editor.dictionary().intern(block.bytes, block.start(code), block.end(code));
+            PoolBlock block = pool.block(code);
+            recode[code] = editor.pool().intern(block.bytes, block.start(code), block.end(code));
         }
         return recode;
     }

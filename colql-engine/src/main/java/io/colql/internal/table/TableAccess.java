@@ -1,25 +1,26 @@
 package io.colql.internal.table;
 
-import io.colql.ColTable;
 import io.colql.internal.util.Arguments;
 import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Lets ColQL's own sources, snapshots and tests reach the engine behind a {@link ColTable}. */
+/**
+ * Lets ColQL's other public packages, its starter and its tests reach the engine behind a public table, which has no
+ * public method for that. Internals know no facade, so the table comes as an object.
+ */
 public final class TableAccess {
-    private static volatile @Nullable Function<ColTable<?>, Table<?>> unwrap;
+    private static volatile @Nullable Function<Object, Table<?>> unwrap;
 
     private TableAccess() {}
 
-    /** Called as {@link ColTable} is initialized, which is before there is a table to ask about. */
-    public static void install(Function<ColTable<?>, Table<?>> accessor) {
+    /** Called as the public table's class is initialized, which is before there is a table to ask about. */
+    public static void install(Function<Object, Table<?>> accessor) {
         unwrap = accessor;
     }
 
-    @SuppressWarnings("unchecked")
-    public static <T> Table<T> of(ColTable<T> table) {
+    public static Table<?> of(Object table) {
         Arguments.present(table, "table");
-        return (Table<T>) Objects.requireNonNull(unwrap).apply(table);
+        return Objects.requireNonNull(unwrap).apply(table);
     }
 }

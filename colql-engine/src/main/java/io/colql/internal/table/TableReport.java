@@ -12,19 +12,18 @@ import io.colql.RebuildMode;
 import io.colql.ScanType;
 import io.colql.SchedulerDecision;
 import io.colql.TableDiagnostics;
+import io.colql.internal.execute.Scope;
 import io.colql.internal.index.Index;
 import io.colql.internal.index.IndexHandle;
-import io.colql.internal.index.OrderedIndex;
-import io.colql.internal.query.QueryContext;
 import io.colql.internal.rebuild.RebuildHistory;
 import io.colql.internal.rebuild.Rebuilder;
+import io.colql.internal.report.QueryMonitor;
 import io.colql.internal.row.Shape;
 import io.colql.internal.storage.Store;
 import io.colql.internal.version.Version;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A table's diagnostics, as plain values that pin no version. */
@@ -42,15 +41,18 @@ public record TableReport(
         Map<FallbackReason, Long> fallbacks,
         Map<SchedulerDecision, Long> decisions)
         implements TableDiagnostics {
-    static TableReport of(Shape<?> shape, Version version, QueryContext context, Rebuilder rebuilder) {
+    static TableReport of(Scope.Context<?> context, Version version) {
+        Shape<?> shape = context.shape();
+        QueryMonitor monitor = context.monitor();
+        Rebuilder rebuilder = context.rebuilder();
         Store store = version.store();
-        List<ColumnDiagnostics> columns = IntStream.range(0, shape.columnCount())
-                .<ColumnDiagnostics>mapToObj(column -> new ColumnReport(
-                        shape.nameOf(column),
-                        shape.codec(column).type(),
-                        store.column(column).bytes(store.pageCount()),
-                        context.unindexedEqualityScans(column),
-                        context.unindexedRangeScans(column)))
+        List<ColumnDiagnostics> columns = shape.columns().stream()
+                .<ColumnDiagnostics>map(column -> new ColumnReport(
+                        column.name(),
+                        column.type(),
+                        column.in(store).bytes(store.pageCount()),
+                        monitor.unindexedEqualityScans(column),
+                        monitor.unindexedRangeScans(column)))
                 .toList();
         List<IndexDiagnostics> indexes = version.indexes().stream()
                 .<IndexDiagnostics>map(index -> IndexReport.of(index, version, rebuilder.statusOf(index, store)))
@@ -68,8 +70,8 @@ public record TableReport(
                 columns,
                 indexes,
                 rebuilder.policy(),
-                context.scans(),
-                context.fallbacks(),
+                monitor.scans(),
+                monitor.fallbacks(),
                 rebuilder.decisions());
     }
 
@@ -107,18 +109,18 @@ public record TableReport(
             implements IndexDiagnostics {
         static IndexReport of(Index index, Version version, Rebuilder.Status status) {
             Store store = version.store();
-            OrderedIndex ordered = index instanceof OrderedIndex built ? built : null;
+
             IndexHandle handle = index.handle();
             RebuildHistory history = status.history();
             return new IndexReport(
                     handle.name(),
                     index.kind(),
-                    handle.definition().columnName(),
+                    index.key().name(),
                     status.state(),
-                    ordered == null ? DirtyReason.NONE : ordered.dirtyReason(store),
-                    ordered == null ? 0 : ordered.generation(),
+                    index.dirtyReason(store),
+                    index.generation(),
                     version.epoch(),
-                    ordered == null ? 0 : ordered.pendingRows(store),
+                    index.pendingRows(store),
                     handle.uses().sum(),
                     handle.fallbacks().sum(),
                     history.rebuilds(),
@@ -133,7 +135,7 @@ public record TableReport(
                     status.tasksDone(),
                     status.tasksTotal(),
                     index.bytes(),
-                    ordered == null ? 0 : ordered.pinnedBytes(store),
+                    index.pinnedBytes(store),
                     history.error());
         }
     }

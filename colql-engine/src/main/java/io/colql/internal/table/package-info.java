@@ -1,4 +1,4 @@
-/** A table as a whole: its writer's lock, its indexes' definitions, its loads and its diagnostics. */
+/** A table as a whole: its parts put together, its indexes, its loads and its diagnostics. */
 @NullMarked
 package io.colql.internal.table;
 

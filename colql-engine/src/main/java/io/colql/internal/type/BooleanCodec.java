@@ -1,12 +1,11 @@
 package io.colql.internal.type;
 
-import io.colql.ColumnType;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Booleans, as 0 and 1. */
 final class BooleanCodec extends CellCodec {
-    BooleanCodec(ColumnType type, @Nullable String table, @Nullable String column) {
+    BooleanCodec(ValueType type, @Nullable String table, @Nullable String column) {
         super(type, table, column);
     }
 

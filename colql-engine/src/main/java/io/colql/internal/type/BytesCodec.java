@@ -1,19 +1,18 @@
 package io.colql.internal.type;
 
-import io.colql.ColumnType;
 import io.colql.internal.storage.CellSet;
-import io.colql.internal.storage.ColumnData;
+import io.colql.internal.storage.CellSource;
 import io.colql.internal.storage.ColumnEditor;
 import io.colql.internal.storage.Encoding;
 import org.jspecify.annotations.Nullable;
 
-/** A codec whose values are byte strings in the column's dictionary, ordered as their unsigned bytes are. */
+/** A codec whose values are byte strings in the column's pool, ordered as their unsigned bytes are. */
 public abstract sealed class BytesCodec extends Codec permits StringCodec, UuidCodec {
-    BytesCodec(ColumnType type, @Nullable String table, @Nullable String column) {
+    BytesCodec(ValueType type, @Nullable String table, @Nullable String column) {
         super(type, table, column);
     }
 
-    /** Returns the bytes of a value or an operand, or refuses it. */
+    /** Returns the bytes of a value or a literal, or refuses it. */
     public abstract byte[] toBytes(Object value);
 
     @Override
@@ -23,7 +22,7 @@ public abstract sealed class BytesCodec extends Codec permits StringCodec, UuidC
 
     @Override
     public long encode(ColumnEditor editor, Object value) {
-        return editor.dictionary().intern(toBytes(value));
+        return editor.pool().intern(toBytes(value));
     }
 
     @Override
@@ -33,8 +32,8 @@ public abstract sealed class BytesCodec extends Codec permits StringCodec, UuidC
     }
 
     @Override
-    public final CellSet equalTo(ColumnData data, Object operand) {
-        int code = data.dictionary().find(toBytes(operand));
+    public final CellSet equalTo(CellSource data, Object literal) {
+        int code = data.pool().find(toBytes(literal));
         return code < 0 ? CellSet.NONE : CellSet.range(code, code);
     }
 }

@@ -1,8 +1,7 @@
 package io.colql.internal.type;
 
-import io.colql.ColumnType;
 import io.colql.internal.storage.CellSet;
-import io.colql.internal.storage.ColumnData;
+import io.colql.internal.storage.CellSource;
 import io.colql.internal.storage.ColumnEditor;
 import io.colql.internal.storage.Encoding;
 import org.jspecify.annotations.Nullable;
@@ -10,13 +9,8 @@ import org.jspecify.annotations.Nullable;
 /** A codec whose cells are the values themselves, in the values' order. */
 public abstract sealed class CellCodec extends Codec
         permits ExactNumberCodec, FloatCodec, BooleanCodec, ClosedSetCodec, DateCodec, TimeCodec {
-    CellCodec(ColumnType type, @Nullable String table, @Nullable String column) {
+    CellCodec(ValueType type, @Nullable String table, @Nullable String column) {
         super(type, table, column);
-    }
-
-    /** Returns the codec of a type that is not interned. */
-    public static CellCodec of(ColumnType type, @Nullable String table, @Nullable String column) {
-        return (CellCodec) Codec.of(type, table, column);
     }
 
     public abstract long encode(Object value);
@@ -39,16 +33,16 @@ public abstract sealed class CellCodec extends Codec
     public abstract Object decode(long cell);
 
     @Override
-    public final Object decode(ColumnData data, long cell) {
+    public final Object decode(CellSource data, long cell) {
         return decode(cell);
     }
 
     /** Returns whether some value has this cell. Such cells form one range, so a page's bounds vouch for the page. */
     public abstract boolean isValid(long cell);
 
-    /** Places an operand among the cells. It must be of the right kind, but the column need not be able to hold it. */
-    public Position locate(Object operand) {
-        return Position.at(encode(operand));
+    /** Places a literal among the cells. It must be of the right kind, but the column need not be able to hold it. */
+    public Position locate(Object literal) {
+        return Position.at(encode(literal));
     }
 
     @Override
@@ -62,7 +56,7 @@ public abstract sealed class CellCodec extends Codec
     }
 
     @Override
-    public final CellSet equalTo(ColumnData data, Object operand) {
-        return locate(operand).equal();
+    public final CellSet equalTo(CellSource data, Object literal) {
+        return locate(literal).equal();
     }
 }

@@ -1,6 +1,5 @@
 package io.colql.internal.type;
 
-import io.colql.ColumnType;
 import io.colql.ErrorCode;
 import io.colql.internal.util.Messages;
 import java.util.HashMap;
@@ -12,7 +11,7 @@ final class ClosedSetCodec extends CellCodec {
     private final Object[] values;
     private final Map<String, Integer> codes = new HashMap<>();
 
-    ClosedSetCodec(ColumnType type, @Nullable String table, @Nullable String column) {
+    ClosedSetCodec(ValueType type, @Nullable String table, @Nullable String column) {
         super(type, table, column);
         Object[] constants = type.javaType().getEnumConstants();
         this.values = constants == null ? type.values().toArray() : constants;

@@ -1,10 +1,9 @@
 package io.colql.internal.type;
 
 import io.colql.ColqlException;
-import io.colql.ColumnType;
 import io.colql.ErrorCode;
 import io.colql.internal.storage.CellSet;
-import io.colql.internal.storage.ColumnData;
+import io.colql.internal.storage.CellSource;
 import io.colql.internal.storage.ColumnEditor;
 import io.colql.internal.storage.Encoding;
 import io.colql.internal.util.Messages;
@@ -13,43 +12,24 @@ import org.jspecify.annotations.Nullable;
 
 /** Moves one column's values in and out of storage, and words its refusals. */
 public abstract sealed class Codec permits CellCodec, BytesCodec {
-    final ColumnType type;
-    private final @Nullable String table;
-    private final @Nullable String column;
+    final ValueType type;
+    final @Nullable String table;
+    final @Nullable String column;
 
-    Codec(ColumnType type, @Nullable String table, @Nullable String column) {
+    Codec(ValueType type, @Nullable String table, @Nullable String column) {
         this.type = type;
         this.table = table;
         this.column = column;
     }
 
-    /** Returns the codec of a type. The table and column are only for its errors. */
-    public static Codec of(ColumnType type, @Nullable String table, @Nullable String column) {
-        return switch (type.kind()) {
-            case INT8, INT16, INT32, INT64, UINT8, UINT16, UINT32, DECIMAL -> new ExactNumberCodec(type, table, column);
-            case FLOAT32, FLOAT64 -> new FloatCodec(type, table, column);
-            case BOOLEAN -> new BooleanCodec(type, table, column);
-            case DICTIONARY -> new ClosedSetCodec(type, table, column);
-            case DATE -> new DateCodec(type, table, column);
-            case DATETIME, TIMESTAMP -> new TimeCodec(type, table, column);
-            case STRING -> new StringCodec(type, table, column);
-            case UUID -> new UuidCodec(type, table, column);
-        };
-    }
-
-    public final ColumnType type() {
+    public final ValueType type() {
         return type;
-    }
-
-    /** Returns the codec of another type, whose errors name this column. */
-    public final Codec as(ColumnType other) {
-        return of(other, table, column);
     }
 
     public abstract Encoding encoding();
 
     /** Returns the value that a cell of this column stands for. */
-    public abstract Object decode(ColumnData data, long cell);
+    public abstract Object decode(CellSource data, long cell);
 
     /** Returns the cell for a value, or refuses the value. */
     public abstract long encode(ColumnEditor editor, Object value);
@@ -57,8 +37,8 @@ public abstract sealed class Codec permits CellCodec, BytesCodec {
     /** Returns the value as it would come out of this column, or refuses it. */
     public abstract Object convert(Object value);
 
-    /** Returns the cells that equal an operand. */
-    public abstract CellSet equalTo(ColumnData data, Object operand);
+    /** Returns the cells that equal a literal. */
+    public abstract CellSet equalTo(CellSource data, Object literal);
 
     /** Reads text as a value of the right kind; whether it fits is checked afterwards. */
     abstract Object parseKind(String text);
@@ -73,7 +53,7 @@ public abstract sealed class Codec permits CellCodec, BytesCodec {
         return convert(value);
     }
 
-    public final @Nullable Object read(ColumnData data, int row) {
+    public final @Nullable Object read(CellSource data, int row) {
         return data.isNull(row) ? null : decode(data, data.cell(row));
     }
 
@@ -92,12 +72,12 @@ public abstract sealed class Codec permits CellCodec, BytesCodec {
         }
     }
 
-    /** Returns an operand that is not null. */
-    public final Object operand(@Nullable Object operand) {
-        if (operand == null) {
+    /** Returns a literal that is not null. */
+    public final Object literal(@Nullable Object literal) {
+        if (literal == null) {
             throw refusal(ErrorCode.NULL_VALUE, "a value to compare with (to find nulls, use isNull)", null);
         }
-        return operand;
+        return literal;
     }
 
     /** Returns the error for an operation that this column's type does not have. */

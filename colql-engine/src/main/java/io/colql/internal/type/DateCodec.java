@@ -1,12 +1,11 @@
 package io.colql.internal.type;
 
-import io.colql.ColumnType;
 import java.time.LocalDate;
 import org.jspecify.annotations.Nullable;
 
 /** Dates, as days since 1970. */
 final class DateCodec extends CellCodec {
-    DateCodec(ColumnType type, @Nullable String table, @Nullable String column) {
+    DateCodec(ValueType type, @Nullable String table, @Nullable String column) {
         super(type, table, column);
     }
 

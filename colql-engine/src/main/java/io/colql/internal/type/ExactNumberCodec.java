@@ -1,6 +1,5 @@
 package io.colql.internal.type;
 
-import io.colql.ColumnType;
 import io.colql.ErrorCode;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -16,24 +15,20 @@ final class ExactNumberCodec extends CellCodec {
     private final long min;
     private final long max;
 
-    ExactNumberCodec(ColumnType type, @Nullable String table, @Nullable String column) {
+    ExactNumberCodec(ValueType type, @Nullable String table, @Nullable String column) {
         super(type, table, column);
         this.scale = type.scale();
-        this.max = switch (type.kind()) {
-            case INT8 -> Byte.MAX_VALUE;
-            case INT16 -> Short.MAX_VALUE;
-            case INT32 -> Integer.MAX_VALUE;
-            case UINT8 -> 0xFF;
-            case UINT16 -> 0xFFFF;
-            case UINT32 -> 0xFFFF_FFFFL;
-            case DECIMAL -> MAX_DECIMAL;
+        this.max = switch (type.word()) {
+            case "int8" -> Byte.MAX_VALUE;
+            case "int16" -> Short.MAX_VALUE;
+            case "int32" -> Integer.MAX_VALUE;
+            case "uint8" -> 0xFF;
+            case "uint16" -> 0xFFFF;
+            case "uint32" -> 0xFFFF_FFFFL;
+            case "decimal" -> MAX_DECIMAL;
             default -> Long.MAX_VALUE;
         };
-        this.min = switch (type.kind()) {
-            case UINT8, UINT16, UINT32 -> 0;
-            case DECIMAL -> -max;
-            default -> -max - 1;
-        };
+        this.min = type.word().startsWith("u") ? 0 : type.isDecimal() ? -max : -max - 1;
     }
 
     @Override
@@ -55,13 +50,17 @@ final class ExactNumberCodec extends CellCodec {
 
     @Override
     public Object decode(long cell) {
-        return switch (type.kind()) {
-            case INT8 -> Byte.valueOf((byte) cell);
-            case INT16 -> Short.valueOf((short) cell);
-            case INT32, UINT8, UINT16 -> Integer.valueOf((int) cell);
-            case DECIMAL -> BigDecimal.valueOf(cell, scale);
-            default -> Long.valueOf(cell);
-        };
+        Class<?> box = type.javaType();
+        if (box == Long.class) {
+            return cell;
+        }
+        if (box == Integer.class) {
+            return (int) cell;
+        }
+        if (box == Short.class) {
+            return (short) cell;
+        }
+        return box == Byte.class ? Byte.valueOf((byte) cell) : BigDecimal.valueOf(cell, scale);
     }
 
     @Override
@@ -70,31 +69,31 @@ final class ExactNumberCodec extends CellCodec {
     }
 
     @Override
-    public Position locate(Object operand) {
-        if (operand instanceof Long
-                || operand instanceof Integer
-                || operand instanceof Short
-                || operand instanceof Byte) {
-            long value = ((Number) operand).longValue();
+    public Position locate(Object literal) {
+        if (literal instanceof Long
+                || literal instanceof Integer
+                || literal instanceof Short
+                || literal instanceof Byte) {
+            long value = ((Number) literal).longValue();
             return scale == 0 ? Position.at(value) : locate(BigDecimal.valueOf(value));
         }
-        if (operand instanceof BigDecimal decimal) {
+        if (literal instanceof BigDecimal decimal) {
             return locate(decimal);
         }
-        if (!(operand instanceof Number number) || Double.isNaN(number.doubleValue())) {
-            throw mismatch(operand);
+        if (!(literal instanceof Number number) || Double.isNaN(number.doubleValue())) {
+            throw mismatch(literal);
         }
         if (Double.isInfinite(number.doubleValue())) {
             return Position.beyond((int) Math.signum(number.doubleValue()));
         }
         boolean binary = number instanceof Double || number instanceof Float;
-        if (binary && type.kind() != ColumnType.Kind.DECIMAL) {
+        if (binary && !type.isDecimal()) {
             return locate(new BigDecimal(number.doubleValue()));
         }
         try {
             return locate(new BigDecimal(number.toString()));
         } catch (NumberFormatException e) {
-            throw mismatch(operand);
+            throw mismatch(literal);
         }
     }
 

@@ -1,6 +1,5 @@
 package io.colql.internal.type;
 
-import io.colql.ColumnType;
 import io.colql.ErrorCode;
 import io.colql.internal.storage.Encoding;
 import java.util.regex.Pattern;
@@ -13,9 +12,9 @@ public final class FloatCodec extends CellCodec {
 
     private final boolean single;
 
-    FloatCodec(ColumnType type, @Nullable String table, @Nullable String column) {
+    FloatCodec(ValueType type, @Nullable String table, @Nullable String column) {
         super(type, table, column);
-        this.single = type.kind() == ColumnType.Kind.FLOAT32;
+        this.single = type.javaType() == Float.class;
     }
 
     public static double toDouble(long cell) {
@@ -82,8 +81,8 @@ public final class FloatCodec extends CellCodec {
     }
 
     @Override
-    public Position locate(Object operand) {
-        double rounded = round(operand);
+    public Position locate(Object literal) {
+        double rounded = round(literal);
         return rounded == 0 ? ZERO : Position.at(cellOf(rounded));
     }
 

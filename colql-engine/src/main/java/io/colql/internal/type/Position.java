@@ -3,7 +3,7 @@ package io.colql.internal.type;
 import io.colql.internal.storage.CellSet;
 
 /**
- * Where an operand falls among a column's cells.
+ * Where a literal falls among a column's cells.
  *
  * @param ceiling the smallest cell at or above it
  * @param floor the largest cell at or below it

@@ -1,8 +1,7 @@
 package io.colql.internal.type;
 
-import io.colql.ColumnType;
 import io.colql.ErrorCode;
-import io.colql.internal.storage.ColumnData;
+import io.colql.internal.storage.CellSource;
 import io.colql.internal.storage.ColumnEditor;
 import io.colql.internal.util.Limits;
 import java.nio.charset.StandardCharsets;
@@ -13,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 final class StringCodec extends BytesCodec {
     private final Function<String, byte[]> encoder = this::toBytes;
 
-    StringCodec(ColumnType type, @Nullable String table, @Nullable String column) {
+    StringCodec(ValueType type, @Nullable String table, @Nullable String column) {
         super(type, table, column);
     }
 
@@ -45,14 +44,14 @@ final class StringCodec extends BytesCodec {
     @Override
     public long encode(ColumnEditor editor, Object value) {
         if (value instanceof String text) {
-            return editor.dictionary().intern(text, encoder);
+            return editor.pool().intern(text, encoder);
         }
         throw mismatch(value);
     }
 
     @Override
-    public Object decode(ColumnData data, long cell) {
-        return data.dictionary().text((int) cell);
+    public Object decode(CellSource data, long cell) {
+        return data.pool().text((int) cell);
     }
 
     @Override

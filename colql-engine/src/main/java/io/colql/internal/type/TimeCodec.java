@@ -1,6 +1,5 @@
 package io.colql.internal.type;
 
-import io.colql.ColumnType;
 import io.colql.ErrorCode;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -11,6 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Instants and local date-times, as nanoseconds or microseconds since 1970. No time zone is ever consulted. */
 final class TimeCodec extends CellCodec {
+    static final int MICROSECOND_DIGITS = 6;
+
     private static final long NANOS_PER_SECOND = 1_000_000_000;
     private static final long MICROS_PER_SECOND = 1_000_000;
     private static final int NANOS_PER_MICRO = 1_000;
@@ -20,10 +21,10 @@ final class TimeCodec extends CellCodec {
     private final long firstSecond;
     private final long endSecond;
 
-    TimeCodec(ColumnType type, @Nullable String table, @Nullable String column) {
+    TimeCodec(ValueType type, @Nullable String table, @Nullable String column) {
         super(type, table, column);
-        this.local = type.kind() == ColumnType.Kind.DATETIME;
-        this.micros = type.scale() == 6;
+        this.local = type.javaType() == LocalDateTime.class;
+        this.micros = type.scale() == MICROSECOND_DIGITS;
         this.firstSecond = startOf(micros ? 1 : 1678);
         this.endSecond = startOf(micros ? 10_000 : 2262);
     }
@@ -45,14 +46,14 @@ final class TimeCodec extends CellCodec {
 
     @Override
     @SuppressWarnings({"JavaInstantGetSecondsGetNano", "JavaLocalDateTimeGetNano"})
-    public Position locate(Object operand) {
-        if (!local && operand instanceof Instant instant) {
+    public Position locate(Object literal) {
+        if (!local && literal instanceof Instant instant) {
             return locate(instant.getEpochSecond(), instant.getNano());
         }
-        if (local && operand instanceof LocalDateTime time) {
+        if (local && literal instanceof LocalDateTime time) {
             return locate(time.toEpochSecond(ZoneOffset.UTC), time.getNano());
         }
-        throw mismatch(operand);
+        throw mismatch(literal);
     }
 
     private Position locate(long second, int nano) {

@@ -1,14 +1,13 @@
 package io.colql.internal.type;
 
-import io.colql.ColumnType;
-import io.colql.internal.storage.ColumnData;
+import io.colql.internal.storage.CellSource;
 import java.nio.ByteBuffer;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** UUIDs, as their 16 bytes. */
 final class UuidCodec extends BytesCodec {
-    UuidCodec(ColumnType type, @Nullable String table, @Nullable String column) {
+    UuidCodec(ValueType type, @Nullable String table, @Nullable String column) {
         super(type, table, column);
     }
 
@@ -24,8 +23,8 @@ final class UuidCodec extends BytesCodec {
     }
 
     @Override
-    public Object decode(ColumnData data, long cell) {
-        ByteBuffer bytes = ByteBuffer.wrap(data.dictionary().value((int) cell));
+    public Object decode(CellSource data, long cell) {
+        ByteBuffer bytes = ByteBuffer.wrap(data.pool().value((int) cell));
         return new UUID(bytes.getLong(0), bytes.getLong(Long.BYTES));
     }
 

@@ -1,4 +1,4 @@
-/** What each column type means: how its values become cells, come back, and compare with an operand. */
+/** What each column type means: how its values become cells, come back, and compare with a literal. */
 @NullMarked
 package io.colql.internal.type;
 

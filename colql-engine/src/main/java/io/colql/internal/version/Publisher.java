@@ -17,7 +17,7 @@ public final class Publisher {
     private volatile Version current;
 
     public Publisher(Version first) {
-        first.settle(true);
+        first.commit();
         this.current = first;
     }
 
@@ -27,7 +27,7 @@ public final class Publisher {
 
     /** Makes a version the current one. The caller holds the lock. It does not allocate, so it cannot fail halfway. */
     public void publish(Version next) {
-        next.settle(true);
+        next.commit();
         current = next;
     }
 

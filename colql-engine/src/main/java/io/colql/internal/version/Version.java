@@ -1,45 +1,84 @@
 package io.colql.internal.version;
 
-import io.colql.IndexKind;
-import io.colql.internal.index.HashIndex;
 import io.colql.internal.index.Index;
+import io.colql.internal.index.IndexDefinition;
 import io.colql.internal.index.IndexHandle;
-import io.colql.internal.index.OrderedIndex;
+import io.colql.internal.index.ordered.OrderedIndex;
+import io.colql.internal.index.unique.HashIndex;
+import io.colql.internal.operand.StoredColumn;
 import io.colql.internal.storage.Journaled;
 import io.colql.internal.storage.Store;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * All that a query reads: a table's rows and its indexes at one moment.
  *
- * @param sequence grows with each write; applying a rebuild leaves it alone
+ * @param sequence grows with each statement, compaction and sweep; applying a rebuild leaves it alone
  * @param epoch grows when rows are renumbered, by a compaction or a reload
  */
-public record Version(Store store, List<Index> indexes, long sequence, long epoch) {
+public record Version(Store store, List<Index> indexes, long sequence, long epoch) implements Journaled {
     public int liveRows() {
         return store.liveRows();
     }
 
-    public @Nullable Index index(IndexKind kind, int column) {
+    /** Returns the next version, with each index brought along by a function. */
+    public Version next(Store rows, boolean renumbered, UnaryOperator<Index> follow) {
+        Index[] followed = new Index[indexes.size()];
+        for (int i = 0; i < followed.length; i++) {
+            followed[i] = follow.apply(indexes.get(i));
+        }
+        return new Version(rows, List.of(followed), sequence + 1, renumbered ? epoch + 1 : epoch);
+    }
+
+    /** Returns this version's state of an index, or null if it does not have that very index. */
+    public @Nullable Index index(IndexHandle handle) {
         for (int i = 0; i < indexes.size(); i++) {
-            Index index = indexes.get(i);
-            if (index.column() == column && index.kind() == kind) {
-                return index;
+            if (indexes.get(i).handle().equals(handle)) {
+                return indexes.get(i);
             }
         }
         return null;
     }
 
-    public @Nullable HashIndex unique(int column) {
-        return (HashIndex) index(IndexKind.UNIQUE, column);
+    /** Returns its state of an index that is rebuilt outside of writes, or null if it has no such index. */
+    public @Nullable OrderedIndex ordered(IndexHandle handle) {
+        return index(handle) instanceof OrderedIndex ordered ? ordered : null;
     }
 
-    /** Returns this version's state of an equality or sorted index, or null if it does not have that very index. */
-    public @Nullable OrderedIndex ordered(IndexHandle handle) {
-        Index index = index(handle.definition().kind(), handle.definition().column());
-        return index instanceof OrderedIndex ordered && ordered.handle().equals(handle) ? ordered : null;
+    /** Returns the unique index on one column, or null. */
+    public @Nullable HashIndex unique(StoredColumn column) {
+        for (int i = 0; i < indexes.size(); i++) {
+            if (indexes.get(i) instanceof HashIndex unique
+                    && unique.key().width() == 1
+                    && unique.key().column(0).equals(column)) {
+                return unique;
+            }
+        }
+        return null;
+    }
+
+    public List<HashIndex> uniqueIndexes() {
+        return indexes.stream()
+                .filter(HashIndex.class::isInstance)
+                .map(HashIndex.class::cast)
+                .toList();
+    }
+
+    public boolean has(IndexDefinition definition) {
+        return indexes.stream().anyMatch(index -> index.handle().definition().equals(definition));
+    }
+
+    /** Returns this version with a new index, or fails with {@code DUPLICATE_KEY}. Each kind's class is named here. */
+    public Version plus(IndexHandle handle) {
+        Index created = switch (handle.definition().kind()) {
+            case UNIQUE -> HashIndex.build(handle, store);
+            case EQUALITY, SORTED -> OrderedIndex.create(handle, store, sequence);
+        };
+        return withIndexes(Stream.concat(indexes.stream(), Stream.of(created)).toList());
     }
 
     public Version withIndexes(List<Index> replacement) {
@@ -53,25 +92,19 @@ public record Version(Store store, List<Index> indexes, long sequence, long epoc
         return withIndexes(replaced);
     }
 
-    /** Keeps, or else forgets, what writes added to the structures that this version shares. It does not allocate. */
-    public void settle(boolean keep) {
-        for (int column = 0; column < store.columnCount(); column++) {
-            if (store.column(column).isInterned()) {
-                settle(store.column(column).dictionary(), keep);
-            }
-        }
+    @Override
+    public void commit() {
+        store.commit();
         for (int i = 0; i < indexes.size(); i++) {
-            if (indexes.get(i) instanceof HashIndex unique) {
-                settle(unique.shared(), keep);
-            }
+            indexes.get(i).commit();
         }
     }
 
-    private static void settle(Journaled shared, boolean keep) {
-        if (keep) {
-            shared.commit();
-        } else {
-            shared.rollBack();
+    @Override
+    public void rollBack() {
+        store.rollBack();
+        for (int i = 0; i < indexes.size(); i++) {
+            indexes.get(i).rollBack();
         }
     }
 }

@@ -1,4 +1,4 @@
-/** Versions of a table: how one is made from the last, tidied, and published. */
+/** A version of a table, and the one reference through which versions are published. */
 @NullMarked
 package io.colql.internal.version;
 

@@ -1,18 +1,16 @@
 package io.colql.internal.write;
 
-import io.colql.internal.query.Scope;
-import io.colql.internal.storage.Store;
-import io.colql.internal.version.Draft;
-import java.util.function.Function;
-import java.util.function.Supplier;
+import io.colql.internal.execute.Scope;
+import io.colql.internal.storage.StoreEditor;
+import java.util.function.Consumer;
 
-/** Where a statement writes: a table, where it is a transaction of its own, or an open transaction. */
+/** Where a statement writes: a table, where it is a commit of its own, or an open transaction. */
 public interface WriteScope<T> extends Scope<T> {
-    /** Runs a statement on a draft of the next version. If it throws, nothing of it shows. */
-    <R> R write(Function<Draft, R> statement);
+    /** Runs a statement, and returns its number of rows. If it throws, nothing of it shows. */
+    long execute(Statement statement);
 
-    /** Replaces all rows with those of the store that the loader makes, and returns their number. */
-    long replaceStore(Supplier<Store> loader);
+    /** Replaces all rows with those that a function adds to an empty store, and returns their number. */
+    long replaceRows(Consumer<StoreEditor> loader);
 
     /** Returns whether statements start from committed versions. */
     boolean isCommitted();

@@ -1,4 +1,7 @@
-/** The writing statements, and the transactions that they run in. */
+/**
+ * The path of a write. The {@link io.colql.internal.write.Writer} runs one or more <b>statements</b> on a <b>draft</b>
+ * of the next version, and publishes that as a <b>commit</b>.
+ */
 @NullMarked
 package io.colql.internal.write;
 

@@ -3,16 +3,19 @@ package io.colql.internal.filter;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.colql.ColumnType;
 import io.colql.internal.expression.Operator;
+import io.colql.internal.operand.Evaluator;
+import io.colql.internal.operand.StoredColumn;
 import io.colql.internal.storage.CellSet;
 import io.colql.internal.storage.ColumnData;
 import io.colql.internal.storage.ColumnEditor;
-import io.colql.internal.storage.Dictionary;
 import io.colql.internal.storage.Encoding;
 import io.colql.internal.storage.Layout;
 import io.colql.internal.storage.Masks;
 import io.colql.internal.storage.Page;
 import io.colql.internal.storage.Store;
+import io.colql.internal.storage.ValuePool;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.SplittableRandom;
@@ -29,10 +32,12 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Compares each kernel with its plain twin, which reads one row at a time. */
 @Tag("edges")
 class KernelTest {
+    private static final StoredColumn COLUMN = new StoredColumn("test", 0, "cells", ColumnType.INT64);
+
     private static final long[] ORIGINS = {0, -3, Long.MIN_VALUE, Long.MAX_VALUE, 1_700_000_000_000L};
     private static final double[] DENSITIES = {1, 0.9, 0.3, 0.02};
     /** Single ranges come often enough for a wide page to earn its sketch. */
-    private static final int[] RANGES = {1, 1, 1, 1, 1, 1, 1, 1, 1, 2, 5, 40, 300};
+    private static final int[] RANGE = {1, 1, 1, 1, 1, 1, 1, 1, 1, 2, 5, 40, 300};
 
     @ParameterizedTest
     @ValueSource(ints = {1, 2, 3, 4, 7, 8, 12, 16, 20, 32, 40, 63, 64})
@@ -41,9 +46,9 @@ class KernelTest {
         for (int round = 0; round < 12; round++) {
             LongSupplier cells = cellsOf(bits, random);
             Store store = storeOf(cells, round % 3 == 0, random);
-            for (int ranges : RANGES) {
-                Reach reach = random.nextBoolean() ? Reach.POINTS : Reach.RANGES;
-                CellFilter filter = new CellFilter(0, setOf(ranges, cells, random), random.nextBoolean(), reach, "");
+            for (int ranges : RANGE) {
+                ComparisonKind reach = random.nextBoolean() ? ComparisonKind.EQUALITY : ComparisonKind.RANGE;
+                CellFilter filter = filterOf(store, setOf(ranges, cells, random), random.nextBoolean(), reach);
                 assertNarrowsAsItTests(filter, store, random);
             }
         }
@@ -58,10 +63,10 @@ class KernelTest {
             LongSupplier cells = () -> origin + step * random.nextLong(1L << bits);
             Store store = storeOf(cells, 2 * Layout.PAGE_ROWS + 1, row -> row % 7 == 0 && row < Layout.PAGE_ROWS);
             assertThat(store.column(0).page(0).step()).isEqualTo(step);
-            for (int ranges : RANGES) {
+            for (int ranges : RANGE) {
                 long near = cells.getAsLong();
                 LongSupplier bounds = () -> (random.nextBoolean() ? near : cells.getAsLong()) + random.nextInt(-1, 2);
-                CellFilter filter = new CellFilter(0, setOf(ranges, bounds, random), false, Reach.POINTS, "");
+                CellFilter filter = filterOf(store, setOf(ranges, bounds, random), false, ComparisonKind.EQUALITY);
                 assertNarrowsAsItTests(filter, store, random);
                 assertReadsInBulk(store, random);
             }
@@ -76,7 +81,7 @@ class KernelTest {
         Store store = storeOf(cells, 2 * Layout.PAGE_ROWS, row -> false);
         for (int round = 0; round < 40; round++) {
             assertNarrowsAsItTests(
-                    new CellFilter(0, setOf(listed, cells, random), false, Reach.POINTS, ""), store, random);
+                    filterOf(store, setOf(listed, cells, random), false, ComparisonKind.EQUALITY), store, random);
         }
     }
 
@@ -87,7 +92,7 @@ class KernelTest {
         LongSupplier cells = () -> random.nextInt(30) == 0 ? random.nextLong() : random.nextLong() >> -bits;
         Store store = storeOf(cells, 2 * Layout.PAGE_ROWS, row -> row % 11 == 0);
         for (int round = 0; round < 40; round++) {
-            CellFilter filter = new CellFilter(0, setOf(1, cells, random), false, Reach.RANGES, "");
+            CellFilter filter = filterOf(store, setOf(1, cells, random), false, ComparisonKind.RANGE);
             assertNarrowsAsItTests(filter, store, random);
         }
     }
@@ -128,13 +133,13 @@ class KernelTest {
             long[] mask = maskOf(store, page, random);
             long[] expected = mask.clone();
             for (int offset = 0; offset < store.rowsIn(page); offset++) {
-                if (!filter.test(store, Layout.firstRowOf(page) + offset)) {
+                if (!filter.test(Layout.firstRowOf(page) + offset)) {
                     Masks.clear(expected, offset);
                 }
             }
-            filter.narrow(store, page, mask);
+            filter.narrow(page, mask);
             assertThat(mask).as("page %d", page).isEqualTo(expected);
-            assertThat(filter.mayMatch(store, page) || Masks.isEmpty(expected)).isTrue();
+            assertThat(filter.mayMatch(page) || Masks.isEmpty(expected)).isTrue();
         }
     }
 
@@ -150,12 +155,13 @@ class KernelTest {
             if (random.nextInt(10) == 0) {
                 editor.setNull(row);
             } else {
-                editor.set(row, editor.dictionary().intern(value));
+                editor.set(row, editor.pool().intern(value));
             }
         }
         Store store = Store.adopt(new ColumnData[] {editor.toColumn()}, rows);
         for (int digit = 0; digit < 10; digit++) {
-            Filter filter = new TextFilter(0, TextMatchers.matching(Operator.CONTAINS, "" + digit), "");
+            Filter filter = new TextCriterion(COLUMN, TextMatchers.matching(Operator.CONTAINS, "" + digit), "")
+                    .resolve(new Evaluator(store));
             assertNarrowsAsItTests(filter, store, random);
         }
     }
@@ -174,9 +180,8 @@ class KernelTest {
             return Arrays.copyOf(value, random.nextInt(first, model.length + 1));
         };
         ColumnEditor editor = new ColumnEditor(ColumnData.empty(Encoding.INTERNED), 0);
-        IntStream.range(0, 3_000)
-                .forEach(row -> editor.set(row, editor.dictionary().intern(differingFrom.apply(shared))));
-        Dictionary values = editor.toColumn().dictionary();
+        IntStream.range(0, 3_000).forEach(row -> editor.set(row, editor.pool().intern(differingFrom.apply(shared))));
+        ValuePool values = editor.toColumn().pool();
 
         for (int round = 0; round < 200; round++) {
             byte[] low = differingFrom.apply(round % 2 * shared);
@@ -280,5 +285,9 @@ class KernelTest {
             }
         }
         return mask;
+    }
+
+    private static CellFilter filterOf(Store store, CellSet cells, boolean nulls, ComparisonKind kind) {
+        return new CellCriterion(COLUMN, cells, nulls, kind, "").on(store.column(0));
     }
 }

@@ -5,14 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.colql.BackgroundRebuildState;
 import io.colql.IndexEvent;
-import io.colql.IndexKind;
 import io.colql.IndexState;
 import io.colql.QueryInfo;
 import io.colql.ScanType;
 import io.colql.SchedulerDecision;
-import io.colql.internal.build.BuildPlan;
-import io.colql.internal.build.Stage;
-import io.colql.internal.index.OrderedIndex;
+import io.colql.internal.index.ordered.BuildPlan;
+import io.colql.internal.index.ordered.Stage;
 import io.colql.internal.table.TableAccess;
 import io.colql.internal.version.Version;
 import io.colql.testing.ManualExecutor;
@@ -65,7 +63,7 @@ class ExecutorsTest {
         assertThat(rig.takeEvents()).containsExactly("DIRTIED DIRTY", "QUEUED QUEUED", "REJECTED DIRTY");
 
         full.set(false);
-        SchedulerTest.assertDecides(rig, SchedulerDecision.SCHEDULED);
+        SchedulingTest.assertDecides(rig, SchedulerDecision.SCHEDULED);
         queue.runAll();
         assertFresh(rig);
     }
@@ -114,10 +112,10 @@ class ExecutorsTest {
         }
         rig.executor.dropAll();
         rig.clock.advance(Duration.ofMinutes(1));
-        SchedulerTest.assertDecides(rig, SchedulerDecision.IN_FLIGHT);
+        SchedulingTest.assertDecides(rig, SchedulerDecision.IN_FLIGHT);
 
         rig.clock.advance(Duration.ofNanos(1));
-        SchedulerTest.assertDecides(rig, SchedulerDecision.BACKING_OFF);
+        SchedulingTest.assertDecides(rig, SchedulerDecision.BACKING_OFF);
         assertThat(rig.sorted().lastError()).contains("dropped");
         FaultyTasksTest.assertFailedThenRecovers(rig, ScanType.PATCHED);
     }
@@ -148,7 +146,7 @@ class ExecutorsTest {
         pool.shutdownNow();
         blocker.cancel(true);
 
-        SchedulerTest.assertDecides(rig, SchedulerDecision.BACKING_OFF);
+        SchedulingTest.assertDecides(rig, SchedulerDecision.BACKING_OFF);
         assertThat(pool.awaitTermination(1, TimeUnit.MINUTES)).isTrue();
         rig.clock.advance(Duration.ofSeconds(1));
         assertThat(rig.queryRange().schedulerDecision()).isEqualTo(SchedulerDecision.QUEUE_FULL);
@@ -241,7 +239,7 @@ class ExecutorsTest {
 
     private static List<Stage> stagesOf(Rig rig) {
         Version version = TableAccess.of(rig.table).version();
-        return new BuildPlan(version.store(), (OrderedIndex) version.index(IndexKind.SORTED, 1), 1 << 30).stages();
+        return new BuildPlan(version.store(), Rig.sortedIndexIn(version), 1 << 30).stages();
     }
 
     private void assertRunnersReach(int threads, Rig rig) {

@@ -41,12 +41,12 @@ class ExplicitRebuildTest {
         rig.queueFullJob();
         rig.executor.runAll();
         rig.smallWrite(1);
-        SchedulerTest.assertDecides(rig, SchedulerDecision.COOLING_DOWN);
+        SchedulingTest.assertDecides(rig, SchedulerDecision.COOLING_DOWN);
 
         rig.table.rebuildIndexes();
         assertAllFresh(rig);
         rig.smallWrite(2);
-        SchedulerTest.assertDecides(rig, SchedulerDecision.SCHEDULED);
+        SchedulingTest.assertDecides(rig, SchedulerDecision.SCHEDULED);
     }
 
     @Test

@@ -18,7 +18,7 @@ import io.colql.IndexingPolicy;
 import io.colql.QueryInfo;
 import io.colql.ScanType;
 import io.colql.SchedulerDecision;
-import io.colql.internal.build.Stage;
+import io.colql.internal.index.ordered.Stage;
 import io.colql.internal.rebuild.Rig.Order;
 import io.colql.internal.table.TableAccess;
 import it.unimi.dsi.fastutil.ints.IntArrays;
@@ -122,7 +122,7 @@ class FaultyTasksTest {
         small.makeTasksThrow();
         Rig.largeWrite(small.table);
 
-        QueryInfo info = SchedulerTest.assertDecides(small, SchedulerDecision.SYNC_SMALL_TABLE);
+        QueryInfo info = SchedulingTest.assertDecides(small, SchedulerDecision.SYNC_SMALL_TABLE);
         assertThat(info.scanType()).isEqualTo(ScanType.FULL);
         assertFailedThenRecovers(small, ScanType.FULL);
     }
@@ -139,7 +139,7 @@ class FaultyTasksTest {
         starved.finishJobs();
         assertThat(starved.sorted().state()).isEqualTo(IndexState.REBUILDING);
 
-        SchedulerTest.assertDecides(starved, SchedulerDecision.BACKING_OFF);
+        SchedulingTest.assertDecides(starved, SchedulerDecision.BACKING_OFF);
         assertThat(starved.sorted().lastError()).contains("HeapStillFull");
         assertFailedThenRecovers(starved, ScanType.FULL);
     }
@@ -242,7 +242,7 @@ class FaultyTasksTest {
         assertThat(rig.takeEvents()).endsWith("FAILED FAILED");
         assertThat(rig.sorted().failureCount()).isEqualTo(1);
         assertThat(rig.sorted().rebuildCount()).isZero();
-        QueryInfo info = SchedulerTest.assertDecides(rig, SchedulerDecision.BACKING_OFF);
+        QueryInfo info = SchedulingTest.assertDecides(rig, SchedulerDecision.BACKING_OFF);
         assertThat(info.scanType()).isEqualTo(meanwhile);
         assertThat(info.indexState()).isEqualTo(IndexState.FAILED);
         assertThat(info.backgroundRebuildState()).isEqualTo(BackgroundRebuildState.FAILED);

@@ -14,7 +14,7 @@ import io.colql.FallbackReason;
 import io.colql.IndexState;
 import io.colql.ScanType;
 import io.colql.SchedulerDecision;
-import io.colql.internal.index.ChangeLog;
+import io.colql.internal.index.ordered.UpdateLog;
 import io.colql.internal.rebuild.Rig.Order;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -117,7 +117,7 @@ class LifecycleTest {
 
     @Test
     void aWriteTooLargeForTheLogMovesTheGeneration() {
-        int limit = ChangeLog.limit(ROWS);
+        int limit = UpdateLog.limit(ROWS);
         rig.table.where(ID.lt(limit)).update(AMOUNT.to(-1));
         assertState(IndexState.DIRTY, DirtyReason.UPDATE);
         assertThat(rig.sorted().generation()).isZero();
@@ -131,7 +131,7 @@ class LifecycleTest {
 
     @Test
     void manySmallWritesOverflowTheLogButOneHotRowNeverDoes() {
-        int writes = 2 * ChangeLog.limit(ROWS);
+        int writes = 2 * UpdateLog.limit(ROWS);
         for (int i = 0; i < writes; i++) {
             rig.table.updateBy(ID, 1L, AMOUNT.to(-i));
         }

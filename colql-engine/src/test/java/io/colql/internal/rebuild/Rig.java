@@ -14,9 +14,11 @@ import io.colql.Query;
 import io.colql.QueryInfo;
 import io.colql.SchedulerDecision;
 import io.colql.UniqueIndex;
-import io.colql.internal.build.Stage;
+import io.colql.internal.index.ordered.OrderedIndex;
+import io.colql.internal.index.ordered.Stage;
 import io.colql.internal.table.Invariants;
 import io.colql.internal.table.TableAccess;
+import io.colql.internal.version.Version;
 import io.colql.testing.ManualClock;
 import io.colql.testing.ManualExecutor;
 import java.time.Duration;
@@ -128,6 +130,13 @@ final class Rig {
         return table.diagnostics().index(SORTED).orElseThrow();
     }
 
+    static OrderedIndex sortedIndexIn(Version version) {
+        return (OrderedIndex) version.indexes().stream()
+                .filter(index -> index.handle().name().equals(SORTED))
+                .findFirst()
+                .orElseThrow();
+    }
+
     IndexDiagnostics equality() {
         return table.diagnostics().index(EQUALITY).orElseThrow();
     }
@@ -179,7 +188,7 @@ final class Rig {
 
     /** Compares indexed reads with a scan. It reads from inside a write, so that it asks for no rebuild. */
     void verify() {
-        if (TableAccess.of(table).isCurrent()) {
+        if (TableAccess.of(table).writer().isCurrent()) {
             table.write(transaction -> verify());
             return;
         }

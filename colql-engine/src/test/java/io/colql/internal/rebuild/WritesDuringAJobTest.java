@@ -16,8 +16,8 @@ import io.colql.MutableTable;
 import io.colql.RebuildMode;
 import io.colql.ScanType;
 import io.colql.Transaction;
-import io.colql.internal.build.Stage;
-import io.colql.internal.index.ChangeLog;
+import io.colql.internal.index.ordered.Stage;
+import io.colql.internal.index.ordered.UpdateLog;
 import io.colql.internal.rebuild.Rig.Order;
 import io.colql.internal.table.TableAccess;
 import java.util.Arrays;
@@ -78,7 +78,7 @@ class WritesDuringAJobTest {
                 case DELETE -> target.deleteBy(ID, 15L);
                 case LARGE_WRITE -> Rig.largeWrite(target);
                 case LOG_OVERFLOW ->
-                    LongStream.range(0, 2L * ChangeLog.limit(ROWS))
+                    LongStream.range(0, 2L * UpdateLog.limit(ROWS))
                             .forEach(id -> target.updateBy(ID, id, AMOUNT.to(ROWS + id)));
                 case COMPACTION -> target.where(ID.between(10, 10 + ROWS / 4)).delete();
                 case REPLACE_ALL -> target.replaceAll(Rig.orders(500, 500 + ROWS));
@@ -147,11 +147,12 @@ class WritesDuringAJobTest {
         if (moment == Moment.IN_THE_MAILBOX) {
             queue(full);
             // No public call holds the lock both while the job ends and while the index is dropped.
-            TableAccess.of(rig.table).transact(transaction -> {
+            TableAccess.of(rig.table).writer().execute(draft -> {
                 rig.executor.runAll();
-                return transaction.advance(base -> base.withIndexes(base.indexes().stream()
+                draft.alter(base -> base.withIndexes(base.indexes().stream()
                         .filter(index -> index.kind() != IndexKind.SORTED)
                         .toList()));
+                return 0;
             });
             recreate.run();
         } else {

@@ -69,7 +69,7 @@ class RowCellsTest {
         assertThat(read).isEqualTo(expected);
 
         Store store = Store.adopt(new ColumnData[] {moment.column()}, moment.cells().length);
-        RowCells cells = new RowCells(store, new int[] {0, 0}, rows, rows.length);
+        RowCells cells = new RowCells(new CellSource[] {store.column(0), store.column(0)}, rows, rows.length);
         Arrays.setAll(read, i -> cells.next().cell(i % 2));
         assertThat(read).isEqualTo(expected);
         assertThat(cells.hasNext()).isFalse();

@@ -31,14 +31,14 @@ class StoreEditorTest {
         random = new SplittableRandom(seed);
         ColumnData[] columns = {ColumnData.empty(Encoding.EXACT), ColumnData.empty(Encoding.INTERNED)};
         List<Moment> history = new ArrayList<>(List.of(new Moment(Store.adopt(columns, 0), List.of())));
-        columns[1].dictionary().commit();
+        columns[1].pool().commit();
         for (int step = 0; step < 60; step++) {
             Moment latest = history.get(history.size() - 1);
             Moment next = edit(latest, step);
             if (random.nextInt(3) == 0) {
-                latest.store().column(1).dictionary().rollBack();
+                latest.store().column(1).pool().rollBack();
             } else {
-                next.store().column(1).dictionary().commit();
+                next.store().column(1).pool().commit();
                 history.add(next);
             }
         }
@@ -93,7 +93,7 @@ class StoreEditorTest {
         if (cells.text() == null) {
             texts.setNull(row);
         } else {
-            texts.set(row, texts.dictionary().intern(cells.text(), text -> text.getBytes(StandardCharsets.UTF_8)));
+            texts.set(row, texts.pool().intern(cells.text(), text -> text.getBytes(StandardCharsets.UTF_8)));
         }
         return cells;
     }
@@ -109,9 +109,7 @@ class StoreEditorTest {
                         .mapToObj(row -> store.isLive(row)
                                 ? new Cells(
                                         numbers.isNull(row) ? null : numbers.cell(row),
-                                        texts.isNull(row)
-                                                ? null
-                                                : texts.dictionary().text((int) texts.cell(row)))
+                                        texts.isNull(row) ? null : texts.pool().text((int) texts.cell(row)))
                                 : null)
                         .toList())
                 .isEqualTo(moment.rows());

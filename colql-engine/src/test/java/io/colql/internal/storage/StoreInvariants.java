@@ -38,7 +38,7 @@ public final class StoreInvariants {
             checkPage(store, column, page, nullable, "page " + page + " of column " + index);
         }
         if (column.isInterned()) {
-            checkDictionary(column.dictionary(), "the dictionary of column " + index);
+            checkDictionary(column.pool(), "the dictionary of column " + index);
         }
     }
 
@@ -72,17 +72,16 @@ public final class StoreInvariants {
             require(column.cell(row) == cell, () -> name + " has an outdated address");
             require(page.min() <= cell && cell <= page.max(), () -> name + " has " + cell + " outside its bounds");
             require(
-                    !column.isInterned()
-                            || (cell >= 0 && cell < column.dictionary().size()),
+                    !column.isInterned() || (cell >= 0 && cell < column.pool().size()),
                     () -> name + " has the unknown code " + cell);
         }
     }
 
-    private static void checkDictionary(Dictionary dictionary, String name) {
+    private static void checkDictionary(ValuePool dictionary, String name) {
         long weight = 0;
         for (int code = 0; code < dictionary.size(); code++) {
             byte[] value = dictionary.value(code);
-            weight += value.length + DictionaryBlock.ENTRY_OVERHEAD;
+            weight += value.length + PoolBlock.ENTRY_OVERHEAD;
             require(dictionary.find(value) == code, () -> name + " has a value twice, or cannot find it");
             require(
                     dictionary.text(code).equals(new String(value, StandardCharsets.UTF_8)),

@@ -1,6 +1,7 @@
 package io.colql.internal.table;
 
 import io.colql.internal.index.IndexHandle;
+import io.colql.internal.index.IndexKey;
 import io.colql.internal.storage.ColumnData;
 import io.colql.internal.storage.Store;
 import io.colql.internal.storage.StoreInvariants;
@@ -16,13 +17,16 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Measures the engine's objects by walking their fields, each object once, as if references were compressed. */
 final class Footprint {
     private static final ClassValue<List<Field>> FIELDS = new ClassValue<>() {
         @Override
         protected List<Field> computeValue(Class<?> type) {
-            List<Field> fields = Arrays.stream(type.getDeclaredFields())
+            List<Field> fields = Stream.<Class<?>>iterate(
+                            type, owner -> owner != Object.class && owner != Record.class, Class::getSuperclass)
+                    .flatMap(owner -> Arrays.stream(owner.getDeclaredFields()))
                     .filter(field -> !Modifier.isStatic(field.getModifiers()))
                     .toList();
             fields.forEach(field -> field.setAccessible(true));
@@ -61,7 +65,7 @@ final class Footprint {
     private static boolean isOurs(Object object) {
         return object.getClass().isArray()
                 || (object.getClass().getName().startsWith("io.colql.internal.")
-                        && !(object instanceof Enum<?> || object instanceof IndexHandle));
+                        && !(object instanceof Enum<?> || object instanceof IndexHandle || object instanceof IndexKey));
     }
 
     private static long visit(Object object, Deque<Object> open) {

@@ -7,8 +7,7 @@ import io.colql.IndexDiagnostics;
 import io.colql.IndexState;
 import io.colql.TableDiagnostics;
 import io.colql.internal.index.Index;
-import io.colql.internal.index.IndexInvariants;
-import io.colql.internal.index.OrderedIndex;
+import io.colql.internal.index.ordered.IndexInvariants;
 import io.colql.internal.storage.Store;
 import io.colql.internal.storage.StoreInvariants;
 import io.colql.internal.version.Version;
@@ -28,10 +27,10 @@ public final class Invariants {
         StoreInvariants.checkDeleteMarks(store);
         for (int column = 0; column < store.columnCount(); column++) {
             StoreInvariants.checkColumn(
-                    store, column, table.shape().codec(column).type().isNullable());
+                    store, column, table.shape().columns().get(column).type().isNullable());
         }
         version.indexes().forEach(index -> IndexInvariants.check(index, store, version.sequence()));
-        checkReport(version, TableReport.of(table.shape(), version, table.context(), table.rebuilder()));
+        checkReport(version, TableReport.of(table.writer().context(), version));
     }
 
     private static void checkReport(Version version, TableDiagnostics report) {
@@ -47,7 +46,7 @@ public final class Invariants {
             require(
                     Math.abs(reported.bytes() - own) <= own / 10 + UNREPORTED_BYTES,
                     () -> reported.name() + " reports " + reported.bytes() + " bytes, but holds " + own);
-            boolean fresh = !(index instanceof OrderedIndex ordered) || ordered.isFresh(store);
+            boolean fresh = index.isFresh(store);
             require(
                     fresh == (reported.state() == IndexState.FRESH) && (!fresh || reported.pendingRows() == 0),
                     () -> reported.name() + " is reported as " + reported);

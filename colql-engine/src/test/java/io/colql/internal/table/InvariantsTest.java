@@ -7,8 +7,8 @@ import io.colql.ColTable;
 import io.colql.EqualityIndex;
 import io.colql.SortedIndex;
 import io.colql.UniqueIndex;
-import io.colql.internal.index.Build;
-import io.colql.internal.index.OrderedIndex;
+import io.colql.internal.index.ordered.Build;
+import io.colql.internal.index.ordered.OrderedIndex;
 import io.colql.internal.version.Version;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
@@ -41,7 +41,7 @@ class InvariantsTest {
         Invariants.check(table);
         version = TableAccess.of(table).version();
         build = version.indexes().stream()
-                .filter(index -> index.column() == 1)
+                .filter(index -> index.key().reads(1))
                 .map(index -> ((OrderedIndex) index).requireBuild())
                 .findFirst()
                 .orElseThrow();

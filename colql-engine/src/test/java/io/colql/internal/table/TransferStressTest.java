@@ -69,7 +69,7 @@ class TransferStressTest {
     @ParameterizedTest
     @EnumSource
     void theyHoldForLonger(IndexingPolicy.Mode mode) throws Exception {
-        run(mode, Layout.TINY ? 2_000 : 20_000, 30_000);
+        run(mode, Math.max(2_000, 5 * Layout.PAGE_ROWS), 30_000);
     }
 
     private void run(IndexingPolicy.Mode mode, int size, int writes) throws Exception {

@@ -5,7 +5,7 @@ import io.colql.IndexListener;
 import io.colql.QueryInfo;
 import io.colql.RebuildMode;
 import io.colql.ScanType;
-import io.colql.internal.query.LookupTally;
+import io.colql.internal.report.LookupTally;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

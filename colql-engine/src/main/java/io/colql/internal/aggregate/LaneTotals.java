@@ -1,0 +1,128 @@
+package io.colql.internal.aggregate;
+
+import io.colql.internal.storage.Layout;
+import io.colql.internal.storage.Page;
+import java.util.Arrays;
+
+/**
+ * The kernel that groups one page by a key with at most 256 values, as most keys have. A row's lane in the key's page
+ * is its index into an array of totals. Only the totals are then mapped to groups, which saves a pass over the rows.
+ */
+final class LaneTotals {
+    static final int LANES = 256;
+
+    private static final long ONES = 0x0101_0101_0101_0101L;
+
+    /** The last eight lanes, one for each row of a word: with one for all, each total would wait for the last. */
+    private static final long SPARE_LANES = 0xFFFE_FDFC_FBFA_F9F8L;
+
+    /** The lanes, eight consecutive rows to a word. */
+    private final long[] rows = new long[Layout.PAGE_ROWS / 8];
+
+    private final int[] groups = new int[LANES];
+    private final long[] counts = new long[LANES];
+    private int first;
+    private int end;
+
+    /** Takes a page, and the group or -1 of each key from {@code lowKey} on. */
+    void read(Page page, int[] groupsByKey, long lowKey) {
+        page.readBytes(rows);
+        first = (int) (page.min() - page.base());
+        end = (int) (page.max() - page.base()) + 1;
+        System.arraycopy(groupsByKey, (int) (page.min() - lowKey), groups, first, end - first);
+    }
+
+    /** Returns whether a page leaves the lanes free that {@link #keep} needs. */
+    static boolean hasSpareLanes(Page page) {
+        return page.max() - page.base() < LANES - 8;
+    }
+
+    /** Moves the rows that a mask lacks to spare lanes, whose totals nobody reads. */
+    void keep(long[] mask) {
+        for (int i = 0; i < rows.length; i++) {
+            long bits = mask[i >>> 3] >>> (8 * i) & 0xFF;
+            // Each byte picks its own bit out of a copy of all eight, and is then filled with it.
+            long kept = (((bits * ONES & 0x8040_2010_0804_0201L) + 0x7F * ONES) >>> 7 & ONES) * 0xFF;
+            rows[i] = (rows[i] & kept) | (SPARE_LANES & ~kept);
+        }
+    }
+
+    /** Returns the lowest lane that a row may have. */
+    int first() {
+        return first;
+    }
+
+    /** Returns one more than the highest. */
+    int end() {
+        return end;
+    }
+
+    /** Returns a lane's group, or -1 if it has none yet. */
+    int group(int lane) {
+        return groups[lane];
+    }
+
+    /** Returns how many rows have a lane, after any of the passes. */
+    long count(int lane) {
+        return counts[lane];
+    }
+
+    /** A pass that only counts. Each pass returns whether every row's lane has a group. */
+    boolean count() {
+        Arrays.fill(counts, first, end, 0);
+        for (long eight : rows) {
+            for (int i = 0; i < 8; i++) {
+                counts[(int) (eight >>> (8 * i)) & 0xFF]++;
+            }
+        }
+        return allHaveGroups();
+    }
+
+    /** A pass that adds each row's cell to its lane's sum. */
+    boolean add(long[] cells, long[] sums) {
+        Arrays.fill(counts, first, end, 0);
+        for (int row = 0; row < Layout.PAGE_ROWS; row += 8) {
+            long eight = rows[row >>> 3];
+            for (int i = 0; i < 8; i++) {
+                int lane = (int) (eight >>> (8 * i)) & 0xFF;
+                long cell = cells[row + i];
+                counts[lane]++;
+                sums[lane] += cell;
+            }
+        }
+        return allHaveGroups();
+    }
+
+    /** A pass that adds doubles, in row order, whose bits are each a word plus a base. */
+    boolean add(long[] words, long base, double[] sums) {
+        Arrays.fill(counts, first, end, 0);
+        for (int row = 0; row < Layout.PAGE_ROWS; row += 8) {
+            long eight = rows[row >>> 3];
+            // Written out, since a loop of eight measures a quarter slower.
+            add(eight, base + words[row], counts, sums);
+            add(eight >>> 8, base + words[row + 1], counts, sums);
+            add(eight >>> 16, base + words[row + 2], counts, sums);
+            add(eight >>> 24, base + words[row + 3], counts, sums);
+            add(eight >>> 32, base + words[row + 4], counts, sums);
+            add(eight >>> 40, base + words[row + 5], counts, sums);
+            add(eight >>> 48, base + words[row + 6], counts, sums);
+            add(eight >>> 56, base + words[row + 7], counts, sums);
+        }
+        return allHaveGroups();
+    }
+
+    private static void add(long lanes, long bits, long[] counts, double[] sums) {
+        int lane = (int) lanes & 0xFF;
+        counts[lane]++;
+        sums[lane] += Double.longBitsToDouble(bits);
+    }
+
+    private boolean allHaveGroups() {
+        for (int lane = first; lane < end; lane++) {
+            if (groups[lane] < 0 && counts[lane] > 0) {
+                return false;
+            }
+        }
+        return true;
+    }
+}

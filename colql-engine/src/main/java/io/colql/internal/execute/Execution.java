@@ -1,0 +1,222 @@
+package io.colql.internal.execute;
+
+import io.colql.BackgroundRebuildState;
+import io.colql.FallbackReason;
+import io.colql.IndexState;
+import io.colql.QueryPlan;
+import io.colql.ScanType;
+import io.colql.SchedulerDecision;
+import io.colql.internal.index.Index;
+import io.colql.internal.operand.Evaluator;
+import io.colql.internal.operand.Operand;
+import io.colql.internal.plan.Plan;
+import io.colql.internal.plan.Planner;
+import io.colql.internal.rebuild.Rebuilder;
+import io.colql.internal.report.Outline;
+import io.colql.internal.report.PlanReport;
+import io.colql.internal.report.QueryMonitor;
+import io.colql.internal.report.QueryReport;
+import io.colql.internal.version.Version;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One terminal operation, from its plan to its report. */
+public final class Execution<T> {
+    private final Scope<T> scope;
+    private final QueryMonitor monitor;
+    private final Rebuilder rebuilder;
+    private final QuerySpec<T> spec;
+    private final String operation;
+
+    /** The operands that the result is made from. */
+    private final List<Operand> results;
+
+    private final long startNanos;
+
+    private Plan plan;
+    private @Nullable Selection<T> selection;
+    private @Nullable Selection<T> second;
+    /** The state of the first wanted index that is not fresh, as the query found it. */
+    private IndexState foundState = IndexState.FRESH;
+
+    private FallbackReason fallback = FallbackReason.NONE;
+    private SchedulerDecision decision = SchedulerDecision.NONE;
+    private boolean asksAtEnd;
+    private boolean scheduled;
+    private boolean queued;
+    private boolean rebuilt;
+
+    private Execution(
+            Scope<T> scope,
+            Version version,
+            QuerySpec<T> spec,
+            String operation,
+            List<Operand> results,
+            boolean countOnly) {
+        this.scope = scope;
+        this.monitor = scope.context().monitor();
+        this.rebuilder = scope.context().rebuilder();
+        this.spec = spec;
+        this.operation = operation;
+        this.results = results;
+        this.startNanos = monitor.nanos();
+        this.plan = Planner.plan(version, new Evaluator(version.store()), spec.goal(countOnly));
+    }
+
+    /** Plans a read, and asks the scheduler about the indexes that it wants. It may rebuild some on this thread. */
+    static <T> Execution<T> read(Scope<T> scope, QuerySpec<T> spec, String operation, List<Operand> results) {
+        return new Execution<>(scope, scope.version(), spec, operation, results, false).prepare();
+    }
+
+    /** Plans a read that wants only the number of rows. */
+    static <T> Execution<T> count(Scope<T> scope, QuerySpec<T> spec, String operation) {
+        return new Execution<>(scope, scope.version(), spec, operation, List.of(), true).prepare();
+    }
+
+    private Execution<T> prepare() {
+        if (!plan.notFresh().isEmpty()) {
+            boolean current = scope.isCurrent();
+            noteFallback(current);
+            if (current) {
+                requestRebuilds();
+            }
+        }
+        return this;
+    }
+
+    /** Plans the search of a write. The scheduler is asked only by {@link #finishWrite}, once the lock is free. */
+    public static <T> Execution<T> write(
+            Scope<T> scope, Version version, boolean committed, QuerySpec<T> spec, String operation) {
+        Execution<T> execution = new Execution<>(scope, version, spec, operation, List.of(), false);
+        execution.noteFallback(committed);
+        return execution;
+    }
+
+    static <T> QueryPlan explain(Scope<T> scope, QuerySpec<T> spec, List<Operand> results) {
+        Version version = scope.version();
+        Execution<T> execution = new Execution<>(scope, version, spec, "list", results, false);
+        boolean current = scope.isCurrent();
+        execution.noteFallback(current);
+        if (current && !execution.plan.notFresh().isEmpty()) {
+            execution.decision =
+                    execution.rebuilder.preview(execution.plan.notFresh().get(0).handle());
+        }
+        return execution.describe();
+    }
+
+    private void noteFallback(boolean current) {
+        foundState = IndexState.FRESH;
+        if (!plan.notFresh().isEmpty()) {
+            foundState = current
+                    ? rebuilder.stateOf(plan.notFresh().get(0), plan.version().store())
+                    : IndexState.DIRTY;
+        }
+        fallback = switch (foundState) {
+            case FRESH -> FallbackReason.NONE;
+            case DIRTY -> current ? FallbackReason.INDEX_DIRTY : FallbackReason.NOT_CURRENT_VERSION;
+            case QUEUED -> FallbackReason.INDEX_QUEUED;
+            case REBUILDING -> FallbackReason.INDEX_REBUILDING;
+            case FAILED -> FallbackReason.INDEX_FAILED;
+        };
+    }
+
+    private void requestRebuilds() {
+        // A job that started now would take a core from this query's own scan, so it is asked for at the end.
+        asksAtEnd = true;
+        for (Index index : plan.notFresh()) {
+            asksAtEnd &= !rebuilder.wouldRebuildInline(index.handle());
+        }
+        if (asksAtEnd) {
+            return;
+        }
+        Version version = plan.version();
+        for (Index index : plan.notFresh()) {
+            Version result = ask(index).rebuilt();
+            // The build is of use to this query only if no write came between its version and the one rebuilt.
+            Index fresh =
+                    result == null || result.sequence() != version.sequence() ? null : result.index(index.handle());
+            version = fresh == null ? version : version.with(fresh);
+        }
+        if (rebuilt) {
+            plan = Planner.plan(version, plan.evaluator(), plan.goal());
+            noteFallback(true);
+        }
+    }
+
+    private Rebuilder.Outcome ask(Index index) {
+        Rebuilder.Outcome outcome = rebuilder.request(index.handle());
+        decision = decision == SchedulerDecision.NONE ? outcome.decision() : decision;
+        scheduled |= outcome.decision() == SchedulerDecision.SCHEDULED;
+        rebuilt |= outcome.paid();
+        queued |= outcome.decision() == SchedulerDecision.SCHEDULED && !outcome.paid();
+        return outcome;
+    }
+
+    public Selection<T> selection() {
+        if (selection == null) {
+            selection = new Selection<>(spec, plan, scope.context().scanThreads());
+        }
+        return selection;
+    }
+
+    /** Returns the rows of a second query in the same version, whose work is reported as this one's. */
+    Selection<T> another(QuerySpec<T> query, boolean countOnly) {
+        second = new Selection<>(
+                query,
+                Planner.plan(plan.version(), plan.evaluator(), query.goal(countOnly)),
+                scope.context().scanThreads());
+        return second;
+    }
+
+    /** Counts and reports the operation. */
+    void finish(long resultCount) {
+        if (asksAtEnd) {
+            plan.notFresh().forEach(this::ask);
+        }
+        Selection<T> rows = selection();
+        // An ordered read that was given up is reported as what it became, unless that would hide a fallback.
+        plan = fallback == FallbackReason.NONE ? rows.plan() : plan;
+        monitor.count(plan, fallback);
+        if (monitor.isObserved()) {
+            long nanos = monitor.nanos() - startNanos;
+            long scanned = rows.rowsScanned() + (second == null ? 0 : second.rowsScanned());
+            long materialized = rows.materialized() + (second == null ? 0 : second.materialized());
+            monitor.report(new QueryReport(describe(), operation, nanos, scanned, materialized, resultCount, rebuilt));
+        }
+    }
+
+    public void finishWrite(long rowsChanged) {
+        asksAtEnd = scope.isCurrent();
+        finish(rowsChanged);
+    }
+
+    private PlanReport describe() {
+        List<Index> named = plan.used().isEmpty() ? plan.notFresh() : plan.used();
+        String selected = named.isEmpty() ? null : named.get(0).handle().name();
+        for (int i = 1; i < named.size(); i++) {
+            selected += "," + named.get(i).handle().name();
+        }
+        IndexState state = selected == null ? null : plan.scanType() == ScanType.INDEX ? IndexState.FRESH : foundState;
+        BackgroundRebuildState background = switch (queued ? IndexState.QUEUED : foundState) {
+            case QUEUED -> BackgroundRebuildState.QUEUED;
+            case REBUILDING -> BackgroundRebuildState.REBUILDING;
+            case FAILED -> BackgroundRebuildState.FAILED;
+            case FRESH, DIRTY -> BackgroundRebuildState.NONE;
+        };
+        Outline outline =
+                new Outline(spec.shape(), plan.filter(), spec.callbacks().size(), spec.order(), results);
+        return new PlanReport(
+                spec.shape().table(),
+                plan.scanType(),
+                selected,
+                state,
+                fallback,
+                plan.reason(),
+                decision,
+                background,
+                scheduled,
+                plan.candidateRows(Long.MAX_VALUE),
+                outline.predicates(),
+                outline.columnsRead());
+    }
+}

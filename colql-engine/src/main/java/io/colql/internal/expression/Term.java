@@ -1,0 +1,29 @@
+package io.colql.internal.expression;
+
+import io.colql.ColqlException;
+import io.colql.ErrorCode;
+import io.colql.internal.operand.Operand;
+import io.colql.internal.operand.StoredColumn;
+import io.colql.internal.row.Shape;
+
+/** An operand as a caller wrote it, before it meets a table. Terms that are equal bind to equal operands. */
+public interface Term {
+    /** Returns what results call it. It holds none of the caller's values. */
+    String name();
+
+    /** Returns its operand in a table, or refuses a column or a type that does not fit. */
+    Operand bind(Shape<?> shape);
+
+    /** Returns its column, for a use that only a stored one has, such as being written or indexed. */
+    default StoredColumn bindStored(Shape<?> shape) {
+        if (bind(shape) instanceof StoredColumn column) {
+            return column;
+        }
+        throw new ColqlException(
+                ErrorCode.INVALID_COLUMN,
+                shape.table(),
+                name(),
+                "expected a stored column, got a computed value",
+                null);
+    }
+}

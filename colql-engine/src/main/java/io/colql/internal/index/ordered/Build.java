@@ -1,0 +1,110 @@
+package io.colql.internal.index.ordered;
+
+import io.colql.internal.index.RowKeys;
+import io.colql.internal.storage.Layout;
+import io.colql.internal.storage.Store;
+import io.colql.internal.util.HeapSize;
+import io.colql.internal.util.Tuning;
+import java.util.Arrays;
+import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The live rows of one store, ordered by key and then row id, with nulls last. It keeps the columns that it was made
+ * from, so it can be searched however the table has changed since. Immutable.
+ *
+ * @param rows the row ids, which are its <b>entries</b>
+ * @param nonNull how many of them are not null
+ * @param fences the lead at every {@link #FENCE_STEP}th position, so that most of a search touches no page
+ * @param starts the rest of a search, if the leads are dense
+ * @param rowLimit the store's row limit: later rows were appended since
+ * @param deletedRows the store's deleted rows, which are not in the build
+ */
+public record Build(
+        int[] rows,
+        int nonNull,
+        long[] fences,
+        @Nullable KeyStarts starts,
+        RowKeys keys,
+        int rowLimit,
+        int deletedRows) {
+    static final int FENCE_STEP = Tuning.FENCE_STEP;
+
+    /** Returns a build that takes over rows already in order. */
+    static Build adopt(int[] rows, int nonNull, RowKeys keys, Store store) {
+        long[] fences = new long[Layout.unitsFor(nonNull, FENCE_STEP)];
+        Arrays.setAll(fences, fence -> keys.lead(rows[fence * FENCE_STEP]));
+        KeyStarts starts =
+                nonNull == 0 ? null : KeyStarts.of(store, keys, nonNull, fences[0], keys.lead(rows[nonNull - 1]));
+        return new Build(rows, nonNull, fences, starts, keys, store.rowLimit(), store.deletedRows());
+    }
+
+    long leadAt(int position) {
+        return keys.lead(rows[position]);
+    }
+
+    /** Returns the last fence whose lead is below this one, or -1. */
+    int fenceBelow(long key) {
+        if (fences.length == 0 || fences[0] >= key) {
+            return -1;
+        }
+        // Each step of a long search is a cache miss, and keys are often spread evenly enough to guess the last few.
+        int last = fences.length - 1;
+        double share = ((double) key - (double) fences[0]) / ((double) fences[last] - (double) fences[0]);
+        int near = Math.max(0, (int) (Math.min(share, 1) * last) - Tuning.GUESSED_FENCES / 2);
+        boolean guessed = near + Tuning.GUESSED_FENCES <= last
+                && fences[near] < key
+                && key <= fences[near + Tuning.GUESSED_FENCES];
+        int fence = guessed ? near : 0;
+        for (int size = guessed ? Tuning.GUESSED_FENCES : fences.length; size > 1; size -= size / 2) {
+            fence += (size / 2) & FenceSearch.isBelow(fences[fence + size / 2], key);
+        }
+        return fence;
+    }
+
+    /** Returns the first position whose lead is at least this, or {@link #nonNull()}. */
+    int firstAtLeast(long lead) {
+        return starts == null ? FenceSearch.firstAtLeast(this, lead)[0] : starts.firstAtLeast(this, lead);
+    }
+
+    /** Returns where the entries with leads from {@code first} to {@code last} start and end. */
+    int[] positionsOf(long first, long last) {
+        if (last == Long.MAX_VALUE) {
+            return new int[] {first == Long.MIN_VALUE ? 0 : firstAtLeast(first), nonNull};
+        }
+        return starts == null
+                ? FenceSearch.firstAtLeast(this, first, last + 1)
+                : new int[] {firstAtLeast(first), firstAtLeast(last + 1)};
+    }
+
+    /** Returns the first position in a range whose row passes a test that all later ones pass too, or the end. */
+    int firstWhere(int from, int to, IntPredicate test) {
+        while (from < to) {
+            int middle = (from + to) >>> 1;
+            if (test.test(rows[middle])) {
+                to = middle;
+            } else {
+                from = middle + 1;
+            }
+        }
+        return from;
+    }
+
+    /** Returns where the nulls of a part begin, in a range of entries that agree on the parts before it. */
+    int firstNull(int part, int from, int to) {
+        return part == 0 ? nonNull : firstWhere(from, to, keys.column(part)::isNull);
+    }
+
+    int liveRows() {
+        return rowLimit - deletedRows;
+    }
+
+    /** Returns about the most that a build of so many rows takes. */
+    static long mostBytes(long rows) {
+        return rows * Integer.BYTES + rows / FENCE_STEP * Long.BYTES + rows / KeyStarts.LEAST_ROWS;
+    }
+
+    long bytes() {
+        return HeapSize.of(rows) + HeapSize.of(fences) + (starts == null ? 0 : starts.bytes());
+    }
+}

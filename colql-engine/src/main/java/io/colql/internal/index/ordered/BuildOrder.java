@@ -1,0 +1,58 @@
+package io.colql.internal.index.ordered;
+
+import io.colql.internal.sort.CellOrder;
+import io.colql.internal.sort.Direction;
+
+/** Yields some of a build's rows in the order of one part of its key. Rows that tie on it always go forwards. */
+final class BuildOrder {
+    private final Build build;
+    private final CellOrder part;
+    private final Direction direction;
+    private final WalkAccess.Entries entries;
+
+    /** The end of the entries that are not null and not yet begun. */
+    private int high;
+
+    private boolean nullsPending = true;
+    private int position;
+    private int end;
+
+    BuildOrder(Build build, int part, Direction direction, WalkAccess.Entries entries) {
+        this.build = build;
+        this.part = build.keys().order().keys().get(part);
+        this.direction = direction;
+        this.entries = entries;
+        this.high = entries.high();
+    }
+
+    /** Returns the next row, or -1. */
+    int next() {
+        while (position == end) {
+            if (nullsPending && (direction.nullsFirst() || high == entries.low())) {
+                nullsPending = false;
+                position = entries.firstNull();
+                end = entries.end();
+            } else if (high > entries.low()) {
+                end = high;
+                high = direction.descending() ? startOfTies(high - 1) : entries.low();
+                position = high;
+            } else {
+                return -1;
+            }
+        }
+        return build.rows()[position++];
+    }
+
+    /** Steps back in ever longer strides, since most runs of ties are short. */
+    private int startOfTies(int last) {
+        int row = build.rows()[last];
+        int start = last;
+        int stride = 1;
+        while (start - stride >= entries.low() && part.compare(build.rows()[start - stride], row) == 0) {
+            start -= stride;
+            stride *= 2;
+        }
+        return build.firstWhere(
+                Math.max(start - stride + 1, entries.low()), start, other -> part.compare(other, row) == 0);
+    }
+}

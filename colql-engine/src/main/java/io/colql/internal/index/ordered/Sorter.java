@@ -1,0 +1,11 @@
+package io.colql.internal.index.ordered;
+
+import java.util.List;
+
+/** One way to fill an {@link SortOutput}, and to prove the result right. */
+interface Sorter {
+    List<Stage> sortStages();
+
+    /** Returns the stages that check the rows that are not null, given that the output has the right length. */
+    List<Stage> validationStages();
+}

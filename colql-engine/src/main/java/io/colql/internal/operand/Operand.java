@@ -1,0 +1,37 @@
+package io.colql.internal.operand;
+
+import io.colql.ColumnType;
+import io.colql.internal.storage.CellSource;
+import io.colql.internal.type.Codec;
+import io.colql.internal.type.Codecs;
+import io.colql.internal.type.ValueType;
+import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A value for each row of a table. Operands that are equal have the same cells, so a query opens them once and joins
+ * its comparisons of them.
+ */
+public interface Operand {
+    /** Returns what results and plans call it. It holds none of the caller's values. */
+    String name();
+
+    ColumnType type();
+
+    /** Returns what turns its cells into values, and places a comparison's literals among them. */
+    Codec codec();
+
+    /** Returns its cells in the evaluator's store. Callers ask {@link Evaluator#cellsOf}, which remembers them. */
+    CellSource open(Evaluator evaluator);
+
+    /** Adds the positions of the stored columns that it reads. */
+    void addColumns(BitSet columns);
+
+    /** Returns the codec for an operand of this type, whose errors name it. */
+    static Codec codecOf(ColumnType type, @Nullable String table, @Nullable String name) {
+        return Codecs.of(
+                ValueType.of(type.kind(), type.javaType(), type.scale(), type.values(), type.isNullable()),
+                table,
+                name);
+    }
+}

@@ -1,0 +1,26 @@
+package io.colql.internal.operand;
+
+import io.colql.internal.sort.CellOrder;
+import io.colql.internal.sort.Collation;
+import io.colql.internal.sort.Direction;
+import io.colql.internal.sort.RowOrder;
+import java.util.Arrays;
+import java.util.List;
+
+/** One key of an order of rows. */
+public record SortKey(Operand operand, Collation collation, Direction direction) {
+    /** Returns the key that orders an operand's values as they are. */
+    public static SortKey of(Operand operand, Direction direction) {
+        return new SortKey(operand, Collation.natural(operand.codec().encoding()), direction);
+    }
+
+    public CellOrder open(Evaluator evaluator) {
+        return new CellOrder(evaluator.cellsOf(operand), collation, direction);
+    }
+
+    public static RowOrder open(List<SortKey> keys, Evaluator evaluator) {
+        CellOrder[] orders = new CellOrder[keys.size()];
+        Arrays.setAll(orders, i -> keys.get(i).open(evaluator));
+        return new RowOrder(List.of(orders));
+    }
+}

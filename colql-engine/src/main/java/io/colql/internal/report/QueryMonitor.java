@@ -1,0 +1,176 @@
+package io.colql.internal.report;
+
+import io.colql.BackgroundRebuildState;
+import io.colql.FallbackReason;
+import io.colql.IndexKind;
+import io.colql.IndexState;
+import io.colql.QueryInfo;
+import io.colql.QueryListener;
+import io.colql.ReasonCode;
+import io.colql.ScanType;
+import io.colql.SchedulerDecision;
+import io.colql.internal.expression.Operator;
+import io.colql.internal.filter.ComparisonKind;
+import io.colql.internal.filter.Filter;
+import io.colql.internal.filter.OperandFilter;
+import io.colql.internal.index.Index;
+import io.colql.internal.operand.StoredColumn;
+import io.colql.internal.plan.Plan;
+import io.colql.internal.row.Shape;
+import io.colql.internal.util.EnumCounter;
+import io.colql.internal.util.Log;
+import io.colql.internal.util.Ticker;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicLongArray;
+import org.jspecify.annotations.Nullable;
+
+/** Counts one table's operations, and tells its listeners of them. */
+public final class QueryMonitor {
+    /** A {@link LookupTally} is told the time of one lookup in this many. */
+    private static final int SAMPLED = 16;
+
+    private static final long UNTIMED = Long.MIN_VALUE;
+
+    private final Shape<?> shape;
+    private final Ticker ticker;
+    private final QueryListener[] listeners;
+    private final @Nullable LookupTally tally;
+    private final EnumCounter<ScanType> scans = new EnumCounter<>(ScanType.class);
+    private final EnumCounter<FallbackReason> fallbacks = new EnumCounter<>(FallbackReason.class);
+    private final AtomicLongArray unindexedEquality;
+    private final AtomicLongArray unindexedRange;
+
+    /** By index name, the plan of a lookup by key, which is the same every time. */
+    private final Map<String, PlanReport> lookupPlans = new ConcurrentHashMap<>();
+
+    public QueryMonitor(Shape<?> shape, Ticker ticker, List<QueryListener> listeners) {
+        this.shape = shape;
+        this.ticker = ticker;
+        this.listeners = listeners.toArray(QueryListener[]::new);
+        this.tally = listeners.size() == 1 && listeners.get(0) instanceof LookupTally only && only.acceptsTotals()
+                ? only
+                : null;
+        this.unindexedEquality = new AtomicLongArray(shape.columns().size());
+        this.unindexedRange = new AtomicLongArray(shape.columns().size());
+    }
+
+    public boolean isObserved() {
+        return listeners.length > 0;
+    }
+
+    /** Reads the clock, unless nobody would hear the duration. */
+    public long nanos() {
+        return isObserved() ? ticker.nanos() : 0;
+    }
+
+    public void report(QueryInfo info) {
+        for (QueryListener listener : listeners) {
+            try {
+                listener.onQuery(info);
+            } catch (Throwable thrown) {
+                Log.dropped("A query listener", shape.table(), thrown);
+            }
+        }
+    }
+
+    /** Returns the start to pass to {@link #found}. */
+    public long startFind() {
+        return tally == null || ThreadLocalRandom.current().nextInt(SAMPLED) == 0 ? nanos() : UNTIMED;
+    }
+
+    /** Counts and reports the reading of a row by its key. */
+    public void found(Index index, String operation, long start, int rows) {
+        if (tally == null) {
+            reportByKey(index, operation, start, rows, rows);
+        } else {
+            countByKey(index);
+            tally.onLookup(start == UNTIMED ? 0 : SAMPLED * (nanos() - start));
+        }
+    }
+
+    /** Counts and reports an operation by key that began at a reading of {@link #nanos}. */
+    public void reportByKey(Index index, String operation, long start, long rows, long materialized) {
+        countByKey(index);
+        if (isObserved()) {
+            PlanReport plan = lookupPlans.computeIfAbsent(index.handle().name(), name -> lookupPlan(index));
+            report(new QueryReport(plan, operation, nanos() - start, rows, materialized, rows, false));
+        }
+    }
+
+    private void countByKey(Index index) {
+        scans.increment(ScanType.INDEX);
+        index.handle().uses().increment();
+    }
+
+    private PlanReport lookupPlan(Index index) {
+        List<String> predicates = index.key().parts().stream()
+                .map(part -> part.column().name() + " " + Operator.EQ.label())
+                .toList();
+        return new PlanReport(
+                shape.table(),
+                ScanType.INDEX,
+                index.handle().name(),
+                IndexState.FRESH,
+                FallbackReason.NONE,
+                ReasonCode.INDEX_SELECTED,
+                SchedulerDecision.NONE,
+                BackgroundRebuildState.NONE,
+                false,
+                1,
+                predicates,
+                shape.schema().names());
+    }
+
+    /** Counts an operation that was planned. */
+    public void count(Plan plan, FallbackReason fallback) {
+        scans.increment(plan.scanType());
+        for (Index index : plan.used()) {
+            index.handle().uses().increment();
+        }
+        if (fallback != FallbackReason.NONE) {
+            fallbacks.increment(fallback);
+            plan.notFresh().forEach(index -> index.handle().fallbacks().increment());
+        } else if (plan.scanType() == ScanType.FULL) {
+            plan.filter().conjuncts().forEach(part -> countUnindexed(plan, part));
+        }
+    }
+
+    /** Notes a comparison that an index could have served, if none does. */
+    private void countUnindexed(Plan plan, Filter part) {
+        if (!(part instanceof OperandFilter filter)
+                || filter.kind() == ComparisonKind.OTHER
+                || !(filter.operand() instanceof StoredColumn column)) {
+            return;
+        }
+        boolean range = filter.kind() == ComparisonKind.RANGE;
+        for (Index index : plan.version().indexes()) {
+            boolean leads = index.key().column(0).equals(column)
+                    && (index.kind() != IndexKind.UNIQUE || index.key().width() == 1);
+            if (leads && (!range || index.kind() == IndexKind.SORTED)) {
+                return;
+            }
+        }
+        if (column.type().supports(range ? IndexKind.SORTED : IndexKind.EQUALITY)) {
+            (range ? unindexedRange : unindexedEquality).incrementAndGet(column.position());
+        }
+    }
+
+    public Map<ScanType, Long> scans() {
+        return scans.toMapWithout(null);
+    }
+
+    public Map<FallbackReason, Long> fallbacks() {
+        return fallbacks.toMapWithout(FallbackReason.NONE);
+    }
+
+    public long unindexedEqualityScans(StoredColumn column) {
+        return unindexedEquality.get(column.position());
+    }
+
+    public long unindexedRangeScans(StoredColumn column) {
+        return unindexedRange.get(column.position());
+    }
+}

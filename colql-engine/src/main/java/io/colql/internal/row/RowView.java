@@ -1,0 +1,47 @@
+package io.colql.internal.row;
+
+import io.colql.Row;
+import io.colql.Schema;
+import io.colql.internal.operand.Evaluator;
+import io.colql.internal.operand.Operand;
+import io.colql.internal.storage.CellSource;
+import io.colql.internal.type.Codec;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Some operands of a table, read into rows of one class. */
+public record RowView<R>(Schema schema, List<Operand> operands, RowReader<R> reader) {
+    /** Returns the view of some operands, with different names, as {@link Row}s. */
+    public static RowView<Row> ofRows(List<? extends Operand> operands) {
+        Schema schema = schemaOf(operands);
+        RowValues.Names names = RowValues.Names.of(schema.names());
+        Codec[] codecs = operands.stream().map(Operand::codec).toArray(Codec[]::new);
+        return new RowView<>(schema, List.copyOf(operands), row -> {
+            @Nullable Object[] values = new Object[codecs.length];
+            for (int i = 0; i < values.length; i++) {
+                values[i] = row.isNull(i) ? null : codecs[i].decode(row.source(i), row.cell(i));
+            }
+            return Row.of(RowValues.adopt(names, values));
+        });
+    }
+
+    /** Returns the view that fills each of a record's components from the operand in the same place. */
+    static <R> RowView<R> ofRecords(Class<R> type, List<? extends Operand> operands) {
+        return new RowView<>(schemaOf(operands), List.copyOf(operands), RecordHandles.reader(type, operands));
+    }
+
+    private static Schema schemaOf(List<? extends Operand> operands) {
+        Schema.Builder schema = Schema.builder();
+        operands.forEach(operand -> schema.column(operand.name(), operand.type()));
+        return schema.build();
+    }
+
+    /** Returns the sources that the reader expects. */
+    public CellSource[] open(Evaluator evaluator) {
+        CellSource[] sources = new CellSource[operands.size()];
+        for (int i = 0; i < sources.length; i++) {
+            sources[i] = evaluator.cellsOf(operands.get(i));
+        }
+        return sources;
+    }
+}

@@ -1,0 +1,123 @@
+package io.colql.internal.storage;
+
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A cell or a null for each row id of one store: a stored column, or values computed from some. Filters, sorts, groups
+ * and indexes read cells only through this class, from any thread.
+ *
+ * <p>A computed source need only give single cells. It can override the bulk reads to be fast, and {@link #bounds} to
+ * let scans skip pages.
+ */
+public abstract class CellSource {
+    private final Encoding encoding;
+    private final @Nullable ValuePool pool;
+
+    /** Takes the pool that the cells are codes in, if they are interned. */
+    protected CellSource(Encoding encoding, @Nullable ValuePool pool) {
+        this.encoding = encoding;
+        this.pool = pool;
+    }
+
+    public abstract boolean isNull(int row);
+
+    /** Returns a row's cell, which holds anything if it is null. */
+    public abstract long cell(int row);
+
+    /** Reads the cells of the first {@code count} rows, which may lie anywhere. Those of null rows hold anything. */
+    public void readCells(int[] rows, int count, long[] out) {
+        for (int i = 0; i < count; i++) {
+            out[i] = isNull(rows[i]) ? 0 : cell(rows[i]);
+        }
+    }
+
+    /** Returns a page that has the right cells and nulls for the rows of a mask, and anything for the others. */
+    public Page page(int index, long[] mask) {
+        int[] rows = new int[Masks.count(mask)];
+        Masks.positions(mask, Layout.firstRowOf(index), rows, 0);
+        long[] cells = new long[rows.length];
+        readCells(rows, rows.length, cells);
+        long[] lanes = new long[Layout.PAGE_ROWS];
+        long[] nulls = Masks.forPage();
+        long min = Long.MAX_VALUE;
+        long max = Long.MIN_VALUE;
+        for (int i = 0; i < rows.length; i++) {
+            if (isNull(rows[i])) {
+                Masks.set(nulls, Layout.offsetOf(rows[i]));
+            } else {
+                lanes[Layout.offsetOf(rows[i])] = cells[i] - Long.MIN_VALUE;
+                min = Math.min(min, cells[i]);
+                max = Math.max(max, cells[i]);
+            }
+        }
+        return new Page(lanes, Long.SIZE, Long.MIN_VALUE, min, max, Masks.isEmpty(nulls) ? null : nulls);
+    }
+
+    /** Returns, at once, a page whose bounds hold for all its rows, and which has a null mask if one may be null. */
+    public Page bounds(int index) {
+        return Page.UNBOUNDED;
+    }
+
+    /** Returns the relative cost of testing a page: for a stored one, about the bits in a lane. */
+    public int cost(int rowLimit) {
+        return 4 * Long.SIZE;
+    }
+
+    /** Brings the next few pages into the cache. */
+    public void prefetch(int fromPage) {}
+
+    /** Reads the keys of the first {@code count} rows, as {@link #readCells} reads their cells. */
+    public final void readKeys(int[] rows, int count, long[] out) {
+        readCells(rows, count, out);
+        toKeys(out, count);
+    }
+
+    public final Encoding encoding() {
+        return encoding;
+    }
+
+    public final boolean isInterned() {
+        return pool != null;
+    }
+
+    /** Returns the pool of an {@linkplain #isInterned() interned} source. */
+    public final ValuePool pool() {
+        return Objects.requireNonNull(pool);
+    }
+
+    /** Returns the row's <b>key</b>: its cell, made the same for all values that are equal. */
+    public final long key(int row) {
+        return keyOf(cell(row));
+    }
+
+    public final long keyOf(long cell) {
+        return encoding == Encoding.FLOATING && cell == -1 ? 0 : cell;
+    }
+
+    /** Reads the keys of a page's rows as {@link Page#read} reads their cells. */
+    public final int readKeys(int index, long[] mask, long[] out) {
+        Page page = page(index, mask);
+        int count = page.read(mask, out);
+        if (page.min() < 0) {
+            toKeys(out, count);
+        }
+        return count;
+    }
+
+    /** Turns the first {@code count} cells into keys. */
+    public final void toKeys(long[] cells, int count) {
+        if (encoding == Encoding.FLOATING) {
+            for (int i = 0; i < count; i++) {
+                if (cells[i] == -1) {
+                    cells[i] = 0;
+                }
+            }
+        }
+    }
+
+    /** Compares the values that two keys stand for. */
+    public final int compare(long left, long right) {
+        return pool == null ? Long.compare(left, right) : pool.compare((int) left, (int) right);
+    }
+}

@@ -1,0 +1,77 @@
+package io.colql.internal.storage;
+
+import io.colql.internal.util.Tuning;
+
+/**
+ * Brings memory into the cache. Java has no instruction for that, so each method reads what will be needed in a loop so
+ * short that its cache misses overlap, where those of the real work would each wait for the last.
+ */
+public final class Prefetch {
+    private static final int LINE_BYTES = 64;
+    private static final int PAGES_AHEAD = 8;
+    private static final long UNLIKELY = 0x6A09_E667_F3BC_C908L;
+
+    @SuppressWarnings("UnusedVariable") // That it might be written is enough.
+    private static long kept;
+
+    private Prefetch() {}
+
+    /** Returns whether a scan that reads this page whole should prefetch from it on. */
+    public static boolean startsAt(int page) {
+        return page >= Tuning.FIRST_PREFETCHED_PAGE && page % PAGES_AHEAD == 0;
+    }
+
+    /** Reads what a scan needs of the next few pages. One is too short for the processor to run ahead in by itself. */
+    static void pages(Directory pages, int first) {
+        long[][] arrays = new long[PAGES_AHEAD][];
+        int longest = 0;
+        long mixed = 0;
+        for (int i = 0; i < arrays.length; i++) {
+            arrays[i] = pages.page(first + i).scannedWords();
+            // A scan reads bounds before it gets here, so they are fetched one page further.
+            mixed += pages.page(first + i + 1).min();
+            longest = Math.max(longest, arrays[i].length);
+        }
+        // Side by side, the pages come in sooner than one after another.
+        for (int word = 0; word < longest; word += LINE_BYTES / Long.BYTES) {
+            for (long[] words : arrays) {
+                mixed += words[word & (words.length - 1)];
+            }
+        }
+        keep(mixed);
+    }
+
+    /** Reads a pool's values from one code up to another, as far as short values reach. */
+    public static void values(ValuePool pool, int first, int end) {
+        long mixed = 0;
+        for (int code = first; code < end; code += PoolBlock.SIZE) {
+            mixed += pool.block(code).bytes.length + pool.block(code).end(code);
+        }
+        for (int code = first; code < end; code += PoolBlock.SIZE) {
+            PoolBlock block = pool.block(code);
+            for (int slot = 0; slot < PoolBlock.SIZE; slot += LINE_BYTES / Integer.BYTES) {
+                mixed += block.end(slot);
+            }
+            for (int at = 0; at < Math.min(block.bytes.length, PoolBlock.SIZE * LINE_BYTES); at += LINE_BYTES) {
+                mixed += block.bytes[at];
+            }
+        }
+        keep(mixed);
+    }
+
+    /** Reads the elements of an array whose positions are in a part of another. */
+    public static void elements(long[] array, int[] positions, int from, int to) {
+        long mixed = 0;
+        for (int i = from; i < to; i++) {
+            mixed += array[positions[i]];
+        }
+        keep(mixed);
+    }
+
+    /** Keeps the compiler from dropping the reads. It all but never writes, since threads would fight over the line. */
+    private static void keep(long mixed) {
+        if (mixed == UNLIKELY) {
+            kept = mixed;
+        }
+    }
+}

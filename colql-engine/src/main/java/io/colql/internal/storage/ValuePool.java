@@ -1,0 +1,147 @@
+package io.colql.internal.storage;
+
+import io.colql.internal.util.Hashing;
+import io.colql.internal.util.HeapSize;
+import io.colql.internal.util.Tuning;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The different values of an interned column, as byte strings numbered in order of arrival. This is one version's
+ * view: later versions append to the same arrays, past its {@link #size()}.
+ */
+public final class ValuePool implements Journaled {
+
+    final PoolBlock[] blocks;
+    final CodeTable codes;
+    final int size;
+    /** The bytes of all values, with their overhead. */
+    final long weight;
+
+    final Released released;
+    /** The last block as this version knew it, before a later write could put a larger copy in its place. */
+    private final @Nullable PoolBlock last;
+
+    /**
+     * The cells overwritten or deleted since the last sweep.
+     *
+     * @param weight that of their values: no more than this has died
+     * @param weightInUse the pool's, if that sweep found little dead, and otherwise 0
+     */
+    record Released(long cells, long weight, long weightInUse) {}
+
+    ValuePool(PoolBlock[] blocks, CodeTable codes, int size, long weight, Released released) {
+        this.blocks = blocks;
+        this.codes = codes;
+        this.size = size;
+        this.weight = weight;
+        this.released = released;
+        this.last = size == 0 ? null : block(size - 1);
+    }
+
+    static ValuePool empty() {
+        return new ValuePool(new PoolBlock[0], new CodeTable(0), 0, 0, new Released(0, 0, 0));
+    }
+
+    public int size() {
+        return size;
+    }
+
+    /** Returns a value's code, or -1. */
+    public int find(byte[] value) {
+        return codes.find(blocks, size, Hashing.of(value, 0, value.length), value, 0, value.length);
+    }
+
+    public byte[] value(int code) {
+        PoolBlock block = block(code);
+        return Arrays.copyOfRange(block.bytes, block.start(code), block.end(code));
+    }
+
+    /** Returns a value as UTF-8 text. */
+    public String text(int code) {
+        return block(code).text(code);
+    }
+
+    public boolean test(int code, BytesPredicate predicate) {
+        PoolBlock block = block(code);
+        return predicate.test(block.bytes, block.start(code), block.end(code));
+    }
+
+    /** Tests the codes from a multiple of 64 up to {@code end}, and writes each word of answers whole. */
+    public void test(int first, int end, BytesPredicate predicate, long[] answers) {
+        for (int code = first; code < end; ) {
+            int last = Math.min(end, code + Long.SIZE);
+            long found = 0;
+            while (code < last) {
+                int stop = Math.min(last, (code | (PoolBlock.SIZE - 1)) + 1);
+                found |= block(code).test(code, stop, predicate);
+                code = stop;
+            }
+            answers[(last - 1) / Long.SIZE] = found;
+        }
+    }
+
+    /** Compares by unsigned bytes, which for UTF-8 is by code point. */
+    public int compare(int left, int right) {
+        if (left == right) {
+            return 0;
+        }
+        PoolBlock a = block(left);
+        PoolBlock b = block(right);
+        return Arrays.compareUnsigned(a.bytes, a.start(left), a.end(left), b.bytes, b.start(right), b.end(right));
+    }
+
+    /** Passes a value to a function, where it lies, along with a number. */
+    public long apply(int code, BytesFunction function, int argument) {
+        PoolBlock block = block(code);
+        return function.apply(block.bytes, block.start(code), block.end(code), argument);
+    }
+
+    /** A function of one value and a number. */
+    @FunctionalInterface
+    public interface BytesFunction {
+        long apply(byte[] bytes, int from, int to, int argument);
+    }
+
+    PoolBlock block(int code) {
+        return blocks[code >>> PoolBlock.SHIFT];
+    }
+
+    /** Returns whether enough may have died to pay for a pass over a column of this many rows. */
+    public boolean isWorthSweeping(int rows) {
+        // Where long values are shared, each release looks like a death. A sweep in vain shows that they are.
+        boolean changed = weight > released.weightInUse() * 4 / 3 || released.cells() > rows / 16;
+        return changed
+                && Math.min(released.weight(), weight) > Math.max(weight / 3, Tuning.SMALL_POOL_BYTES + rows / 4L);
+    }
+
+    ValuePool sweptInVain() {
+        return new ValuePool(blocks, codes, size, weight, new Released(0, 0, weight));
+    }
+
+    @Override
+    public void commit() {
+        codes.commit();
+    }
+
+    @Override
+    public void rollBack() {
+        codes.rollBack();
+        Arrays.fill(blocks, blockCount(), blocks.length, null);
+        if (last != null) {
+            blocks[blockCount() - 1] = last;
+        }
+    }
+
+    private int blockCount() {
+        return Layout.unitsFor(size, PoolBlock.SIZE);
+    }
+
+    long bytes() {
+        long bytes = codes.bytes() + HeapSize.ofArray(blocks.length, HeapSize.REFERENCE);
+        for (int index = 0; index < blockCount(); index++) {
+            bytes += blocks[index].heapBytes();
+        }
+        return bytes;
+    }
+}

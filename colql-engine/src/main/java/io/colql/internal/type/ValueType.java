@@ -1,0 +1,42 @@
+package io.colql.internal.type;
+
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Locale;
+
+/**
+ * A column type as its codec knows it. It prints as the type's name.
+ *
+ * @param word the name of its kind, such as {@code decimal}
+ * @param scale the digits after the point of a decimal, or of a time's seconds
+ * @param values those of a closed set
+ */
+public record ValueType(String word, Class<?> javaType, int scale, List<String> values, boolean isNullable) {
+    public static final ValueType INT32 = plain("int32", Integer.class);
+    public static final ValueType INT64 = plain("int64", Long.class);
+    public static final ValueType BOOLEAN = plain("boolean", Boolean.class);
+    public static final ValueType STRING = plain("string", String.class);
+
+    private static ValueType plain(String word, Class<?> javaType) {
+        return new ValueType(word, javaType, 0, List.of(), false);
+    }
+
+    public static ValueType of(Enum<?> kind, Class<?> javaType, int scale, List<String> values, boolean nullable) {
+        return new ValueType(kind.name().toLowerCase(Locale.ROOT), javaType, scale, values, nullable);
+    }
+
+    public boolean isDecimal() {
+        return javaType == BigDecimal.class;
+    }
+
+    @Override
+    public String toString() {
+        String arguments = null;
+        if (!values.isEmpty()) {
+            arguments = TypeName.listOf(values);
+        } else if (isDecimal() || scale == TimeCodec.MICROSECOND_DIGITS) {
+            arguments = Integer.toString(scale);
+        }
+        return new TypeName(word, arguments, isNullable).toString();
+    }
+}

@@ -1,0 +1,77 @@
+package io.colql.internal.write;
+
+import io.colql.internal.storage.Store;
+import io.colql.internal.storage.StoreEditor;
+import io.colql.internal.version.Version;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** A write's changes so far. Each statement makes a version, and none shows until the last is published. */
+public final class Draft {
+    private final String table;
+    private final Version committed;
+    private final IntArrayList touched = new IntArrayList();
+    private Version version;
+    private @Nullable StoreEditor editor;
+    private boolean reset;
+
+    Draft(String table, Version committed) {
+        this.table = table;
+        this.committed = committed;
+        this.version = committed;
+    }
+
+    /** Returns the version that the present statement reads. */
+    public Version version() {
+        return version;
+    }
+
+    /** Returns the editor of the present statement. */
+    public StoreEditor editor() {
+        if (editor == null) {
+            editor = new StoreEditor(table, version.store());
+        }
+        return editor;
+    }
+
+    /** Runs a statement, and brings the indexes along, which is when uniqueness is judged. */
+    long run(Statement statement) {
+        long rows = statement.apply(this);
+        StoreEditor edits = editor;
+        if (edits != null) {
+            editor = null;
+            Store before = version.store();
+            Store after = edits.toStore();
+            long sequence = version.sequence() + 1;
+            version = version.next(
+                    after,
+                    false,
+                    index -> index.afterWrite(before, after, index.key().updatedRows(edits), sequence));
+            edits.addTouchedRows(touched);
+        }
+        return rows;
+    }
+
+    /** Replaces all rows, and returns their new number. */
+    long reload(Reload rows) {
+        version = rows.after(version);
+        reset = true;
+        touched.clear();
+        return version.liveRows();
+    }
+
+    /** Adds or drops indexes. */
+    public void alter(UnaryOperator<Version> change) {
+        version = change.apply(version);
+    }
+
+    /** Returns what was done to the rows, or null if it was nothing. */
+    @Nullable
+    Commit toCommit(long number) {
+        boolean changed = reset
+                || !touched.isEmpty()
+                || version.store().rowLimit() > committed.store().rowLimit();
+        return changed ? new Commit(number, committed, version, reset, touched) : null;
+    }
+}

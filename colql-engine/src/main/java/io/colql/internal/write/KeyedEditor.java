@@ -1,0 +1,112 @@
+package io.colql.internal.write;
+
+import io.colql.internal.index.unique.HashIndex;
+import io.colql.internal.operand.StoredColumn;
+import io.colql.internal.row.Shape;
+import io.colql.internal.sort.RowIds;
+import io.colql.internal.storage.Store;
+import io.colql.internal.storage.StoreEditor;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.List;
+import java.util.function.BinaryOperator;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Upserts and deletes rows by their keys, any number of them within one statement, which copies each page that it
+ * touches only once. The index learns of the changes only when the statement ends, so they are kept track of here.
+ */
+public final class KeyedEditor<T> {
+    private static final int NO_ROW = -1;
+
+    private final Shape<T> shape;
+    private final Store store;
+    private final StoreEditor editor;
+    private final HashIndex index;
+    private final long[] tuple;
+    private final IntArrayList deleted = new IntArrayList();
+
+    /** The keys that this statement added or deleted, and by their numbers the row that now holds each. */
+    private final TupleNumbers changedKeys;
+
+    private final IntArrayList holders = new IntArrayList();
+
+    public KeyedEditor(Shape<T> shape, Draft draft, HashIndex index) {
+        this.shape = shape;
+        this.store = draft.version().store();
+        this.editor = draft.editor();
+        this.index = index;
+        this.tuple = new long[index.key().width()];
+        this.changedKeys = new TupleNumbers(tuple.length);
+    }
+
+    /** Replaces the row that has the value's key, or else adds one at the end. */
+    public void upsert(T value) {
+        int holder = claim(value);
+        if (holder == NO_ROW) {
+            shape.append(editor, value);
+        } else {
+            shape.write(editor, holder, value);
+        }
+    }
+
+    /** Writes the statement's only row, merged with the holder of its key if there is one, and returns its id. */
+    int merge(T value, BinaryOperator<T> merge) {
+        int holder = claim(value);
+        if (holder == NO_ROW) {
+            return shape.append(editor, value);
+        }
+        shape.write(editor, holder, merge.apply(shape.read(store, holder), value));
+        return holder;
+    }
+
+    /** Deletes the row whose key has these values, if there is one. It is gone once {@link #finish} is called. */
+    public void delete(List<?> key) {
+        int holder = encode(key::get) ? holder() : NO_ROW;
+        if (holder != NO_ROW) {
+            deleted.add(holder);
+            setHolder(NO_ROW);
+        }
+    }
+
+    /** Applies the deletes. */
+    public void finish() {
+        editor.delete(RowIds.distinct(deleted, editor.nextRow()));
+    }
+
+    /** Returns the row that holds the value's key; or none, and then the next row is noted as its holder. */
+    private int claim(T value) {
+        if (!encode(part -> shape.valueOf(value, index.key().column(part)))) {
+            return NO_ROW;
+        }
+        int holder = holder();
+        if (holder == NO_ROW) {
+            setHolder(editor.nextRow());
+        }
+        return holder;
+    }
+
+    /** Sets the tuple to a key, or returns false if that has a null, and so is nobody's. */
+    private boolean encode(IntFunction<@Nullable Object> values) {
+        for (int part = 0; part < tuple.length; part++) {
+            Object value = values.apply(part);
+            if (value == null) {
+                return false;
+            }
+            StoredColumn column = index.key().column(part);
+            tuple[part] = column.in(store).keyOf(column.codec().encode(editor.column(column.position()), value));
+        }
+        return true;
+    }
+
+    private int holder() {
+        int number = changedKeys.find(tuple);
+        return number < 0 ? index.find(store, tuple) : holders.getInt(number);
+    }
+
+    private void setHolder(int row) {
+        int number = changedKeys.add(tuple);
+        holders.size(changedKeys.size());
+        holders.set(number, row);
+    }
+}

@@ -1,0 +1,114 @@
+package io.colql.internal.write;
+
+import io.colql.internal.execute.Execution;
+import io.colql.internal.execute.QuerySpec;
+import io.colql.internal.execute.RowKey;
+import io.colql.internal.execute.Selection;
+import io.colql.internal.expression.Term;
+import io.colql.internal.index.unique.HashIndex;
+import io.colql.internal.report.QueryMonitor;
+import io.colql.internal.row.Shape;
+import io.colql.internal.sort.RowIds;
+import io.colql.internal.storage.StoreEditor;
+import io.colql.internal.util.Arguments;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import it.unimi.dsi.fastutil.ints.IntArrays;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.BinaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** The statements behind a table's writing methods. Each is run at once, and returns its number of rows. */
+public final class Statements {
+    private Statements() {}
+
+    public static <T> long insert(WriteScope<T> scope, Iterable<? extends T> rows) {
+        return scope.execute(draft -> appendAll(scope.shape(), draft.editor(), rows));
+    }
+
+    public static <T> long replace(WriteScope<T> scope, Iterable<? extends T> rows) {
+        return scope.replaceRows(editor -> appendAll(scope.shape(), editor, rows));
+    }
+
+    private static <T> long appendAll(Shape<T> shape, StoreEditor editor, Iterable<? extends T> rows) {
+        int first = editor.nextRow();
+        for (T row : Arguments.present(rows, "rows")) {
+            shape.append(editor, row);
+        }
+        return (long) editor.nextRow() - first;
+    }
+
+    public static <T> long upsert(WriteScope<T> scope, Iterable<? extends T> rows) {
+        return scope.execute(draft -> {
+            KeyedEditor<T> editor =
+                    new KeyedEditor<>(scope.shape(), draft, RowKey.tableKey(scope.shape(), draft.version()));
+            long count = 0;
+            for (T row : Arguments.present(rows, "rows")) {
+                editor.upsert(row);
+                count++;
+            }
+            return count;
+        });
+    }
+
+    /** Returns the row as it was stored. */
+    public static <T> T upsertBy(WriteScope<T> scope, Term column, T row, BinaryOperator<T> merge) {
+        Shape<T> shape = scope.shape();
+        List<T> stored = new ArrayList<>(1);
+        scope.execute(draft -> {
+            KeyedEditor<T> editor = new KeyedEditor<>(shape, draft, RowKey.indexOn(column, shape, draft.version()));
+            int id = editor.merge(row, Arguments.present(merge, "merge function"));
+            stored.add(shape.read(draft.editor().toStore(), id));
+            return 1;
+        });
+        return stored.get(0);
+    }
+
+    /** Edits the rows that a query selects. */
+    public static <T> long edit(WriteScope<T> scope, String operation, QuerySpec<T> spec, RowEdit<T> edit) {
+        return scope.execute(new Statement() {
+            private @Nullable Execution<T> execution;
+
+            @Override
+            public long apply(Draft draft) {
+                execution = Execution.write(scope, draft.version(), scope.isCommitted(), spec.inAnyOrder(), operation);
+                Selection<T> selection = execution.selection();
+                int[] rows = RowIds.distinct(
+                        IntArrayList.wrap(selection.rows()),
+                        draft.version().store().rowLimit());
+                selection.countMaterialized(edit.apply(scope.shape(), draft, rows));
+                return rows.length;
+            }
+
+            @Override
+            public void report(long rows) {
+                Objects.requireNonNull(execution).finishWrite(rows);
+            }
+        });
+    }
+
+    /** Edits the row with a key, if there is one. */
+    public static <T> long edit(WriteScope<T> scope, String operation, RowKey key, RowEdit<T> edit) {
+        QueryMonitor monitor = scope.context().monitor();
+        long start = monitor.nanos();
+        return scope.execute(new Statement() {
+            private @Nullable HashIndex index;
+            private int materialized;
+
+            @Override
+            public long apply(Draft draft) {
+                index = key.indexIn(scope.shape(), draft.version());
+                int row = index.findValues(draft.version().store(), key.values());
+                int[] rows = row < 0 ? IntArrays.EMPTY_ARRAY : new int[] {row};
+                materialized = edit.apply(scope.shape(), draft, rows);
+                return rows.length;
+            }
+
+            @Override
+            public void report(long rows) {
+                monitor.reportByKey(Objects.requireNonNull(index), operation, start, rows, materialized);
+            }
+        });
+    }
+}

@@ -1,0 +1,179 @@
+package io.colql.internal.write;
+
+import io.colql.internal.storage.StoreEditor;
+import io.colql.internal.util.Log;
+import io.colql.internal.util.Ticker;
+import io.colql.internal.version.Publisher;
+import io.colql.internal.version.Version;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The path of every write to one table. Writers take turns, and readers never wait for them. */
+public final class Writer<T> implements WriteScope<T> {
+    /** How long to leave a table untidy after a failure, so that not every write tries again. */
+    private static final long PAUSE_NANOS = TimeUnit.SECONDS.toNanos(10);
+
+    private final Context<T> context;
+    private final Publisher publisher;
+    private final Ticker ticker;
+    private final List<Consumer<Commit>> subscribers = new CopyOnWriteArrayList<>();
+
+    /** The threads that are loading new rows off to the side. They hold no lock, but are inside a write. */
+    private final Set<Thread> loaders = ConcurrentHashMap.newKeySet();
+
+    // Guarded by the publisher's lock.
+    private long commits;
+    private boolean paused;
+    private long failedAt;
+
+    public Writer(Context<T> context, Publisher publisher, Ticker ticker) {
+        this.context = context;
+        this.publisher = publisher;
+        this.ticker = ticker;
+    }
+
+    @Override
+    public long execute(Statement statement) {
+        long rows = write(draft -> draft.run(statement));
+        report(statement, rows);
+        return rows;
+    }
+
+    /** Runs the statements of a function as one write, unless one of them, or the function, fails. */
+    public <R extends @Nullable Object> R transact(Function<? super WriteScope<T>, R> body) {
+        return write(draft -> new OpenTransaction<>(context, draft).run(body));
+    }
+
+    /** Loads and indexes without the lock, so that neither writes nor rebuilds wait, and takes it only to swap. */
+    @Override
+    public long replaceRows(Consumer<StoreEditor> loader) {
+        checkNotWriting();
+        Reload reload;
+        try {
+            loaders.add(Thread.currentThread());
+            reload = Reload.of(context, loader);
+            reload.buildIndexesOf(version());
+        } finally {
+            loaders.remove(Thread.currentThread());
+        }
+        return write(draft -> draft.reload(reload));
+    }
+
+    /** Drafts and validates, publishes, notifies and tidies, all under the lock. */
+    private <R extends @Nullable Object> R write(Function<Draft, R> work) {
+        checkNotWriting();
+        publisher.lock();
+        try {
+            Version before = version();
+            Draft draft;
+            R result;
+            Commit commit;
+            try {
+                draft = new Draft(shape().table(), before);
+                result = work.apply(draft);
+                commit = draft.toCommit(commits + 1);
+            } catch (Throwable thrown) {
+                before.rollBack();
+                throw thrown;
+            }
+            publisher.publish(draft.version());
+
+            // The write has taken effect, so nothing may be thrown from here on.
+            if (commit != null) {
+                commits++;
+                announce(commit);
+            }
+            tidy(before);
+            return result;
+        } finally {
+            publisher.unlock();
+        }
+    }
+
+    private void announce(Commit commit) {
+        // By position, since an iterator could fail for want of memory.
+        for (int i = 0; i < subscribers.size(); i++) {
+            try {
+                subscribers.get(i).accept(commit);
+            } catch (RuntimeException | Error failure) {
+                Log.dropped("A subscriber", shape().table(), failure);
+            }
+        }
+    }
+
+    /** Tells the rebuilder of the new version, and then publishes tidier ones for as long as there are any. */
+    private void tidy(Version before) {
+        try {
+            context.rebuilder().afterPublish(before, version());
+            paused = paused && ticker.nanos() - failedAt < PAUSE_NANOS;
+            while (!paused) {
+                Version untidy = version();
+                Optional<Version> tidied = Compaction.tidy(untidy);
+                if (tidied.isEmpty()) {
+                    return;
+                }
+                publisher.publish(tidied.get());
+                context.rebuilder().afterPublish(untidy, tidied.get());
+            }
+        } catch (RuntimeException | OutOfMemoryError | StackOverflowError failure) {
+            pause(failure);
+        }
+    }
+
+    private void pause(Throwable failure) {
+        paused = true;
+        try {
+            failedAt = ticker.nanos();
+            Log.dropped("A compaction", shape().table(), failure);
+        } catch (OutOfMemoryError | StackOverflowError stillExhausted) {
+            // Even loading a class or a constant for the first time takes memory.
+        }
+    }
+
+    static void report(Statement statement, long rows) {
+        try {
+            statement.report(rows);
+        } catch (OutOfMemoryError | StackOverflowError exhausted) {
+            // The write has taken effect, and throwing would say that it had not. Only its report is lost.
+        }
+    }
+
+    /** Adds a function that hears of each later commit, in order and under the lock. It must be quick. */
+    public void subscribe(Consumer<Commit> subscriber) {
+        subscribers.add(subscriber);
+    }
+
+    /** Fails with {@code REENTRANT_WRITE} if this thread is inside a write. */
+    public void checkNotWriting() {
+        if (publisher.isWriting() || loaders.contains(Thread.currentThread())) {
+            throw OpenTransaction.reentrantWrite(shape().table());
+        }
+    }
+
+    @Override
+    public Context<T> context() {
+        return context;
+    }
+
+    @Override
+    public Version version() {
+        return publisher.current();
+    }
+
+    @Override
+    public boolean isCurrent() {
+        return !publisher.isWriting();
+    }
+
+    @Override
+    public boolean isCommitted() {
+        return true;
+    }
+}
