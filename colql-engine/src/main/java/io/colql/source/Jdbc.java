@@ -23,6 +23,8 @@ import org.jspecify.annotations.Nullable;
  * Jdbc.from(dataSource, "select * from orders where country = ?", "DE").replaceRowsOf(orders);
  * }</pre>
  *
+ * <p>A value loads exactly, or is refused with its table, column and row. Only a float column rounds.
+ *
  * <p>Each load borrows one connection, turns its auto-commit off so that the driver streams, and gives it back as it
  * was. No message of ColQL's shows the SQL or its parameters, though the driver's exception, kept as the cause, may.
  */
@@ -36,7 +38,10 @@ public final class Jdbc extends Source {
         this.query = query;
     }
 
-    /** Returns the source of a query, which is not run yet. The parameters fill its {@code ?} marks. */
+    /**
+     * Returns the source of a query, which is not run yet. The parameters fill its {@code ?} marks. An enum goes as its
+     * name, and a {@code java.time} value is compared with a column as that column loads, in the {@link #zone}.
+     */
     public static Jdbc from(DataSource dataSource, String sql, @Nullable Object... parameters) {
         Arguments.present(dataSource, "data source");
         Arguments.check(!Arguments.present(sql, "query").isBlank(), "a query cannot be blank");
@@ -45,12 +50,15 @@ public final class Jdbc extends Source {
         return new Jdbc(new JdbcQuery(dataSource, sql, values, DEFAULT_FETCH_SIZE, 0), LoadSettings.DEFAULTS);
     }
 
-    /** Sets how many rows the driver fetches at a time. The default is 4,096. */
+    /** Sets how many rows the driver fetches at a time. The default is 4,096. MySQL's driver streams row by row. */
     public Jdbc fetchSize(int rows) {
         return new Jdbc(query.withFetchSize(Arguments.positive(rows, "fetch size")), load);
     }
 
-    /** Sets the driver's query timeout, rounded up to whole seconds. The default, zero, leaves the driver's own. */
+    /**
+     * Sets how long a load may take, up to its last row, rounded up to whole seconds. The query is then cancelled, and
+     * the load fails with {@code IO_ERROR}. The default, zero, sets no limit.
+     */
     public Jdbc timeout(Duration timeout) {
         Arguments.check(!Arguments.present(timeout, "timeout").isNegative(), "a timeout cannot be negative");
         long seconds = Math.min(timeout.getSeconds(), Integer.MAX_VALUE - 1) + (timeout.getNano() > 0 ? 1 : 0);

@@ -1,8 +1,12 @@
 package io.colql.source;
 
+import static io.colql.ErrorCode.OUT_OF_RANGE;
+import static io.colql.ErrorCode.TYPE_MISMATCH;
+import static io.colql.source.Edge.loads;
+import static io.colql.source.Edge.refused;
 import static io.colql.source.Fixtures.assertRefused;
-import static io.colql.source.Fixtures.column;
 import static io.colql.source.Fixtures.execute;
+import static io.colql.source.Fixtures.sharing;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.colql.ColTable;
@@ -11,12 +15,19 @@ import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
+import java.time.OffsetDateTime;
 import java.util.List;
+import java.util.UUID;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 import org.postgresql.ds.PGSimpleDataSource;
@@ -56,26 +67,106 @@ class PostgresTest extends JdbcContract {
                 where application_name = 'colql-test' and pid <> pg_backend_pid()""");
     }
 
-    @Test
-    void readsItsOwnTypes() {
-        Jdbc types = query("select 1.250::numeric a, '{\"k\": 1}'::jsonb b, array[1, 2] c, b'101' d, 'x'::char(3) e");
-        assertThat(types.toTable().query().first().orElseThrow().values())
-                .containsExactly(new BigDecimal("1.250"), "{\"k\": 1}", "{1,2}", "101", "x  ");
-        assertThat(column(query("select sum(n::bigint) from generate_series(1, 3) n"), "sum"))
-                .containsExactly(new BigDecimal(6));
+    @Override
+    String slowQuery() {
+        return "select 1 as n from pg_sleep(300)";
+    }
+
+    @Override
+    String sessionSettings() {
+        return "show timezone";
+    }
+
+    @Override
+    String binaryType() {
+        return "bytea";
+    }
+
+    @Override
+    String binaryLiteral() {
+        return "'bytes'";
+    }
+
+    @Override
+    Stream<Edge> ownEdges() {
+        return Stream.of(
+                loads("real", "16777215", "float32", 16777215f),
+                loads("real", "0.7", "float32", 0.7f),
+                loads("numeric", "1.250", "decimal(3)", new BigDecimal("1.250")),
+                loads("numeric(2, -3)", "12000", "decimal(0)", new BigDecimal("12000")),
+                loads("money", "1234.50", "decimal(2)", new BigDecimal("1234.50"))
+                        .withoutComparison(),
+                loads("money", "-9007199254740993.01", "decimal(2)", new BigDecimal("-9007199254740993.01"))
+                        .withoutComparison(),
+                loads("oid", "4294967295", "int64", 4294967295L),
+                loads("uuid", "'00000000-0000-0001-0000-000000000002'", "uuid", new UUID(1, 2)),
+                loads("jsonb", "'{\"k\": 1}'", "string", "{\"k\": 1}"),
+                loads("int[]", "'{1,2}'", "string", "{1,2}"),
+                loads("bit(3)", "b'101'", "string", "101"),
+                loads("bit(1)", "b'1'", "boolean", true).withoutComparison(),
+                loads("char(3)", "'x'", "string", "x  "),
+                loads("time", "'24:00:00'", "string", "24:00:00"),
+                loads("timetz", "'10:15:00+05:30'", "string", "10:15:00+05:30"),
+                loads("interval", "'1 month 2 hours'", "string", "1 mon 02:00:00"),
+                loads("date", "'0044-03-15 BC'", "date", LocalDate.of(-43, 3, 15)),
+                loads("date", "'5874897-12-31'", "date", LocalDate.of(5874897, 12, 31)),
+                loads("timestamptz", "'1500-03-01 00:00:00Z'", "timestamp(6)", Instant.parse("1500-03-01T00:00:00Z")),
+                loads("timestamptz", "'0001-01-01 00:00:00Z'", "timestamp(6)", Instant.parse("0001-01-01T00:00:00Z")),
+                refused("date", "'0001-02-29 BC'", "date", OUT_OF_RANGE, "0001-02-29 BC"),
+                refused("date", "'infinity'", "date", OUT_OF_RANGE, "infinity"),
+                refused("timestamp", "'-infinity'", "datetime(6)", OUT_OF_RANGE, "-infinity"),
+                refused("timestamptz", "'infinity'", "timestamp(6)", OUT_OF_RANGE, "infinity"),
+                refused("timestamp", "'0044-03-15 12:00 BC'", "datetime(6)", OUT_OF_RANGE, "-0043-03-15T12:00"),
+                refused("timestamptz", "'10000-01-01 00:00Z'", "timestamp(6)", OUT_OF_RANGE, "+10000-01-01T00:00:00Z"),
+                refused("float8", "'NaN'", "float64", TYPE_MISMATCH, "NaN"),
+                refused("real", "'Infinity'", "float32", OUT_OF_RANGE, "Infinity"),
+                refused("numeric(5, 2)", "'NaN'", "decimal(2)", TYPE_MISMATCH, "NaN"),
+                refused("numeric", "'-Infinity'", "decimal(2)", OUT_OF_RANGE, "-Infinity"),
+                refused("numeric", "1e30", "decimal(0)", OUT_OF_RANGE, "1" + "0".repeat(30)),
+                refused("money", "92233720368547758.07", "decimal(2)", OUT_OF_RANGE, "92233720368547758.07"));
     }
 
     @Test
-    void valuesThatNoColumnHoldsAreRefusedByRow() {
-        for (String value : List.of("'infinity'::timestamptz", "'infinity'::timestamp")) {
-            assertRefused(query("select " + value + " as v")::toTable, ErrorCode.OUT_OF_RANGE, "row 1", "'v'");
+    void anEnumColumnTakesAnEnumOrItsName() throws SQLException {
+        run("drop table if exists cells", "drop type if exists tier", "create type tier as enum ('BASIC', 'GOLD')");
+        assertThat(values(store("tier", "'BASIC'", "'GOLD'"))).containsExactly("BASIC", "GOLD");
+        assertThat(ids(where("v = ?", Tier.GOLD))).containsExactly(2);
+        assertThat(ids(where("v in (?, ?) and id < ?", "BASIC", Tier.GOLD, 2))).containsExactly(1);
+
+        try (Connection connection = database().getConnection()) {
+            connection.setAutoCommit(false);
+            execute(sharing(connection), "insert into cells values (3, 'GOLD')");
+            assertThat(ids(Jdbc.from(sharing(connection), "select id from cells where v = ?", Tier.GOLD)))
+                    .containsExactly(2, 3);
         }
-        assertRefused(query("select 'NaN'::numeric(5, 2) as v")::toTable, ErrorCode.IO_ERROR, "row 1", "'v'");
     }
 
     @Test
-    void aSlowQueryTimesOut() {
-        assertRefused(query("select 1 from pg_sleep(60)").timeout(Duration.ofMillis(1))::toTable, ErrorCode.IO_ERROR);
+    void aTimeParameterMayStandInAnExpression() {
+        store("timestamp", "'2024-05-01 10:59:59'", "'2024-05-01 11:00:00'");
+        assertThat(ids(where("v >= ? - interval '1 hour'", NOON))).containsExactly(2);
+        assertThat(ids(where("(? is null or v + ? >= ?)", NOON, Duration.ofHours(1), NOON)))
+                .containsExactly(2);
+        assertThat(ids(where("v < ?", OffsetDateTime.MAX))).containsExactly(1, 2);
+    }
+
+    @Test
+    void aQueryThatRanBeforeGivesTheSameText() throws SQLException {
+        try (Connection connection = database().getConnection()) {
+            Jdbc array = Jdbc.from(sharing(connection), "select array[1, 2] as v");
+            for (int run = 0; run < 10; run++) {
+                assertThat(values(array)).containsExactly("{1,2}");
+            }
+        }
+    }
+
+    @Test
+    @Timeout(30)
+    void aTimeoutStopsALaterFetchThatHangs() {
+        Jdbc hanging =
+                query("select n, pg_sleep(case n when 5 then 300 else 0 end)::text from generate_series(1, 9) n");
+        assertRefused(
+                hanging.fetchSize(2).timeout(Duration.ofSeconds(1))::toTable, ErrorCode.IO_ERROR, "row 5", "timeout");
     }
 
     @Test
@@ -89,6 +180,7 @@ class PostgresTest extends JdbcContract {
                        'C' || n % 50 as country, n % 2 = 0 as paid
                 from generate_series(1, 5000000) as n""");
         Path output = folder.resolve("output");
+        Path errors = folder.resolve("errors");
         Process load = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                         "-Xmx" + HEAP_BYTES,
@@ -96,7 +188,7 @@ class PostgresTest extends JdbcContract {
                         System.getProperty("java.class.path"),
                         SmallHeap.class.getName(),
                         System.getProperty(URL))
-                .redirectErrorStream(true)
+                .redirectError(errors.toFile())
                 .redirectOutput(output.toFile())
                 .start();
         try {
@@ -104,7 +196,7 @@ class PostgresTest extends JdbcContract {
         } finally {
             load.destroyForcibly();
         }
-        assertThat(load.exitValue()).as(Files.readString(output)).isZero();
+        assertThat(load.exitValue()).as(Files.readString(errors)).isZero();
         List<Long> results =
                 Files.readAllLines(output).stream().map(Long::valueOf).toList();
         System.out.printf("A table of %,d bytes loaded in a heap of %,d%n", results.get(2), HEAP_BYTES);

@@ -1,0 +1,57 @@
+package io.colql.internal.jdbc;
+
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Fetches a cell of the current row as the value that the database holds. It asks for no other type, since a driver
+ * would round, or apply the JVM's zone, without a word.
+ */
+@FunctionalInterface
+interface CellReader {
+    CellReader LONG = (result, index) -> unlessNull(result, result.getLong(index));
+    CellReader FLOAT = (result, index) -> unlessNull(result, result.getFloat(index));
+    CellReader DOUBLE = (result, index) -> unlessNull(result, result.getDouble(index));
+    CellReader BOOLEAN = (result, index) -> unlessNull(result, result.getBoolean(index));
+    CellReader DECIMAL = CellReader::decimal;
+    CellReader TEXT = ResultSet::getString;
+    CellReader DATE = (result, index) -> result.getObject(index, LocalDate.class);
+    CellReader DATETIME = (result, index) -> result.getObject(index, LocalDateTime.class);
+    CellReader INSTANT = (result, index) -> {
+        OffsetDateTime time = result.getObject(index, OffsetDateTime.class);
+        return time == null ? null : time.toInstant();
+    };
+
+    /** A value that Java has no equal of, such as the date {@code 0000-00-00}. Only a text column holds it. */
+    record Special(String text) {
+        @Override
+        public String toString() {
+            return text;
+        }
+    }
+
+    /** Returns null, a {@code Number}, {@code Boolean}, {@code String}, {@code java.time} value or {@link Special}. */
+    @Nullable
+    Object read(ResultSet result, int index) throws SQLException;
+
+    private static @Nullable Object unlessNull(ResultSet result, Object value) throws SQLException {
+        return result.wasNull() ? null : value;
+    }
+
+    private static @Nullable Object decimal(ResultSet result, int index) throws SQLException {
+        try {
+            return result.getBigDecimal(index);
+        } catch (SQLException e) {
+            String text = String.valueOf(result.getString(index));
+            if (Set.of("NaN", "Infinity", "-Infinity").contains(text)) {
+                return Double.valueOf(text);
+            }
+            throw e;
+        }
+    }
+}

@@ -1,0 +1,29 @@
+package io.colql.internal.jdbc;
+
+import io.colql.internal.jdbc.SqlColumn.Mapping;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.time.ZoneId;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** H2, whose sessions start in the JVM's zone. */
+final class H2Dialect extends Dialect {
+    H2Dialect(Session session, ZoneId zone) {
+        super(session, zone);
+    }
+
+    @Override
+    void compareTimesInZone(List<@Nullable Object> parameters) throws SQLException {
+        String before =
+                session.run("select setting_value from information_schema.settings where setting_name = 'TIME ZONE'");
+        session.run("set time zone ?", zone.getId());
+        session.onClose(() -> session.run("set time zone ?", before));
+    }
+
+    @Override
+    Mapping mapping(ResultSetMetaData metadata, int index, String sqlType) throws SQLException {
+        // Its precision counts digits, wherever the point is.
+        return sqlType.equals("decfloat") ? decimal(0, 0) : super.mapping(metadata, index, sqlType);
+    }
+}
