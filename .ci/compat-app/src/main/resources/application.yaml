@@ -1,11 +1,16 @@
 server: { address: 127.0.0.1, port: 0 }
 spring:
   main.banner-mode: "off"
+  jpa: { defer-datasource-initialization: true, open-in-view: false }
   threads.virtual.enabled: true
 logging.level.root: warn
 management:
   endpoints.web.exposure.include: colql, colqlui, health, metrics
-  endpoint.health.show-details: always
+  endpoint.health:
+    show-details: always
+    probes.enabled: true
+    group.readiness.include: readinessState, colql
+  health.colql.enabled: "on"
 
 colql:
   endpoint.actions: refresh
@@ -16,5 +21,8 @@ colql:
       columns: { code: string, Full Name: string }
       source.location: classpath:countries.csv
       unique-indexes: code
+    products:
+      columns: { ID: int32, NAME: string }
+      source.bean: productFeed
     visits:
       snapshot.path: ${compat.folder:target}/visits.colql

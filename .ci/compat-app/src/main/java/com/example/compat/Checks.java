@@ -20,12 +20,16 @@ import java.util.stream.LongStream;
 import org.springframework.aot.AotDetector;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.SpringBootVersion;
+import org.springframework.context.annotation.Lazy;
 import org.springframework.core.env.Environment;
 import org.springframework.stereotype.Component;
 
 @Component
 class Checks {
     private static final int ROWS = 200_000;
+
+    @Autowired
+    ColTable<Row> products;
 
     @Autowired
     ColTable<Order> orders;
@@ -52,6 +56,11 @@ class Checks {
     static class Rebuilds implements IndexListener {
         final CompletableFuture<String> thread = new CompletableFuture<>();
         final CompletableFuture<IndexEvent> applied = new CompletableFuture<>();
+        final ColTable<Order> watched;
+
+        Rebuilds(@Lazy ColTable<Order> watched) {
+            this.watched = watched;
+        }
 
         @Override
         public void onIndexEvent(IndexEvent event) {
@@ -71,6 +80,8 @@ class Checks {
 
         expect(customers.findBy(col(Customer::id), 1), "Ada");
         expect(countries.findBy("code", "FR"), "Full Name=France");
+        expect(products.query().list(), "NAME=tea");
+        expect(rebuilds.watched.name(), "orders");
         expect(worker.thread().get(), java >= 21 ? "VirtualThread[" : "Thread[task-");
         // The run with AOT is the second, and finds what the first wrote at shutdown.
         expect(visits.query().list(), aot ? "AOT false" : "[]");
@@ -92,6 +103,7 @@ class Checks {
         expect(post("colql/customers", "refresh"), "202 ");
         expect(post("colql/orders", "rebuild"), "403 ", "colql.endpoint.actions");
         expect(get("health/colql"), "200 ", "\"status\":\"UP\"", "\"sorted:amount\":\"FRESH\"");
+        expect(get("health/readiness"), "200 ", "\"colql\":{");
         expect(get("metrics/colql.table.rows?tag=table:orders"), "200 ", "\"value\":" + ROWS);
         expect(get("metrics/colql.index.rebuilds?tag=mode:background"), "200 ", "\"value\":1.0");
         expect(get("metrics/executor.completed?tag=name:colqlTaskExecutor"), "200 ");
