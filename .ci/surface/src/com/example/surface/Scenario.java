@@ -21,15 +21,16 @@ import org.springframework.util.FileSystemUtils;
 /** Runs the sample with a source and a snapshot that each succeed and then fail, so that its answers say all they can. */
 final class Scenario {
     private static final String[] REQUESTS = {
-        "GET /orders?minAmount=500&maxAmount=505",
+        "GET /orders?minAmount=500&maxAmount=505&sort=amount",
         "GET /orders/1",
         "GET /orders/0",
+        "PATCH /orders/1 {\"paid\":true}",
         "GET /orders?limit=many",
         "GET /orders/revenue",
         "POST /orders/reprice",
         "GET /tables/towns/rows?where=people:gt:1",
-        "POST /actuator/colql/orders?action=rebuild",
-        "POST /actuator/colql/orders?action=refresh",
+        "POST /actuator/colql/orders {\"action\":\"rebuild\"}",
+        "POST /actuator/colql/orders {\"action\":\"refresh\"}",
         "GET /actuator/colql",
         "GET /actuator/colql/orders",
         "GET /actuator/colql/towns",
@@ -78,7 +79,8 @@ final class Scenario {
             String[] words = request.split(" ");
             HttpResponse<String> response = client.send(
                     HttpRequest.newBuilder(URI.create(server + words[1]))
-                            .method(words[0], HttpRequest.BodyPublishers.noBody())
+                            .header("Content-Type", "application/json")
+                            .method(words[0], HttpRequest.BodyPublishers.ofString(words.length > 2 ? words[2] : ""))
                             .build(),
                     HttpResponse.BodyHandlers.ofString());
             answers.accept(request + " " + response.statusCode() + ":", new ObjectMapper().readTree(response.body()));

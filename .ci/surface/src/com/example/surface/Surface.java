@@ -134,7 +134,10 @@ public final class Surface {
 
     /** Keys in capitals are counters by an enum constant, whose presence depends on how the queries were planned. */
     private void addAnswer(String path, JsonNode json) {
-        facts.add("answer " + path + " is " + json.getNodeType());
+        facts.add("answer " + path);
+        if (json.isValueNode() && !json.isNull()) {
+            facts.add("answer " + path + " is " + json.getNodeType());
+        }
         if (json.isArray()) {
             json.forEach(element -> addAnswer(path + "[]", element));
         }
