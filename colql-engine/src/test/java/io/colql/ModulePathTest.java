@@ -3,6 +3,7 @@ package io.colql;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import de.siegmar.fastcsv.reader.CsvReader;
+import io.colql.internal.expression.Accessors;
 import it.unimi.dsi.fastutil.ints.IntList;
 import java.io.File;
 import java.io.IOException;
@@ -93,7 +94,7 @@ class ModulePathTest {
 
     @Test
     void theInternalsCannotBeCompiledAgainst() throws IOException {
-        assertThat(compile("", "package shop; class Main { io.colql.internal.row.Accessors hidden; }"))
+        assertThat(compile("", "package shop; class Main { " + Accessors.class.getName() + " hidden; }"))
                 .contains("compiler.err.package.not.visible");
     }
 
