@@ -150,6 +150,7 @@ class CsvInferenceTest {
                 .containsExactly(1000);
         assertThat(column(csv("town;people\nA;1.000\nB;1.234\n").columns(whole), "people"))
                 .containsExactly(1000, 1234);
+        assertThat(column(csv("day;people\nDec 31, 2024;1,234\n"), "people")).containsExactly(1234);
         assertThat(column(csv("day,people\n12/31/2024,\"1,234\"\n"), "people")).containsExactly(1234);
 
         assertRefused(

@@ -80,6 +80,8 @@ class CsvLayoutTest {
             assertRefused(csv(title + table)::toTable, ErrorCode.INVALID_SOURCE, "set headerLine to 1 or " + line);
             assertThat(column(csv(title + table).headerLine(line), "amount")).containsExactly(1.5, 2.5);
         }
+        assertRefused(csv("Staff, May\nname,town\nAnn,Rome\n")::toTable, ErrorCode.INVALID_SOURCE, "1 or 2");
+        assertRefused(csv("Sales,May\nitem,q1\ntea,1.5\n")::toTable, ErrorCode.INVALID_SOURCE, "1 or 2");
         assertRefused(csv("Prices\namount\n1.5\n2.5\n")::toTable, ErrorCode.INVALID_SOURCE, "headerLine to 1 or 2");
     }
 
@@ -88,7 +90,10 @@ class CsvLayoutTest {
         assertThat(column(csv("name,score\nAnn,n/a\nBo,3.5\nCy,4\n"), "name")).containsExactly("Ann", "Bo", "Cy");
         assertThat(column(csv("name,size\na,S\nb,M\nc,10\nd,12\n"), "size")).containsExactly("S", "M", "10", "12");
         assertThat(column(csv("name,n\na,1.5\nb,absent\nc,2.5\nd,3.5\n"), "n")).hasSize(4);
-        assertThat(column(csv("name, town\nAnn,Rome\nBo,Oslo\n"), "town")).containsExactly("Rome", "Oslo");
+        assertThat(column(csv("name,code\na,A12\nb,369\nc,370\n"), "code")).containsExactly("A12", "369", "370");
+        assertThat(column(csv("# name,town\nAnn,Rome\nBo,Oslo\n"), "town")).containsExactly("Rome", "Oslo");
+        assertThat(column(csv("Name:,Town:\nAnn,Rome\nBo,Oslo\n"), "Town:")).containsExactly("Rome", "Oslo");
+        assertThat(column(csv("name, n\nAnn,1\nBo,2\n"), "n")).containsExactly(1, 2);
     }
 
     @Test

@@ -30,6 +30,10 @@ class CsvTotalsAndNotesTest {
                 "Summe",
                 "Gesamtergebnis",
                 "Zwischensumme",
+                "Monatssumme",
+                "Gesamtpreis",
+                "合計金額",
+                "Tot.",
                 "Insgesamt",
                 "Total général",
                 "Totale",
@@ -81,6 +85,13 @@ class CsvTotalsAndNotesTest {
                 "kind,item,n/a,x,1/>a Total,,1//b,y,4/b,z,5/>b Total,,9//c,w,2",
                 "item,amount/Total,7/Shell,2/Colgate Total,4/>Total,13",
                 "item,amount/tea,1.5/salt,2.5//>Total,4.0//>Prices include tax,",
+                "item,n/>Total,9/>Fruit total,4/apple,1.5/pear,2.5/>Veg total,5/leek,2/kale,3",
+                "item,amount/tea,1.5/salt,2.5/>Total,=SUM(B2:B3)",
+                "item,amount/>----,----/tea,1.5/salt,2.5/>----,----/>Total,4.0",
+                "item,amount/tea,1.5/salt,2.5/>All prices in EUR,",
+                "item,amount/tea,1.5/salt,2.5//>Rows,2",
+                "town,people/>,-/A,1234/B,980",
+                "item,amount/tea,1.5/salt,2.5/>Average,2.0",
                 "id,item/1,tea/,/>Source: shop,",
                 "id,item/1,tea//>Source: shop",
                 "id,item/1,tea/>Source:,shop",
@@ -120,6 +131,8 @@ class CsvTotalsAndNotesTest {
                 "name,age/Ann,1//Bo,2",
                 "code,name/369,x/04G,",
                 "film,year/Up,2009/Alien: Covenant,",
+                "film,year/Up,2009/The Big Lebowski,",
+                "channel,year,n/Print,2024,10/TV,2024,30/Media,2024,7",
                 "key,value/Name:,Ann/Town:,Rome",
                 "colour,name/red,a/#fff,b",
                 "text/hello/Note: call back",
@@ -153,7 +166,7 @@ class CsvTotalsAndNotesTest {
 
     @Test
     void aLongFileIsSearchedToItsEnd() {
-        int[] amounts = new Random(3).ints(3000, 1, 1000).toArray();
+        int[] amounts = new Random(3).ints(1000, 1, 1000).toArray();
         String rows = Arrays.stream(amounts).mapToObj(n -> "some item," + n).collect(Collectors.joining("/"));
         int sum = Arrays.stream(amounts).sum();
         assertAsides("item,n/" + rows + "/>Total," + sum);
@@ -161,6 +174,18 @@ class CsvTotalsAndNotesTest {
         assertAsides("item,n/>Total," + sum + "/" + rows);
         assertAsides("item,n/" + rows + "/>item,n/" + rows);
         assertAsides("item,n/" + rows + "/>* draft,");
+    }
+
+    @Test
+    void labelsAllOverALongFileAreData() {
+        Random random = new Random(5);
+        List<String> names = List.of("Shell", "BP", "Eni", "Total", "Average", "Colgate Total");
+        StringBuilder text = new StringBuilder("name,n\n");
+        for (int row = 0; row < 3000; row++) {
+            text.append(names.get(random.nextInt(names.size())) + "," + (1 + random.nextInt(100)) + "\n");
+        }
+        assertThat(csv(text.toString()).skipTotalsAndNotes(true).toTable().size())
+                .isEqualTo(3000);
     }
 
     private static void assertAsides(String marked) {

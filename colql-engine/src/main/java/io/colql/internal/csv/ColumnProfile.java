@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 final class ColumnProfile {
     boolean empty = true;
     boolean someBare;
+    boolean someStartWithMonth;
 
     /** The first cell whose two readings differ, and its line. */
     @Nullable
@@ -95,6 +96,7 @@ final class ColumnProfile {
         boolean twoReadings = pointed != null && other != null && pointed.form().marked();
         if (moment != null) {
             twoReadings = !Objects.equals(moment.dayFirst(), moment.monthFirst());
+            someStartWithMonth |= Character.isLetter(text.charAt(0));
             someTimes |= moment.time() != null;
             someOffsets |= moment.offset() != null;
             someLocal |= moment.offset() == null;

@@ -134,10 +134,11 @@ final class LayoutFinder {
 
     /**
      * Looks further down for a row that heads the rest, since a preamble may be as wide as the table. It is the header if
-     * what stands above it is plainly something else, and a rival if only the values beneath it speak for it.
+     * values stand beneath it and a narrower line or a phrase above, and a rival if only one of the two is so.
      */
     private Split belowPreamble(char candidate, List<Line> lines) {
         int top = firstBelowTitles(lines);
+        int rival = top;
         for (int row = top + 1; row < Math.min(lines.size() - 1, top + MAX_PREAMBLE); row++) {
             Line line = lines.get(row);
             Line next = lines.get(row + 1);
@@ -158,24 +159,26 @@ final class LayoutFinder {
             } else if (evidence >= (apart ? 1 : 2 * above.size())) {
                 return new Split(candidate, lines, top, row);
             }
+            rival = prose && row == top + 1 ? row : rival;
         }
-        return new Split(candidate, lines, top, top);
+        return new Split(candidate, lines, top, rival);
     }
 
     /**
      * Weighs the columns in which a row has a name, with only values below it and none above. A whole number counts
-     * half as much as a fraction or a date, since it often shares a column with words.
+     * half as much as a fraction or a date, since it often shares a column with words, and nothing below a code such as Q1.
      */
     private int valuesHeaded(Line line, List<Line> above, List<Line> below) {
         int weight = 0;
         for (int cell = 0; cell < line.width(); cell++) {
             String name = line.cell(cell);
-            if (Words.isName(name)
+            boolean numbered = name.matches("\\p{L}+_?\\d+");
+            if ((numbered || Words.isName(name))
                     && !settings.nullValues().contains(name)
                     && column(above, cell).noneMatch(Words::isValue)
                     && column(below, cell).allMatch(Words::isValue)) {
                 weight += column(below, cell)
-                        .mapToInt(value -> value.matches("-?\\d+") ? 1 : 2)
+                        .mapToInt(value -> !value.matches("-?\\d+") ? 2 : numbered ? 0 : 1)
                         .sum();
             }
         }
@@ -187,16 +190,15 @@ final class LayoutFinder {
         return lines.stream()
                 .filter(line -> line.filled() > 1 || Words.isValue(line.cell(cell)))
                 .map(line -> line.cell(cell))
-                .filter(text -> !text.isEmpty() && !settings.nullValues().contains(text) && !Words.mentionsTotal(text));
+                .filter(text -> !text.isEmpty() && !settings.nullValues().contains(text) && !Words.isLabel(text));
     }
 
-    /** Returns whether a line is a comment, a label with its value, or words with a comma and a space among them. */
+    /** Returns whether a line is a label with its value, or has spaces after its commas where the header has none. */
     private boolean isProse(Line above, Line header, char candidate) {
-        return above.cell(0).startsWith("# ")
-                || above.cell(0).endsWith(":")
+        return (above.cell(0).endsWith(":") && !above.cell(1).endsWith(":"))
                 || (candidate == ','
-                        && sample.line(above).matches("[^\"]*, .*")
                         && header.width() > 1
+                        && sample.line(above).matches("[^\"]*, .*")
                         && !sample.line(header).contains(", "));
     }
 

@@ -22,7 +22,9 @@ record Line(long number, boolean apart, List<String> cells) {
 
     /** Returns the first cell that is filled. */
     String lead() {
-        return cells.stream().filter(cell -> !cell.isEmpty()).findFirst().orElse("");
+        return cell(0).isEmpty()
+                ? cells.stream().filter(cell -> !cell.isEmpty()).findFirst().orElse("")
+                : cell(0);
     }
 
     /** Returns the width without the empty cells at the end. */

@@ -2,6 +2,7 @@ package io.colql.internal.csv;
 
 import java.math.BigDecimal;
 import java.util.ArrayDeque;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -15,7 +16,7 @@ final class Sums {
     /**
      * How a row's figures compare with the sums of some other rows.
      *
-     * @param telling whether one agrees that is neither zero nor the next in a count, as in 1, 2, 3
+     * @param telling whether one agrees that is not zero, the one above it, or the next in a count such as 1, 2, 3
      * @param digits the significant digits of those that agree exactly, and exceed every cell of their column
      */
     record Agreement(long rows, int hits, int misses, boolean telling, int digits) {}
@@ -30,6 +31,9 @@ final class Sums {
 
     /** The sums as they stood after each of the latest totals, where a subtotal may start. */
     private final Deque<double[]> groups = new ArrayDeque<>();
+
+    private @Nullable BigDecimal[] parsed = {};
+    private long parsedLine;
 
     Sums(int width) {
         this.sums = new double[2 * width + 1];
@@ -50,7 +54,7 @@ final class Sums {
     }
 
     void endGroup() {
-        groups.addFirst(sums.clone());
+        groups.addFirst(mark());
         if (groups.size() > MAX_GROUPS) {
             groups.removeLast();
         }
@@ -64,11 +68,20 @@ final class Sums {
                 .filter(agreement -> agreement.rows() > 0);
     }
 
-    /** Compares a row that was added with the sums of all others. */
-    Stream<Agreement> compareWithOthers(Line row) {
+    /** Returns the sums as they stand, for {@link #compareSince}. */
+    double[] mark() {
+        return sums.clone();
+    }
+
+    Agreement compareSince(double[] mark, Line row) {
+        return compare(figures(row), mark, false);
+    }
+
+    /** Takes back a row that was added. */
+    void remove(Line row) {
         Sums own = new Sums(largest.length / 2);
         own.add(row);
-        return Stream.of(compare(figures(row), own.sums, false)).filter(agreement -> agreement.rows() > 1);
+        Arrays.setAll(sums, i -> sums[i] - own.sums[i]);
     }
 
     /** Returns whether a figure of the row is larger than any in its column, as that of an outdated total still is. */
@@ -100,7 +113,7 @@ final class Sums {
                                     + 1e-9
                                     + 1e-12 * Math.abs(value)) {
                 hits++;
-                telling |= value != 0 && (figure.scale() > 0 || value != previous[i] + 1);
+                telling |= value != 0 && value != previous[i] && (figure.scale() > 0 || value != previous[i] + 1);
                 boolean striking = error <= 1e-12 * Math.abs(value) && Math.abs(value) > largest[i] && largest[i] > 0;
                 digits += striking ? figure.stripTrailingZeros().precision() : 0;
                 i |= 1;
@@ -111,10 +124,23 @@ final class Sums {
         return new Agreement(rows, hits, misses, telling, digits);
     }
 
+    boolean hasFigure(Line row, int cell) {
+        return figures(row)[2 * cell] != null || figures(row)[2 * cell + 1] != null;
+    }
+
+    /** Parses a row once, however many questions are asked about it. */
     private @Nullable BigDecimal[] figures(Line row) {
-        return IntStream.range(0, largest.length)
-                .mapToObj(i -> Numeral.parse(row.cell(i / 2), i % 2 == 0 ? '.' : ','))
-                .map(number -> number == null ? null : number.value())
-                .toArray(BigDecimal[]::new);
+        if (row.number() != parsedLine) {
+            parsedLine = row.number();
+            parsed = new BigDecimal[largest.length];
+            for (int i = 0; i < parsed.length; i += 2) {
+                String text = row.cell(i / 2);
+                Numeral withPoint = Numeral.parse(text, '.');
+                Numeral withComma = text.contains(".") || text.contains(",") ? Numeral.parse(text, ',') : withPoint;
+                parsed[i] = withPoint == null ? null : withPoint.value();
+                parsed[i + 1] = withComma == null ? null : withComma.value();
+            }
+        }
+        return parsed;
     }
 }

@@ -83,7 +83,8 @@ final class Survey {
             return found;
         }
         // Nobody who puts the month first, or a dollar or a pound in front, writes a decimal comma.
-        boolean monthFirst = Boolean.FALSE.equals(settle(settings.dayFirst(), null, dateOrders));
+        boolean monthFirst = Boolean.FALSE.equals(settle(settings.dayFirst(), null, dateOrders))
+                || columns.stream().anyMatch(other -> other.isTemporal() && other.someStartWithMonth);
         if (evidence.isEmpty() && (monthFirst || cell.matches("[-(]?[$£¥₹].*,.*"))) {
             return '.';
         }

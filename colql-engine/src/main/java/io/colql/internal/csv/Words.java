@@ -1,12 +1,11 @@
 package io.colql.internal.csv;
 
-import java.util.Collections;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.UUID;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What the words in a cell mean, in the languages that spreadsheets speak. */
@@ -17,38 +16,45 @@ final class Words {
 
     private static final int UNMISTAKABLE = 0xFF;
     private static final int MAX_LABEL_CHARS = 100;
-    private static final Pattern BETWEEN_WORDS = Pattern.compile("[^\\p{L}\\p{M}∑]+");
 
-    private static final Set<String> TOTALS = words("""
-            total totals totale totali totales totais totaux totaal totalt subtotal subtotals subtotale subtotaal
-            grandtotal sum sums summe summen summa suma som somme somma soma gesamt insgesamt zusammen ergebnis
-            gesamtsumme zwischensumme endsumme gesamtbetrag gesamtergebnis teilergebnis delsumma totalsumma overall all
-            alle combined balance saldo ensemble alt ialt samlet razem ogółem łącznie celkem součet spolu összesen
-            végösszeg yhteensä kokku kopā viso toplam ukupno skupaj итог итого всего сумма разом всього общо укупно
-            σύνολο jumlah tổng รวม कुल योग مجموع المجموع إجمالي الإجمالي جمع סהכ σ ∑ 計 计 合計 合计 総計 總計 总计
-            小計 小计 総合計 계 합계 총계 소계""");
-    private static final Set<String> AVERAGES =
-            words("average avg mean durchschnitt mittelwert moyenne media média promedio gemiddelde среднее 平均 평균 ø");
+    private static final Set<String> TOTALS = Set.copyOf(words("""
+            tot ttl totaux totais sum sums summa suma som somme somma soma overall all alle combined together balance
+            zusammen ensemble alt ialt samlet razem ogółem łącznie celkem součet spolu yhteensä kokku
+            kopā viso ukupno skupaj всего сумма разом всього общо укупно σύνολο jumlah tổng कुल योग جمع σ 計 计 계"""));
+
+    /** Totals that are often part of a longer word. */
+    private static final List<String> TOTAL_STEMS = words("""
+            total totaal gesamt summe ergebnis saldo összes toplam итог รวม مجموع جمالي 合計 合计 総計 總計 总计 小計 小计
+            합계 총계 소계""");
+
+    private static final Set<String> AVERAGES = Set.copyOf(
+            words("average avg mean durchschnitt mittelwert moyenne media média promedio gemiddelde среднее 平均 평균 ø"));
     private static final Set<String> LABEL_PARTS =
-            words("grand sub sous general général min minimum max maximum median count");
+            Set.copyOf(words("grand sub sous general général min minimum max maximum median count"));
     private static final String NOTES = "sources?|notes?|quellen?|hinweis|anmerkung|stand|fuente|fonte|nota|bron|źródło"
             + "|källa|источник|примечание|出典|来源|注|generated|exported|printed|created|prepared|updated|erstellt|copyright";
 
     private static final Pattern NOTE_LABEL = pattern("(?:" + NOTES + ")(?: [^:]{0,20})?[:：]|[^:]{1,40}:$");
     private static final Pattern NOTE_MARK =
             pattern("[*†‡©※¹²³]|#+ |//|--|==|```|[(\\[]?\\w[)\\]] |\\(?\\d+ (?:rows?|records?)" + "|(?:" + NOTES
-                    + "|end of|page \\d+)\\b");
+                    + "|end of|rows|records|count|page \\d+)\\b");
     private static final Pattern NAME = pattern(
             "(?!(?:n/?a|n\\.a\\.|nan|null|none|nil|unknown|missing|tbd|inf|infinity)$)" + "[(\\[°%\\p{Sc}\\p{L}]\\D*");
 
     private Words() {}
 
-    private static Set<String> words(String text) {
-        String plain = text.toLowerCase(Locale.ROOT).replace("\"", "").replace("״", "");
-        return BETWEEN_WORDS
-                .splitAsStream(plain)
-                .filter(word -> !word.isEmpty())
-                .collect(Collectors.toSet());
+    private static List<String> words(String text) {
+        List<String> words = new ArrayList<>();
+        int start = 0;
+        for (int i = 0; i <= text.length(); i++) {
+            if (i == text.length() || !Character.isAlphabetic(text.charAt(i))) {
+                if (i > start) {
+                    words.add(text.substring(start, i).toLowerCase(Locale.ROOT));
+                }
+                start = i + 1;
+            }
+        }
+        return words;
     }
 
     private static Pattern pattern(String regex) {
@@ -98,21 +104,35 @@ final class Words {
         return NAME.matcher(text).matches();
     }
 
-    static boolean mentionsTotal(String text) {
-        return text.length() <= MAX_LABEL_CHARS && !Collections.disjoint(TOTALS, words(text));
+    private static boolean isTotal(String word) {
+        for (String stem : TOTAL_STEMS) {
+            if (word.length() >= stem.length() && word.contains(stem)) {
+                return !word.contains("summer");
+            }
+        }
+        return TOTALS.contains(word);
+    }
+
+    /** Returns whether a word of the text stands for a total or an average. */
+    static boolean isLabel(String text) {
+        for (String word : text.length() > MAX_LABEL_CHARS ? List.<String>of() : words(text)) {
+            if (isTotal(word) || AVERAGES.contains(word)) {
+                return true;
+            }
+        }
+        return text.equals("∑") || text.equals("סה\"כ");
     }
 
     static boolean mentionsAverage(String text) {
-        return text.length() <= MAX_LABEL_CHARS && !Collections.disjoint(AVERAGES, words(text));
+        return words(text).stream().anyMatch(AVERAGES::contains);
     }
 
     /** Returns whether the text names a total or another statistic, and says nothing else. */
     static boolean isBareLabel(String text) {
-        Set<String> words = words(text);
+        List<String> words = words(text);
         return !words.isEmpty()
                 && words.stream()
-                        .allMatch(
-                                word -> TOTALS.contains(word) || AVERAGES.contains(word) || LABEL_PARTS.contains(word));
+                        .allMatch(word -> isTotal(word) || AVERAGES.contains(word) || LABEL_PARTS.contains(word));
     }
 
     /** Returns how surely the text starts a note: 2 for "Source:", 1 for an asterisk or the like, or else 0. */
