@@ -53,6 +53,7 @@ class CsvLayoutTest {
         assertThat(column(file.headerLine(0).columns(schema("id int8", "name string")), "name"))
                 .containsExactly("Ann", "Bo");
         assertRefused(file.headerLine(0).columns(schema("id int8"))::toTable, ErrorCode.INVALID_SOURCE, "got 2");
+        assertThat(csv("TOP 10,€000\nFR,1\n").schema().names()).containsExactly("TOP 10", "€000");
         assertThat(csv("country,2023,2024\nFR,1,2\n").schema().names()).containsExactly("country", "2023", "2024");
     }
 

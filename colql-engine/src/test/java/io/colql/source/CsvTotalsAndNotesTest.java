@@ -133,6 +133,7 @@ class CsvTotalsAndNotesTest {
                 "film,year/Up,2009/Alien: Covenant,",
                 "film,year/Up,2009/The Big Lebowski,",
                 "channel,year,n/Print,2024,10/TV,2024,30/Media,2024,7",
+                "name,rank,scope/a,1,own/b,2,team/c,3,all",
                 "key,value/Name:,Ann/Town:,Rome",
                 "colour,name/red,a/#fff,b",
                 "text/hello/Note: call back",

@@ -1,11 +1,14 @@
 package io.colql.internal.csv;
 
 import io.colql.internal.csv.Sums.Agreement;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.function.IntPredicate;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +22,10 @@ final class Asides {
     private static final String TOTAL = "a row of totals";
     private static final String NOTE = "a note";
 
+    /** A labelled row that may be the total of those below it. */
+    @SuppressWarnings("ArrayRecordComponent")
+    private record Head(Line row, double[] sumsAfter) {}
+
     private final Line header;
     private final int width;
     private final Sums sums;
@@ -27,12 +34,9 @@ final class Asides {
     private final boolean[] hasGaps;
     private final NavigableMap<Long, String> found = new TreeMap<>();
     private final Map<Line, String> footer = new LinkedHashMap<>();
-
-    /** Labelled rows that may be the total of what follows: the first row and the latest, with the sums after each. */
-    private final Map<Line, double[]> heads = new LinkedHashMap<>();
-
     private @Nullable Line first;
-    private @Nullable Line latestHead;
+    private @Nullable Head topHead;
+    private @Nullable Head latestHead;
     private int labelledData;
     private int longestLead;
     private boolean afterAside;
@@ -50,21 +54,19 @@ final class Asides {
 
     /** Returns whether a file's last row is worth a search. A file with subtotals or notes ends in one. */
     static boolean isSuspect(Line last) {
-        return (last.apart() && last.filled() < last.width())
-                || last.cell(0).isEmpty()
-                || isLabelled(last)
-                || Words.noteSigns(last.lead()) > 0;
+        boolean setOff = last.apart() && last.filled() < last.width();
+        return setOff || last.cell(0).isEmpty() || last.has(Words::isLabel) || Words.noteSigns(last.lead()) > 0;
     }
 
     /** Takes the next row, and returns whether the verdict on those so far depends on the rows to come. */
     boolean add(Line row) {
-        boolean labelled = isLabelled(row);
+        boolean labelled = row.has(Words::isLabel);
         String certain = anywhere(row, labelled);
         String likely = certain != null || first == null || footer.size() == MAX_FOOTER_ROWS ? null : inFooter(row);
         if (likely != null) {
             footer.put(row, likely);
         } else if (certain == null || certain.equals(TOTAL)) {
-            footer.keySet().forEach(held -> addData(held, isLabelled(held)));
+            footer.keySet().forEach(held -> addData(held, held.has(Words::isLabel)));
             footer.clear();
         }
         if (certain != null) {
@@ -74,176 +76,160 @@ final class Asides {
             addData(row, labelled);
         }
         afterAside = certain != null || likely != null;
-        return heads.containsKey(first) || !footer.isEmpty();
+        return topHead != null || !footer.isEmpty();
     }
 
     /** Returns what each aside is, by line. */
     NavigableMap<Long, String> finish() {
         footer.forEach((row, kind) -> found.put(row.number(), kind));
-        judgeHead(labelledData <= found.size() + 2 ? latestHead : null);
-        judgeHead(first);
-        Line top = first;
-        if (top != null
-                && width > 1
-                && top.filled() > 0
-                && IntStream.range(0, width).allMatch(cell -> isUnit(top, cell))) {
-            found.put(top.number(), "a row of units");
+        judge(latestHead);
+        judge(topHead);
+        if (first != null && isUnits(first)) {
+            found.put(first.number(), "a row of units");
         }
         return found;
     }
 
     private void addData(Line row, boolean labelled) {
-        boolean mayBeUnits = first == null && row.cells().stream().noneMatch(Words::isValue);
+        boolean mayBeUnits = first == null && !row.has(Words::isValue);
         for (int cell = 0; cell < width; cell++) {
-            boolean value =
-                    sums.hasFigure(row, cell) || (!hasWords[cell] && Moment.parse(row.cell(cell), true) != null);
+            String text = row.cell(cell);
+            boolean value = sums.hasFigure(row, cell) || (!hasWords[cell] && Moment.parse(text, true) != null);
             hasValues[cell] |= value;
-            hasGaps[cell] |= row.cell(cell).isEmpty();
-            hasWords[cell] |= !mayBeUnits && !value && !row.cell(cell).isEmpty();
+            hasGaps[cell] |= text.isEmpty();
+            hasWords[cell] |= !mayBeUnits && !value && !text.isEmpty();
         }
         dataApart |= row.apart() && first != null && !afterAside;
         dataLikeNotes |= noteSigns(row) > 0;
         longestLead = Math.max(longestLead, row.lead().length());
-        first = first == null ? row : first;
-        // Where labels often turn out to be data, one of them will add up by chance.
-        if (labelled && labelledData++ <= found.size() + 2) {
-            judgeHead(latestHead);
-        }
+        judge(labelled ? latestHead : null);
         sums.add(row);
         if (labelled) {
-            heads.keySet().retainAll(List.of(first));
-            heads.put(row, sums.mark());
-            latestHead = row;
+            // Where labels often turn out to be data, one of them would add up by chance.
+            latestHead = ++labelledData <= found.size() + 2 ? new Head(row, sums.mark()) : null;
+            topHead = first == null ? latestHead : topHead;
         }
+        first = first == null ? row : first;
     }
 
-    private void judgeHead(@Nullable Line head) {
-        double[] mark = heads.get(head);
-        if (head != null
-                && mark != null
-                && addsUp(head, sums.compareSince(mark, head))
-                && sums.compareSince(mark, head).rows() > 1) {
-            found.put(head.number(), TOTAL);
-            heads.remove(head);
-            sums.remove(head);
+    private void judge(@Nullable Head head) {
+        if (head != null && !found.containsKey(head.row.number())) {
+            Agreement sum = sums.compareSince(head.sumsAfter, head.row);
+            if (sum.rows() > 1 && addsUp(head.row, sum)) {
+                found.put(head.row.number(), TOTAL);
+                sums.remove(head.row);
+            }
         }
     }
 
     private @Nullable String anywhere(Line row, boolean labelled) {
         if (width > 1 && row.cells().equals(header.cells())) {
             return "the header again";
-        } else if (row.lead().startsWith("---")
-                && row.filled() > 1
-                && String.join("", row.cells()).chars().allMatch(c -> c == '-')) {
+        } else if (width > 1 && row.lead().startsWith("---") && !row.has(text -> !text.matches("-+"))) {
             return "a ruled line";
-        } else if (first == null) {
-            return null;
+        } else if (first != null && (labelled ? isLabelledTotal(row) : isUnlabelledTotal(row))) {
+            return TOTAL;
         }
-        boolean misplaced = isMisplaced(row);
-        if (labelled) {
-            // Some row of a long file is always near the mean, and Average may be its rating.
-            boolean averages = Words.mentionsAverage(row.lead()) && (afterAside || misplaced || hasNewGap(row));
-            boolean outdated = misplaced && Words.isLabel(row.lead()) && (hasNewGap(row) || sums.isExceededBy(row));
-            boolean formula =
-                    Words.isBareLabel(row.lead()) && row.cells().stream().anyMatch(text -> text.startsWith("="));
-            if (outdated || formula || sums.compare(row, averages).anyMatch(sum -> addsUp(row, sum))) {
-                return TOTAL;
-            }
-        } else if (misplaced || newGaps(row).anyMatch(cell -> cell == 0 || !hasValues[cell])) {
-            // The label is unknown, or missing.
-            Stream<Agreement> telling = sums.compare(row, false).filter(sum -> sum.rows() > 1 && sum.telling());
-            if (telling.anyMatch(sum -> sum.digits() > (sum.misses() == 0 ? 0 : 2))) {
-                return TOTAL;
-            }
-        }
-        return (misplaced || !row.fits(header)) && isSparse(row) && noteSigns(row) > 0 ? NOTE : null;
+        return (isMisplaced(row) || !row.fits(header)) && isSparse(row) && noteSigns(row) > 0 ? NOTE : null;
+    }
+
+    private boolean isLabelledTotal(Line row) {
+        // Some row of a long file is always near the mean, and Average may be its rating.
+        boolean averages = Words.mentionsAverage(row.lead()) && (afterAside || isMisplaced(row) || hasNewGap(row));
+        return sums.compare(row, averages).anyMatch(sum -> addsUp(row, sum))
+                || (isMisplaced(row) && Words.isLabel(row.lead()) && (hasNewGap(row) || sums.isExceededBy(row)))
+                || (Words.isBareLabel(row.lead()) && row.has(text -> text.startsWith("=")));
+    }
+
+    /** The label is missing, or unknown and out of place. */
+    private boolean isUnlabelledTotal(Line row) {
+        Predicate<Agreement> proof = sum -> sum.rows() > 1 && sum.telling() && sum.digits() > (sum.all() ? 0 : 2);
+        return (isMisplaced(row) || anyColumn(cell -> isNewGap(row, cell) && (cell == 0 || !hasValues[cell])))
+                && sums.compare(row, false).anyMatch(proof);
     }
 
     private @Nullable String inFooter(Line row) {
         String lead = row.lead();
         boolean apart = row.apart() && !dataApart;
-        boolean statistic = afterAside
-                && !row.apart()
-                && Words.isBareLabel(lead)
-                && (Words.mentionsAverage(lead) || !Words.isLabel(lead));
-        boolean outdated =
-                (apart || hasNewGap(row)) && Words.isBareLabel(lead) && isLabelled(row) && sums.isExceededBy(row);
         // With no other sign, the sums must agree in more digits than they would by chance.
-        Stream<Agreement> exact = sums.compare(row, false).filter(sum -> sum.rows() > 1 && sum.misses() == 0);
-        boolean average = labelledData == 0
-                && Words.mentionsAverage(lead)
-                && sums.compare(row, true).anyMatch(sum -> sum.rows() > 1 && sum.hits() > 0 && sum.misses() == 0);
-        if (statistic
-                || average
-                || outdated
-                || exact.anyMatch(sum -> sum.digits() >= (apart && sum.telling() ? 1 : sum.rows() > 2 ? 3 : 4))) {
+        Predicate<Agreement> proof = sum -> sum.digits() >= (apart && sum.telling() ? 1 : sum.rows() > 2 ? 3 : 4);
+        if (sums.compare(row, false).anyMatch(proof.and(sum -> sum.rows() > 1 && sum.all()))) {
             return TOTAL;
         }
+        return isStatistic(row, lead, apart) ? TOTAL : isNote(row, lead, apart || afterAside) ? NOTE : null;
+    }
+
+    private boolean isStatistic(Line row, String lead, boolean apart) {
+        boolean mean = Words.mentionsAverage(lead);
+        boolean underTotal = afterAside && !row.apart() && (mean || !Words.isLabel(lead));
+        boolean outdated = (apart || hasNewGap(row)) && Words.isLabel(lead) && sums.isExceededBy(row);
+        boolean average = mean && labelledData == 0 && sums.compare(row, true).anyMatch(Agreement::all);
+        return (underTotal || outdated || average) && Words.isBareLabel(lead);
+    }
+
+    private boolean isNote(Line row, String lead, boolean setOff) {
         boolean misplaced = isMisplaced(row);
-        boolean sentence =
-                row.filled() == 1 && lead.length() > 2 * longestLead && lead.matches("\\p{Lu}\\S* \\p{Ll}+ .*");
-        boolean phrase = sentence
-                || ((misplaced || !row.fits(header))
-                        && lead.matches(row.filled() == 1 ? "[^:]*: .*|\\S+ \\S+ .*" : "[^:]*: .*"));
-        boolean setOff = (apart || afterAside) && !row.cell(0).isEmpty();
-        long signs = Stream.of(misplaced, phrase, setOff, isSparse(row))
-                .filter(sign -> sign)
-                .count();
-        boolean words = !lead.isEmpty() && !Words.isValue(lead) && (width > 1 || misplaced);
-        return words && signs + Math.min(noteSigns(row), row.filled() > 2 ? 1 : 2) >= 2 ? NOTE : null;
+        if (lead.isEmpty() || !(width > 1 || misplaced)) {
+            return false;
+        }
+        boolean alone = row.filled() == 1;
+        boolean alien = misplaced || !row.fits(header);
+        boolean phrase = alien
+                ? lead.contains(": ") || (alone && lead.matches("\\S+ \\S+ .*"))
+                : alone && lead.length() > 2 * longestLead && lead.matches("\\p{Lu}\\S* \\p{Ll}+ .*");
+        List<Boolean> signs = List.of(misplaced, phrase, setOff && !row.cell(0).isEmpty(), isSparse(row));
+        int marks = Math.min(noteSigns(row), row.filled() > 2 ? 1 : 2);
+        return Collections.frequency(signs, true) + marks >= 2 && !Words.isValue(lead);
     }
 
     /** Returns whether the figures bear out a label. Beside its sums, a row of totals may have a year or a price. */
     private boolean addsUp(Line row, Agreement sum) {
         if (sum.rows() > 1) {
-            return sum.telling() || (sum.hits() > 0 && sum.misses() == 0 && !Words.isValue(row.lead()));
+            Stream<String> beforeFigures = row.cells().stream().takeWhile(text -> !Words.isValue(text));
+            return sum.telling() || (sum.all() && beforeFigures.anyMatch(Words::isLabel));
         }
         // One row is its own sum, but two rows of data often have the same digit too.
-        boolean notable = hasNewGap(row)
-                || !found.isEmpty()
-                || row.cells().stream()
-                        .anyMatch(text -> Words.isBareLabel(text) || (text.length() > 1 && Words.isValue(text)));
-        return notable && sum.hits() > 0 && sum.misses() == 0;
+        boolean notable = row.has(text -> Words.isBareLabel(text) || (text.length() > 1 && Words.isValue(text)));
+        return sum.all() && (notable || hasNewGap(row) || !found.isEmpty());
     }
 
-    private static boolean isLabelled(Line row) {
-        return row.cells().stream().anyMatch(Words::isLabel);
-    }
-
-    private boolean isUnit(Line row, int cell) {
-        String text = row.cell(cell);
-        return text.isEmpty() || (hasValues[cell] && !hasWords[cell] && (Words.isName(text) || text.equals("-")));
+    private boolean isUnits(Line row) {
+        IntPredicate unit = cell -> holdsValues(cell)
+                && (Words.isName(row.cell(cell)) || row.cell(cell).equals("-"));
+        return width > 1
+                && anyColumn(unit)
+                && !anyColumn(unit.negate().and(cell -> !row.cell(cell).isEmpty()));
     }
 
     private int noteSigns(Line row) {
         return dataLikeNotes ? 0 : Words.noteSigns(row.lead());
     }
 
+    /** Returns whether the row starts with words in a column of numbers or dates. A code such as 04G belongs there. */
     private boolean isMisplaced(Line row) {
-        return isMisplaced(row, Math.max(0, row.cells().indexOf(row.lead())));
-    }
-
-    /** Returns whether words stand in a column of numbers or dates. A code such as 04G belongs there. */
-    private boolean isMisplaced(Line row, int cell) {
-        String text = row.cell(cell);
-        return cell < width
-                && hasValues[cell]
-                && !hasWords[cell]
-                && !Words.isValue(text)
-                && (Words.isName(text) || text.contains(" ") || Words.noteSigns(text) > 0);
-    }
-
-    /** Returns whether the row leaves out a cell that every row of data above it has. */
-    private boolean hasNewGap(Line row) {
-        return newGaps(row).findAny().isPresent();
-    }
-
-    private IntStream newGaps(Line row) {
-        return IntStream.range(0, width)
-                .filter(cell -> !hasGaps[cell] && row.cell(cell).isEmpty());
+        String lead = row.lead();
+        return holdsValues(row.cells().indexOf(lead))
+                && (Words.isName(lead) || Words.noteSigns(lead) > 0 || (lead.contains(" ") && !Words.isValue(lead)));
     }
 
     private boolean isSparse(Line row) {
         return !row.fits(header) || (hasNewGap(row) && 2 * row.filled() <= width);
+    }
+
+    private boolean hasNewGap(Line row) {
+        return anyColumn(cell -> isNewGap(row, cell));
+    }
+
+    /** Returns whether the row leaves out a cell that every row of data above it has. */
+    private boolean isNewGap(Line row, int cell) {
+        return !hasGaps[cell] && row.cell(cell).isEmpty();
+    }
+
+    private boolean holdsValues(int cell) {
+        return cell < width && hasValues[cell] && !hasWords[cell];
+    }
+
+    private boolean anyColumn(IntPredicate test) {
+        return IntStream.range(0, width).anyMatch(test);
     }
 }

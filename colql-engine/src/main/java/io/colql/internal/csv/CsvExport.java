@@ -43,7 +43,7 @@ public final class CsvExport {
         @Override
         public boolean quoteValue(int line, int cell, String text) {
             return Cells.trim(text).length() < text.length()
-                    || hasSeparator(text)
+                    || text.chars().anyMatch(c -> c == ';' || c == '\t' || c == '|')
                     || (!nullRow && text.equals(CsvCursor.NULL_ROW));
         }
     }
@@ -109,13 +109,7 @@ public final class CsvExport {
 
     /** Puts an apostrophe before text that starts a formula, even after spaces, which some spreadsheets skip. */
     private static String asText(String text) {
-        String guarded = hasSeparator(text) || text.indexOf('\n') >= 0 || text.indexOf('\r') >= 0
-                ? INNER_FORMULA.matcher(text).replaceAll("$0'")
-                : text;
+        String guarded = INNER_FORMULA.matcher(text).replaceAll("$0'");
         return FORMULA.matcher(text).lookingAt() ? "'" + guarded : guarded;
-    }
-
-    private static boolean hasSeparator(String text) {
-        return text.indexOf(';') >= 0 || text.indexOf('\t') >= 0 || text.indexOf('|') >= 0;
     }
 }

@@ -55,7 +55,7 @@ public final class CsvRows implements RowSource {
         try (CsvCursor cursor = new CsvCursor(input, settings, found)) {
             SourceColumns names = new SourceColumns(name(), cursor.names());
             Map<Integer, ColumnType> declared = names.declaredTypes(load);
-            Survey types = survey(found, cursor);
+            Survey types = survey(found);
             Schema.Builder schema = Schema.builder();
             for (int cell = 0; cell < cursor.width(); cell++) {
                 if (declared.containsKey(cell)) {
@@ -175,23 +175,18 @@ public final class CsvRows implements RowSource {
         if (survey == null) {
             surveying = true;
             try (CsvCursor cursor = new CsvCursor(input, settings, found)) {
-                survey = survey(found, cursor);
+                Cells cells = cursor.cells();
+                ColumnProfile[] columns = new ColumnProfile[cursor.width()];
+                Arrays.setAll(columns, column -> new ColumnProfile());
+                forEachRow(found, cursor, Progress.silent(name()), () -> {
+                    for (int cell = 0; cell < columns.length; cell++) {
+                        columns[cell].add(cells.get(cell), cells.line(), settings);
+                    }
+                });
+                survey = new Survey(input, settings, found.separator(), cursor.names(), List.of(columns));
             }
             surveying = false;
         }
-        return survey;
-    }
-
-    private Survey survey(FileLayout found, CsvCursor cursor) {
-        Cells cells = cursor.cells();
-        ColumnProfile[] columns = new ColumnProfile[cursor.width()];
-        Arrays.setAll(columns, column -> new ColumnProfile());
-        forEachRow(found, cursor, Progress.silent(name()), () -> {
-            for (int cell = 0; cell < columns.length; cell++) {
-                columns[cell].add(cells.get(cell), cells.line(), settings);
-            }
-        });
-        survey = new Survey(input, settings, found.separator(), cursor.names(), List.of(columns));
         return survey;
     }
 }

@@ -147,7 +147,7 @@ final class LayoutFinder {
             if (line.extent() < next.extent()
                     || 2 * line.filled() <= line.extent()
                     || line.cells().equals(lines.get(top).cells())
-                    || line.cells().stream().anyMatch(LayoutFinder::isData)) {
+                    || line.has(LayoutFinder::isData)) {
                 continue;
             }
             int evidence = valuesHeaded(
@@ -231,7 +231,7 @@ final class LayoutFinder {
                 || next.number() > line.number() + 1
                 || first.startsWith("#")
                 || first.endsWith(":")
-                || line.cells().stream().anyMatch(Words::isValue);
+                || line.has(Words::isValue);
     }
 
     /** Refuses to take what may be a row of data for the header, which would lose it. */
@@ -255,8 +255,7 @@ final class LayoutFinder {
                 && header.number() == top.number() + 1
                 && top.cells().stream().allMatch(cell -> cell.matches("[\\p{L}\\p{N}_]*"));
         // Where every cell is text, nothing tells the header from a row.
-        boolean allText =
-                split.body().stream().flatMap(line -> line.cells().stream()).noneMatch(Words::isValue);
+        boolean allText = split.body().stream().noneMatch(line -> line.has(Words::isValue));
         if (split.rival() > split.header() || ((mayBeOneColumn || mayLackNames) && allText)) {
             long upper = split.rival() > split.header() ? header.number() : top.number();
             long lower = split.lines().get(split.rival()).number();

@@ -1,6 +1,7 @@
 package io.colql.internal.csv;
 
 import java.util.List;
+import java.util.function.Predicate;
 
 /**
  * A copy of a row, for working out a file's structure.
@@ -14,6 +15,10 @@ record Line(long number, boolean apart, List<String> cells) {
 
     String cell(int cell) {
         return cell < cells.size() ? cells.get(cell) : "";
+    }
+
+    boolean has(Predicate<String> test) {
+        return cells.stream().anyMatch(test);
     }
 
     int filled() {

@@ -35,9 +35,11 @@ record Numeral(BigDecimal value, boolean zeroPadded, Form form) {
     /** Any double can be written out in full in fewer. */
     private static final int MAX_CHARS = 1100;
 
+    /** P stands for the decimal separator, and G for the other mark. The point in Rs.100 starts no fraction. */
     private static final String DIGITS =
-            "(?=P?0)(?:0{1,3}(?<group>[G \u00A0\u202F'\u2019])(?:00G)*000(?:\\k<group>000)*|0*)"
+            "(?=(?<!\\pL)P0|0)(?:0{1,3}(?<group>[G \u00A0\u202F'\u2019])(?:00G)*000(?:\\k<group>000)*|0*)"
                     + "(?<fraction>P0*)?(?<exponent>[eE][-+]?0{1,3})?";
+
     private static final Pattern CURRENCY =
             Pattern.compile("\\h*([A-Z]{0,2}\\p{Sc}|[A-Z]{3}|kr\\.?|Fr\\.|Rs\\.?|zł|Kč|Ft|lei|руб\\.?|[円元원])\\h*");
     private static final Pattern SIGN = Pattern.compile("[-+\u2212]?0|\\(0\\)|0-");
@@ -92,7 +94,7 @@ record Numeral(BigDecimal value, boolean zeroPadded, Form form) {
         // A footnote, an ordinal, a part number, a telephone number, an IP address or a list.
         boolean codeLike = negative
                 ? !fractional && !sign.endsWith("0")
-                : shape.matches("\\+[^.,]*|\\+?[0.,]*[.,]|0+[.,]?[eE]0+|0+( 000)+|0+(\\.000){3}|0+(,00)+,000");
+                : shape.matches("\\+[^.,]*|.*[.,]|0+[.,]?[eE]0+|0+( 000)+|0+(\\.000){3}|0+(,00)+,000");
         boolean marked = body.contains(".") || body.contains(",");
         boolean grouped = digits.group("group") != null;
         return new Form(digits.start(), digits.end(), grouped, negative, marked, fractional, codeLike, currency);

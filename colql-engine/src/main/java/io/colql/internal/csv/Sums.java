@@ -16,10 +16,11 @@ final class Sums {
     /**
      * How a row's figures compare with the sums of some other rows.
      *
+     * @param all whether it has figures, and all agree
      * @param telling whether one agrees that is not zero, the one above it, or the next in a count such as 1, 2, 3
      * @param digits the significant digits of those that agree exactly, and exceed every cell of their column
      */
-    record Agreement(long rows, int hits, int misses, boolean telling, int digits) {}
+    record Agreement(long rows, boolean all, boolean telling, int digits) {}
 
     private static final int MAX_GROUPS = 256;
 
@@ -68,7 +69,6 @@ final class Sums {
                 .filter(agreement -> agreement.rows() > 0);
     }
 
-    /** Returns the sums as they stand, for {@link #compareSince}. */
     double[] mark() {
         return sums.clone();
     }
@@ -103,15 +103,7 @@ final class Sums {
             // Under a column without numbers, a total counts the rows.
             double expected = largest[i] == 0 && value != 0 ? rows : (sums[i] - start[i]) / (averages ? rows : 1);
             double error = Math.abs(value - expected);
-            // A sheet adds up its cells before it rounds them for show.
-            double rounding = averages ? 0.5 : (rows + 1) / 2.0;
-            if (figure != null
-                    && error
-                            <= Math.min(
-                                            rounding * Math.pow(10, -figure.scale()),
-                                            Math.abs(value) * (averages ? 1 : 0.01))
-                                    + 1e-9
-                                    + 1e-12 * Math.abs(value)) {
+            if (figure != null && error <= tolerance(figure, averages ? 0 : rows)) {
                 hits++;
                 telling |= value != 0 && value != previous[i] && (figure.scale() > 0 || value != previous[i] + 1);
                 boolean striking = error <= 1e-12 * Math.abs(value) && Math.abs(value) > largest[i] && largest[i] > 0;
@@ -121,7 +113,14 @@ final class Sums {
                 misses++;
             }
         }
-        return new Agreement(rows, hits, misses, telling, digits);
+        return new Agreement(rows, hits > 0 && misses == 0, telling, digits);
+    }
+
+    /** A sheet adds up its cells before it rounds them for show, so each addend may be off by half a digit. */
+    private static double tolerance(BigDecimal figure, long addends) {
+        double size = Math.abs(figure.doubleValue());
+        double rounding = (addends + 1) * Math.pow(10, -figure.scale()) / 2;
+        return (addends == 0 ? rounding : Math.min(rounding, size / 100)) + 1e-9 + 1e-12 * size;
     }
 
     boolean hasFigure(Line row, int cell) {

@@ -36,10 +36,10 @@ final class Words {
 
     private static final Pattern NOTE_LABEL = pattern("(?:" + NOTES + ")(?: [^:]{0,20})?[:：]|[^:]{1,40}:$");
     private static final Pattern NOTE_MARK =
-            pattern("[*†‡©※¹²³]|#+ |//|--|==|```|[(\\[]?\\w[)\\]] |\\(?\\d+ (?:rows?|records?)" + "|(?:" + NOTES
+            pattern("[*†‡©※¹²³]|#+ |//|--|==|```|[(\\[]?\\w[)\\]] |\\(?\\d+ (?:rows?|records?)|(?:" + NOTES
                     + "|end of|rows|records|count|page \\d+)\\b");
     private static final Pattern NAME = pattern(
-            "(?!(?:n/?a|n\\.a\\.|nan|null|none|nil|unknown|missing|tbd|inf|infinity)$)" + "[(\\[°%\\p{Sc}\\p{L}]\\D*");
+            "(?!(?:n/?a|n\\.a\\.|nan|null|none|nil|unknown|missing|tbd|inf|infinity)$)[(\\[°%\\p{Sc}\\p{L}]\\D*");
 
     private Words() {}
 
@@ -90,13 +90,14 @@ final class Words {
         }
     }
 
-    /** Returns whether the text is a number or a date. €000 and EUR 2024 are rather the names of columns. */
+    /** Returns whether the text is a number or a date. €000 and TOP 10 are rather the names of columns. */
     static boolean isValue(String text) {
         Numeral number = Numeral.parse(text, '.');
         number = number != null ? number : Numeral.parse(text, ',');
-        return number != null
-                ? number.form().currency().isEmpty() || !text.matches("\\D*(?:000|(?:19|20)\\d\\d)\\D*")
-                : Moment.parse(text, true) != null;
+        if (number == null) {
+            return Moment.parse(text, true) != null;
+        }
+        return number.form().currency().isEmpty() || number.form().fractional();
     }
 
     /** Returns whether the text could name a column or its unit, unlike a code or a word for a missing value. */
@@ -130,15 +131,12 @@ final class Words {
     /** Returns whether the text names a total or another statistic, and says nothing else. */
     static boolean isBareLabel(String text) {
         List<String> words = words(text);
-        return !words.isEmpty()
-                && words.stream()
-                        .allMatch(word -> isTotal(word) || AVERAGES.contains(word) || LABEL_PARTS.contains(word));
+        return !words.isEmpty() && words.stream().allMatch(word -> isLabel(word) || LABEL_PARTS.contains(word));
     }
 
     /** Returns how surely the text starts a note: 2 for "Source:", 1 for an asterisk or the like, or else 0. */
     static int noteSigns(String text) {
-        return NOTE_LABEL.matcher(text).lookingAt()
-                ? 2
-                : NOTE_MARK.matcher(text).lookingAt() ? 1 : 0;
+        boolean label = NOTE_LABEL.matcher(text).lookingAt();
+        return label ? 2 : NOTE_MARK.matcher(text).lookingAt() ? 1 : 0;
     }
 }
