@@ -1,6 +1,6 @@
 package io.colql;
 
-import io.colql.internal.index.IndexDefinition;
+import io.colql.internal.operand.Converter;
 import io.colql.internal.rebuild.RebuildSettings;
 import io.colql.internal.rebuild.Workers;
 import io.colql.internal.row.RowType;
@@ -8,16 +8,15 @@ import io.colql.internal.row.Shape;
 import io.colql.internal.snapshot.Snapshots;
 import io.colql.internal.table.Table;
 import io.colql.internal.table.TableAccess;
+import io.colql.internal.table.TableLayout;
 import io.colql.internal.util.Arguments;
 import io.colql.internal.util.Ticker;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.time.Clock;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -57,7 +56,7 @@ public final class ColTable<T> extends MutableTable<T> {
     /**
      * Starts a table of records, with the name and indexes that their annotations give.
      *
-     * @throws ColqlException {@code INVALID_SCHEMA} if a component's type cannot be stored
+     * @throws ColqlException {@code INVALID_SCHEMA} if a component is declared wrongly
      */
     public static <T extends Record> Builder<T> builder(Class<T> type) {
         return new Builder<>(RowType.ofRecord(Arguments.present(type, "record class")));
@@ -222,31 +221,30 @@ public final class ColTable<T> extends MutableTable<T> {
     }
 
     /**
-     * A table's settings. Each method checks its argument at once. Not thread-safe.
+     * A table's settings. Each method checks its argument at once, except that the columns of a record with embedded records
+     * or converters are known only to {@link #build()}. Wherever an index is named by text, {@code a+b} is one over several
+     * columns, and {@code lower(a)} a sorted one that ignores case. Not thread-safe.
      *
      * @param <T> the rows
      */
     public static final class Builder<T> {
-        private final RowType<T> type;
-        private final Set<Map.Entry<IndexKind, String>> indexes = new LinkedHashSet<>();
+        private final TableLayout<T> layout;
         private final List<QueryListener> queryListeners = new ArrayList<>();
         private final List<IndexListener> indexListeners = new ArrayList<>();
-        private String name;
+
         private IndexingPolicy policy = IndexingPolicy.defaults();
         private Workers workers = Workers.shared();
         private Ticker ticker = Ticker.system();
         private int scanThreads = Math.min(Runtime.getRuntime().availableProcessors(), 8);
 
         private Builder(RowType<T> type) {
-            this.type = type;
-            this.name = type.defaultName();
-            type.declaredIndexes().forEach((kind, columns) -> index(kind, columns.toArray(String[]::new)));
+            this.layout = new TableLayout<>(type);
         }
 
         /** Sets the name that errors, plans and diagnostics show. */
         public Builder<T> name(String name) {
             Arguments.check(!Arguments.present(name, "name").isBlank(), "a table's name cannot be blank");
-            this.name = name;
+            layout.name(name);
             return this;
         }
 
@@ -266,10 +264,26 @@ public final class ColTable<T> extends MutableTable<T> {
         }
 
         private Builder<T> index(IndexKind kind, String[] columns) {
-            for (String column : Arguments.listOf(columns, "columns")) {
-                IndexDefinition.of(name, kind, type.column(name, column));
-                indexes.add(Map.entry(kind, column));
-            }
+            layout.indexes(kind, Arguments.listOf(columns, "columns"));
+            return this;
+        }
+
+        /** Sets the columns of the table's key, in place of those with {@link PrimaryKey}. It is unique and never null. */
+        public Builder<T> key(String... columns) {
+            layout.key(Arguments.listOf(columns, "columns"));
+            return this;
+        }
+
+        /**
+         * Stores each component of a class as a value of a column type. Conditions, order and indexes go by the stored values,
+         * which are also what {@link Row}s and files hold. Neither function is given null, or may return it.
+         *
+         * @param <A> the component's class
+         * @param <B> the column type's {@linkplain ColumnType#javaType() class}
+         */
+        public <A, B> Builder<T> converter(
+                Class<A> type, ColumnType columnType, Function<A, B> toStored, Function<B, A> fromStored) {
+            layout.converter(Converter.of(type, columnType, toStored, fromStored));
             return this;
         }
 
@@ -325,11 +339,9 @@ public final class ColTable<T> extends MutableTable<T> {
         /** Returns a new, empty table. */
         public ColTable<T> build() {
             RebuildSettings rebuilds = new RebuildSettings(policy, workers, ticker, List.copyOf(indexListeners));
-            Shape<T> shape = type.shape(name);
-            List<IndexDefinition> definitions = indexes.stream()
-                    .map(index -> IndexDefinition.of(name, index.getKey(), shape.column(index.getValue())))
-                    .toList();
-            return new ColTable<>(new Table<>(shape, definitions, rebuilds, scanThreads, List.copyOf(queryListeners)));
+            Shape<T> shape = layout.shape();
+            return new ColTable<>(
+                    new Table<>(shape, layout.indexesOf(shape), rebuilds, scanThreads, List.copyOf(queryListeners)));
         }
     }
 }

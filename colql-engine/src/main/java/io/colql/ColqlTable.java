@@ -13,4 +13,13 @@ import java.lang.annotation.Target;
 public @interface ColqlTable {
     /** The table's name; by default the record's simple name with a lower-case first letter. */
     String value() default "";
+
+    /** Unique indexes, each a column or several, as in {@code "shop+code"}. */
+    String[] uniqueIndexes() default {};
+
+    /** Equality indexes, each a column or several. */
+    String[] equalityIndexes() default {};
+
+    /** Sorted indexes, each a column or several, as in {@code "category+price.amount"} or {@code "lower(name)"}. */
+    String[] sortedIndexes() default {};
 }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param <T> the record
  * @param <V> the component's type, boxed
  */
-public sealed class Column<T, V> extends ColumnRef<T, V> permits NumberColumn, TextColumn {
+public sealed class Column<T, V> extends ColumnRef<T, V> permits NumberColumn, TextColumn, CollectionColumn {
     Column(Term term) {
         super(term);
     }

@@ -6,9 +6,12 @@ import io.colql.internal.type.ValueType;
 import io.colql.internal.util.Arguments;
 import io.colql.internal.util.Messages;
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
@@ -39,7 +42,12 @@ public final class ColumnType {
         DATE,
         DATETIME,
         TIMESTAMP,
-        UUID
+        UUID,
+        OFFSET_DATETIME,
+        TIME,
+        DURATION,
+        SET,
+        LIST
     }
 
     private static final int MAX_DECIMAL_SCALE = 18;
@@ -77,13 +85,34 @@ public final class ColumnType {
     /** A {@code UUID}, ordered as its text is. */
     public static final ColumnType UUID = plain(Kind.UUID, java.util.UUID.class);
 
+    /** An {@code OffsetDateTime} in the range of {@link #TIMESTAMP}. It keeps its offset, and compares as an instant. */
+    public static final ColumnType OFFSET_DATETIME = offsetDatetime(NANOSECONDS);
+
+    /** A {@code LocalTime}, to the nanosecond. */
+    public static final ColumnType TIME = plain(Kind.TIME, LocalTime.class);
+
+    /** A {@code Duration} of up to 292 years either way, to the nanosecond. */
+    public static final ColumnType DURATION = plain(Kind.DURATION, Duration.class);
+
     private final Kind kind;
     private final Class<?> javaType;
     private final int scale;
     private final List<String> values;
+    private final @Nullable ColumnType element;
     private final boolean nullable;
 
     private ColumnType(Kind kind, Class<?> javaType, int scale, List<String> values, boolean nullable) {
+        this(kind, javaType, scale, values, null, nullable);
+    }
+
+    private ColumnType(
+            Kind kind,
+            Class<?> javaType,
+            int scale,
+            List<String> values,
+            @Nullable ColumnType element,
+            boolean nullable) {
+        this.element = element;
         this.kind = kind;
         this.javaType = javaType;
         this.scale = scale;
@@ -111,6 +140,33 @@ public final class ColumnType {
     /** Returns {@link #DATETIME} for 9 digits, or for 6 a type that cuts to microseconds and spans years 1 to 9999. */
     public static ColumnType datetime(int digits) {
         return time(Kind.DATETIME, LocalDateTime.class, digits);
+    }
+
+    /** Returns {@link #OFFSET_DATETIME} for 9 digits, or for 6 a type that cuts to microseconds and spans years 1 to 9999. */
+    public static ColumnType offsetDatetime(int digits) {
+        return time(Kind.OFFSET_DATETIME, OffsetDateTime.class, digits);
+    }
+
+    /** Returns the type of a {@code Set} of strings, a dictionary's values, whole numbers or UUIDs, none of them null. */
+    public static ColumnType set(ColumnType element) {
+        return collection(Kind.SET, Set.class, element);
+    }
+
+    /** Returns the type of a {@code List} of what a {@linkplain #set set} can hold, which keeps order and repeats. */
+    public static ColumnType list(ColumnType element) {
+        return collection(Kind.LIST, List.class, element);
+    }
+
+    private static ColumnType collection(Kind kind, Class<?> javaType, ColumnType element) {
+        boolean fits = switch (Arguments.present(element, "element type").kind) {
+            case INT8, INT16, INT32, INT64, UINT8, UINT16, UINT32, DICTIONARY, STRING, UUID -> !element.nullable;
+            default -> false;
+        };
+        if (!fits) {
+            throw invalid("expected elements that are strings, enums, whole numbers or UUIDs, and never null, got "
+                    + element);
+        }
+        return new ColumnType(kind, javaType, 0, List.of(), element, false);
     }
 
     private static ColumnType time(Kind kind, Class<?> javaType, int digits) {
@@ -174,6 +230,12 @@ public final class ColumnType {
             case "datetime" -> DATETIME;
             case "timestamp" -> TIMESTAMP;
             case "uuid" -> UUID;
+            case "offset_datetime" -> OFFSET_DATETIME;
+            case "time" -> TIME;
+            case "duration" -> DURATION;
+            case "offset_datetime()" -> offsetDatetime(parts.number());
+            case "set()" -> set(parse(parts.elementName()));
+            case "list()" -> list(parse(parts.elementName()));
             case "decimal()" -> decimal(parts.number());
             case "datetime()" -> datetime(parts.number());
             case "timestamp()" -> timestamp(parts.number());
@@ -196,7 +258,7 @@ public final class ColumnType {
 
     /** Returns this type, allowing nulls. */
     public ColumnType nullable() {
-        return nullable ? this : new ColumnType(kind, javaType, scale, values, true);
+        return nullable ? this : new ColumnType(kind, javaType, scale, values, element, true);
     }
 
     /** Returns whether a column of this type may hold null. */
@@ -224,12 +286,17 @@ public final class ColumnType {
         return values;
     }
 
-    /** Returns whether an index of this kind can be made on a column of this type. */
+    /** Returns the type of the elements of a set or a list; otherwise null. */
+    public @Nullable ColumnType elementType() {
+        return element;
+    }
+
+    /** Returns whether an index of this kind can be made on a column of this type alone. */
     public boolean supports(IndexKind index) {
         Arguments.present(index, "index kind");
         return switch (kind) {
             case BOOLEAN -> false;
-            case DICTIONARY, STRING, UUID -> index != IndexKind.SORTED;
+            case SET, LIST -> index == IndexKind.EQUALITY;
             default -> true;
         };
     }
@@ -241,12 +308,13 @@ public final class ColumnType {
                 && kind == that.kind
                 && scale == that.scale
                 && nullable == that.nullable
-                && values.equals(that.values);
+                && values.equals(that.values)
+                && Objects.equals(element, that.element);
     }
 
     @Override
     public int hashCode() {
-        return Objects.hash(kind, scale, nullable, values);
+        return Objects.hash(kind, scale, nullable, values, element);
     }
 
     @Override
@@ -255,7 +323,7 @@ public final class ColumnType {
     }
 
     private ValueType valueType() {
-        return ValueType.of(kind, javaType, scale, values, nullable);
+        return ValueType.of(kind, javaType, scale, values, element == null ? null : element.valueType(), nullable);
     }
 
     private static ColqlException invalid(String detail) {

@@ -29,7 +29,7 @@ public final class Group<T> {
     /** Returns the value of a column grouped by, which may be null. */
     @SuppressWarnings("unchecked")
     public <V> @Nullable V get(ColumnRef<? super T, V> column) {
-        return (V) get(Arguments.present(column, "column").name());
+        return (V) values.keyValue(ColumnRef.termOf(column));
     }
 
     /** Returns the value of a column grouped by, which may be null. */

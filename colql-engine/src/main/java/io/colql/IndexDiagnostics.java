@@ -11,7 +11,7 @@ public interface IndexDiagnostics {
     /** Returns the kind. */
     IndexKind kind();
 
-    /** Returns the column's name. */
+    /** Returns the column's name, or the index's text, such as {@code a+b} or {@code lower(name)}. */
     String column();
 
     /** Returns the state. */

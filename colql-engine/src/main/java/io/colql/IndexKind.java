@@ -1,11 +1,14 @@
 package io.colql;
 
-/** The kinds of index. An index is named by its kind and column, as in {@code sorted:amount}. */
+/**
+ * The kinds of index. An index is named by its kind and columns, as in {@code sorted:amount} or {@code unique:shop+sku}.
+ * A boolean can be a part of one, but has none alone.
+ */
 public enum IndexKind {
-    /** Refuses duplicates (nulls aside), finds a row by key, and is always up to date. Any type but boolean. */
+    /** Refuses duplicates (keys with a null aside), finds a row by key, and is always up to date. */
     UNIQUE,
-    /** Serves {@code eq}, {@code in} and {@code isNull}. Any type but boolean. */
+    /** Serves {@code eq}, {@code in} and {@code isNull} on its leading columns; or finds collections by their elements. */
     EQUALITY,
-    /** Also serves ranges and ordered reads. Numbers, decimals, dates and times. */
+    /** Also serves ranges, {@code startsWith} and ordered reads, on the column after those. */
     SORTED
 }

@@ -50,7 +50,7 @@ public abstract sealed class MutableTable<T> extends TableView<T> permits ColTab
         return target.run(scope -> Statements.insert(scope, rows));
     }
 
-    /** Replaces, in its place, the row with the same key in the table's one unique index, or else adds the row. */
+    /** Replaces, in its place, the row with the same {@linkplain #key() key}, or else adds the row. */
     public final void upsert(T row) {
         upsertMany(Collections.singletonList(row));
     }
@@ -118,6 +118,28 @@ public abstract sealed class MutableTable<T> extends TableView<T> permits ColTab
         return deleteBy(ColumnRef.named(column), key);
     }
 
+    /** Sets columns in the row with this {@linkplain #key() key}: a value, or a list of them. Returns 1, or 0 if there is none. */
+    @SafeVarargs
+    @SuppressWarnings("varargs")
+    public final long updateByKey(Object key, Assignment<? super T>... assignments) {
+        return editByKey(key, () -> Assignment.edit(assignments));
+    }
+
+    /** Sets columns, by name, in the row with this key. Returns 1, or 0 if there is none. */
+    public final long updateByKey(Object key, Map<String, ?> values) {
+        return editByKey(key, () -> RowEdit.assigning(values));
+    }
+
+    /** Replaces the row with this key with the function's result. Returns 1, or 0 if there is none. */
+    public final long updateByKey(Object key, UnaryOperator<T> function) {
+        return editByKey(key, () -> RowEdit.applying(function));
+    }
+
+    /** Deletes the row with this key: one value for each of its columns, or a list of them. Returns 1, or 0 if there is none. */
+    public final long deleteByKey(Object... key) {
+        return target.run(scope -> Statements.edit(scope, "deleteByKey", RowKey.ofTable(key), RowEdit.deleting()));
+    }
+
     /**
      * Replaces every row, and returns the new number. The indexes are built before the new rows show.
      *
@@ -135,6 +157,10 @@ public abstract sealed class MutableTable<T> extends TableView<T> permits ColTab
 
     private long editBy(String operation, ColumnRef<?, ?> column, Object key, Supplier<RowEdit<T>> edit) {
         return target.run(
-                scope -> Statements.edit(scope, operation, RowKey.of(ColumnRef.termOf(column), key), edit.get()));
+                scope -> Statements.edit(scope, operation, new RowKey(ColumnRef.termOf(column), key), edit.get()));
+    }
+
+    private long editByKey(Object key, Supplier<RowEdit<T>> edit) {
+        return target.run(scope -> Statements.edit(scope, "updateByKey", new RowKey(null, key), edit.get()));
     }
 }

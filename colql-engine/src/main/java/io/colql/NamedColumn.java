@@ -1,5 +1,6 @@
 package io.colql;
 
+import io.colql.internal.expression.ElementsOf;
 import io.colql.internal.expression.Operator;
 import io.colql.internal.expression.Term;
 import java.util.Collection;
@@ -8,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A column named at run time, from {@link Columns#col(String)}. It works on every table, and means what the same
- * method of {@link Column} or {@link TextColumn} does. The name and the values are checked as soon as they meet a
+ * method of {@link Column}, {@link TextColumn} or {@link CollectionColumn} does. The name and the values are checked as soon as they meet a
  * table. An enum column takes its constants or their names.
  */
 public final class NamedColumn extends ColumnRef<Object, Object> {
@@ -124,5 +125,33 @@ public final class NamedColumn extends ColumnRef<Object, Object> {
     /** Matches cells that contain the text, ignoring case. */
     public <T> Condition<T> containsIgnoreCase(String text) {
         return test(Operator.CONTAINS_IGNORE_CASE, text);
+    }
+
+    /** Matches collections that have this element. */
+    public <T> Condition<T> has(Object element) {
+        return test(Operator.HAS, element);
+    }
+
+    /** Matches collections that have one of these elements; none if there are no elements. */
+    public <T> Condition<T> hasAny(Collection<?> elements) {
+        return testAll(Operator.HAS_ANY, elements);
+    }
+
+    /** Matches collections that have all of these elements. */
+    public <T> Condition<T> hasAll(Collection<?> elements) {
+        return testAll(Operator.HAS_ALL, elements);
+    }
+
+    /** Matches collections without an element. A null one is not empty. */
+    public <T> Condition<T> isEmpty() {
+        return test(Operator.IS_EMPTY);
+    }
+
+    /**
+     * Returns a collection's elements, for {@code countBy}, {@code distinct}, {@code countDistinct} and {@code groupBy}. A row
+     * counts once for each different element that it has.
+     */
+    public NamedColumn elements() {
+        return new NamedColumn(new ElementsOf(term));
     }
 }

@@ -73,6 +73,16 @@ public final class Query<T> extends ReadQuery<T> {
     }
 
     @Override
+    public Query<T> after(T row) {
+        return (Query<T>) super.after(row);
+    }
+
+    @Override
+    public Query<T> after(Map<String, ?> position) {
+        return (Query<T>) super.after(position);
+    }
+
+    @Override
     public Query<T> offset(long rows) {
         return (Query<T>) super.offset(rows);
     }

@@ -81,6 +81,24 @@ public sealed class ReadQuery<T> extends Results<T> permits Query {
         return orderBy(ColumnRef.named(column));
     }
 
+    /**
+     * Goes on behind a row of an earlier page, in the order given so far. Unlike an offset, this costs no more on a late page
+     * and is not shifted by writes. The row's key finds its place among those that tie with it; if it was deleted and
+     * compacted away, the ties come again, unless the order has the key's columns.
+     *
+     * @throws ColqlException {@code UNIQUE_INDEX_REQUIRED} if the table has no key
+     */
+    public ReadQuery<T> after(T row) {
+        return with(query.map(rows -> rows.refine(
+                spec -> spec.after(Arguments.present(row, "row"), rows.scope().version()))));
+    }
+
+    /** Goes on behind a row of which only the columns of the order and of the key are known, by name. */
+    public ReadQuery<T> after(Map<String, ?> position) {
+        return with(query.map(
+                rows -> rows.refine(spec -> spec.after(position, rows.scope().version()))));
+    }
+
     @Override
     public ReadQuery<T> offset(long rows) {
         return refine(spec -> spec.offset(rows));

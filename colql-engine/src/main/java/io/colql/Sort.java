@@ -32,6 +32,11 @@ public final class Sort<T> {
         return new Sort<>(term.withNullsFirst());
     }
 
+    /** Returns this key for text in any case. Texts that differ only in case tie, and a dictionary keeps its declared order. */
+    public <U extends T> Sort<U> ignoreCase() {
+        return new Sort<>(term.ignoringCase());
+    }
+
     static List<SortTerm> terms(List<? extends Sort<?>> sorts) {
         return Arguments.copyOf(sorts, "sort keys").stream()
                 .map(sort -> sort.term)

@@ -10,4 +10,7 @@ import java.lang.annotation.Target;
 @Documented
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.RECORD_COMPONENT)
-public @interface SortedIndex {}
+public @interface SortedIndex {
+    /** Whether it orders text in any case, and so serves the {@code IgnoreCase} conditions and {@link Sort#ignoreCase()}. */
+    boolean ignoreCase() default false;
+}

@@ -5,7 +5,10 @@ import io.colql.internal.execute.KeyLookups;
 import io.colql.internal.execute.RowKey;
 import io.colql.internal.execute.RowQuery;
 import io.colql.internal.execute.Scope;
+import io.colql.internal.index.unique.HashIndex;
+import io.colql.internal.operand.StoredColumn;
 import io.colql.internal.row.Shape;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -38,6 +41,14 @@ public sealed class TableView<T> permits MutableTable {
         return shape.rowType();
     }
 
+    /** Returns the columns of the declared key, or else of the only unique index; or none. */
+    public final List<String> key() {
+        HashIndex index = source.run(scope -> RowKey.findTableKey(shape, scope.version()));
+        return index == null
+                ? List.of()
+                : index.key().columns().stream().map(StoredColumn::name).toList();
+    }
+
     /** Returns the number of rows. */
     public final long size() {
         return source.run(Scope::version).liveRows();
@@ -59,11 +70,20 @@ public sealed class TableView<T> permits MutableTable {
      * @throws ColqlException {@code UNIQUE_INDEX_REQUIRED} if the column has no unique index
      */
     public final <V> Optional<T> findBy(ColumnRef<? super T, V> column, V key) {
-        return source.run(scope -> KeyLookups.find(scope, "findBy", RowKey.of(ColumnRef.termOf(column), key)));
+        return source.run(scope -> KeyLookups.find(scope, "findBy", new RowKey(ColumnRef.termOf(column), key)));
     }
 
-    /** Returns the row with this key, in a column with a unique index. */
+    /** Returns the row with this key, in a column with a unique index; or with a list of values, in one such as {@code a+b}. */
     public final Optional<T> findBy(String column, Object key) {
         return findBy(ColumnRef.named(column), key);
+    }
+
+    /**
+     * Returns the row with this {@linkplain #key() key}: one value for each of its columns, or a list of them.
+     *
+     * @throws ColqlException {@code UNIQUE_INDEX_REQUIRED} if the table has no key
+     */
+    public final Optional<T> findByKey(Object... key) {
+        return source.run(scope -> KeyLookups.find(scope, "findByKey", RowKey.ofTable(key)));
     }
 }

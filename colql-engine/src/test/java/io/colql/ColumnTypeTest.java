@@ -163,8 +163,7 @@ class ColumnTypeTest {
     @ParameterizedTest
     @MethodSource("names")
     void anIndexCanBeMadeWhereTheTypeSupportsIt(String name, ColumnType type, Class<?> javaType) {
-        boolean hashed = javaType != Boolean.class;
-        boolean sorted = hashed && javaType != String.class && javaType != UUID.class;
+
         ColTable<Row> table = tableOf(name);
         Map<IndexKind, Consumer<String>> creators = Map.of(
                 IndexKind.UNIQUE, table::createUniqueIndex,
@@ -172,7 +171,7 @@ class ColumnTypeTest {
                 IndexKind.SORTED, table::createSortedIndex);
 
         creators.forEach((kind, create) -> {
-            assertThat(type.supports(kind)).isEqualTo(kind == IndexKind.SORTED ? sorted : hashed);
+            assertThat(type.supports(kind)).isEqualTo(javaType != Boolean.class);
             if (type.supports(kind)) {
                 create.accept("v");
                 assertThat(table.diagnostics().indexes()).anyMatch(index -> index.kind() == kind);

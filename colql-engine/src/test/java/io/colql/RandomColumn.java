@@ -165,6 +165,7 @@ final class RandomColumn {
 
     private Object extreme() {
         return switch (type.kind()) {
+            case OFFSET_DATETIME, TIME, DURATION, SET, LIST -> throw new IllegalStateException("Not drawn: " + type);
             case INT8 -> fromLong(dice.of(-128, -1, 0, 127));
             case INT16 -> fromLong(dice.of(-32_768, -1, 0, 32_767));
             case INT32 -> dice.of(Integer.MIN_VALUE, -1, 0, Integer.MAX_VALUE);
@@ -193,6 +194,7 @@ final class RandomColumn {
 
     private Object fromLong(long n) {
         return switch (type.kind()) {
+            case OFFSET_DATETIME, TIME, DURATION, SET, LIST -> throw new IllegalStateException("Not drawn: " + type);
             case INT8 -> (byte) n;
             case INT16 -> (short) n;
             case INT32 -> (int) n;
@@ -219,6 +221,7 @@ final class RandomColumn {
     /** Text is kept as UTF-8, whose order is that of code points, and a dictionary value as its position. */
     String sqlType() {
         return switch (type.kind()) {
+            case OFFSET_DATETIME, TIME, DURATION, SET, LIST -> throw new IllegalStateException("Not drawn: " + type);
             case INT8, INT16, INT32, INT64, UINT8, UINT16, UINT32, DICTIONARY -> "bigint";
             case FLOAT32, FLOAT64 -> "double precision";
             case DECIMAL -> "numeric(18, " + type.scale() + ")";

@@ -12,6 +12,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
@@ -199,7 +200,7 @@ class RecordsTest {
         assertThat(table.where(col("shape").eq("ROUND")).count()).isEqualTo(1);
     }
 
-    record Tagged(List<String> tags) {}
+    record Tagged(Map<String, String> tags) {}
 
     record Empty() {}
 
@@ -211,12 +212,12 @@ class RecordsTest {
 
     record TooWide(@ColqlType("uint32") int number) {}
 
-    record SortedText(@SortedIndex String text) {}
+    record SortedFlag(@SortedIndex boolean flag) {}
 
     @Test
     void aRecordThatCannotBeStoredSaysWhatWorks() {
         assertRefused(ErrorCode.INVALID_SCHEMA, () -> ColTable.of(Tagged.class))
-                .hasMessageContainingAll("tags", "List", "String", "Instant", "enum");
+                .hasMessageContainingAll("tags", "Map", "String", "Instant", "enum");
         assertRefused(ErrorCode.INVALID_SCHEMA, () -> ColTable.of(Unscaled.class))
                 .hasMessageContainingAll("price", "@ColqlType", "decimal(");
         assertRefused(ErrorCode.INVALID_SCHEMA, () -> ColTable.of(Empty.class));
@@ -225,7 +226,7 @@ class RecordsTest {
                 .hasMessageContaining("number");
         assertRefused(ErrorCode.INVALID_SCHEMA, () -> ColTable.of(NullablePrimitive.class));
         assertRefused(ErrorCode.INVALID_SCHEMA, () -> ColTable.of(TooWide.class));
-        assertRefused(ErrorCode.INVALID_INDEX, () -> ColTable.of(SortedText.class));
+        assertRefused(ErrorCode.INVALID_INDEX, () -> ColTable.of(SortedFlag.class));
     }
 
     @Test

@@ -26,7 +26,7 @@ class SettingsTest {
         assertRefused(ErrorCode.INVALID_ARGUMENT, () -> builder.scanThreads(0));
         assertRefused(ErrorCode.INVALID_ARGUMENT, () -> builder.executor(Runnable::run, 0));
         assertRefused(ErrorCode.INVALID_COLUMN, () -> builder.uniqueIndex("nothing"));
-        assertRefused(ErrorCode.INVALID_INDEX, () -> builder.sortedIndex("country"));
+        assertRefused(ErrorCode.INVALID_INDEX, () -> builder.sortedIndex("lower(amount)"));
     }
 
     @Test

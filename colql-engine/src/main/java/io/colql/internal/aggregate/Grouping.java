@@ -7,6 +7,7 @@ import io.colql.internal.scan.Batch;
 import io.colql.internal.scan.RowCursor;
 import io.colql.internal.sort.Direction;
 import io.colql.internal.storage.CellSource;
+import io.colql.internal.storage.Encoding;
 import io.colql.internal.type.Codec;
 import io.colql.internal.type.FloatCodec;
 import it.unimi.dsi.fastutil.ints.IntComparator;
@@ -73,7 +74,10 @@ public final class Grouping {
 
     private static Accumulator accumulator(AggregateFunction function, CellSource cells, Codec codec) {
         if (function == AggregateFunction.MIN || function == AggregateFunction.MAX) {
-            return new Extreme(cells, codec, function == AggregateFunction.MAX);
+            boolean largest = function == AggregateFunction.MAX;
+            return cells.encoding() == Encoding.DETAILED
+                    ? new ExtremeRow(cells, codec, largest)
+                    : new Extreme(cells, codec, largest);
         }
         boolean average = function == AggregateFunction.AVG;
         return codec instanceof FloatCodec floats

@@ -17,6 +17,9 @@ public record Measure(AggregateFunction function, @Nullable Operand operand) {
             return new Measure(aggregate.function(), null);
         }
         Operand operand = aggregate.term().bind(shape);
+        if (aggregate.function() == AggregateFunction.MIN || aggregate.function() == AggregateFunction.MAX) {
+            operand.checkOrdered(aggregate.function().label());
+        }
         boolean adds = aggregate.function() == AggregateFunction.SUM || aggregate.function() == AggregateFunction.AVG;
         if (adds && !Number.class.isAssignableFrom(operand.type().javaType())) {
             throw operand.codec().unsupported(aggregate.function().label(), "numbers");

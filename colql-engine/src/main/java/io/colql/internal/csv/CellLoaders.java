@@ -15,6 +15,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.util.Objects;
+import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -44,6 +45,7 @@ record CellLoaders(
                 parsing(cell, column, new TimeParser(position, type.kind()), "a date with a four-digit year");
             case BOOLEAN -> parsing(cell, column, Words::toBoolean, "a boolean such as true, no, Y or 0");
             case UUID -> parsing(cell, column, Words::toUuid, "a UUID of 36 characters");
+            case OFFSET_DATETIME, TIME, DURATION, SET, LIST -> parsing(cell, column, type::parseValue, "a " + type);
         };
     }
 

@@ -60,7 +60,7 @@ public final class Execution<T> {
         this.operation = operation;
         this.results = results;
         this.startNanos = monitor.nanos();
-        this.plan = Planner.plan(version, new Evaluator(version.store()), spec.goal(countOnly));
+        this.plan = Planner.plan(version, new Evaluator(version.store()), spec.goal(version, countOnly));
     }
 
     /** Plans a read, and asks the scheduler about the indexes that it wants. It may rebuild some on this thread. */
@@ -163,7 +163,7 @@ public final class Execution<T> {
     Selection<T> another(QuerySpec<T> query, boolean countOnly) {
         second = new Selection<>(
                 query,
-                Planner.plan(plan.version(), plan.evaluator(), query.goal(countOnly)),
+                Planner.plan(plan.version(), plan.evaluator(), query.goal(plan.version(), countOnly)),
                 scope.context().scanThreads());
         return second;
     }

@@ -14,7 +14,7 @@ public final class KeyLookups {
         long start = monitor.startFind();
         Version version = scope.version();
         HashIndex index = key.indexIn(scope.shape(), version);
-        int row = index.findValues(version.store(), key.values());
+        int row = key.rowIn(scope.shape(), version, index);
         Optional<T> found =
                 row < 0 ? Optional.empty() : Optional.of(scope.shape().read(version.store(), row));
         monitor.found(index, operation, start, row < 0 ? 0 : 1);

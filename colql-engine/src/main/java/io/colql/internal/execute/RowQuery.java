@@ -4,6 +4,7 @@ import io.colql.QueryPlan;
 import io.colql.ResultPage;
 import io.colql.Row;
 import io.colql.Schema;
+import io.colql.internal.expression.ColumnName;
 import io.colql.internal.expression.Operator;
 import io.colql.internal.expression.Term;
 import io.colql.internal.filter.CellCriterion;
@@ -24,6 +25,7 @@ import java.util.NoSuchElementException;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,7 +44,18 @@ public record RowQuery<T, R>(Scope<T> scope, QuerySpec<T> spec, RowView<R> view)
     }
 
     public RowQuery<T, Row> select(List<Term> terms) {
-        return new RowQuery<>(scope, spec, RowView.ofRows(spec.operands(terms, "select")));
+        return new RowQuery<>(
+                scope,
+                spec,
+                RowView.ofRows(
+                        spec.distinct(terms.stream().flatMap(this::operandsOf).toList(), "select")));
+    }
+
+    /** The name of an embedded record selects all its columns. */
+    private Stream<Operand> operandsOf(Term term) {
+        return term instanceof ColumnName name
+                ? List.<Operand>copyOf(name.bindAll(spec.shape())).stream()
+                : Stream.of(term.bind(spec.shape()));
     }
 
     public <S> RowQuery<T, S> select(Class<S> type) {

@@ -97,7 +97,12 @@ public final class Selection<T> {
             return matchCursor().drain().toIntArray();
         }
         if (spec.order().isEmpty()) {
-            return inInsertionOrder();
+            Access access = plan.access();
+            int[] first = access != null && access.isExactFor(plan.filter())
+                    ? access.firstRows(plan.goal().needed())
+                    : null;
+            scan.countScanned(first == null ? 0 : first.length);
+            return first == null ? inInsertionOrder() : first;
         }
         RowOrder order = SortKey.open(spec.order(), evaluator());
         long needed = plan.goal().needed();

@@ -8,6 +8,7 @@ import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,6 +47,12 @@ public sealed interface Expression {
 
         public String label() {
             return negated ? "not " + operator.label() : operator.label();
+        }
+
+        public Comparison withLiterals(UnaryOperator<@Nullable Object> conversion) {
+            List<@Nullable Object> converted = new ArrayList<>(literals);
+            converted.replaceAll(conversion);
+            return new Comparison(term, operator, converted, negated);
         }
 
         @Override

@@ -19,7 +19,11 @@ public enum Operator {
     EQ_IGNORE_CASE("eqIgnoreCase ?"),
     STARTS_WITH_IGNORE_CASE("startsWithIgnoreCase ?"),
     ENDS_WITH_IGNORE_CASE("endsWithIgnoreCase ?"),
-    CONTAINS_IGNORE_CASE("containsIgnoreCase ?");
+    CONTAINS_IGNORE_CASE("containsIgnoreCase ?"),
+    HAS("has ?"),
+    HAS_ANY("hasAny (?)"),
+    HAS_ALL("hasAll (?)"),
+    IS_EMPTY("isEmpty");
 
     private final String label;
 
@@ -29,5 +33,10 @@ public enum Operator {
 
     public String label() {
         return label;
+    }
+
+    /** Returns the name of the method that asks for it. */
+    public String method() {
+        return label.replaceFirst(" .*", "");
     }
 }

@@ -26,4 +26,14 @@ public interface Term {
                 "expected a stored column, got a computed value",
                 null);
     }
+
+    /** Returns its operand as a key to group by, which may have several values for one row. */
+    default Operand bindGroupKey(Shape<?> shape) {
+        return bind(shape);
+    }
+
+    /** Returns one of its operand's values as the caller who wrote this term expects it. */
+    default Object toCaller(Shape<?> shape, Object value) {
+        return value;
+    }
 }

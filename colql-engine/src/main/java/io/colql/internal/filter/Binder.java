@@ -1,9 +1,11 @@
 package io.colql.internal.filter;
 
 import io.colql.ColumnType;
+import io.colql.internal.expression.ColumnName;
 import io.colql.internal.expression.Expression;
 import io.colql.internal.expression.Operator;
 import io.colql.internal.operand.Operand;
+import io.colql.internal.operand.StoredColumn;
 import io.colql.internal.row.Shape;
 import io.colql.internal.storage.BytesPredicate;
 import io.colql.internal.storage.CellSet;
@@ -11,11 +13,13 @@ import io.colql.internal.type.BytesCodec;
 import io.colql.internal.type.CellCodec;
 import io.colql.internal.type.Codec;
 import io.colql.internal.type.Codecs;
+import io.colql.internal.type.CollectionCodec;
 import io.colql.internal.type.Position;
 import io.colql.internal.type.ValueType;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Binds a condition to a table, checking its columns and literals. */
@@ -31,21 +35,63 @@ public final class Binder {
             return Combination.of(junction.all(), parts);
         }
         Expression.Comparison comparison = (Expression.Comparison) expression;
+        boolean nullTest = comparison.operator() == Operator.IS_NULL || comparison.operator() == Operator.IS_NOT_NULL;
+        if (nullTest && comparison.term() instanceof ColumnName name) {
+            // An embedded record is null when all its columns are.
+            return Combination.of(
+                    wantsNull(comparison),
+                    name.bindAll(shape).stream()
+                            .map(column -> nullTest(column, comparison))
+                            .toList());
+        }
         Operand operand = comparison.term().bind(shape);
+        return bind(
+                operand,
+                operand instanceof StoredColumn column && column.converter() != null
+                        ? comparison.withLiterals(operand::toStored)
+                        : comparison);
+    }
+
+    /** Binds a comparison whose literals are as the operand's codec takes them. */
+    static Criterion bind(Operand operand, Expression.Comparison comparison) {
         Codec codec = operand.codec();
         return switch (comparison.operator()) {
             case IS_NULL, IS_NOT_NULL -> nullTest(operand, comparison);
             case EQ, NE, IN, NOT_IN -> membership(operand, codec, comparison);
             case GT, GTE, LT, LTE, BETWEEN -> range(operand, codec, comparison);
+            case HAS, HAS_ANY, HAS_ALL, IS_EMPTY -> elementTest(operand, comparison);
             default -> textMatch(operand, codec, comparison);
         };
     }
 
     private static Criterion nullTest(Operand operand, Expression.Comparison comparison) {
-        boolean wantsNull = (comparison.operator() == Operator.IS_NULL) != comparison.negated();
-        return wantsNull
+        return wantsNull(comparison)
                 ? new CellCriterion(operand, CellSet.NONE, true, ComparisonKind.EQUALITY, comparison.label())
                 : CellCriterion.notNull(operand, comparison.label());
+    }
+
+    private static boolean wantsNull(Expression.Comparison comparison) {
+        return (comparison.operator() == Operator.IS_NULL) != comparison.negated();
+    }
+
+    private static Criterion elementTest(Operand operand, Expression.Comparison comparison) {
+        if (!(operand.codec() instanceof CollectionCodec codec)) {
+            throw operand.codec().unsupported(comparison.operator().method(), "a set or a list");
+        }
+        List<byte[]> elements = new ArrayList<>();
+        for (Object literal : comparison.literals()) {
+            Stream.ofNullable(codec.locateElement(literal)).forEach(elements::add);
+        }
+        boolean possible = elements.size() == comparison.literals().size();
+        ElementTest test = switch (comparison.operator()) {
+            case IS_EMPTY -> new ElementTest(ElementTest.Need.EMPTY, elements);
+            case HAS_ALL ->
+                possible
+                        ? new ElementTest(ElementTest.Need.ALL, elements)
+                        : new ElementTest(ElementTest.Need.ANY, new ArrayList<>());
+            default -> new ElementTest(ElementTest.Need.ANY, elements);
+        };
+        return text(operand, test, comparison);
     }
 
     private static Criterion membership(Operand operand, Codec codec, Expression.Comparison comparison) {
@@ -77,11 +123,12 @@ public final class Binder {
     }
 
     private static Criterion range(Operand operand, Codec codec, Expression.Comparison comparison) {
+        operand.checkOrdered(comparison.operator().method());
         if (codec instanceof BytesCodec bytes) {
             List<byte[]> bounds = comparison.literals().stream()
                     .map(literal -> bytes.toBytes(codec.literal(literal)))
                     .toList();
-            return text(operand, TextMatchers.comparing(comparison.operator(), bounds), comparison);
+            return text(operand, TextMatchers.comparing(comparison.operator(), bounds, false), comparison);
         }
         Position bound = locate(codec, comparison, 0);
         CellSet cells = switch (comparison.operator()) {
@@ -104,7 +151,7 @@ public final class Binder {
     private static Criterion textMatch(Operand operand, Codec codec, Expression.Comparison comparison) {
         ColumnType type = operand.type();
         if (type.kind() != ColumnType.Kind.STRING && type.kind() != ColumnType.Kind.DICTIONARY) {
-            throw codec.unsupported(comparison.operator().label().replace(" ?", ""), "text");
+            throw codec.unsupported(comparison.operator().method(), "text");
         }
         Codec strings = Codecs.beside(codec, ValueType.STRING);
         String needle =
@@ -120,12 +167,14 @@ public final class Binder {
                 codes.add(CellSet.range(code, code));
             }
         }
-        return new CellCriterion(operand, codes.build(), false, ComparisonKind.OTHER, comparison.label());
+        ComparisonKind kind =
+                matcher instanceof TextRange && !comparison.negated() ? ComparisonKind.RANGE : ComparisonKind.OTHER;
+        return new CellCriterion(operand, codes.build(), false, kind, comparison.label());
     }
 
     private static Criterion text(Operand operand, BytesPredicate matcher, Expression.Comparison comparison) {
         BytesPredicate test = comparison.negated() ? (bytes, from, to) -> !matcher.test(bytes, from, to) : matcher;
-        return new TextCriterion(operand, test, comparison.label());
+        return new TextCriterion(operand, test, false, comparison.label());
     }
 
     private static Position locate(Codec codec, Expression.Comparison comparison, int literal) {

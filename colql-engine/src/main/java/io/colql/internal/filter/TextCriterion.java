@@ -5,23 +5,19 @@ import io.colql.internal.operand.Operand;
 import io.colql.internal.storage.BytesPredicate;
 import java.util.List;
 
-/** A test of interned values by their content. */
-record TextCriterion(Operand operand, BytesPredicate matcher, String label) implements Criterion {
+/** A test of interned values by their content, which null passes only if asked to. */
+record TextCriterion(Operand operand, BytesPredicate matcher, boolean matchesNull, String label) implements Criterion {
     /** Joins tests on one operand, so that however many there are, they share one pass and its answers. */
     static TextCriterion join(boolean all, List<TextCriterion> tests) {
         if (tests.size() == 1) {
             return tests.get(0);
         }
-        BytesPredicate[] matchers = tests.stream().map(test -> test.matcher).toArray(BytesPredicate[]::new);
-        BytesPredicate joined = (bytes, from, to) -> {
-            for (BytesPredicate matcher : matchers) {
-                if (matcher.test(bytes, from, to) != all) {
-                    return !all;
-                }
-            }
-            return all;
-        };
-        return new TextCriterion(tests.get(0).operand, joined, Labels.join(all, tests, test -> test.label));
+        BytesPredicate joined =
+                new JoinedTests(all, tests.stream().map(test -> test.matcher).toList());
+        boolean nulls = all
+                ? tests.stream().allMatch(test -> test.matchesNull)
+                : tests.stream().anyMatch(test -> test.matchesNull);
+        return new TextCriterion(tests.get(0).operand, joined, nulls, Labels.join(all, tests, test -> test.label));
     }
 
     @Override

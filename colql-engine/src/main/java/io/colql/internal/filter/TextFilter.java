@@ -8,6 +8,7 @@ import io.colql.internal.storage.Masks;
 import io.colql.internal.storage.Page;
 import io.colql.internal.storage.Scratch;
 import io.colql.internal.storage.ValuePool;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -44,7 +45,36 @@ public final class TextFilter implements OperandFilter {
 
     @Override
     public ComparisonKind kind() {
-        return ComparisonKind.OTHER;
+        return elements() != null
+                ? ComparisonKind.EQUALITY
+                : intervals(false) != null ? ComparisonKind.RANGE : ComparisonKind.OTHER;
+    }
+
+    /** Returns the text filter of an operand among some conjuncts: the first, if there are several. */
+    public static @Nullable TextFilter on(Operand operand, List<Filter> conjuncts) {
+        for (int i = 0; i < conjuncts.size(); i++) {
+            if (conjuncts.get(i) instanceof TextFilter filter
+                    && filter.operand().equals(operand)) {
+                return filter;
+            }
+        }
+        return null;
+    }
+
+    public boolean hasManyValues() {
+        return source.pool().size() > rowLimit / FEW_VALUES;
+    }
+
+    public boolean matchesNull() {
+        return criterion.matchesNull();
+    }
+
+    public @Nullable Cover<TextInterval> intervals(boolean folded) {
+        return Cover.intervals(matcher, folded);
+    }
+
+    public @Nullable Cover<ElementTest> elements() {
+        return Cover.elements(matcher);
     }
 
     /** Returns the filter of the codes that match, which the range kernels can evaluate. */
@@ -57,7 +87,7 @@ public final class TextFilter implements OperandFilter {
                     matches.add(CellSet.range(code, code));
                 }
             }
-            made = new CellCriterion(operand(), matches.build(), false, ComparisonKind.OTHER, criterion.label())
+            made = new CellCriterion(operand(), matches.build(), matchesNull(), ComparisonKind.OTHER, criterion.label())
                     .on(source);
             codes = made;
         }
@@ -67,21 +97,31 @@ public final class TextFilter implements OperandFilter {
     @Override
     public boolean mayMatch(int page) {
         Page data = source.bounds(page);
-        return data.min() <= data.max();
+        return data.min() <= data.max() || matchesNull();
     }
 
     @Override
     public void narrow(int page, long[] mask) {
 
         ValuePool pool = source.pool();
-        if (pool.size() <= rowLimit / FEW_VALUES) {
+        if (!hasManyValues()) {
             asCodes(pool).narrow(page, mask);
             return;
         }
         Page data = source.page(page, mask);
-        if (data.nulls() != null) {
-            Masks.andNot(mask, data.nulls());
+        long[] nulls = data.nulls();
+        long[] selectedNulls = nulls != null && matchesNull() ? mask.clone() : null;
+        if (nulls != null) {
+            Masks.andNot(mask, nulls);
         }
+        narrowValues(data, pool, mask);
+        if (nulls != null && selectedNulls != null) {
+            Masks.and(selectedNulls, nulls);
+            Masks.or(mask, selectedNulls);
+        }
+    }
+
+    private void narrowValues(Page data, ValuePool pool, long[] mask) {
         int count = Masks.count(mask);
         if (count == 0) {
             return;
@@ -112,7 +152,7 @@ public final class TextFilter implements OperandFilter {
 
     @Override
     public boolean test(int row) {
-        return !source.isNull(row) && source.pool().test((int) source.cell(row), matcher);
+        return source.isNull(row) ? matchesNull() : source.pool().test((int) source.cell(row), matcher);
     }
 
     @Override

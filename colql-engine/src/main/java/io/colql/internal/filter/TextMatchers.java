@@ -2,6 +2,7 @@ package io.colql.internal.filter;
 
 import io.colql.internal.expression.Operator;
 import io.colql.internal.storage.BytesPredicate;
+import io.colql.internal.util.CaseFolding;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
@@ -10,43 +11,35 @@ import java.util.List;
 final class TextMatchers {
     private TextMatchers() {}
 
-    /** Returns the test of a range operator, in the order of unsigned bytes. */
-    static BytesPredicate comparing(Operator operator, List<byte[]> bounds) {
+    /** Returns the test of a range operator, in the order of unsigned bytes. Folded bounds are compared with folded text. */
+    static BytesPredicate comparing(Operator operator, List<byte[]> bounds, boolean folded) {
         byte[] first = bounds.get(0);
-        // The least value above another is that one and a zero byte.
-        byte[] last = bounds.get(bounds.size() - 1);
-        byte[] next = Arrays.copyOf(last, last.length + 1);
-        return switch (operator) {
-            case GT -> new TextRange(next, null);
-            case GTE -> new TextRange(first, null);
-            case LT -> new TextRange(new byte[0], first);
-            case LTE -> new TextRange(new byte[0], next);
-            case BETWEEN -> new TextRange(first, next);
-            default -> throw new IllegalArgumentException("Not a range: " + operator);
-        };
+        byte[] next = TextInterval.next(bounds.get(bounds.size() - 1));
+        return new TextRange(
+                switch (operator) {
+                    case GT -> new TextInterval(next, null, folded);
+                    case GTE -> new TextInterval(first, null, folded);
+                    case LT -> new TextInterval(new byte[0], first, folded);
+                    case LTE -> new TextInterval(new byte[0], next, folded);
+                    case BETWEEN -> new TextInterval(first, next, folded);
+                    default -> throw new IllegalArgumentException("Not a range: " + operator);
+                });
     }
 
     static BytesPredicate matching(Operator operator, String text) {
         byte[] exact = text.getBytes(StandardCharsets.UTF_8);
-        int[] folded = text.codePoints().map(TextMatchers::fold).toArray();
+        int[] folded = text.codePoints().map(CaseFolding::fold).toArray();
         return switch (operator) {
-            case STARTS_WITH -> startingWith(exact);
+            case STARTS_WITH -> new TextRange(TextInterval.startingWith(exact, false));
             case ENDS_WITH ->
                 (bytes, from, to) -> to - from >= exact.length && occursAt(bytes, to - exact.length, exact);
             case CONTAINS -> (bytes, from, to) -> contains(bytes, from, to, exact);
-            case EQ_IGNORE_CASE -> (bytes, from, to) -> endOfMatch(bytes, from, to, folded) == to;
-            case STARTS_WITH_IGNORE_CASE -> (bytes, from, to) -> endOfMatch(bytes, from, to, folded) >= 0;
+            case EQ_IGNORE_CASE -> new TextRange(TextInterval.of(CaseFolding.fold(text), true));
+            case STARTS_WITH_IGNORE_CASE -> new TextRange(TextInterval.startingWith(CaseFolding.fold(text), true));
             case ENDS_WITH_IGNORE_CASE -> (bytes, from, to) -> endsWith(bytes, from, to, folded);
             case CONTAINS_IGNORE_CASE -> (bytes, from, to) -> contains(bytes, from, to, folded);
             default -> throw new IllegalArgumentException("Not a text match: " + operator);
         };
-    }
-
-    private static BytesPredicate startingWith(byte[] prefix) {
-        // No UTF-8 has this byte, so whatever starts with the prefix is below it.
-        byte[] end = Arrays.copyOf(prefix, prefix.length + 1);
-        end[prefix.length] = (byte) 0xFF;
-        return new TextRange(prefix, end);
     }
 
     private static boolean occursAt(byte[] bytes, int at, byte[] needle) {
@@ -86,30 +79,15 @@ final class TextMatchers {
     /** Returns where the folded code points end if they occur at {@code at}, and otherwise -1. */
     private static int endOfMatch(byte[] bytes, int at, int to, int[] folded) {
         for (int expected : folded) {
-            if (at == to) {
+            if (at == to || CaseFolding.foldedAt(bytes, at) != expected) {
                 return -1;
             }
-            int point = bytes[at++];
-            if (point < 0) {
-                int length = Integer.numberOfLeadingZeros(~point << 24);
-                point &= 0x7F >>> length;
-                while (--length > 0) {
-                    point = point << 6 | (bytes[at++] & 0x3F);
-                }
-            }
-            if (fold(point) != expected) {
-                return -1;
-            }
+            at += CaseFolding.lengthOf(bytes[at]);
         }
         return at;
     }
 
     private static boolean continues(byte unit) {
         return (unit & 0xC0) == 0x80;
-    }
-
-    /** Goes through upper case, so that letters with two lower cases, such as the Greek sigma, meet. */
-    private static int fold(int point) {
-        return Character.toLowerCase(Character.toUpperCase(point));
     }
 }

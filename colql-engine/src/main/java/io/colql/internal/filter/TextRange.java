@@ -8,7 +8,7 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Byte strings from one up to, but without, another. In a run of values, the first few bytes after those that they
+ * The test of a {@link TextInterval}. In a run of values, the first few bytes after those that they
  * share settle nearly all. These, a value's <b>head</b>, are read as a number and compared by subtraction, since a
  * branch on the answer would be a guess.
  */
@@ -20,23 +20,26 @@ final class TextRange implements BytesPredicate {
     private static final long BELOW_ALL = -1;
     private static final long ABOVE_ALL = 1L << (HEAD_BYTES * Byte.SIZE);
 
+    final TextInterval interval;
     private final byte[] low;
     private final byte @Nullable [] high;
 
-    /** Without a high bound, the range has no end. */
-    TextRange(byte[] low, byte @Nullable [] high) {
-        this.low = low;
-        this.high = high;
+    TextRange(TextInterval interval) {
+        this.interval = interval;
+        this.low = interval.low();
+        this.high = interval.high();
     }
 
     @Override
     public boolean test(byte[] bytes, int from, int to) {
-        return Arrays.compareUnsigned(bytes, from, to, low, 0, low.length) >= 0
-                && (high == null || Arrays.compareUnsigned(bytes, from, to, high, 0, high.length) < 0);
+        return interval.isAtOrAboveLow(bytes, from, to) && !interval.isAtOrAboveHigh(bytes, from, to);
     }
 
     @Override
     public long testRun(byte[] bytes, int from, int[] ends, int first, int count, int shared) {
+        if (interval.folded()) {
+            return BytesPredicate.super.testRun(bytes, from, ends, first, count, shared);
+        }
         long lowHead = headOf(low, bytes, from, shared);
         long highHead = high == null ? ABOVE_ALL : headOf(high, bytes, from, shared);
         long found = 0;

@@ -3,6 +3,7 @@ package io.colql.internal.index;
 import io.colql.internal.filter.Filter;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A way to get a query's candidates from indexes: every live row that matches, and perhaps some that do not. */
 public interface Access {
@@ -38,5 +39,10 @@ public interface Access {
     /** Returns whether there are exactly as many different candidates as {@link #matches}. */
     default boolean isCounted() {
         return false;
+    }
+
+    /** Returns the lowest few of exact candidates, ascending, if it has them in that order; and otherwise null. */
+    default int @Nullable [] firstRows(long count) {
+        return null;
     }
 }

@@ -1,33 +1,146 @@
 package io.colql.internal.index;
 
+import io.colql.ColqlException;
 import io.colql.ColumnType;
 import io.colql.ErrorCode;
 import io.colql.IndexKind;
+import io.colql.internal.expression.ColumnName;
+import io.colql.internal.expression.Term;
 import io.colql.internal.operand.StoredColumn;
+import io.colql.internal.row.Shape;
 import io.colql.internal.sort.Collation;
+import io.colql.internal.storage.Store;
+import io.colql.internal.util.Arguments;
+import io.colql.internal.util.Limits;
+import io.colql.internal.util.Messages;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Collectors;
 
-/** An index's table, kind and key. */
-public record IndexDefinition(String table, IndexKind kind, IndexKey key) {
-    /** Returns the definition, if the column's type supports the kind. */
-    public static IndexDefinition of(String table, IndexKind kind, StoredColumn column) {
-        IndexDefinition definition =
-                new IndexDefinition(table, kind, new IndexKey(List.of(new IndexKey.Part(column, Collation.KEYS))));
-        ColumnType type = column.type();
-        if (!type.supports(kind)) {
-            String advice = type.kind() == ColumnType.Kind.BOOLEAN
-                    ? "a scan of one bit a row is faster than any index, so remove it"
-                    : "a sorted index is for numbers, decimals, dates and times, so use an equality index";
-            throw column.codec()
-                    .failure(
-                            ErrorCode.INVALID_INDEX,
-                            "a column of type " + type + " cannot have the index " + definition.name() + "; " + advice);
+/**
+ * An index's table, kind and key.
+ *
+ * @param advice what to add to the error for a duplicate key
+ */
+public record IndexDefinition(String table, IndexKind kind, IndexKey key, String advice) {
+    private static final String LOWER = "lower(";
+
+    /** Returns the index on a term: a column, or else a text such as {@code a+b} or {@code lower(a)}. */
+    public static IndexDefinition of(Shape<?> shape, IndexKind kind, Term term) {
+        return new IndexDefinition(shape.table(), kind, keyOf(shape, kind, term), "").checked();
+    }
+
+    /** Returns the index of a table's declared key. */
+    public static IndexDefinition ofKey(Shape<?> shape) {
+        List<IndexKey.Part> parts = new ArrayList<>();
+        addParts(shape.key(), IndexKind.UNIQUE, false, parts);
+        return new IndexDefinition(shape.table(), IndexKind.UNIQUE, new IndexKey(List.copyOf(parts)), "").checked();
+    }
+
+    /** Returns the key that a term names, without judging whether it can be indexed. */
+    public static IndexKey keyOf(Shape<?> shape, IndexKind kind, Term term) {
+        List<IndexKey.Part> parts = new ArrayList<>();
+        if (!(term instanceof ColumnName name)) {
+            addParts(List.of(term.bindStored(shape)), kind, false, parts);
+        } else if (name.owner() != null) {
+            addParts(name.bindAll(shape), kind, false, parts);
+        } else {
+            parse(shape, kind, Arguments.present(name.name(), "column name"), parts);
         }
-        return definition;
+        return new IndexKey(List.copyOf(parts));
+    }
+
+    /** A column's own name may hold a plus or be a call, so the longest text that is a name is taken first. */
+    private static void parse(Shape<?> shape, IndexKind kind, String text, List<IndexKey.Part> parts) {
+        List<String> pieces = List.of(text.split("\\+", -1));
+        if (!shape.hasPath(text)) {
+            Limits.check(pieces.size(), 4L * Limits.KEY_COLUMNS, "parts in the name of an index", shape.table());
+        }
+        for (int from = 0, to; from < pieces.size(); from = to) {
+            to = pieces.size();
+            while (to > from + 1 && !shape.hasPath(pathOf(shape, String.join("+", pieces.subList(from, to))))) {
+                to--;
+            }
+            String part = String.join("+", pieces.subList(from, to));
+            String path = pathOf(shape, part);
+            addParts(shape.columnsUnder(path), kind, !path.strip().equals(part.strip()), parts);
+        }
+    }
+
+    /** Returns a part's text without the spaces or the {@code lower(...)} around its path. */
+    private static String pathOf(Shape<?> shape, String part) {
+        String text = shape.hasPath(part) ? part : part.strip();
+        boolean lower =
+                !shape.hasPath(text) && text.regionMatches(true, 0, LOWER, 0, LOWER.length()) && text.endsWith(")");
+        return lower ? text.substring(LOWER.length(), text.length() - 1).strip() : text;
+    }
+
+    private static void addParts(
+            List<StoredColumn> columns, IndexKind kind, boolean ignoreCase, List<IndexKey.Part> parts) {
+        for (StoredColumn column : columns) {
+            ColumnType.Kind type = column.type().kind();
+            if (ignoreCase
+                    && (kind != IndexKind.SORTED
+                            || (type != ColumnType.Kind.STRING && type != ColumnType.Kind.DICTIONARY))) {
+                throw column.codec().failure(ErrorCode.INVALID_INDEX, "only a sorted index on text can ignore case");
+            }
+            Collation natural =
+                    kind == IndexKind.SORTED ? Collation.natural(column.codec().encoding()) : Collation.KEYS;
+            parts.add(new IndexKey.Part(
+                    column, ignoreCase && type == ColumnType.Kind.STRING ? Collation.FOLDED : natural));
+        }
+    }
+
+    private IndexDefinition checked() {
+        Limits.check(key.width(), Limits.KEY_COLUMNS, "columns in an index", table);
+        Set<StoredColumn> seen = new HashSet<>();
+        for (IndexKey.Part part : key.parts()) {
+            ColumnType type = part.column().type();
+            String obstacle = null;
+            if (!seen.add(part.column())) {
+                obstacle = "it names this column twice";
+            } else if (type.elementType() != null && (key.width() > 1 || !type.supports(kind))) {
+                obstacle = "a set or a list takes only an equality index of its own, which finds rows by element";
+            } else if (key.width() == 1 && !type.supports(kind)) {
+                obstacle = "a scan of one bit a row is faster than any index, so remove it";
+            }
+            if (obstacle != null) {
+                throw part.column()
+                        .codec()
+                        .failure(
+                                ErrorCode.INVALID_INDEX,
+                                "a column of type " + type + " cannot have the index " + name() + "; " + obstacle);
+            }
+        }
+        return this;
+    }
+
+    public IndexDefinition withAdvice(String text) {
+        return new IndexDefinition(table, kind, key, text);
+    }
+
+    public boolean isSameAs(IndexDefinition other) {
+        return kind == other.kind && key.equals(other.key);
     }
 
     public String name() {
         return kind.name().toLowerCase(Locale.ROOT) + ":" + key.name();
+    }
+
+    /** Returns the error for a row that has the key of another. */
+    public ColqlException duplicate(Store store, int row) {
+        String values = key.parts().stream()
+                .map(part -> Messages.describe(
+                        part.column().codec().read(part.column().in(store), row)))
+                .collect(Collectors.joining(", "));
+        return new ColqlException(
+                ErrorCode.DUPLICATE_KEY,
+                table,
+                key.name(),
+                "expected a unique value, got a second row with " + values + advice,
+                null);
     }
 }

@@ -1,14 +1,11 @@
 package io.colql.internal.index;
 
-import io.colql.ColqlException;
-import io.colql.ErrorCode;
 import io.colql.internal.operand.SortKey;
 import io.colql.internal.operand.StoredColumn;
 import io.colql.internal.sort.Collation;
 import io.colql.internal.storage.ColumnData;
 import io.colql.internal.storage.Store;
 import io.colql.internal.storage.StoreEditor;
-import io.colql.internal.util.Messages;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.ints.IntList;
 import java.util.List;
@@ -22,14 +19,27 @@ public record IndexKey(List<Part> parts) {
         public boolean orders(SortKey key) {
             return column.equals(key.operand()) && collation == key.collation();
         }
+
+        String name() {
+            return collation == Collation.FOLDED ? "lower(" + column.name() + ")" : column.name();
+        }
     }
 
     public String name() {
-        return parts.stream().map(part -> part.column().name()).collect(Collectors.joining("+"));
+        return parts.stream().map(Part::name).collect(Collectors.joining("+"));
     }
 
     public int width() {
         return parts.size();
+    }
+
+    /** Returns whether it is a collection, whose rows are found by each of its elements. */
+    public boolean isCollection() {
+        return column(0).type().elementType() != null;
+    }
+
+    public List<StoredColumn> columns() {
+        return parts.stream().map(Part::column).toList();
     }
 
     public StoredColumn column(int part) {
@@ -38,6 +48,14 @@ public record IndexKey(List<Part> parts) {
 
     public boolean reads(int position) {
         return parts.stream().anyMatch(part -> part.column().position() == position);
+    }
+
+    public boolean isOn(List<StoredColumn> columns) {
+        boolean same = columns.size() == width();
+        for (int part = 0; same && part < width(); part++) {
+            same = column(part).equals(columns.get(part));
+        }
+        return same;
     }
 
     /** Returns the earlier rows whose key an editor may have changed, perhaps some of them twice. */
@@ -70,20 +88,6 @@ public record IndexKey(List<Part> parts) {
             held = !cells.isNull(row) && cells.key(row) == tuple[part];
         }
         return held;
-    }
-
-    /** Returns the error for a row that has the key of another. */
-    public ColqlException duplicate(String table, Store store, int row) {
-        String values = parts.stream()
-                .map(part -> Messages.describe(
-                        part.column().codec().read(part.column().in(store), row)))
-                .collect(Collectors.joining(", "));
-        return new ColqlException(
-                ErrorCode.DUPLICATE_KEY,
-                table,
-                name(),
-                "expected a unique value, got a second row with " + values,
-                null);
     }
 
     /** Returns the keys of one store's rows. */

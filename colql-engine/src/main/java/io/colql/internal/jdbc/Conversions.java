@@ -16,6 +16,7 @@ import java.time.ZoneId;
 import java.time.temporal.ChronoField;
 import java.time.temporal.Temporal;
 import java.util.Locale;
+import java.util.UUID;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -33,8 +34,22 @@ final class Conversions {
             }
             case BOOLEAN -> Conversions::asBoolean;
             case DATE, DATETIME, TIMESTAMP -> value -> asTime(TimeText.parse(value), target, zone);
-            case INT8, INT16, INT32, INT64, UINT8, UINT16, UINT32, FLOAT32, FLOAT64, DECIMAL, UUID ->
-                value -> value instanceof String text ? target.parseValue(text.strip()) : value;
+            case INT8,
+                    INT16,
+                    INT32,
+                    INT64,
+                    UINT8,
+                    UINT16,
+                    UINT32,
+                    FLOAT32,
+                    FLOAT64,
+                    DECIMAL,
+                    UUID,
+                    OFFSET_DATETIME,
+                    TIME,
+                    DURATION,
+                    SET,
+                    LIST -> value -> value instanceof String text ? target.parseValue(text.strip()) : value;
         };
     }
 

@@ -7,7 +7,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Opens the operands of one operation on one store, each of them once. It belongs to the operation's own thread. */
-public final class Evaluator {
+public class Evaluator {
     private final Store store;
     private @Nullable Map<Operand, CellSource> computed;
 
@@ -15,7 +15,7 @@ public final class Evaluator {
         this.store = store;
     }
 
-    public Store store() {
+    public final Store store() {
         return store;
     }
 

@@ -27,11 +27,31 @@ public interface Operand {
     /** Adds the positions of the stored columns that it reads. */
     void addColumns(BitSet columns);
 
+    /** Returns a caller's value, or literal, as its codec takes it. */
+    default @Nullable Object toStored(@Nullable Object value) {
+        return value;
+    }
+
     /** Returns the codec for an operand of this type, whose errors name it. */
     static Codec codecOf(ColumnType type, @Nullable String table, @Nullable String name) {
-        return Codecs.of(
-                ValueType.of(type.kind(), type.javaType(), type.scale(), type.values(), type.isNullable()),
-                table,
-                name);
+        return Codecs.of(valueTypeOf(type), table, name);
+    }
+
+    static ValueType valueTypeOf(ColumnType type) {
+        ColumnType element = type.elementType();
+        return ValueType.of(
+                type.kind(),
+                type.javaType(),
+                type.scale(),
+                type.values(),
+                element == null ? null : valueTypeOf(element),
+                type.isNullable());
+    }
+
+    /** Refuses a use that needs an order of the values, if they have none. */
+    default void checkOrdered(String use) {
+        if (type().elementType() != null) {
+            throw codec().unsupported(use, "values that have an order");
+        }
     }
 }

@@ -11,7 +11,17 @@ import java.util.List;
 public record SortKey(Operand operand, Collation collation, Direction direction) {
     /** Returns the key that orders an operand's values as they are. */
     public static SortKey of(Operand operand, Direction direction) {
+        operand.checkOrdered("orderBy");
         return new SortKey(operand, Collation.natural(operand.codec().encoding()), direction);
+    }
+
+    /** Returns this key for text in any case. A closed set keeps the order that it was declared in. */
+    public SortKey ignoringCase() {
+        return switch (operand.type().kind()) {
+            case STRING -> new SortKey(operand, Collation.FOLDED, direction);
+            case DICTIONARY -> this;
+            default -> throw operand.codec().unsupported("ignoreCase", "text");
+        };
     }
 
     public CellOrder open(Evaluator evaluator) {

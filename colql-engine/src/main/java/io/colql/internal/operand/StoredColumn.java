@@ -1,13 +1,19 @@
 package io.colql.internal.operand;
 
+import io.colql.ColqlException;
 import io.colql.ColumnType;
+import io.colql.ErrorCode;
 import io.colql.internal.storage.CellSource;
 import io.colql.internal.storage.ColumnData;
 import io.colql.internal.storage.ColumnEditor;
 import io.colql.internal.storage.Store;
 import io.colql.internal.storage.StoreEditor;
 import io.colql.internal.type.Codec;
+import io.colql.internal.type.Codecs;
+import io.colql.internal.type.ValueType;
+import io.colql.internal.util.Messages;
 import java.util.BitSet;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One of a table's columns. There is one instance for each, so equality is identity. */
@@ -16,12 +22,23 @@ public final class StoredColumn implements Operand {
     private final String name;
     private final ColumnType type;
     private final Codec codec;
+    private final String table;
+    private final @Nullable Converter converter;
 
     public StoredColumn(String table, int position, String name, ColumnType type) {
+        this(table, position, name, type, null, false);
+    }
+
+    /** A column of the table's key refuses null, whatever its type says. */
+    public StoredColumn(
+            String table, int position, String name, ColumnType type, @Nullable Converter converter, boolean inKey) {
+        this.table = table;
         this.position = position;
         this.name = name;
         this.type = type;
-        this.codec = Operand.codecOf(type, table, name);
+        this.converter = converter;
+        ValueType values = Operand.valueTypeOf(type);
+        this.codec = Codecs.of(inKey ? values.notNull() : values, table, name);
     }
 
     /** Returns its place among a store's columns. */
@@ -48,13 +65,48 @@ public final class StoredColumn implements Operand {
         return store.column(position);
     }
 
+    public @Nullable Converter converter() {
+        return converter;
+    }
+
+    /** Converts a value of the converter's class, and leaves any other to the codec. */
+    @Override
+    public @Nullable Object toStored(@Nullable Object value) {
+        return converter == null || value == null || !converter.javaType().isInstance(value)
+                ? value
+                : convert(converter, converter.toStored(), value);
+    }
+
+    /** Returns a stored value as the record's component has it. */
+    public Object toComponent(Object stored) {
+        return converter == null ? stored : convert(converter, converter.fromStored(), stored);
+    }
+
+    private Object convert(Converter used, Function<Object, ?> function, Object value) {
+        RuntimeException failure = null;
+        try {
+            Object converted = function.apply(value);
+            if (converted != null) {
+                return converted;
+            }
+        } catch (RuntimeException thrown) {
+            failure = thrown;
+        }
+        String detail = "the converter of " + used.javaType().getSimpleName()
+                + (failure == null
+                        ? " gave null"
+                        : " threw " + failure.getClass().getSimpleName()) + " for " + Messages.describe(value);
+        throw new ColqlException(ErrorCode.TYPE_MISMATCH, table, name, detail, failure);
+    }
+
     /** Sets a value, or null, in an existing row or in the next one; or refuses it. */
     public void write(StoreEditor editor, int row, @Nullable Object value) {
-        codec.write(editor.column(position), row, value);
+        codec.write(editor.column(position), row, toStored(value));
     }
 
     /** Sets one value, or null, in existing rows. It is checked even if there are none. */
-    public void writeAll(StoreEditor editor, int[] rows, @Nullable Object value) {
+    public void writeAll(StoreEditor editor, int[] rows, @Nullable Object given) {
+        Object value = toStored(given);
         ColumnEditor column = editor.column(position);
         if (value == null) {
             codec.checkNullable();
@@ -67,6 +119,7 @@ public final class StoredColumn implements Operand {
             long cell = codec.encode(column, value);
             for (int row : rows) {
                 column.set(row, cell);
+                codec.writeDetail(column, row, value);
             }
         }
     }

@@ -4,6 +4,7 @@ import io.colql.ReasonCode;
 import io.colql.ScanType;
 import io.colql.internal.filter.Criterion;
 import io.colql.internal.filter.Filter;
+import io.colql.internal.filter.TextFilter;
 import io.colql.internal.index.Access;
 import io.colql.internal.index.Index;
 import io.colql.internal.index.OrderedAccess;
@@ -19,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Weighs indexes against a scan. It reads indexes and page bounds, never rows, and changes nothing. */
 public final class Planner {
+    /** Testing values by their content takes about this many times as long as testing cells. */
+    private static final int COSTLY_SCAN = 8;
+
     private Planner() {}
 
     /**
@@ -117,13 +121,27 @@ public final class Planner {
         }
         double scanned = store.liveRows();
         if (goal.order().isEmpty() && goal.needed() < matches) {
+            if (goal.needed() <= Tuning.FEW_CANDIDATES
+                    && access.isExactFor(filter)
+                    && access.firstRows(0) != null
+                    && isCostly(filter)) {
+                return true;
+            }
             // A scan stops as soon as it has enough.
             scanned = scanned * goal.needed() / matches;
+        }
+        if (isCostly(filter)) {
+            return matches * Tuning.CANDIDATE_COST <= scanned * COSTLY_SCAN;
         }
         if (matches > store.pageCount() && matches * Tuning.CANDIDATE_COST <= scanned) {
             scanned = (double) Scan.rowsWithinBounds(store, filter, matches * Tuning.CANDIDATE_COST);
         }
         return matches * Tuning.CANDIDATE_COST <= scanned;
+    }
+
+    /** Returns whether even the test that a scan starts with reads the content of many different values. */
+    private static boolean isCostly(Filter filter) {
+        return filter.conjuncts().get(0) instanceof TextFilter text && text.hasManyValues();
     }
 
     /** Returns the ordered read that passes over the fewest rows, or else one that is not ready, or else null. */

@@ -13,6 +13,7 @@ import io.colql.internal.expression.Operator;
 import io.colql.internal.filter.ComparisonKind;
 import io.colql.internal.filter.Filter;
 import io.colql.internal.filter.OperandFilter;
+import io.colql.internal.filter.TextFilter;
 import io.colql.internal.index.Index;
 import io.colql.internal.operand.StoredColumn;
 import io.colql.internal.plan.Plan;
@@ -20,6 +21,7 @@ import io.colql.internal.row.Shape;
 import io.colql.internal.util.EnumCounter;
 import io.colql.internal.util.Log;
 import io.colql.internal.util.Ticker;
+import io.colql.internal.version.Version;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -42,6 +44,7 @@ public final class QueryMonitor {
     private final EnumCounter<FallbackReason> fallbacks = new EnumCounter<>(FallbackReason.class);
     private final AtomicLongArray unindexedEquality;
     private final AtomicLongArray unindexedRange;
+    private final AtomicLongArray unindexedIgnoreCase;
 
     /** By index name, the plan of a lookup by key, which is the same every time. */
     private final Map<String, PlanReport> lookupPlans = new ConcurrentHashMap<>();
@@ -54,6 +57,7 @@ public final class QueryMonitor {
                 ? only
                 : null;
         this.unindexedEquality = new AtomicLongArray(shape.columns().size());
+        this.unindexedIgnoreCase = new AtomicLongArray(shape.columns().size());
         this.unindexedRange = new AtomicLongArray(shape.columns().size());
     }
 
@@ -140,21 +144,27 @@ public final class QueryMonitor {
 
     /** Notes a comparison that an index could have served, if none does. */
     private void countUnindexed(Plan plan, Filter part) {
-        if (!(part instanceof OperandFilter filter)
-                || filter.kind() == ComparisonKind.OTHER
-                || !(filter.operand() instanceof StoredColumn column)) {
+        if (!(part instanceof OperandFilter filter) || !(filter.operand() instanceof StoredColumn column)) {
             return;
         }
-        boolean range = filter.kind() == ComparisonKind.RANGE;
-        for (Index index : plan.version().indexes()) {
-            boolean leads = index.key().column(0).equals(column)
-                    && (index.kind() != IndexKind.UNIQUE || index.key().width() == 1);
-            if (leads && (!range || index.kind() == IndexKind.SORTED)) {
-                return;
-            }
-        }
-        if (column.type().supports(range ? IndexKind.SORTED : IndexKind.EQUALITY)) {
-            (range ? unindexedRange : unindexedEquality).incrementAndGet(column.position());
+        AtomicLongArray counts = switch (filter.kind()) {
+            case EQUALITY ->
+                column.type().supports(IndexKind.EQUALITY)
+                                && (column.type().elementType() == null || filter instanceof TextFilter)
+                        ? unindexedEquality
+                        : null;
+            case RANGE -> column.type().supports(IndexKind.SORTED) ? unindexedRange : null;
+            case OTHER ->
+                filter instanceof TextFilter text && text.intervals(true) != null ? unindexedIgnoreCase : null;
+        };
+        Version version = plan.version();
+        // A column with a unique index is left alone, though that cannot find its nulls.
+        boolean unique = filter.kind() == ComparisonKind.EQUALITY && version.unique(List.of(column)) != null;
+        if (counts != null
+                && !unique
+                && version.indexes().stream()
+                        .allMatch(index -> index.search(List.of(filter), version.store()) == null)) {
+            counts.incrementAndGet(column.position());
         }
     }
 
@@ -172,5 +182,9 @@ public final class QueryMonitor {
 
     public long unindexedRangeScans(StoredColumn column) {
         return unindexedRange.get(column.position());
+    }
+
+    public long unindexedIgnoreCaseScans(StoredColumn column) {
+        return unindexedIgnoreCase.get(column.position());
     }
 }

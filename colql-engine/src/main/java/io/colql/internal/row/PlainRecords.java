@@ -57,7 +57,7 @@ final class PlainRecords {
                     || !pool.memberName(code.getChar()).equals(component.getName())) {
                 return false;
             }
-            slot += RowType.slotsOf(component);
+            slot += Component.slotsOf(component);
         }
         return next(code) == RETURN;
     }

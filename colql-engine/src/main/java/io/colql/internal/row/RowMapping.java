@@ -2,6 +2,8 @@ package io.colql.internal.row;
 
 import io.colql.internal.operand.StoredColumn;
 import io.colql.internal.storage.StoreEditor;
+import java.util.BitSet;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** How a table's rows, as callers see them, map to its columns. */
@@ -25,8 +27,13 @@ interface RowMapping<T> {
         return value;
     }
 
-    /** Returns whether building a row runs code of the caller's, which may refuse or adjust its values. */
-    default boolean checksRows() {
+    /** Returns whether building a row may refuse or adjust the values in some columns. */
+    default boolean checks(BitSet written) {
         return false;
+    }
+
+    /** Returns the values of an embedded record's columns, or null unless the path has such a record and this is one, or null. */
+    default @Nullable List<@Nullable Object> takeApart(String path, @Nullable Object value) {
+        return null;
     }
 }

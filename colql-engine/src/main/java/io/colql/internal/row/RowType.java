@@ -2,109 +2,39 @@ package io.colql.internal.row;
 
 import io.colql.ColqlException;
 import io.colql.ColqlTable;
-import io.colql.ColqlType;
 import io.colql.ColumnType;
 import io.colql.EqualityIndex;
-import io.colql.ErrorCode;
 import io.colql.IndexKind;
+import io.colql.PrimaryKey;
 import io.colql.Row;
 import io.colql.Schema;
 import io.colql.SortedIndex;
 import io.colql.UniqueIndex;
+import io.colql.internal.operand.Converter;
 import io.colql.internal.operand.StoredColumn;
-import io.colql.internal.util.Limits;
-import io.colql.internal.util.Messages;
-import java.lang.invoke.MethodType;
+import java.lang.annotation.Annotation;
 import java.lang.reflect.RecordComponent;
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * What a record class or a schema says about a table, before the table has its name.
+ * A record class or a schema, which becomes a {@link Shape} once a table's name, converters and key are known.
  *
- * @param declaredIndexes the columns that annotations give each kind of index
+ * @param schema null for a record
  */
-public record RowType<T>(
-        Class<T> rowClass, Schema schema, String defaultName, Map<IndexKind, List<String>> declaredIndexes) {
-    private static final String SUPPORTED = "byte, short, int, long, float, double, boolean or their boxes, String, "
-            + "an enum, BigDecimal, LocalDate, LocalDateTime, Instant or UUID";
-    private static final List<ColumnType> DEFAULT_TYPES = List.of(
-            ColumnType.INT8,
-            ColumnType.INT16,
-            ColumnType.INT32,
-            ColumnType.INT64,
-            ColumnType.FLOAT32,
-            ColumnType.FLOAT64,
-            ColumnType.BOOLEAN,
-            ColumnType.STRING,
-            ColumnType.DATE,
-            ColumnType.DATETIME,
-            ColumnType.TIMESTAMP,
-            ColumnType.UUID);
-
+public record RowType<T>(Class<T> rowClass, @Nullable Schema schema, String defaultName) {
     public static RowType<Row> ofSchema(Schema schema) {
-        return new RowType<>(Row.class, schema, "table", Map.of());
+        return new RowType<>(Row.class, schema, "table");
     }
 
     public static <T> RowType<T> ofRecord(Class<T> type) {
-        String name = nameOf(type);
-        Schema.Builder schema = Schema.builder();
-        Map<IndexKind, List<String>> indexes = new EnumMap<>(IndexKind.class);
-        for (RecordComponent component : componentsOf(type)) {
-            try {
-                schema.column(component.getName(), typeOf(component));
-            } catch (ColqlException e) {
-                throw new ColqlException(e.code(), name, component.getName(), e.detail(), null);
-            }
-            for (IndexKind kind : IndexKind.values()) {
-                if (declares(component, kind)) {
-                    indexes.computeIfAbsent(kind, unused -> new ArrayList<>()).add(component.getName());
-                }
-            }
-        }
-        return new RowType<>(type, schema.build(), name, indexes);
-    }
-
-    @SuppressWarnings("unchecked") // A class that is no record is Row.
-    public Shape<T> shape(String table) {
-        List<StoredColumn> columns = new ArrayList<>();
-        schema.columns().forEach((name, type) -> columns.add(new StoredColumn(table, columns.size(), name, type)));
-        RowMapping<T> mapping = rowClass.isRecord()
-                ? new RecordMapping<>(rowClass, columns)
-                : (RowMapping<T>) new NamedMapping(table, columns);
-        return new Shape<>(table, rowClass, List.copyOf(columns), mapping);
-    }
-
-    /** Returns a column as a table of this name would have it, or fails with {@code INVALID_COLUMN}. */
-    public StoredColumn column(String table, String name) {
-        ColumnType type = schema.columns().get(name);
-        if (type == null) {
-            throw Messages.unknownColumn(table, name, schema.names());
-        }
-        return new StoredColumn(table, schema.names().indexOf(name), name, type);
-    }
-
-    static RecordComponent[] componentsOf(Class<?> type) {
-        if (!type.isRecord() || type.getRecordComponents().length == 0) {
-            throw invalid("expected a record class with at least one component, got " + type.getName());
-        }
-        RecordComponent[] components = type.getRecordComponents();
-        int slots = Arrays.stream(components).mapToInt(RowType::slotsOf).sum();
-        Limits.check(
-                slots, Limits.RECORD_SLOTS, "components, a long or double counting twice, in " + type.getName(), null);
-        return components;
-    }
-
-    static int slotsOf(RecordComponent component) {
-        return component.getType() == long.class || component.getType() == double.class ? 2 : 1;
-    }
-
-    static Class<?> boxed(Class<?> type) {
-        return MethodType.methodType(type).wrap().returnType();
+        Component.declaredBy(type);
+        return new RowType<>(type, null, nameOf(type));
     }
 
     private static String nameOf(Class<?> type) {
@@ -116,61 +46,95 @@ public record RowType<T>(
         return name.isEmpty() ? name : Character.toLowerCase(name.charAt(0)) + name.substring(1);
     }
 
-    private static boolean declares(RecordComponent component, IndexKind kind) {
-        return component.isAnnotationPresent(
-                switch (kind) {
-                    case UNIQUE -> UniqueIndex.class;
-                    case EQUALITY -> EqualityIndex.class;
-                    case SORTED -> SortedIndex.class;
-                });
+    /** Returns whether the columns are known already: no component is a record, or has a class that needs a converter. */
+    public boolean isSettled() {
+        return declared().allMatch(component -> ComponentTypes.isBuiltIn(component.getType()));
     }
 
-    static ColumnType typeOf(RecordComponent component) {
-        Class<?> javaType = component.getType();
-        ColqlType declared = component.getAnnotation(ColqlType.class);
-        if (declared == null) {
-            return javaType.isPrimitive()
-                    ? defaultFor(javaType)
-                    : defaultFor(javaType).nullable();
-        }
-        String name = declared.value().strip();
-        if (javaType.isEnum()) {
-            ColumnType type = name.endsWith("?") ? defaultFor(javaType).nullable() : defaultFor(javaType);
-            if (!name.equals("dictionary")
-                    && !name.equals("dictionary?")
-                    && !ColumnType.parse(name).equals(type)) {
-                throw invalid("an enum component is \"dictionary\" or \"dictionary?\", not \"" + name + '"');
+    /** Returns the components that annotations make the key. Those inside an embedded record do not count. */
+    public List<String> declaredKey() {
+        return declared()
+                .filter(component -> component.isAnnotationPresent(PrimaryKey.class))
+                .map(RecordComponent::getName)
+                .toList();
+    }
+
+    /** Returns the names of the indexes of one kind that annotations declare. */
+    public List<String> declaredIndexes(IndexKind kind) {
+        ColqlTable table = rowClass.getAnnotation(ColqlTable.class);
+        String[] onTable = table == null
+                ? new String[0]
+                : switch (kind) {
+                    case UNIQUE -> table.uniqueIndexes();
+                    case EQUALITY -> table.equalityIndexes();
+                    case SORTED -> table.sortedIndexes();
+                };
+        return Stream.concat(
+                        declared().flatMap(component -> Stream.ofNullable(indexOn(component, kind))),
+                        Arrays.stream(onTable))
+                .toList();
+    }
+
+    private static @Nullable String indexOn(RecordComponent component, IndexKind kind) {
+        Class<? extends Annotation> marker = switch (kind) {
+            case UNIQUE -> UniqueIndex.class;
+            case EQUALITY -> EqualityIndex.class;
+            case SORTED -> SortedIndex.class;
+        };
+        Annotation index = component.getAnnotation(marker);
+        boolean ignoresCase = index instanceof SortedIndex sorted && sorted.ignoreCase();
+        return index == null ? null : ignoresCase ? "lower(" + component.getName() + ")" : component.getName();
+    }
+
+    private Stream<RecordComponent> declared() {
+        return schema == null ? Arrays.stream(rowClass.getRecordComponents()) : Stream.empty();
+    }
+
+    /**
+     * Returns the shape of a table of these rows.
+     *
+     * @param key the names of its columns
+     */
+    @SuppressWarnings("unchecked") // The rows of a schema are Rows.
+    public Shape<T> shape(String table, Map<Class<?>, Converter> converters, List<String> key) {
+        List<StoredColumn> columns = new ArrayList<>();
+        RowMapping<T> mapping;
+        if (schema == null) {
+            List<Component> components =
+                    placed(table, null, () -> Component.of(rowClass, (path, type) -> converters.containsKey(type)));
+            for (Component leaf : Component.leaves(components)) {
+                Converter converter = converters.get(leaf.type());
+                ColumnType type = placed(
+                        table,
+                        leaf.path(),
+                        () -> converter == null
+                                ? ComponentTypes.of(leaf.declared())
+                                : ComponentTypes.of(leaf.declared(), converter));
+
+                columns.add(new StoredColumn(
+                        table,
+                        columns.size(),
+                        leaf.path(),
+                        leaf.path().contains(".") ? type.nullable() : type,
+                        converter,
+                        key.contains(leaf.path())));
             }
-            return type;
+            mapping = new RecordMapping<>(rowClass, components, columns);
+        } else {
+            schema.columns()
+                    .forEach((name, type) ->
+                            columns.add(new StoredColumn(table, columns.size(), name, type, null, key.contains(name))));
+            mapping = (RowMapping<T>) new NamedMapping(table, columns);
         }
-        ColumnType type = ColumnType.parse(name);
-        if (type.javaType() != boxed(javaType)) {
-            throw invalid("type " + type + " needs a component of type "
-                    + type.javaType().getSimpleName() + ", not " + javaType.getSimpleName());
-        }
-        if (type.isNullable() && javaType.isPrimitive()) {
-            throw invalid("type " + type + " is nullable, so the component must be "
-                    + type.javaType().getSimpleName());
-        }
-        return type;
+        return new Shape<>(table, rowClass, List.copyOf(columns), key, mapping);
     }
 
-    @SuppressWarnings("unchecked")
-    private static ColumnType defaultFor(Class<?> javaType) {
-        if (javaType.isEnum()) {
-            return ColumnType.dictionary((Class<? extends Enum<?>>) javaType);
+    /** Adds the table, and the column if it is known, to a refusal. */
+    private static <R> R placed(String table, @Nullable String column, Supplier<R> step) {
+        try {
+            return step.get();
+        } catch (ColqlException e) {
+            throw new ColqlException(e.code(), table, column == null ? e.column() : column, e.detail(), null);
         }
-        if (javaType == BigDecimal.class) {
-            throw invalid("a BigDecimal needs its scale: annotate it, for example with @ColqlType(\"decimal(2)\")");
-        }
-        return DEFAULT_TYPES.stream()
-                .filter(type -> type.javaType() == boxed(javaType))
-                .findFirst()
-                .orElseThrow(
-                        () -> invalid("expected a component of type " + SUPPORTED + ", got " + javaType.getTypeName()));
-    }
-
-    private static ColqlException invalid(String detail) {
-        return new ColqlException(ErrorCode.INVALID_SCHEMA, detail);
     }
 }

@@ -19,15 +19,15 @@ public record RowView<R>(Schema schema, List<Operand> operands, RowReader<R> rea
         return new RowView<>(schema, List.copyOf(operands), row -> {
             @Nullable Object[] values = new Object[codecs.length];
             for (int i = 0; i < values.length; i++) {
-                values[i] = row.isNull(i) ? null : codecs[i].decode(row.source(i), row.cell(i));
+                values[i] = row.isNull(i) ? null : codecs[i].decode(row.source(i), row.row(), row.cell(i));
             }
             return Row.of(RowValues.adopt(names, values));
         });
     }
 
-    /** Returns the view that fills each of a record's components from the operand in the same place. */
-    static <R> RowView<R> ofRecords(Class<R> type, List<? extends Operand> operands) {
-        return new RowView<>(schemaOf(operands), List.copyOf(operands), RecordHandles.reader(type, operands));
+    /** Returns the view that fills each of a record's columns from the operand in the same place. */
+    static <R> RowView<R> ofRecords(Class<R> type, List<Component> components, List<? extends Operand> operands) {
+        return new RowView<>(schemaOf(operands), List.copyOf(operands), RecordReaders.of(type, components, operands));
     }
 
     private static Schema schemaOf(List<? extends Operand> operands) {

@@ -9,7 +9,9 @@ import io.colql.internal.storage.Store;
 import io.colql.internal.storage.StoreEditor;
 import io.colql.internal.util.Arguments;
 import io.colql.internal.util.Messages;
-import java.util.Arrays;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,17 +26,19 @@ public final class Shape<T> {
     private final Class<T> rowType;
     private final List<StoredColumn> columns;
     private final Map<String, StoredColumn> byName = new HashMap<>();
+    private final List<StoredColumn> key;
     private final RowMapping<T> mapping;
     private final RowView<T> whole;
     private final Map<Class<?>, RowView<?>> recordViews = new ConcurrentHashMap<>();
 
-    Shape(String table, Class<T> rowType, List<StoredColumn> columns, RowMapping<T> mapping) {
+    Shape(String table, Class<T> rowType, List<StoredColumn> columns, List<String> key, RowMapping<T> mapping) {
         this.table = table;
         this.rowType = rowType;
         this.columns = columns;
         this.mapping = mapping;
         this.whole = mapping.view();
         columns.forEach(column -> byName.put(column.name(), column));
+        this.key = key.stream().map(this::column).toList();
     }
 
     public String table() {
@@ -62,6 +66,56 @@ public final class Shape<T> {
         return column;
     }
 
+    /** Returns the columns of the declared key, or none. */
+    public List<StoredColumn> key() {
+        return key;
+    }
+
+    public boolean hasColumn(String name) {
+        return byName.containsKey(name);
+    }
+
+    /** Returns whether a name is that of a column or of an embedded record. */
+    public boolean hasPath(String path) {
+        return byName.containsKey(path) || mapping.takeApart(path, null) != null;
+    }
+
+    /** Returns the columns of the embedded record with this path, or else the one column of that name. */
+    public List<StoredColumn> columnsUnder(String path) {
+        return byName.containsKey(path) || !hasPath(path)
+                ? List.of(column(path))
+                : columns.stream()
+                        .filter(column -> column.name().startsWith(path + "."))
+                        .toList();
+    }
+
+    /** Returns a value for each of {@link #columnsUnder}: those in an embedded record, or else the value itself. */
+    public List<@Nullable Object> takeApart(String path, @Nullable Object value) {
+        List<@Nullable Object> values =
+                byName.containsKey(path) ? Collections.singletonList(value) : mapping.takeApart(path, value);
+        if (values == null) {
+            throw Messages.refusal(ErrorCode.TYPE_MISMATCH, table, path, "the embedded record, or null", value);
+        }
+        return values;
+    }
+
+    /** Returns a value for each column of a key, from values among which a record stands for its columns. */
+    public List<@Nullable Object> spread(List<StoredColumn> keyColumns, List<?> given) {
+        List<@Nullable Object> values = new ArrayList<>();
+        for (Object value : given) {
+            String path = value instanceof Record && values.size() < keyColumns.size()
+                    ? keyColumns.get(values.size()).name()
+                    : "";
+            List<@Nullable Object> parts = null;
+            while (parts == null && path.contains(".")) {
+                path = path.substring(0, path.lastIndexOf('.'));
+                parts = mapping.takeApart(path, value);
+            }
+            values.addAll(parts == null ? Collections.singletonList(value) : parts);
+        }
+        return values;
+    }
+
     /** Returns an editor of a store without rows. */
     public StoreEditor newStore() {
         ColumnData[] empty = columns.stream()
@@ -77,22 +131,24 @@ public final class Shape<T> {
     /** Returns the view of the columns that a record's components name. */
     @SuppressWarnings("unchecked")
     public <R> RowView<R> records(Class<R> type) {
-        return (RowView<R>) recordViews.computeIfAbsent(
-                type,
-                unused -> RowView.ofRecords(
-                        type,
-                        Arrays.stream(RowType.componentsOf(type))
-                                .map(component -> column(component.getName()))
-                                .toList()));
+        return (RowView<R>) recordViews.computeIfAbsent(type, unused -> {
+            List<Component> components = Component.of(type, (path, record) -> byName.containsKey(path));
+            return RowView.ofRecords(
+                    type,
+                    components,
+                    Component.leaves(components).stream()
+                            .map(leaf -> column(leaf.path()))
+                            .toList());
+        });
     }
 
     public T read(Store store, int row) {
         return whole.reader().read(RowCells.at(store.columns(), row));
     }
 
-    /** Returns one column's value in a caller's row. */
+    /** Returns one column's value in a caller's row, as its codec takes it. */
     public @Nullable Object valueOf(T value, StoredColumn column) {
-        return mapping.valueOf(checked(value), column);
+        return column.toStored(mapping.valueOf(checked(value), column));
     }
 
     /** Replaces an existing row. */
@@ -122,12 +178,20 @@ public final class Shape<T> {
      *
      * @return whether there was such a constructor
      */
-    public boolean construct(StoreEditor editor, IntStream rows) {
-        if (mapping.checksRows()) {
+    public boolean construct(StoreEditor editor, IntStream rows, BitSet assigned) {
+        boolean checks = mapping.checks(assigned);
+        if (checks) {
             Store written = editor.toStore();
             rows.forEach(row -> write(editor, row, read(written, row)));
         }
-        return mapping.checksRows();
+        return checks;
+    }
+
+    /** Passes rows whose every column was written through the constructor. */
+    public void construct(StoreEditor editor, IntStream rows) {
+        BitSet all = new BitSet();
+        all.set(0, columns.size());
+        construct(editor, rows, all);
     }
 
     private T checked(@Nullable T value) {

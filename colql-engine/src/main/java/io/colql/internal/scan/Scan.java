@@ -6,6 +6,7 @@ import io.colql.internal.storage.Masks;
 import io.colql.internal.storage.Store;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.concurrent.atomic.LongAdder;
 
 /** Finds the rows that match a resolved filter, page by page, and counts the rows that it looks at. Thread-safe. */
@@ -59,6 +60,21 @@ public final class Scan {
             count = part.keep(rows, count);
         }
         return count == rows.length ? rows : Arrays.copyOf(rows, count);
+    }
+
+    /** Returns the last row that matches, among the deleted ones too as far as their cells are still there; or -1. */
+    public int lastMatchLiveOrNot() {
+        long[] mask = Masks.forPage();
+        for (int page = store.pageCount() - 1; page >= 0; page--) {
+            if (filter.mayMatch(page)) {
+                Masks.setFirst(mask, store.rowsIn(page));
+                filter.narrow(page, mask);
+                if (!Masks.isEmpty(mask)) {
+                    return Layout.firstRowOf(page) + BitSet.valueOf(mask).length() - 1;
+                }
+            }
+        }
+        return -1;
     }
 
     public RowCursor cursor(int fromPage, int toPage) {

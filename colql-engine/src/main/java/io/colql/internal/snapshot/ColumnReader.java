@@ -1,26 +1,35 @@
 package io.colql.internal.snapshot;
 
+import io.colql.ColqlException;
 import io.colql.ColumnType;
 import io.colql.internal.operand.Operand;
+import io.colql.internal.storage.Elements;
+import io.colql.internal.storage.Encoding;
 import io.colql.internal.storage.Layout;
 import io.colql.internal.storage.Masks;
 import io.colql.internal.storage.Page;
 import io.colql.internal.storage.Steps;
+import io.colql.internal.type.BytesCodec;
 import io.colql.internal.type.CellCodec;
+import io.colql.internal.type.Codec;
+import io.colql.internal.type.CollectionCodec;
 import io.colql.internal.util.Limits;
 import it.unimi.dsi.fastutil.bytes.ByteArrays;
-import org.jspecify.annotations.Nullable;
+import java.nio.BufferUnderflowException;
+import java.time.ZoneOffset;
+import java.util.Arrays;
+import java.util.function.LongPredicate;
 
-/** Reads one column of format 1, and passes a block on only when it is as sound as a page that storage made. */
+/** Reads one column, and passes a block on only when it is as sound as a page that storage made. */
 final class ColumnReader {
     private static final int UUID_BYTES = 16;
+    private static final int MOST_OFFSET_SECONDS = ZoneOffset.MAX.getTotalSeconds();
 
     private final ByteSource source;
     private final Frames.Input in;
     private final ColumnTarget target;
     private final ColumnType type;
-    /** Null if cells are positions among the column's values. */
-    private final @Nullable CellCodec cells;
+    private final Codec codec;
 
     private byte[] scratch = ByteArrays.EMPTY_ARRAY;
     private int values;
@@ -30,16 +39,23 @@ final class ColumnReader {
         this.in = in;
         this.target = target;
         this.type = target.savedType();
-        this.cells = Operand.codecOf(type, null, null) instanceof CellCodec codec ? codec : null;
+        this.codec = Operand.codecOf(type, null, null);
     }
 
     void read(int rows) {
         for (int left = rows; left > 0; left -= Block.ROWS) {
             int count = Math.min(left, Block.ROWS);
-            if (cells == null) {
+            if (codec instanceof BytesCodec) {
                 readValues(count);
             }
-            target.add(readBlock(count), count);
+            target.add(readBlock(count, this::isValid), count);
+        }
+        for (int first = 0; codec.encoding() == Encoding.DETAILED && first < rows; first += Block.ROWS) {
+            int count = Math.min(rows - first, Block.ROWS);
+            target.addDetails(
+                    readBlock(count, seconds -> seconds >= -MOST_OFFSET_SECONDS && seconds <= MOST_OFFSET_SECONDS),
+                    first,
+                    count);
         }
     }
 
@@ -49,6 +65,8 @@ final class ColumnReader {
             scratch = in.readBytes(scratch, length);
             if (type.kind() == ColumnType.Kind.UUID) {
                 check(length == UUID_BYTES, "a UUID is not 16 bytes long");
+            } else if (codec instanceof CollectionCodec collection) {
+                check(isCollection(collection, length), "a collection is malformed");
             } else {
                 check(Utf8.isValid(scratch, length), "a text is not UTF-8");
             }
@@ -56,7 +74,22 @@ final class ColumnReader {
         }
     }
 
-    private Page readBlock(int rows) {
+    /** Returns whether the bytes just read are the very ones that their collection is written as. */
+    private boolean isCollection(CollectionCodec collection, int length) {
+        byte[] bytes = Arrays.copyOf(scratch, length);
+        try {
+            for (int at = 0; at < length; at = Elements.end(bytes, at)) {
+                if (Elements.end(bytes, at) < Elements.start(bytes, at) || Elements.end(bytes, at) > length) {
+                    return false;
+                }
+            }
+            return Arrays.equals(bytes, collection.toBytes(collection.fromBytes(bytes, 0, length)));
+        } catch (ColqlException | IndexOutOfBoundsException | BufferUnderflowException malformed) {
+            return false;
+        }
+    }
+
+    private Page readBlock(int rows, LongPredicate isValid) {
         int groups = Layout.unitsFor(rows, Long.SIZE);
         int flags = in.readByte();
         check((flags & ~(Block.HAS_NULLS | Block.HAS_STEP)) == 0, "a block has an unknown flag");
@@ -68,7 +101,7 @@ final class ColumnReader {
         long min = in.readLong();
         long max = in.readLong();
         // A type's cells form one range, so bounds that are valid and true vouch for every cell.
-        check(min <= max && isValid(min) && isValid(max), "a block's bounds are not those of any values");
+        check(min <= max && isValid.test(min) && isValid.test(max), "a block's bounds are not those of any values");
         long step = (flags & Block.HAS_STEP) == 0 ? 1 : readStep(rows, max - min);
         int width = Block.widthFor(min, max, step);
         long[] words = new long[groups * width];
@@ -137,7 +170,7 @@ final class ColumnReader {
     }
 
     private boolean isValid(long cell) {
-        return cells == null ? cell >= 0 && cell < values : cells.isValid(cell);
+        return codec instanceof CellCodec cells ? cells.isValid(cell) : cell >= 0 && cell < values;
     }
 
     private void check(boolean sound, String otherwise) {

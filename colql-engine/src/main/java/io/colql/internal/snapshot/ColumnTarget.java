@@ -44,6 +44,13 @@ final class ColumnTarget {
         if (saved.kind() != wanted.kind() || saved.scale() != wanted.scale()) {
             return "expected type " + shown(wanted) + ", but the snapshot has " + shown(saved);
         }
+        ColumnType savedElement = saved.elementType();
+        ColumnType wantedElement = wanted.elementType();
+        String inElements =
+                savedElement == null || wantedElement == null ? null : obstacle(savedElement, wantedElement);
+        if (inElements != null) {
+            return "in its elements: " + inElements;
+        }
         if (saved.isNullable() && !wanted.isNullable()) {
             return "is not nullable, but the snapshot's column is";
         }
@@ -91,5 +98,12 @@ final class ColumnTarget {
             }
         }
         rows += count;
+    }
+
+    /** Sets the details of rows that were added, from a block that has been checked. */
+    void addDetails(Page block, int firstRow, int count) {
+        for (int offset = 0; offset < count; offset++) {
+            editor.setDetail(firstRow + offset, block.isNull(offset) ? 0 : block.cell(offset));
+        }
     }
 }

@@ -7,9 +7,10 @@ import io.colql.internal.storage.StoreEditor;
 import io.colql.internal.util.Limits;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
 
 /**
- * Reads format 1, which every later release must go on reading. This is the content inside the {@link Frames}; numbers
+ * Reads formats 1 and 2, which every later release must go on reading. This is the content inside the {@link Frames}; numbers
  * are little-endian.
  *
  * <pre>
@@ -42,6 +43,17 @@ import java.util.List;
  *   <tr><td>string, uuid<td>the position among the column's {@code values} so far, which all differ: UTF-8, or a UUID's
  *       16 bytes in the order of its text
  * </table>
+ *
+ * <p>Format 2 has the same layout and more types. A table without them is written as format 1.
+ *
+ * <table>
+ *   <caption>The types of format 2</caption>
+ *   <tr><td>time, duration<td>nanoseconds, since midnight for a time
+ *   <tr><td>offset_datetime<td>as a timestamp. The column is followed by another of its offsets, in seconds
+ *   <tr><td>set, list<td>as a string. A value is each element's length (one byte below 128, or else four, big-endian, with
+ *       the top bit set) and bytes: a UUID's, a text's or a dictionary value's UTF-8, or a whole number's eight, big-endian,
+ *       with the top bit flipped. A set's elements ascend by their bytes
+ * </table>
  */
 final class FormatReader implements SnapshotReader {
     private static final int MAX_TEXT_LENGTH = 1 << 29;
@@ -63,6 +75,36 @@ final class FormatReader implements SnapshotReader {
             source.declared(() -> columns.column(name, ColumnType.parse(type)));
         }
         this.schema = source.declared(columns::build);
+        if (formatFor(schema) > in.format) {
+            throw source.damaged("it has a type that its format lacks");
+        }
+    }
+
+    /** Returns the oldest format that has all of a schema's types. */
+    static int formatFor(Schema schema) {
+        return schema.columns().values().stream()
+                .mapToInt(type -> switch (type.kind()) {
+                    case INT8,
+                            INT16,
+                            INT32,
+                            INT64,
+                            UINT8,
+                            UINT16,
+                            UINT32,
+                            FLOAT32,
+                            FLOAT64,
+                            DECIMAL,
+                            BOOLEAN,
+                            DICTIONARY,
+                            STRING,
+                            DATE,
+                            DATETIME,
+                            TIMESTAMP,
+                            UUID -> 1;
+                    case OFFSET_DATETIME, TIME, DURATION, SET, LIST -> 2;
+                })
+                .max()
+                .orElseThrow();
     }
 
     private String readText() {

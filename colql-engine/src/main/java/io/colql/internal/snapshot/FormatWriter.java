@@ -29,7 +29,7 @@ final class FormatWriter {
     }
 
     static void write(Shape<?> shape, Store store, OutputStream stream) {
-        Frames.Output out = new Frames.Output(stream, shape.table(), Frames.FORMAT);
+        Frames.Output out = new Frames.Output(stream, shape.table(), FormatReader.formatFor(shape.schema()));
         FormatWriter writer = new FormatWriter(store, out);
         out.writeCount(store.liveRows());
         out.writeCount(shape.columns().size());
@@ -38,7 +38,11 @@ final class FormatWriter {
             writer.writeText(column.type().toString());
         }
         for (StoredColumn column : shape.columns()) {
-            writer.writeColumn(column.in(store));
+            ColumnData data = column.in(store);
+            writer.writeColumn(data, data);
+            if (data.details() != null) {
+                writer.writeColumn(data.details(), data);
+            }
         }
         out.finish();
     }
@@ -50,14 +54,16 @@ final class FormatWriter {
         }
     }
 
-    private void writeColumn(ColumnData column) {
+    /** Writes a column's cells, or its details. Those of its null rows are left out as null too. */
+    private void writeColumn(ColumnData column, ColumnData owner) {
         Values values = column.isInterned() ? new Values(column.pool()) : null;
         for (int index = 0; index < store.pageCount(); index++) {
             store.liveRows(index, live);
             Page page = column.page(index);
+            Page nulls = owner.page(index);
             int count = Masks.positions(live, 0, offsets, 0);
             for (int i = 0; i < count; i++) {
-                if (page.isNull(offsets[i])) {
+                if (nulls.isNull(offsets[i])) {
                     block.addNull();
                 } else {
                     long cell = page.cell(offsets[i]);

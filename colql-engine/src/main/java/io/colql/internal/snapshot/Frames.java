@@ -28,7 +28,7 @@ import java.util.zip.CRC32C;
  */
 final class Frames {
     static final byte[] MAGIC = {(byte) 0x89, 'C', 'O', 'L', 'Q', 'L', '\r', '\n'};
-    static final int FORMAT = 1;
+    static final int NEWEST_FORMAT = 2;
 
     private static final int MAX_LENGTH = 0xFFFF;
     private static final int LENGTH_BYTES = 2 * Character.BYTES;
@@ -49,15 +49,18 @@ final class Frames {
 
         private final ByteBuffer buffer = littleEndian(frame);
 
+        final int format;
+
         /** Starts after the magic. */
         Input(ByteSource source) {
             this.source = source;
             checksum.update(MAGIC);
             readChecked(Integer.BYTES);
             long format = Integer.toUnsignedLong(buffer.flip().getInt());
-            if (format != FORMAT) {
-                throw format > FORMAT ? source.tooNew(format, FORMAT) : source.damaged("its format number is 0");
+            if (format == 0 || format > NEWEST_FORMAT) {
+                throw format == 0 ? source.damaged("its format number is 0") : source.tooNew(format, NEWEST_FORMAT);
             }
+            this.format = (int) format;
         }
 
         byte readByte() {

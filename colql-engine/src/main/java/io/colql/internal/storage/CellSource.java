@@ -25,6 +25,11 @@ public abstract class CellSource {
     /** Returns a row's cell, which holds anything if it is null. */
     public abstract long cell(int row);
 
+    /** Returns the detail of a row that is not null, where the encoding has one. */
+    public long detail(int row) {
+        return 0;
+    }
+
     /** Reads the cells of the first {@code count} rows, which may lie anywhere. Those of null rows hold anything. */
     public void readCells(int[] rows, int count, long[] out) {
         for (int i = 0; i < count; i++) {

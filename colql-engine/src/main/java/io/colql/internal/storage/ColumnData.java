@@ -11,12 +11,20 @@ public final class ColumnData extends CellSource {
     /** Whether any page has ever had a null mask. */
     private final boolean mayHaveNulls;
 
+    private final @Nullable ColumnData details;
+
     ColumnData(
-            Encoding encoding, Directory pages, Addresses addresses, boolean mayHaveNulls, @Nullable ValuePool pool) {
+            Encoding encoding,
+            Directory pages,
+            Addresses addresses,
+            boolean mayHaveNulls,
+            @Nullable ValuePool pool,
+            @Nullable ColumnData details) {
         super(encoding, pool);
         this.pages = pages;
         this.addresses = addresses;
         this.mayHaveNulls = mayHaveNulls;
+        this.details = details;
     }
 
     public static ColumnData empty(Encoding encoding) {
@@ -25,11 +33,12 @@ public final class ColumnData extends CellSource {
                 Directory.EMPTY,
                 Addresses.NONE,
                 false,
-                encoding == Encoding.INTERNED ? ValuePool.empty() : null);
+                encoding == Encoding.INTERNED ? ValuePool.empty() : null,
+                encoding == Encoding.DETAILED ? empty(Encoding.EXACT) : null);
     }
 
     public ColumnData withPool(ValuePool replacement) {
-        return new ColumnData(encoding(), pages, addresses, mayHaveNulls, replacement);
+        return new ColumnData(encoding(), pages, addresses, mayHaveNulls, replacement, details);
     }
 
     public Page page(int index) {
@@ -77,6 +86,16 @@ public final class ColumnData extends CellSource {
     }
 
     @Override
+    public long detail(int row) {
+        return details == null ? 0 : details.cell(row);
+    }
+
+    /** Returns the details as a column of their own, if the encoding has them. */
+    public @Nullable ColumnData details() {
+        return details;
+    }
+
+    @Override
     public void readCells(int[] rows, int count, long[] out) {
         for (int from = 0; from < count; from += Addresses.MOST_ROWS) {
             int size = Math.min(count - from, Addresses.MOST_ROWS);
@@ -103,7 +122,10 @@ public final class ColumnData extends CellSource {
     }
 
     public long bytes(int pageCount) {
-        return pages.bytes(pageCount) + addresses.bytes() + (isInterned() ? pool().bytes() : 0);
+        return pages.bytes(pageCount)
+                + addresses.bytes()
+                + (isInterned() ? pool().bytes() : 0)
+                + (details == null ? 0 : details.bytes(pageCount));
     }
 
     /** Returns the bytes of those of the first {@code pageCount} pages that a later state has replaced. */

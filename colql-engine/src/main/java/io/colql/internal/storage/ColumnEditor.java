@@ -15,6 +15,7 @@ public final class ColumnEditor {
     private final int originalRows;
     private final Directory.Editor pages;
     private final IntArrayList changed = new IntArrayList();
+    private final @Nullable ColumnEditor details;
     private Addresses addresses;
     private boolean mayHaveNulls;
     private @Nullable PoolEditor pool;
@@ -32,6 +33,7 @@ public final class ColumnEditor {
         this.addresses = original.addresses();
         this.mayHaveNulls = original.mayHaveNulls();
         this.rows = rows;
+        this.details = original.details() == null ? null : new ColumnEditor(original.details(), rows);
     }
 
     /** Sets the cell of an existing row, or of the next one. */
@@ -75,6 +77,23 @@ public final class ColumnEditor {
                 overwritten(row, code);
             }
         }
+    }
+
+    /** Sets the detail of a row whose cell was just set. */
+    public void setDetail(int row, long detail) {
+        ColumnEditor editor = detailsUpTo(row);
+        editor.set(row, detail);
+        changed.addAll(editor.changed);
+        editor.changed.clear();
+    }
+
+    /** Returns the editor of the details, after giving those that were never set, as a null's is not, a zero. */
+    private ColumnEditor detailsUpTo(int row) {
+        ColumnEditor editor = Objects.requireNonNull(details);
+        while (editor.rows < row) {
+            editor.set(editor.rows, 0);
+        }
+        return editor;
     }
 
     private long codeAt(PageEditor page, int row) {
@@ -127,6 +146,9 @@ public final class ColumnEditor {
     void release(int index) {
         close();
         put(index, Page.EMPTY);
+        if (details != null) {
+            detailsUpTo(rows).release(index);
+        }
     }
 
     /** Returns the column as edited so far. Further edits may show through it, so publish only the last. */
@@ -134,7 +156,13 @@ public final class ColumnEditor {
         close();
         ValuePool values = original.isInterned() ? pool().toPool() : null;
         addresses = addresses.covering(pages.view(), Layout.unitsFor(rows, Layout.PAGE_ROWS));
-        return new ColumnData(original.encoding(), pages.view(), addresses, mayHaveNulls, values);
+        return new ColumnData(
+                original.encoding(),
+                pages.view(),
+                addresses,
+                mayHaveNulls,
+                values,
+                details == null ? null : detailsUpTo(rows).toColumn());
     }
 
     private void put(int index, Page page) {

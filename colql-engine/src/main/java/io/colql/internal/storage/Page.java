@@ -82,6 +82,11 @@ public final class Page {
         return counts ? new Page(COUNTING, COUNTING_WIDTH, min, step, min, max, null) : this;
     }
 
+    /** Returns a full page whose cells count up from this one. */
+    public static Page counting(long first) {
+        return new Page(COUNTING, COUNTING_WIDTH, first, first, first + Layout.PAGE_ROWS - 1, null);
+    }
+
     /** Returns whether each cell of this page is sure to be that of another, leaving aside which are null. */
     public boolean hasCellsOf(Page other) {
         return words == other.words && base == other.base && step == other.step;

@@ -10,14 +10,21 @@ public final class PendingRow {
 
     private final long[] cells;
     private int size;
+    private int row;
 
     PendingRow(int columnCount) {
         this.columns = new int[columnCount];
         this.cells = new long[columnCount];
     }
 
-    void clear() {
+    void start(int id) {
         size = 0;
+        row = id;
+    }
+
+    /** Returns the id of the row: an existing one, or the next. */
+    public int row() {
+        return row;
     }
 
     public void set(int column, long cell) {
@@ -29,8 +36,7 @@ public final class PendingRow {
         columns[size++] = ~column;
     }
 
-    /** Sets the cells in an existing row, or in the next one. */
-    public void writeTo(StoreEditor editor, int row) {
+    public void writeTo(StoreEditor editor) {
         for (int i = 0; i < size; i++) {
             if (columns[i] < 0) {
                 editor.column(~columns[i]).setNull(row);

@@ -36,11 +36,11 @@ public final class StoreEditor {
     }
 
     /** Returns an empty row to collect cells in. Each call reuses it. */
-    public PendingRow pendingRow() {
+    public PendingRow pendingRow(int row) {
         if (pending == null) {
             pending = new PendingRow(columns.length);
         }
-        pending.clear();
+        pending.start(row);
         return pending;
     }
 

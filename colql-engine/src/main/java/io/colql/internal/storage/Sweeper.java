@@ -20,7 +20,11 @@ public final class Sweeper {
             Page page = column.page(index);
             int count = Masks.positions(live, 0, offsets, 0);
             for (int i = 0; i < count; i++) {
-                copyCell(page, offsets[i], recode, editor, next++);
+                copyCell(page, offsets[i], recode, editor, next);
+                if (column.details() != null) {
+                    editor.setDetail(next, column.detail(Layout.firstRowOf(index) + offsets[i]));
+                }
+                next++;
             }
         }
         return editor.toColumn();

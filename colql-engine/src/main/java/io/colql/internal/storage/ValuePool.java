@@ -83,12 +83,22 @@ public final class ValuePool implements Journaled {
 
     /** Compares by unsigned bytes, which for UTF-8 is by code point. */
     public int compare(int left, int right) {
+        return compare(left, right, Arrays::compareUnsigned);
+    }
+
+    public int compare(int left, int right, BytesComparator comparator) {
         if (left == right) {
             return 0;
         }
         PoolBlock a = block(left);
         PoolBlock b = block(right);
-        return Arrays.compareUnsigned(a.bytes, a.start(left), a.end(left), b.bytes, b.start(right), b.end(right));
+        return comparator.compare(a.bytes, a.start(left), a.end(left), b.bytes, b.start(right), b.end(right));
+    }
+
+    /** An order of values, where they lie. */
+    @FunctionalInterface
+    public interface BytesComparator {
+        int compare(byte[] left, int leftFrom, int leftTo, byte[] right, int rightFrom, int rightTo);
     }
 
     /** Passes a value to a function, where it lies, along with a number. */

@@ -6,6 +6,7 @@ import io.colql.internal.storage.ColumnEditor;
 import io.colql.internal.storage.StoreEditor;
 import io.colql.internal.type.CellCodec;
 import io.colql.internal.type.Codec;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -14,11 +15,13 @@ import org.jspecify.annotations.Nullable;
 final class EditorSink implements RowSink {
 
     private final StoreEditor editor;
+    private final List<StoredColumn> stored;
     private final Codec[] codecs;
     private final ColumnEditor[] columns;
 
     private EditorSink(Shape<?> shape, StoreEditor editor) {
         this.editor = editor;
+        this.stored = shape.columns();
         this.codecs = shape.columns().stream().map(StoredColumn::codec).toArray(Codec[]::new);
         this.columns =
                 IntStream.range(0, codecs.length).mapToObj(editor::column).toArray(ColumnEditor[]::new);
@@ -34,7 +37,7 @@ final class EditorSink implements RowSink {
 
     @Override
     public void set(int column, @Nullable Object value) {
-        codecs[column].write(columns[column], editor.nextRow(), value);
+        stored.get(column).write(editor, editor.nextRow(), value);
     }
 
     @Override

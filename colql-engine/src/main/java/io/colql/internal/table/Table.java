@@ -1,5 +1,7 @@
 package io.colql.internal.table;
 
+import io.colql.ColqlException;
+import io.colql.ErrorCode;
 import io.colql.IndexKind;
 import io.colql.QueryListener;
 import io.colql.SchedulerDecision;
@@ -9,6 +11,7 @@ import io.colql.internal.expression.Term;
 import io.colql.internal.index.Index;
 import io.colql.internal.index.IndexDefinition;
 import io.colql.internal.index.IndexHandle;
+import io.colql.internal.index.IndexKey;
 import io.colql.internal.rebuild.RebuildSettings;
 import io.colql.internal.rebuild.Rebuilder;
 import io.colql.internal.report.QueryMonitor;
@@ -83,8 +86,8 @@ public final class Table<T> {
     }
 
     public void createIndex(IndexKind kind, Term column) {
-        IndexHandle handle = new IndexHandle(IndexDefinition.of(shape().table(), kind, column.bindStored(shape())));
-        writer.execute(draft -> {
+        IndexHandle handle = new IndexHandle(IndexDefinition.of(shape(), kind, column));
+        writer.maintain(draft -> {
             if (!draft.version().has(handle.definition())) {
                 draft.alter(version -> version.plus(handle));
                 rebuilder.register(handle);
@@ -96,11 +99,19 @@ public final class Table<T> {
 
     /** Returns whether there was such an index. */
     public boolean dropIndex(IndexKind kind, Term column) {
-        String name = column.bindStored(shape()).name();
-        return writer.execute(draft -> {
+        IndexKey key = IndexDefinition.keyOf(shape(), kind, column);
+        if (kind == IndexKind.UNIQUE && key.isOn(shape().key())) {
+            throw new ColqlException(
+                    ErrorCode.INVALID_INDEX,
+                    shape().table(),
+                    key.name(),
+                    "the index of the table's key cannot be dropped",
+                    null);
+        }
+        return writer.maintain(draft -> {
                     List<Index> indexes = new ArrayList<>(draft.version().indexes());
                     boolean dropped = indexes.removeIf(
-                            index -> index.kind() == kind && index.key().name().equals(name));
+                            index -> index.kind() == kind && index.key().equals(key));
                     draft.alter(version -> version.withIndexes(indexes));
                     return dropped ? 1 : 0;
                 })

@@ -52,7 +52,8 @@ public record TableReport(
                         column.type(),
                         column.in(store).bytes(store.pageCount()),
                         monitor.unindexedEqualityScans(column),
-                        monitor.unindexedRangeScans(column)))
+                        monitor.unindexedRangeScans(column),
+                        monitor.unindexedIgnoreCaseScans(column)))
                 .toList();
         List<IndexDiagnostics> indexes = version.indexes().stream()
                 .<IndexDiagnostics>map(index -> IndexReport.of(index, version, rebuilder.statusOf(index, store)))
@@ -77,7 +78,12 @@ public record TableReport(
 
     /** One column's diagnostics. */
     public record ColumnReport(
-            String name, ColumnType type, long bytes, long unindexedEqualityScans, long unindexedRangeScans)
+            String name,
+            ColumnType type,
+            long bytes,
+            long unindexedEqualityScans,
+            long unindexedRangeScans,
+            long unindexedIgnoreCaseScans)
             implements ColumnDiagnostics {}
 
     /** One index's diagnostics. */

@@ -8,7 +8,14 @@ import org.jspecify.annotations.Nullable;
 
 /** A codec whose cells are the values themselves, in the values' order. */
 public abstract sealed class CellCodec extends Codec
-        permits ExactNumberCodec, FloatCodec, BooleanCodec, ClosedSetCodec, DateCodec, TimeCodec {
+        permits ExactNumberCodec,
+                FloatCodec,
+                BooleanCodec,
+                ClosedSetCodec,
+                DateCodec,
+                TimeCodec,
+                TimeOfDayCodec,
+                DurationCodec {
     CellCodec(ValueType type, @Nullable String table, @Nullable String column) {
         super(type, table, column);
     }
@@ -51,7 +58,7 @@ public abstract sealed class CellCodec extends Codec
     }
 
     @Override
-    public final Object convert(Object value) {
+    public Object convert(Object value) {
         return decode(encode(value));
     }
 

@@ -54,8 +54,16 @@ public abstract sealed class Codec permits CellCodec, BytesCodec {
     }
 
     public final @Nullable Object read(CellSource data, int row) {
-        return data.isNull(row) ? null : decode(data, data.cell(row));
+        return data.isNull(row) ? null : decode(data, row, data.cell(row));
     }
+
+    /** Returns the value of a row whose cell is known, with its detail. */
+    public Object decode(CellSource data, int row, long cell) {
+        return decode(data, cell);
+    }
+
+    /** Sets what a value has beside its cell, if the encoding has details. */
+    public void writeDetail(ColumnEditor editor, int row, Object value) {}
 
     public final void write(ColumnEditor editor, int row, @Nullable Object value) {
         if (value == null) {
@@ -63,6 +71,7 @@ public abstract sealed class Codec permits CellCodec, BytesCodec {
             editor.setNull(row);
         } else {
             editor.set(row, encode(editor, value));
+            writeDetail(editor, row, value);
         }
     }
 

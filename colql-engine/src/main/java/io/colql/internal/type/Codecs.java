@@ -1,5 +1,6 @@
 package io.colql.internal.type;
 
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Picks each type's codec. */
@@ -15,7 +16,11 @@ public final class Codecs {
             case "boolean" -> new BooleanCodec(type, table, column);
             case "dictionary" -> new ClosedSetCodec(type, table, column);
             case "date" -> new DateCodec(type, table, column);
-            case "datetime", "timestamp" -> new TimeCodec(type, table, column);
+            case "datetime", "timestamp", "offset_datetime" -> new TimeCodec(type, table, column);
+            case "time" -> new TimeOfDayCodec(type, table, column);
+            case "duration" -> new DurationCodec(type, table, column);
+            case "set", "list" ->
+                new CollectionCodec(type, of(Objects.requireNonNull(type.element()), table, column), table, column);
             case "string" -> new StringCodec(type, table, column);
             case "uuid" -> new UuidCodec(type, table, column);
             default -> throw new IllegalArgumentException("No codec for " + type);

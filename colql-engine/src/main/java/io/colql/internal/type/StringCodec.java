@@ -55,6 +55,11 @@ final class StringCodec extends BytesCodec {
     }
 
     @Override
+    public Object fromBytes(byte[] bytes, int from, int to) {
+        return new String(bytes, from, to - from, StandardCharsets.UTF_8);
+    }
+
+    @Override
     Object parseKind(String text) {
         return text;
     }

@@ -1,6 +1,9 @@
 package io.colql.internal.type;
 
 import io.colql.ErrorCode;
+import io.colql.internal.storage.CellSource;
+import io.colql.internal.storage.ColumnEditor;
+import io.colql.internal.storage.Encoding;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -8,7 +11,10 @@ import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import org.jspecify.annotations.Nullable;
 
-/** Instants and local date-times, as nanoseconds or microseconds since 1970. No time zone is ever consulted. */
+/**
+ * Instants and date-times, as nanoseconds or microseconds since 1970. No time zone is ever consulted. One with an offset
+ * compares as its instant, and keeps the offset in seconds as its detail.
+ */
 final class TimeCodec extends CellCodec {
     static final int MICROSECOND_DIGITS = 6;
 
@@ -17,6 +23,7 @@ final class TimeCodec extends CellCodec {
     private static final int NANOS_PER_MICRO = 1_000;
 
     private final boolean local;
+    private final boolean offset;
     private final boolean micros;
     private final long firstSecond;
     private final long endSecond;
@@ -24,6 +31,7 @@ final class TimeCodec extends CellCodec {
     TimeCodec(ValueType type, @Nullable String table, @Nullable String column) {
         super(type, table, column);
         this.local = type.javaType() == LocalDateTime.class;
+        this.offset = type.javaType() == OffsetDateTime.class;
         this.micros = type.scale() == MICROSECOND_DIGITS;
         this.firstSecond = startOf(micros ? 1 : 1678);
         this.endSecond = startOf(micros ? 10_000 : 2262);
@@ -37,7 +45,7 @@ final class TimeCodec extends CellCodec {
     public long encode(Object value) {
         Position position = locate(value);
         if (position.beyond() != 0) {
-            String wider = (local ? "datetime" : "timestamp") + "(6)";
+            String wider = type.word() + "(6)";
             String range = micros ? "1 to 9999" : "1678 to 2261 (" + wider + " keeps microseconds and reaches 9999)";
             throw refusal(ErrorCode.OUT_OF_RANGE, "a time in the years " + range, value);
         }
@@ -49,6 +57,9 @@ final class TimeCodec extends CellCodec {
     public Position locate(Object literal) {
         if (!local && literal instanceof Instant instant) {
             return locate(instant.getEpochSecond(), instant.getNano());
+        }
+        if (offset && literal instanceof OffsetDateTime time) {
+            return locate(time.toEpochSecond(), time.getNano());
         }
         if (local && literal instanceof LocalDateTime time) {
             return locate(time.toEpochSecond(ZoneOffset.UTC), time.getNano());
@@ -71,9 +82,41 @@ final class TimeCodec extends CellCodec {
     public Object decode(long cell) {
         long second = secondOf(cell);
         long nano = micros ? (cell - second * MICROS_PER_SECOND) * NANOS_PER_MICRO : cell - second * NANOS_PER_SECOND;
-        return local
-                ? LocalDateTime.ofEpochSecond(second, (int) nano, ZoneOffset.UTC)
-                : Instant.ofEpochSecond(second, nano);
+        if (local) {
+            return LocalDateTime.ofEpochSecond(second, (int) nano, ZoneOffset.UTC);
+        }
+        Instant instant = Instant.ofEpochSecond(second, nano);
+        return offset ? instant.atOffset(ZoneOffset.UTC) : instant;
+    }
+
+    @Override
+    public Object decode(CellSource data, int row, long cell) {
+        return offset ? atOffset(cell, data.detail(row)) : decode(cell);
+    }
+
+    @Override
+    public Object convert(Object value) {
+        return offset ? atOffset(encode(value), detailOf(value)) : decode(encode(value));
+    }
+
+    @Override
+    public void writeDetail(ColumnEditor editor, int row, Object value) {
+        if (offset) {
+            editor.setDetail(row, detailOf(value));
+        }
+    }
+
+    @Override
+    public Encoding encoding() {
+        return offset ? Encoding.DETAILED : Encoding.EXACT;
+    }
+
+    private static long detailOf(Object value) {
+        return value instanceof OffsetDateTime time ? time.getOffset().getTotalSeconds() : 0;
+    }
+
+    private OffsetDateTime atOffset(long cell, long seconds) {
+        return ((OffsetDateTime) decode(cell)).withOffsetSameInstant(ZoneOffset.ofTotalSeconds((int) seconds));
     }
 
     private long secondOf(long cell) {
@@ -87,13 +130,18 @@ final class TimeCodec extends CellCodec {
 
     @Override
     Object parseKind(String text) {
-        return local
-                ? LocalDateTime.parse(text.strip())
-                : OffsetDateTime.parse(text.strip()).toInstant();
+        if (local) {
+            return LocalDateTime.parse(text.strip());
+        }
+        OffsetDateTime time = OffsetDateTime.parse(text.strip());
+        return offset ? time : time.toInstant();
     }
 
     @Override
     String expectedKind() {
+        if (offset) {
+            return "an OffsetDateTime such as 2024-05-31T14:30:00+02:00";
+        }
         return local ? "a LocalDateTime such as 2024-05-31T14:30:00" : "an Instant such as 2024-05-31T14:30:00Z";
     }
 }

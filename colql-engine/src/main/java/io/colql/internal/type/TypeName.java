@@ -3,12 +3,11 @@ package io.colql.internal.type;
 import io.colql.ColqlException;
 import io.colql.ErrorCode;
 import io.colql.internal.util.Messages;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,7 +18,8 @@ import org.jspecify.annotations.Nullable;
 public record TypeName(String word, @Nullable String arguments, boolean nullable) {
     private static final String KNOWN = "int8, int16, int32, int64, uint8, uint16, uint32, float32, float64, "
             + "decimal(scale), boolean, dictionary(a,b,...), string, date, datetime, datetime(6), timestamp, "
-            + "timestamp(6) or uuid, with ? after it to allow nulls";
+            + "timestamp(6), offset_datetime, offset_datetime(6), time, duration, uuid, set(type) or list(type), "
+            + "with ? after it to allow nulls";
     private static final Pattern SMALL_NUMBER = Pattern.compile("\\d{1,4}");
 
     /** Splits a name, without judging its parts. */
@@ -47,49 +47,18 @@ public record TypeName(String word, @Nullable String arguments, boolean nullable
         return Integer.parseInt(text);
     }
 
-    /** Reads the arguments as a closed set's values. */
-    public List<String> values() {
-        String text = Objects.requireNonNull(arguments);
-        List<String> values = new ArrayList<>();
-        boolean quoted = false;
-        int start = 0;
-        for (int i = 0; i < text.length(); i++) {
-            quoted ^= text.charAt(i) == '"';
-            if (!quoted && text.charAt(i) == ',') {
-                values.add(unquote(text.substring(start, i).strip()));
-                start = i + 1;
-            }
-        }
-        values.add(unquote(text.substring(start).strip()));
-        return values;
-    }
-
-    /** Writes what {@link #values()} reads. */
-    static String listOf(List<String> values) {
-        return values.stream()
-                .map(value -> needsQuotes(value) ? quote(value) : value)
-                .collect(Collectors.joining(","));
-    }
-
-    private String unquote(String written) {
-        if (!needsQuotes(written)) {
-            return written;
-        }
-        String value = written.length() < 2
-                ? ""
-                : written.substring(1, written.length() - 1).replace("\"\"", "\"");
-        if (!quote(value).equals(written)) {
+    /** Reads the arguments as the name of a collection's elements, which cannot be collections. */
+    public String elementName() {
+        String name = Objects.requireNonNull(arguments);
+        if (Set.of("set()", "list()").contains(parse(name).form())) {
             throw unknown();
         }
-        return value;
+        return name;
     }
 
-    private static boolean needsQuotes(String value) {
-        return value.isEmpty() || value.contains(",") || value.contains("\"") || !value.equals(value.strip());
-    }
-
-    private static String quote(String value) {
-        return '"' + value.replace("\"", "\"\"") + '"';
+    /** Reads the arguments as a closed set's values. */
+    public List<String> values() {
+        return CommaList.split(Objects.requireNonNull(arguments)).orElseThrow(this::unknown);
     }
 
     /** Returns the error for this not being the name of any type. */

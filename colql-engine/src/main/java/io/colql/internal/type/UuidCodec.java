@@ -1,6 +1,5 @@
 package io.colql.internal.type;
 
-import io.colql.internal.storage.CellSource;
 import java.nio.ByteBuffer;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -23,9 +22,9 @@ final class UuidCodec extends BytesCodec {
     }
 
     @Override
-    public Object decode(CellSource data, long cell) {
-        ByteBuffer bytes = ByteBuffer.wrap(data.pool().value((int) cell));
-        return new UUID(bytes.getLong(0), bytes.getLong(Long.BYTES));
+    public Object fromBytes(byte[] bytes, int from, int to) {
+        ByteBuffer buffer = ByteBuffer.wrap(bytes, from, to - from);
+        return new UUID(buffer.getLong(), buffer.getLong());
     }
 
     @Override

@@ -8,6 +8,12 @@ import org.jspecify.annotations.Nullable;
 public final class Limits {
     public static final int ROWS = 1_000_000_000;
     public static final int COLUMNS = 10_000;
+
+    /** The columns of one index, or of a table's key. */
+    public static final int KEY_COLUMNS = 16;
+
+    /** The keys of an order that is paged by position. */
+    public static final int POSITION_KEYS = 64;
     /** The components of a record, a long or a double counting twice: what a method handle can pass. */
     public static final int RECORD_SLOTS = 252;
     /** The UTF-8 length of one text cell. */

@@ -49,12 +49,10 @@ public record Version(Store store, List<Index> indexes, long sequence, long epoc
         return index(handle) instanceof OrderedIndex ordered ? ordered : null;
     }
 
-    /** Returns the unique index on one column, or null. */
-    public @Nullable HashIndex unique(StoredColumn column) {
+    /** Returns the unique index on these columns, in this order, or null. */
+    public @Nullable HashIndex unique(List<StoredColumn> columns) {
         for (int i = 0; i < indexes.size(); i++) {
-            if (indexes.get(i) instanceof HashIndex unique
-                    && unique.key().width() == 1
-                    && unique.key().column(0).equals(column)) {
+            if (indexes.get(i) instanceof HashIndex unique && unique.key().isOn(columns)) {
                 return unique;
             }
         }
@@ -69,7 +67,7 @@ public record Version(Store store, List<Index> indexes, long sequence, long epoc
     }
 
     public boolean has(IndexDefinition definition) {
-        return indexes.stream().anyMatch(index -> index.handle().definition().equals(definition));
+        return indexes.stream().anyMatch(index -> index.handle().definition().isSameAs(definition));
     }
 
     /** Returns this version with a new index, or fails with {@code DUPLICATE_KEY}. Each kind's class is named here. */

@@ -1,38 +1,59 @@
 package io.colql.internal.write;
 
+import io.colql.internal.expression.ColumnName;
 import io.colql.internal.expression.Term;
 import io.colql.internal.operand.StoredColumn;
+import io.colql.internal.row.Shape;
 import io.colql.internal.storage.CellSource;
 import io.colql.internal.storage.RowCells;
 import io.colql.internal.storage.StoreEditor;
+import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** What an update does to one column. */
+/** What an update does to one column, or to those of an embedded record. */
 public sealed interface ColumnEdit {
-    Term column();
+    List<StoredColumn> columnsIn(Shape<?> shape);
 
-    /** Changes ascending rows of the column. */
-    void apply(Draft draft, StoredColumn stored, int[] rows);
+    /** Changes ascending rows. */
+    void apply(Shape<?> shape, Draft draft, int[] rows);
 
     /** Gives each row the same value, which is checked even if there is no row. */
     record To(Term column, @Nullable Object value) implements ColumnEdit {
         @Override
-        public void apply(Draft draft, StoredColumn stored, int[] rows) {
-            stored.writeAll(draft.editor(), rows, value);
+        public List<StoredColumn> columnsIn(Shape<?> shape) {
+            return column instanceof ColumnName name ? name.bindAll(shape) : List.of(column.bindStored(shape));
+        }
+
+        @Override
+        public void apply(Shape<?> shape, Draft draft, int[] rows) {
+            List<StoredColumn> columns = columnsIn(shape);
+            List<@Nullable Object> values = shape.takeApart(column.name(), value);
+            for (int i = 0; i < columns.size(); i++) {
+                columns.get(i).writeAll(draft.editor(), rows, values.get(i));
+            }
         }
     }
 
     /** Replaces each value that is not null with a function of it. */
     record Mapping(Term column, Function<Object, ?> function) implements ColumnEdit {
         @Override
-        public void apply(Draft draft, StoredColumn stored, int[] rows) {
+        public List<StoredColumn> columnsIn(Shape<?> shape) {
+            return List.of(column.bindStored(shape));
+        }
+
+        @Override
+        public void apply(Shape<?> shape, Draft draft, int[] rows) {
+            StoredColumn stored = column.bindStored(shape);
             CellSource source = stored.in(draft.version().store());
             StoreEditor editor = draft.editor();
             for (RowCells cells = new RowCells(new CellSource[] {source}, rows, rows.length); cells.hasNext(); ) {
                 if (!cells.next().isNull(0)) {
+                    Object value = stored.codec().decode(source, cells.row(), cells.cell(0));
                     stored.write(
-                            editor, cells.row(), function.apply(stored.codec().decode(source, cells.cell(0))));
+                            editor,
+                            cells.row(),
+                            function.apply(stored.converter() == null ? value : column.toCaller(shape, value)));
                 }
             }
         }

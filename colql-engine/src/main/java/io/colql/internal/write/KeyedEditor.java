@@ -62,7 +62,7 @@ public final class KeyedEditor<T> {
 
     /** Deletes the row whose key has these values, if there is one. It is gone once {@link #finish} is called. */
     public void delete(List<?> key) {
-        int holder = encode(key::get) ? holder() : NO_ROW;
+        int holder = encode(part -> index.key().column(part).toStored(key.get(part))) ? holder() : NO_ROW;
         if (holder != NO_ROW) {
             deleted.add(holder);
             setHolder(NO_ROW);

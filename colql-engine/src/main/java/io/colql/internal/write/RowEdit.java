@@ -29,14 +29,15 @@ public interface RowEdit<T> {
         return (shape, draft, rows) -> {
             BitSet assigned = new BitSet();
             for (ColumnEdit edit : edits) {
-                StoredColumn column = edit.column().bindStored(shape);
-                if (assigned.get(column.position())) {
-                    throw column.codec().failure(ErrorCode.INVALID_ARGUMENT, "expected one new value, got two");
+                for (StoredColumn column : edit.columnsIn(shape)) {
+                    if (assigned.get(column.position())) {
+                        throw column.codec().failure(ErrorCode.INVALID_ARGUMENT, "expected one new value, got two");
+                    }
+                    assigned.set(column.position());
                 }
-                assigned.set(column.position());
-                edit.apply(draft, column, rows);
+                edit.apply(shape, draft, rows);
             }
-            return shape.construct(draft.editor(), Arrays.stream(rows)) ? rows.length : 0;
+            return shape.construct(draft.editor(), Arrays.stream(rows), assigned) ? rows.length : 0;
         };
     }
 

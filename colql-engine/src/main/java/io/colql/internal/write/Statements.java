@@ -99,7 +99,7 @@ public final class Statements {
             @Override
             public long apply(Draft draft) {
                 index = key.indexIn(scope.shape(), draft.version());
-                int row = index.findValues(draft.version().store(), key.values());
+                int row = key.rowIn(scope.shape(), draft.version(), index);
                 int[] rows = row < 0 ? IntArrays.EMPTY_ARRAY : new int[] {row};
                 materialized = edit.apply(scope.shape(), draft, rows);
                 return rows.length;

@@ -5,11 +5,10 @@ import io.colql.internal.util.Log;
 import io.colql.internal.util.Ticker;
 import io.colql.internal.version.Publisher;
 import io.colql.internal.version.Version;
-import java.util.List;
+import it.unimi.dsi.fastutil.ints.IntList;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -23,7 +22,7 @@ public final class Writer<T> implements WriteScope<T> {
     private final Context<T> context;
     private final Publisher publisher;
     private final Ticker ticker;
-    private final List<Consumer<Commit>> subscribers = new CopyOnWriteArrayList<>();
+    private final Subscribers subscribers;
 
     /** The threads that are loading new rows off to the side. They hold no lock, but are inside a write. */
     private final Set<Thread> loaders = ConcurrentHashMap.newKeySet();
@@ -37,10 +36,16 @@ public final class Writer<T> implements WriteScope<T> {
         this.context = context;
         this.publisher = publisher;
         this.ticker = ticker;
+        this.subscribers = new Subscribers(context.shape().table());
     }
 
     @Override
     public long execute(Statement statement) {
+        return maintain(statement);
+    }
+
+    /** Runs a statement of the table's own upkeep, such as a change of its indexes or an expiry. */
+    public long maintain(Statement statement) {
         long rows = write(draft -> draft.run(statement));
         report(statement, rows);
         return rows;
@@ -88,23 +93,12 @@ public final class Writer<T> implements WriteScope<T> {
             // The write has taken effect, so nothing may be thrown from here on.
             if (commit != null) {
                 commits++;
-                announce(commit);
+                subscribers.announce(commit);
             }
             tidy(before);
             return result;
         } finally {
             publisher.unlock();
-        }
-    }
-
-    private void announce(Commit commit) {
-        // By position, since an iterator could fail for want of memory.
-        for (int i = 0; i < subscribers.size(); i++) {
-            try {
-                subscribers.get(i).accept(commit);
-            } catch (RuntimeException | Error failure) {
-                Log.dropped("A subscriber", shape().table(), failure);
-            }
         }
     }
 
@@ -145,9 +139,18 @@ public final class Writer<T> implements WriteScope<T> {
         }
     }
 
-    /** Adds a function that hears of each later commit, in order and under the lock. It must be quick. */
+    /** Adds a subscriber to all later commits, and first gives it, under the lock, a reset to the rows as they are. */
     public void subscribe(Consumer<Commit> subscriber) {
-        subscribers.add(subscriber);
+        write(draft -> {
+            subscriber.accept(new Commit(commits, version(), version(), true, IntList.of()));
+            subscribers.add(subscriber);
+            return subscriber;
+        });
+    }
+
+    /** Removes a subscriber, without waiting for a write. It may still hear of one that is under way. */
+    public void unsubscribe(Consumer<Commit> subscriber) {
+        subscribers.remove(subscriber);
     }
 
     /** Fails with {@code REENTRANT_WRITE} if this thread is inside a write. */

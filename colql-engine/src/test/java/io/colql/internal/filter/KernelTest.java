@@ -160,7 +160,7 @@ class KernelTest {
         }
         Store store = Store.adopt(new ColumnData[] {editor.toColumn()}, rows);
         for (int digit = 0; digit < 10; digit++) {
-            Filter filter = new TextCriterion(COLUMN, TextMatchers.matching(Operator.CONTAINS, "" + digit), "")
+            Filter filter = new TextCriterion(COLUMN, TextMatchers.matching(Operator.CONTAINS, "" + digit), false, "")
                     .resolve(new Evaluator(store));
             assertNarrowsAsItTests(filter, store, random);
         }
@@ -187,7 +187,7 @@ class KernelTest {
             byte[] low = differingFrom.apply(round % 2 * shared);
             byte[] high = round % 5 == 0 ? null : differingFrom.apply(round % 3 == 0 ? 0 : shared);
             long[] answers = Masks.withCapacity(values.size());
-            values.test(0, values.size(), new TextRange(low, high), answers);
+            values.test(0, values.size(), new TextRange(new TextInterval(low, high, false)), answers);
             assertThat(BitSet.valueOf(answers).stream().toArray())
                     .isEqualTo(IntStream.range(0, values.size())
                             .filter(code -> Arrays.compareUnsigned(values.value(code), low) >= 0

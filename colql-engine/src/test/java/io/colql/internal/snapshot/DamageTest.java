@@ -67,8 +67,8 @@ class DamageTest {
 
     @Test
     void aLaterFormatIsReportedAsNewer() {
-        assertThat(invalid(Forgery.seal(new byte[0], 2, 1)).detail())
-                .isEqualTo("the snapshot is from a newer release: expected format 1 or older, got 2");
+        assertThat(invalid(Forgery.seal(new byte[0], 3, 1)).detail())
+                .isEqualTo("the snapshot is from a newer release: expected format 2 or older, got 3");
         assertThat(invalid(Forgery.seal(new byte[0], 0xFFFF_FFFFL, 1))).hasMessageEndingWith("got 4294967295");
         assertThat(invalid(Forgery.seal(new byte[0], 0, 1))).hasMessageContaining("damaged");
     }

@@ -9,6 +9,7 @@ import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Deque;
@@ -64,11 +65,16 @@ final class Footprint {
 
     private static boolean isOurs(Object object) {
         return object.getClass().isArray()
+                || object instanceof ArrayList
                 || (object.getClass().getName().startsWith("io.colql.internal.")
                         && !(object instanceof Enum<?> || object instanceof IndexHandle || object instanceof IndexKey));
     }
 
     private static long visit(Object object, Deque<Object> open) {
+        if (object instanceof List<?> list) {
+            list.forEach(open::push);
+            return 40 + 4L * list.size();
+        }
         if (object instanceof Object[] elements) {
             Arrays.stream(elements).filter(Objects::nonNull).forEach(open::push);
         }

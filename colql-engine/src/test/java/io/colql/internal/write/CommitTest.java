@@ -31,6 +31,7 @@ class CommitTest {
         items.insertMany(
                 LongStream.range(0, 200).mapToObj(id -> new Item(id, 0)).toList());
         TableAccess.of(items).writer().subscribe(commits::add);
+        commits.clear();
     }
 
     @Test

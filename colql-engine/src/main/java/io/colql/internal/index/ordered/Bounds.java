@@ -4,7 +4,9 @@ import io.colql.internal.filter.CellFilter;
 import io.colql.internal.filter.ComparisonKind;
 import io.colql.internal.filter.Filter;
 import io.colql.internal.filter.OperandFilter;
+import io.colql.internal.filter.TextFilter;
 import io.colql.internal.index.IndexKey;
+import io.colql.internal.sort.Collation;
 import io.colql.internal.storage.CellSet;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.List;
@@ -15,6 +17,12 @@ interface Bounds {
     /** Returns the bounds that some conjuncts set on a part, or null if they set none that its order can use. */
     static @Nullable Bounds of(IndexKey.Part part, List<Filter> conjuncts) {
         CellFilter filter = CellFilter.on(part.column(), conjuncts);
+        if (part.collation() != Collation.KEYS) {
+            return TextBounds.of(part.collation(), filter, TextFilter.on(part.column(), conjuncts));
+        }
+        if (part.column().type().elementType() != null) {
+            return ElementBounds.of(filter, TextFilter.on(part.column(), conjuncts));
+        }
         return filter == null ? null : new CellBounds(filter);
     }
 
@@ -27,6 +35,11 @@ interface Bounds {
     boolean isExact();
 
     boolean matchesNull();
+
+    /** Returns whether the entries of its ranges are different rows. */
+    default boolean isDisjoint() {
+        return true;
+    }
 
     /** Returns the number of ranges, or for {@code EQUALITY} and {@code eachValue}, of values. */
     long count(boolean eachValue);

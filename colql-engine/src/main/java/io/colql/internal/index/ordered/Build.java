@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param nonNull how many of them are not null
  * @param fences the lead at every {@link #FENCE_STEP}th position, so that most of a search touches no page
  * @param starts the rest of a search, if the leads are dense
+ * @param postings for a collection, whose rows are listed under each element instead, where the lists are
  * @param rowLimit the store's row limit: later rows were appended since
  * @param deletedRows the store's deleted rows, which are not in the build
  */
@@ -25,6 +26,7 @@ public record Build(
         int nonNull,
         long[] fences,
         @Nullable KeyStarts starts,
+        @Nullable Postings postings,
         RowKeys keys,
         int rowLimit,
         int deletedRows) {
@@ -36,7 +38,7 @@ public record Build(
         Arrays.setAll(fences, fence -> keys.lead(rows[fence * FENCE_STEP]));
         KeyStarts starts =
                 nonNull == 0 ? null : KeyStarts.of(store, keys, nonNull, fences[0], keys.lead(rows[nonNull - 1]));
-        return new Build(rows, nonNull, fences, starts, keys, store.rowLimit(), store.deletedRows());
+        return new Build(rows, nonNull, fences, starts, null, keys, store.rowLimit(), store.deletedRows());
     }
 
     long leadAt(int position) {
@@ -105,6 +107,9 @@ public record Build(
     }
 
     long bytes() {
-        return HeapSize.of(rows) + HeapSize.of(fences) + (starts == null ? 0 : starts.bytes());
+        return HeapSize.of(rows)
+                + HeapSize.of(fences)
+                + (starts == null ? 0 : starts.bytes())
+                + (postings == null ? 0 : postings.bytes());
     }
 }

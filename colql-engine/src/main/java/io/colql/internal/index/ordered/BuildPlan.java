@@ -1,5 +1,6 @@
 package io.colql.internal.index.ordered;
 
+import io.colql.internal.index.IndexKey;
 import io.colql.internal.storage.Store;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,34 +22,50 @@ public final class BuildPlan {
 
     /** Plans the fastest sort that fits a budget or, if none does, the one with the least scratch space. */
     public BuildPlan(Store store, OrderedIndex index, long budgetBytes) {
-        long room = budgetBytes - outputBytes(store);
+        long room = budgetBytes - outputBytes(store, index);
         this.output = new SortOutput(store, index.key());
         this.index = index;
-        this.incremental = index.build() != null
+        boolean collection = index.key().isCollection();
+        this.incremental = !collection
+                && index.build() != null
                 && IncrementalSort.scratchBytes(store, index) <= Math.max(room, FullSort.scratchBytes(store, false));
         this.scatterKeys = FullSort.scratchBytes(store, true) <= room;
-        this.scratchBytes =
-                incremental ? IncrementalSort.scratchBytes(store, index) : FullSort.scratchBytes(store, scatterKeys);
+        this.scratchBytes = collection
+                ? 0
+                : incremental ? IncrementalSort.scratchBytes(store, index) : FullSort.scratchBytes(store, scatterKeys);
         this.spareBytes = room - scratchBytes;
     }
 
     /** Returns the least memory, output included, in which the index can be rebuilt. */
     public static long leastBytes(Store store, OrderedIndex index) {
+        if (index.key().isCollection()) {
+            return outputBytes(store, index);
+        }
         long full = FullSort.scratchBytes(store, false);
-        return outputBytes(store)
+        return outputBytes(store, index)
                 + (index.build() == null ? full : Math.min(full, IncrementalSort.scratchBytes(store, index)));
     }
 
-    private static long outputBytes(Store store) {
-        return Build.mostBytes(store.liveRows());
+    private static long outputBytes(Store store, OrderedIndex index) {
+        IndexKey key = index.key();
+        return Build.mostBytes(
+                key.isCollection()
+                        ? ElementSort.expectedEntries(store, key.column(0).in(store))
+                        : store.liveRows());
     }
 
     public List<Stage> stages() {
         if (stages == null) {
-            stages = layOut(
-                    incremental ? new IncrementalSort(output, index) : new FullSort(output, scatterKeys, spareBytes));
+            stages = layOut(sorter());
         }
         return stages;
+    }
+
+    private Sorter sorter() {
+        if (index.key().isCollection()) {
+            return new ElementSort(output);
+        }
+        return incremental ? new IncrementalSort(output, index) : new FullSort(output, scatterKeys, spareBytes);
     }
 
     private List<Stage> layOut(Sorter sorter) {
@@ -59,9 +76,7 @@ public final class BuildPlan {
         }
         all.add(Stage.single(Stage.Phase.VALIDATE, () -> Validation.checkLengthAndNulls(output)));
         all.addAll(sorter.validationStages());
-        all.add(Stage.single(
-                Stage.Phase.VALIDATE,
-                () -> result = Build.adopt(output.rows, output.nonNull, output.keys, output.store)));
+        all.add(Stage.single(Stage.Phase.VALIDATE, () -> result = sorter.finish(output)));
         return all;
     }
 
@@ -70,7 +85,7 @@ public final class BuildPlan {
     }
 
     public long totalBytes() {
-        return outputBytes(output.store) + scratchBytes;
+        return outputBytes(output.store, index) + scratchBytes;
     }
 
     /** Passes the sorted rows through a function just before they are validated, so that a test can damage them. */

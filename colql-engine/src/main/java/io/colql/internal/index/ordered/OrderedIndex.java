@@ -39,7 +39,7 @@ public record OrderedIndex(IndexHandle handle, @Nullable Build build, UpdateLog 
         OrderedIndex unbuilt = unbuilt(handle, sequence);
         return store.liveRows() > 0
                 ? unbuilt
-                : unbuilt.withBuild(Build.adopt(new int[0], 0, unbuilt.key().in(store), store), sequence);
+                : unbuilt.withBuild(new BuildPlan(store, unbuilt, Long.MAX_VALUE).run(), sequence);
     }
 
     @Override
@@ -73,6 +73,9 @@ public record OrderedIndex(IndexHandle handle, @Nullable Build build, UpdateLog 
     private @Nullable Build carriedOver(Store before, Store after, IntUnaryOperator newId) {
         if (build == null) {
             return null;
+        }
+        if (key().isCollection()) {
+            return builtFor(after, Long.MAX_VALUE).build();
         }
         Build whole = patchSize(before) == 0 ? build : new BuildPlan(before, this, Long.MAX_VALUE).run();
         int[] rows = new int[before.liveRows()];

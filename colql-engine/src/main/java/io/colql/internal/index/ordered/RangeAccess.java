@@ -10,6 +10,7 @@ import io.colql.internal.scan.Scan;
 import io.colql.internal.storage.Store;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -139,6 +140,21 @@ final class RangeAccess implements Access {
 
     @Override
     public boolean isCounted() {
-        return patchRows() == 0;
+        return patchRows() == 0 && bounds.get(0).isDisjoint();
+    }
+
+    /** Rows with one key are listed by their ids. */
+    @Override
+    public int @Nullable [] firstRows(long count) {
+        Bounds last = bounds.get(bounds.size() - 1);
+        boolean oneKey = bounds.size() == index.key().width()
+                && last.kind() == ComparisonKind.EQUALITY
+                && last.count(true) + (last.matchesNull() ? 1 : 0) == 1
+                && positions().size() == 2;
+        if (!oneKey) {
+            return null;
+        }
+        int start = positions().getInt(0);
+        return Arrays.copyOfRange(index.requireBuild().rows(), start, start + (int) Math.min(count, matches()));
     }
 }

@@ -11,10 +11,15 @@ import it.unimi.dsi.fastutil.ints.IntArrays;
 
 /** The rows of a build in the making. Stages hand it on, and the tasks of one stage write disjoint parts. */
 final class SortOutput {
+    private static final int ONE_FOR_EACH_ROW = -1;
+
     final Store store;
     final RowKeys keys;
     int[] rows = IntArrays.EMPTY_ARRAY;
     int nonNull;
+
+    /** How long the array must be. */
+    int length;
 
     SortOutput(Store store, IndexKey key) {
         this.store = store;
@@ -23,13 +28,19 @@ final class SortOutput {
 
     /** Makes the array and fills its end with the null rows. */
     void allocate() {
+        allocate(ONE_FOR_EACH_ROW);
+    }
+
+    /** Makes it with room for so many entries before those. */
+    void allocate(int entries) {
         long[] mask = Masks.forPage();
         int nulls = 0;
         for (int page = 0; page < store.pageCount(); page++) {
             nulls += nullRows(page, mask) ? Masks.count(mask) : 0;
         }
-        rows = new int[store.liveRows()];
-        nonNull = rows.length - nulls;
+        nonNull = entries == ONE_FOR_EACH_ROW ? store.liveRows() - nulls : entries;
+        length = nonNull + nulls;
+        rows = new int[length];
         for (int page = 0, at = nonNull; at < rows.length; page++) {
             at = nullRows(page, mask) ? Masks.positions(mask, Layout.firstRowOf(page), rows, at) : at;
         }

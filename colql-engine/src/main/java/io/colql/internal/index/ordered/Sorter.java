@@ -8,4 +8,9 @@ interface Sorter {
 
     /** Returns the stages that check the rows that are not null, given that the output has the right length. */
     List<Stage> validationStages();
+
+    /** Returns the build of an output that has been checked. */
+    default Build finish(SortOutput sorted) {
+        return Build.adopt(sorted.rows, sorted.nonNull, sorted.keys, sorted.store);
+    }
 }

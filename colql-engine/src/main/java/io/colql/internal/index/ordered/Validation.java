@@ -12,8 +12,8 @@ final class Validation {
     /** Checks the length, and that the end of the output is the null rows. */
     static void checkLengthAndNulls(SortOutput output) {
         int[] rows = output.rows;
-        if (rows.length != output.store.liveRows()) {
-            throw new MalformedBuildException("The build has " + rows.length + " rows, not " + output.store.liveRows());
+        if (rows.length != output.length) {
+            throw new MalformedBuildException("The build has " + rows.length + " rows, not " + output.length);
         }
         for (int position = output.nonNull; position < rows.length; position++) {
             int row = rowAt(output, position);

@@ -108,7 +108,7 @@ public final class HashIndex implements Index {
             holder = key.isHeldBy(store, proposed, tuple) ? proposed : table.add(store, tuple, row);
         }
         if (holder >= 0 && holder != row) {
-            throw key.duplicate(handle.definition().table(), store, row);
+            throw handle.definition().duplicate(store, row);
         }
     }
 
@@ -125,7 +125,7 @@ public final class HashIndex implements Index {
         for (int part = 0; part < tuple.length; part++) {
             StoredColumn column = key.column(part);
             CellSet cells =
-                    column.codec().equalTo(column.in(store), column.codec().literal(values[part]));
+                    column.codec().equalTo(column.in(store), column.codec().literal(column.toStored(values[part])));
             possible &= cells.ranges() > 0;
             // Only zero has two cells, and its key is the later one.
             tuple[part] = possible ? cells.last(0) : 0;

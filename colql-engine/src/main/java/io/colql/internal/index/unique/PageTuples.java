@@ -38,7 +38,12 @@ final class PageTuples {
         for (int part = 0; part < parts.length; part++) {
             long[] nulls = key.column(part).in(store).page(page).nulls();
             if (nulls != null) {
+                int candidates = Masks.count(mask);
                 Masks.andNot(mask, nulls);
+                if (Masks.count(mask) < candidates) {
+                    // A snapshot's pages do not pass through the codec, which refuses a null in the table's key.
+                    key.column(part).codec().checkNullable();
+                }
             }
         }
         for (int part = 0; part < parts.length; part++) {

@@ -8,6 +8,7 @@ import io.colql.internal.index.RowKeys;
 import io.colql.internal.index.unique.HashIndex;
 import io.colql.internal.storage.CellSet;
 import io.colql.internal.storage.ColumnData;
+import io.colql.internal.storage.ElementNumbers;
 import io.colql.internal.storage.Layout;
 import io.colql.internal.storage.Store;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
@@ -32,7 +33,11 @@ public final class IndexInvariants {
                     (ordered.build() == null) == (ordered.loss() != DirtyReason.NONE),
                     () -> name + " gives the wrong reason for its build: " + ordered.loss());
             if (ordered.build() != null) {
-                checkBuild(ordered.build(), store, name);
+                if (index.key().isCollection()) {
+                    checkPostings(ordered.build(), store, name);
+                } else {
+                    checkBuild(ordered.build(), store, name);
+                }
                 checkLog(ordered, store, name);
             }
         }
@@ -78,6 +83,26 @@ public final class IndexInvariants {
             long key = build.leadAt(position);
             boolean first = position == 0 || build.leadAt(position - 1) < key;
             require(!first || build.firstAtLeast(key) == position, () -> name + " has the wrong start for " + key);
+        }
+    }
+
+    private static void checkPostings(Build build, Store store, String name) {
+        ColumnData column = build.keys().column(0);
+        ElementNumbers numbers = new ElementNumbers();
+        for (int row = 0; row < build.rowLimit(); row++) {
+            if (store.isLive(row)) {
+                int size = column.isNull(row) ? -1 : numbers.of(column.pool(), column.cell(row));
+                for (int i = 0; i < Math.max(1, size); i++) {
+                    int[] list = size < 0
+                            ? new int[] {build.nonNull(), build.rows().length}
+                            : size == 0
+                                    ? build.postings().positionsOfEmpty()
+                                    : build.postings().positionsOf(numbers.element(numbers.found()[i]));
+                    require(
+                            Arrays.binarySearch(build.rows(), list[0], list[1], row) >= 0,
+                            () -> name + " lacks a live row");
+                }
+            }
         }
     }
 

@@ -17,7 +17,7 @@ import java.util.List;
 final class SingleColumn {
     static final IndexKey KEY = new IndexKey(
             List.of(new IndexKey.Part(new StoredColumn("test", 0, "key", ColumnType.INT64), Collation.KEYS)));
-    static final IndexHandle SORTED = new IndexHandle(new IndexDefinition("test", IndexKind.SORTED, KEY));
+    static final IndexHandle SORTED = new IndexHandle(new IndexDefinition("test", IndexKind.SORTED, KEY, ""));
 
     private SingleColumn() {}
 

@@ -1,0 +1,74 @@
+package io.colql.internal.filter;
+
+import io.colql.internal.expression.ColumnName;
+import io.colql.internal.expression.Expression;
+import io.colql.internal.expression.Operator;
+import io.colql.internal.operand.Operand;
+import io.colql.internal.operand.SortKey;
+import io.colql.internal.sort.Collation;
+import io.colql.internal.storage.CellSet;
+import io.colql.internal.type.BytesCodec;
+import io.colql.internal.util.CaseFolding;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The conditions that put a row behind a position in an order. */
+public final class Keyset {
+    private static final String LABEL = "after ?";
+
+    private Keyset() {}
+
+    /**
+     * Returns the criterion for coming after some values, one for each key.
+     *
+     * @param onTie what a row must meet that has those very values
+     */
+    public static Criterion after(List<SortKey> order, List<@Nullable Object> values, Criterion onTie) {
+        Criterion behind = onTie;
+        for (int i = order.size() - 1; i >= 0; i--) {
+            // Written as "not before, and either after or behind in the later keys", whose first half an index can
+            // serve.
+            Criterion later = Combination.of(false, List.of(from(order.get(i), values.get(i), false), behind));
+            behind = Combination.of(true, List.of(from(order.get(i), values.get(i), true), later));
+        }
+        return behind;
+    }
+
+    public static Criterion equalTo(Operand operand, Object value) {
+        return compare(operand, Operator.EQ, value);
+    }
+
+    /** Returns the criterion for sorting after a value by one key, or perhaps level with it. */
+    private static Criterion from(SortKey key, @Nullable Object value, boolean inclusive) {
+        Operand operand = key.operand();
+        boolean nullsFirst = key.direction().nullsFirst();
+        if (value == null) {
+            return new CellCriterion(
+                    operand,
+                    nullsFirst ? CellSet.ALL : CellSet.NONE,
+                    inclusive,
+                    nullsFirst ? ComparisonKind.OTHER : ComparisonKind.EQUALITY,
+                    LABEL);
+        }
+        Operator up = inclusive ? Operator.GTE : Operator.GT;
+        Operator down = inclusive ? Operator.LTE : Operator.LT;
+        Operator operator = key.direction().descending() ? down : up;
+        if (operand.codec() instanceof BytesCodec codec) {
+            boolean folded = key.collation() == Collation.FOLDED;
+            byte[] bound = folded ? CaseFolding.fold((String) codec.convert(value)) : codec.toBytes(value);
+            return new TextCriterion(
+                    operand, TextMatchers.comparing(operator, List.of(bound), folded), !nullsFirst, LABEL);
+        }
+        return new CellCriterion(
+                operand,
+                ((CellCriterion) compare(operand, operator, value)).cells,
+                !nullsFirst,
+                ComparisonKind.RANGE,
+                LABEL);
+    }
+
+    private static Criterion compare(Operand operand, Operator operator, Object value) {
+        return Binder.bind(
+                operand, new Expression.Comparison(ColumnName.of(operand.name()), operator, List.of(value), false));
+    }
+}

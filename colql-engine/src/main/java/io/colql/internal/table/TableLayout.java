@@ -1,0 +1,103 @@
+package io.colql.internal.table;
+
+import io.colql.IndexKind;
+import io.colql.internal.expression.ColumnName;
+import io.colql.internal.index.IndexDefinition;
+import io.colql.internal.operand.Converter;
+import io.colql.internal.operand.StoredColumn;
+import io.colql.internal.row.RowType;
+import io.colql.internal.row.Shape;
+import io.colql.internal.util.Arguments;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What a table is declared to have: its name, rows, converters, key and indexes. A mistake is refused at once if the
+ * columns are known by then, and otherwise when the shape is asked for. Not thread-safe.
+ */
+public final class TableLayout<T> {
+    private record Declared(IndexKind kind, String name, String advice) {}
+
+    private final RowType<T> type;
+    private final Map<Class<?>, Converter> converters = new HashMap<>();
+    private final List<Declared> indexes = new ArrayList<>();
+    private String name;
+    private List<String> key;
+
+    public TableLayout(RowType<T> type) {
+        this.type = type;
+        this.name = type.defaultName();
+        this.key = type.declaredKey();
+        for (IndexKind kind : IndexKind.values()) {
+            type.declaredIndexes(kind).forEach(index -> indexes.add(new Declared(kind, index, "")));
+        }
+        check(key, indexes);
+    }
+
+    public void name(String table) {
+        this.name = table;
+    }
+
+    public void converter(Converter converter) {
+        converters.put(converter.javaType(), converter);
+    }
+
+    /** Sets the key's columns. One text such as {@code a+b} means the same as its parts. */
+    public void key(List<String> columns) {
+        Arguments.check(!columns.isEmpty(), "a key needs at least one column");
+        check(columns, List.of());
+        this.key = columns;
+    }
+
+    public void indexes(IndexKind kind, List<String> names) {
+        String advice = kind == IndexKind.UNIQUE && names.size() > 1
+                ? "; uniqueIndex makes an index for each name, and one over several columns is written "
+                        + String.join("+", names)
+                : "";
+        List<Declared> more =
+                names.stream().map(index -> new Declared(kind, index, advice)).toList();
+        check(key, more);
+        indexes.addAll(more);
+    }
+
+    private void check(List<String> keyNames, List<Declared> declared) {
+        if (type.isSettled()) {
+            definitions(shape(keyNames), declared);
+        }
+    }
+
+    public Shape<T> shape() {
+        return shape(key);
+    }
+
+    private Shape<T> shape(List<String> keyNames) {
+        Shape<T> keyless = type.shape(name, converters, List.of());
+        List<String> columns = keyNames.stream()
+                .flatMap(text ->
+                        IndexDefinition.keyOf(keyless, IndexKind.UNIQUE, ColumnName.of(text)).columns().stream())
+                .map(StoredColumn::name)
+                .toList();
+        return columns.isEmpty() ? keyless : type.shape(name, converters, columns);
+    }
+
+    /** Returns the different indexes, that of the key first. */
+    public List<IndexDefinition> indexesOf(Shape<T> shape) {
+        return definitions(shape, indexes);
+    }
+
+    private static List<IndexDefinition> definitions(Shape<?> shape, List<Declared> declared) {
+        List<IndexDefinition> definitions = new ArrayList<>();
+        if (!shape.key().isEmpty()) {
+            definitions.add(IndexDefinition.ofKey(shape));
+        }
+        for (Declared index : declared) {
+            IndexDefinition definition = IndexDefinition.of(shape, index.kind(), ColumnName.of(index.name()));
+            if (definitions.stream().noneMatch(definition::isSameAs)) {
+                definitions.add(definition.withAdvice(index.advice()));
+            }
+        }
+        return definitions;
+    }
+}

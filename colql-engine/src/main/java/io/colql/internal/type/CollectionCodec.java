@@ -1,0 +1,160 @@
+package io.colql.internal.type;
+
+import io.colql.ErrorCode;
+import io.colql.internal.storage.Elements;
+import io.colql.internal.util.Limits;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sets and lists, as their {@link Elements}. A set's are in the order of their bytes, so that equal sets share a cell. A
+ * whole number takes eight bytes that order as it does, and a closed set's value is its name, so that a file outlives a
+ * change to the enum.
+ */
+public final class CollectionCodec extends BytesCodec {
+    private static final String EMPTY = "[]";
+
+    private final Codec element;
+    private final boolean isSet;
+
+    CollectionCodec(ValueType type, Codec element, @Nullable String table, @Nullable String column) {
+        super(type, table, column);
+        this.element = element;
+        this.isSet = type.javaType() == Set.class;
+    }
+
+    public Codec element() {
+        return element;
+    }
+
+    @Override
+    public byte[] toBytes(Object value) {
+        // A set's order would be an accident in a list.
+        if (!(value instanceof Collection<?> values) || (!isSet && value instanceof Set)) {
+            throw mismatch(value);
+        }
+        List<byte[]> elements = new ArrayList<>(values.size());
+        for (Object member : values) {
+            if (member == null) {
+                throw failure(ErrorCode.NULL_VALUE, "expected no null element, got one at position " + elements.size());
+            }
+            elements.add(elementBytes(member));
+        }
+        if (isSet) {
+            sortDistinct(elements);
+        }
+        if (Elements.sizeOf(elements) > Limits.CELL_BYTES) {
+            throw failure(
+                    ErrorCode.LIMIT_EXCEEDED,
+                    "expected at most " + Limits.CELL_BYTES + " bytes of elements, got " + Elements.sizeOf(elements));
+        }
+        return Elements.join(elements);
+    }
+
+    /** Sorts elements by their bytes, and drops the repeats. */
+    public static void sortDistinct(List<byte[]> elements) {
+        elements.sort(Arrays::compareUnsigned);
+        int kept = 0;
+        for (int i = 0; i < elements.size(); i++) {
+            if (kept == 0 || !Arrays.equals(elements.get(kept - 1), elements.get(i))) {
+                elements.set(kept++, elements.get(i));
+            }
+        }
+        elements.subList(kept, elements.size()).clear();
+    }
+
+    private byte[] elementBytes(Object value) {
+        return element instanceof CellCodec cells
+                ? bytesOf(cells.encode(value))
+                : ((BytesCodec) element).toBytes(value);
+    }
+
+    private byte[] bytesOf(long cell) {
+        List<String> names = element.type().values();
+        return names.isEmpty()
+                ? ByteBuffer.allocate(Long.BYTES).putLong(cell + Long.MIN_VALUE).array()
+                : names.get((int) cell).getBytes(StandardCharsets.UTF_8);
+    }
+
+    /** Returns the bytes of the element that equals a literal, or null if none can, as for 1.5 among whole numbers. */
+    public byte @Nullable [] locateElement(@Nullable Object literal) {
+        if (element instanceof CellCodec cells) {
+            Position position = cells.locate(element.literal(literal));
+            return position.isExact() ? bytesOf(position.floor()) : null;
+        }
+        return elementBytes(element.literal(literal));
+    }
+
+    public Object elementOf(byte[] bytes, int from, int to) {
+        if (element instanceof BytesCodec interned) {
+            return interned.fromBytes(bytes, from, to);
+        }
+        return element.type().values().isEmpty()
+                ? ((CellCodec) element)
+                        .decode(ByteBuffer.wrap(bytes, from, to - from).getLong() - Long.MIN_VALUE)
+                : element.convert(new String(bytes, from, to - from, StandardCharsets.UTF_8));
+    }
+
+    @Override
+    public Object fromBytes(byte[] bytes, int from, int to) {
+        List<Object> values = new ArrayList<>();
+        for (int at = from; at < to; at = Elements.end(bytes, at)) {
+            values.add(elementOf(bytes, Elements.start(bytes, at), Elements.end(bytes, at)));
+        }
+        return isSet ? Collections.unmodifiableSet(new LinkedHashSet<>(values)) : Collections.unmodifiableList(values);
+    }
+
+    @Override
+    public Object convert(Object value) {
+        byte[] bytes = toBytes(value);
+        return fromBytes(bytes, 0, bytes.length);
+    }
+
+    /** Reads what {@link #format} writes, and the same in the brackets of JSON or the braces of SQL. */
+    @Override
+    Object parseKind(String text) {
+        String list = text.strip();
+        if ((list.startsWith("[") && list.endsWith("]")) || (list.startsWith("{") && list.endsWith("}"))) {
+            list = list.substring(1, list.length() - 1).strip();
+            if (list.contains("\\")) {
+                throw refusal(
+                        ErrorCode.TYPE_MISMATCH,
+                        "a list in brackets to have no backslash, which may be an escape",
+                        text);
+            }
+            if (Arrays.stream(list.split(","))
+                    .anyMatch(written -> written.strip().equalsIgnoreCase("null"))) {
+                throw refusal(ErrorCode.NULL_VALUE, "no null element", text);
+            }
+        }
+        List<String> written =
+                list.isEmpty() ? List.of() : CommaList.split(list).orElseThrow(() -> mismatch(text));
+        return written.stream().map(element::parse).toList();
+    }
+
+    /** Returns a collection as text that {@link #parse} reads: its elements between commas, or {@code []}. */
+    public static String format(Collection<?> values) {
+        List<String> texts = values.stream()
+                .map(value -> value instanceof Enum<?> constant ? constant.name() : value.toString())
+                .toList();
+        String list = CommaList.join(texts);
+        boolean looksBracketed = list.startsWith("[") || list.startsWith("{");
+        return texts.isEmpty()
+                ? EMPTY
+                : looksBracketed ? texts.stream().map(CommaList::quote).collect(Collectors.joining(",")) : list;
+    }
+
+    @Override
+    String expectedKind() {
+        return (isSet ? "a Set" : "a List") + " of " + element.type() + ", in text written as a,b,\"c,d\"";
+    }
+}

@@ -1,0 +1,76 @@
+package io.colql.internal.util;
+
+import java.nio.charset.StandardCharsets;
+
+/** Reads UTF-8 text, where it lies, with each code point's case folded. The default locale plays no part. */
+public final class CaseFolding {
+    private CaseFolding() {}
+
+    /** Goes through upper case, so that letters with two lower cases, such as the Greek sigma, meet. */
+    public static int fold(int point) {
+        return Character.toLowerCase(Character.toUpperCase(point));
+    }
+
+    public static byte[] fold(String text) {
+        int[] points = text.codePoints().map(CaseFolding::fold).toArray();
+        return new String(points, 0, points.length).getBytes(StandardCharsets.UTF_8);
+    }
+
+    /** Returns how many bytes the code point has that begins with this one. */
+    public static int lengthOf(byte first) {
+        return first >= 0 ? 1 : Integer.numberOfLeadingZeros(~first << 24);
+    }
+
+    /** Returns the folded code point at a position. */
+    public static int foldedAt(byte[] bytes, int at) {
+        int point = bytes[at];
+        if (point >= 0) {
+            return (char) (point - 'A') <= 'Z' - 'A' ? point + ('a' - 'A') : point;
+        }
+        int length = lengthOf(bytes[at]);
+        point &= 0x7F >>> length;
+        for (int i = 1; i < length; i++) {
+            point = point << 6 | (bytes[at + i] & 0x3F);
+        }
+        return fold(point);
+    }
+
+    /** Returns how many bytes a code point takes. */
+    public static int encodedLength(int point) {
+        return point < 0x80 ? 1 : point < 0x800 ? 2 : point < 0x1_0000 ? 3 : 4;
+    }
+
+    /** Returns one of those bytes, unsigned. */
+    public static int encodedByte(int point, int length, int index) {
+        int bits = point >>> (6 * (length - 1 - index));
+        return length == 1 ? point : index == 0 ? (0xFF00 >>> length | bits) & 0xFF : 0x80 | (bits & 0x3F);
+    }
+
+    /** Compares two texts by their folded code points. */
+    public static int compare(byte[] left, int leftFrom, int leftTo, byte[] right, int rightFrom, int rightTo) {
+        while (leftFrom < leftTo && rightFrom < rightTo) {
+            int order = foldedAt(left, leftFrom) - foldedAt(right, rightFrom);
+            if (order != 0) {
+                return order;
+            }
+            leftFrom += lengthOf(left[leftFrom]);
+            rightFrom += lengthOf(right[rightFrom]);
+        }
+        return (leftTo - leftFrom) - (rightTo - rightFrom);
+    }
+
+    /** Compares a text's folded bytes with a bound, which need not be UTF-8. */
+    public static int compare(byte[] bytes, int from, int to, byte[] bound) {
+        int matched = 0;
+        for (; from < to; from += lengthOf(bytes[from])) {
+            int point = foldedAt(bytes, from);
+            for (int i = 0, length = encodedLength(point); i < length; i++) {
+                int order = matched == bound.length ? 1 : encodedByte(point, length, i) - (bound[matched++] & 0xFF);
+                if (order != 0) {
+                    return order;
+                }
+            }
+        }
+        return matched - bound.length;
+    }
+}
