@@ -2,9 +2,14 @@ package com.example
 
 import io.colql.ColTable
 import io.colql.ColqlException
+import io.colql.ColqlType
 import io.colql.Columns
 import io.colql.Columns.col
+import io.colql.EqualityIndex
 import io.colql.ErrorCode
+import io.colql.SortedIndex
+import io.colql.UniqueIndex
+import java.math.BigDecimal
 import java.time.LocalDate
 import kotlin.reflect.KProperty1
 
@@ -16,19 +21,22 @@ interface Identified {
 
 @JvmRecord
 data class Order(
-    override val id: Long,
-    val amount: Double,
+    @UniqueIndex override val id: Long,
+    @SortedIndex val amount: Double,
     val tax: Double,
     val quantity: Int?,
     val note: String?,
     val isGift: Boolean,
-    val status: Status,
+    @EqualityIndex val status: Status,
     val day: LocalDate,
 ) : Identified {
     val total get() = amount + tax
 }
 
 val Order.doubled get() = amount * 2
+
+@JvmRecord
+data class Price(@ColqlType("decimal(2)") val value: BigDecimal)
 
 data class NotARecord(val amount: Double)
 
@@ -43,7 +51,8 @@ fun queriesAKotlinRecord() {
     val day = LocalDate.of(2024, 5, 1)
     val tea = Order(1, 1.5, 0.25, 2, "tea", false, Status.NEW, day)
     val salt = Order(2, 2.5, 0.5, null, null, true, Status.PAID, day.plusDays(1))
-    val orders = ColTable.builder(Order::class.java).uniqueIndex("id").sortedIndex("amount").build()
+    val orders = ColTable.of(Order::class.java)
+    expect(orders.diagnostics().indexes().map { it.name() }, listOf("unique:id", "equality:status", "sorted:amount"))
     orders.insertMany(listOf(tea, salt))
 
     expect(orders.findBy(col(Order::id), 2L).get(), salt)
@@ -54,6 +63,12 @@ fun queriesAKotlinRecord() {
     expect(orders.where(col(Order::status).eq(Status.NEW)).list(), listOf(tea))
     expect(orders.query().orderBy(col(Order::day).desc()).list(), listOf(salt, tea))
     expect(orders.query().sum(col(Order::tax)), 0.75)
+}
+
+fun storesADecimal() {
+    val prices = ColTable.of(Price::class.java)
+    prices.insert(Price(BigDecimal("7.5")))
+    expect(prices.query().sum(col(Price::value)), BigDecimal("7.50"))
 }
 
 fun queriesAJavaRecord() {
@@ -79,6 +94,7 @@ fun refusesWhatIsNoComponent() {
 
 fun main() {
     queriesAKotlinRecord()
+    storesADecimal()
     queriesAJavaRecord()
     oneCallSiteNamesManyColumns()
     refusesWhatIsNoComponent()

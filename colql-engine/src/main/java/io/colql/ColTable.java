@@ -1,5 +1,6 @@
 package io.colql;
 
+import io.colql.internal.live.Expiry;
 import io.colql.internal.operand.Converter;
 import io.colql.internal.rebuild.RebuildSettings;
 import io.colql.internal.rebuild.Workers;
@@ -10,10 +11,12 @@ import io.colql.internal.table.Table;
 import io.colql.internal.table.TableAccess;
 import io.colql.internal.table.TableLayout;
 import io.colql.internal.util.Arguments;
+import io.colql.internal.util.Daemons;
 import io.colql.internal.util.Ticker;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -98,6 +101,19 @@ public final class ColTable<T> extends MutableTable<T> {
     /** Returns a read-only view of the rows as they are now, for several queries of one version. It copies nothing. */
     public TableView<T> snapshot() {
         return new TableView<>(table.pin(table.version()));
+    }
+
+    /**
+     * Tells a listener of each later commit, in order and one at a time, on a shared daemon thread. Writers do not wait for
+     * it, and it may read and write the table. Whatever it throws is logged and dropped.
+     */
+    public Subscription onChange(Consumer<? super Changes<T>> listener) {
+        return onChange(Daemons.unbounded(), listener);
+    }
+
+    /** Tells a listener of each later commit, as {@link #onChange(Consumer)} does, on an executor. */
+    public Subscription onChange(Executor executor, Consumer<? super Changes<T>> listener) {
+        return Changes.subscribe(table.writer(), null, executor, listener);
     }
 
     /**
@@ -287,6 +303,27 @@ public final class ColTable<T> extends MutableTable<T> {
             return this;
         }
 
+        /**
+         * Deletes each row within a second of its time in a column being this old, by the table's clock. A null never expires.
+         *
+         * @param column one of {@code Instant} or {@code OffsetDateTime}
+         */
+        public Builder<T> expireAfter(String column, Duration age) {
+            layout.retain(rule -> rule.withMaxAge(column, age));
+            return this;
+        }
+
+        /** Deletes each row within a second of its time in a column being this old. */
+        public Builder<T> expireAfter(ColumnRef<? super T, ?> column, Duration age) {
+            return expireAfter(ColumnRef.termOf(column).name(), age);
+        }
+
+        /** Deletes the rows that were inserted first, within a second of there being more than this many. */
+        public Builder<T> maxRows(long rows) {
+            layout.retain(rule -> rule.withMaxRows(rows));
+            return this;
+        }
+
         /** Sets when and where indexes are rebuilt. */
         public Builder<T> indexing(IndexingPolicy policy) {
             this.policy = Arguments.present(policy, "policy");
@@ -318,7 +355,7 @@ public final class ColTable<T> extends MutableTable<T> {
             return this;
         }
 
-        /** Sets the clock that times queries, rebuilds and the scheduler's pauses; for tests. */
+        /** Sets the clock that times queries, rebuilds, the scheduler's pauses and expiry; for tests. */
         public Builder<T> clock(Clock clock) {
             this.ticker = Ticker.of(Arguments.present(clock, "clock"));
             return this;
@@ -340,8 +377,10 @@ public final class ColTable<T> extends MutableTable<T> {
         public ColTable<T> build() {
             RebuildSettings rebuilds = new RebuildSettings(policy, workers, ticker, List.copyOf(indexListeners));
             Shape<T> shape = layout.shape();
-            return new ColTable<>(
-                    new Table<>(shape, layout.indexesOf(shape), rebuilds, scanThreads, List.copyOf(queryListeners)));
+            Table<T> table =
+                    new Table<>(shape, layout.indexesOf(shape), rebuilds, scanThreads, List.copyOf(queryListeners));
+            Expiry.start(table.writer(), layout.retentionOf(shape), ticker);
+            return new ColTable<>(table);
         }
     }
 }

@@ -9,5 +9,5 @@ import java.lang.annotation.Target;
 /** Gives a record component an {@linkplain IndexKind#EQUALITY equality} index. */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)
-@Target(ElementType.RECORD_COMPONENT)
+@Target({ElementType.RECORD_COMPONENT, ElementType.FIELD})
 public @interface EqualityIndex {}

@@ -2,11 +2,15 @@ package io.colql;
 
 import io.colql.internal.execute.Guarded;
 import io.colql.internal.execute.RowQuery;
+import io.colql.internal.util.Daemons;
 import io.colql.internal.write.RowEdit;
 import io.colql.internal.write.Statements;
 import io.colql.internal.write.WriteScope;
+import io.colql.internal.write.Writer;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -112,6 +116,32 @@ public final class Query<T> extends ReadQuery<T> {
     /** Deletes the rows, and returns their number. */
     public long delete() {
         return edit("delete", RowEdit::deleting);
+    }
+
+    /**
+     * Tells a listener of the query's rows, as a {@linkplain Changes#isReset() reset}, and then of each commit that changes
+     * them, as {@link ColTable#onChange} does. A query with a window is run again for each commit; any other tests only the
+     * rows that were written.
+     *
+     * @throws ColqlException {@code INVALID_QUERY} for a transaction's query
+     */
+    public Subscription watch(Consumer<? super Changes<T>> listener) {
+        return watch(Daemons.unbounded(), listener);
+    }
+
+    /** Watches the query, as {@link #watch(Consumer)} does, on an executor. */
+    public Subscription watch(Executor executor, Consumer<? super Changes<T>> listener) {
+        return query.run(rows -> {
+            if (!(target instanceof Writer<T> table)) {
+                throw new ColqlException(
+                        ErrorCode.INVALID_QUERY,
+                        target.shape().table(),
+                        null,
+                        "a transaction's query ends with it, so watch the table's",
+                        null);
+            }
+            return Changes.subscribe(table, rows.spec(), executor, listener);
+        });
     }
 
     private long edit(String operation, Supplier<RowEdit<T>> edit) {

@@ -1,12 +1,12 @@
 package io.colql.internal.rebuild;
 
+import io.colql.internal.util.Daemons;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * Where background rebuilds run.
@@ -40,25 +40,17 @@ public record Workers(Executor executor, int threads) {
 
     /** Made on first need. Its threads are daemons, and end when idle. */
     private static final class SharedPool {
-        private static final AtomicInteger NUMBERS = new AtomicInteger();
+
         static final ThreadPoolExecutor POOL = new ThreadPoolExecutor(
                 SHARED_THREADS,
                 SHARED_THREADS,
                 30,
                 TimeUnit.SECONDS,
                 new ArrayBlockingQueue<>(256),
-                SharedPool::newThread);
+                Daemons.named("colql-rebuild-"));
 
         static {
             POOL.allowCoreThreadTimeOut(true);
-        }
-
-        private static Thread newThread(Runnable work) {
-            // It takes nothing from the request that happened to start it, which could pin a class loader.
-            Thread thread = new Thread(null, work, "colql-rebuild-" + NUMBERS.incrementAndGet(), 0, false);
-            thread.setContextClassLoader(SharedPool.class.getClassLoader());
-            thread.setDaemon(true);
-            return thread;
         }
     }
 }

@@ -92,7 +92,7 @@ record Component(RecordComponent declared, String path, int first, int end, List
 
     /** Returns whether it is a column that has a value whenever its own record is there. */
     boolean isRequired() {
-        ColqlType stated = declared.getAnnotation(ColqlType.class);
+        ColqlType stated = RecordAccess.annotation(declared, ColqlType.class);
         return !isEmbedded()
                 && (type().isPrimitive()
                         || (stated != null && !stated.value().strip().endsWith("?")));

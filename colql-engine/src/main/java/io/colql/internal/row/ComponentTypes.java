@@ -50,7 +50,7 @@ final class ComponentTypes {
 
     static ColumnType of(RecordComponent component) {
         Class<?> javaType = component.getType();
-        ColqlType declared = component.getAnnotation(ColqlType.class);
+        ColqlType declared = RecordAccess.annotation(component, ColqlType.class);
         if (declared == null) {
             return javaType.isPrimitive()
                     ? defaultFor(component)
@@ -85,7 +85,7 @@ final class ComponentTypes {
 
     /** Returns the type of a component that has a converter, which an annotation may narrow. */
     static ColumnType of(RecordComponent component, Converter converter) {
-        ColqlType declared = component.getAnnotation(ColqlType.class);
+        ColqlType declared = RecordAccess.annotation(component, ColqlType.class);
         ColumnType type = declared == null ? converter.type().nullable() : ColumnType.parse(declared.value());
         if (type.javaType() != converter.type().javaType()) {
             throw invalid("its converter gives values of type " + converter.type() + ", not " + type);

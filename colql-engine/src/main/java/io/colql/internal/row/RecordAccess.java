@@ -4,6 +4,7 @@ import static java.lang.invoke.MethodType.methodType;
 
 import io.colql.ColqlException;
 import io.colql.ErrorCode;
+import java.lang.annotation.Annotation;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Constructor;
@@ -13,7 +14,7 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Reaches a record's constructor and accessors as method handles. */
-final class RecordAccess {
+public final class RecordAccess {
     private static final ClassValue<MethodHandle[]> ACCESSORS = new ClassValue<>() {
         @Override
         protected MethodHandle[] computeValue(Class<?> type) {
@@ -34,6 +35,21 @@ final class RecordAccess {
     };
 
     private RecordAccess() {}
+
+    /** Returns a component's annotation, or else its field's, which is where Kotlin puts it. */
+    public static <A extends Annotation> @Nullable A annotation(RecordComponent component, Class<A> type) {
+        A annotation = component.getAnnotation(type);
+        try {
+            return annotation != null
+                    ? annotation
+                    : component
+                            .getDeclaringRecord()
+                            .getDeclaredField(component.getName())
+                            .getAnnotation(type);
+        } catch (NoSuchFieldException e) {
+            throw inaccessible(component.getDeclaringRecord(), e);
+        }
+    }
 
     static @Nullable Object component(Object record, int index) {
         try {

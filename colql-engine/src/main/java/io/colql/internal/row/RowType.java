@@ -54,7 +54,7 @@ public record RowType<T>(Class<T> rowClass, @Nullable Schema schema, String defa
     /** Returns the components that annotations make the key. Those inside an embedded record do not count. */
     public List<String> declaredKey() {
         return declared()
-                .filter(component -> component.isAnnotationPresent(PrimaryKey.class))
+                .filter(component -> RecordAccess.annotation(component, PrimaryKey.class) != null)
                 .map(RecordComponent::getName)
                 .toList();
     }
@@ -81,7 +81,7 @@ public record RowType<T>(Class<T> rowClass, @Nullable Schema schema, String defa
             case EQUALITY -> EqualityIndex.class;
             case SORTED -> SortedIndex.class;
         };
-        Annotation index = component.getAnnotation(marker);
+        Annotation index = RecordAccess.annotation(component, marker);
         boolean ignoresCase = index instanceof SortedIndex sorted && sorted.ignoreCase();
         return index == null ? null : ignoresCase ? "lower(" + component.getName() + ")" : component.getName();
     }

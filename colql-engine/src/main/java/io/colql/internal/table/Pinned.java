@@ -5,7 +5,7 @@ import io.colql.internal.index.Index;
 import io.colql.internal.version.Version;
 
 /** A scope that stays on the rows of one version. */
-record Pinned<T>(Scope<T> table, Version pinned) implements Scope<T> {
+public record Pinned<T>(Scope<T> table, Version pinned) implements Scope<T> {
     /** Until the next write the table has the same rows, and perhaps an index that has since been rebuilt. */
     @Override
     public Version version() {

@@ -3,6 +3,7 @@ package io.colql.internal.table;
 import io.colql.IndexKind;
 import io.colql.internal.expression.ColumnName;
 import io.colql.internal.index.IndexDefinition;
+import io.colql.internal.live.RetentionRule;
 import io.colql.internal.operand.Converter;
 import io.colql.internal.operand.StoredColumn;
 import io.colql.internal.row.RowType;
@@ -12,9 +13,10 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 
 /**
- * What a table is declared to have: its name, rows, converters, key and indexes. A mistake is refused at once if the
+ * What a table is declared to have: its name, rows, converters, key, indexes and retention. A mistake is refused at once if the
  * columns are known by then, and otherwise when the shape is asked for. Not thread-safe.
  */
 public final class TableLayout<T> {
@@ -25,11 +27,13 @@ public final class TableLayout<T> {
     private final List<Declared> indexes = new ArrayList<>();
     private String name;
     private List<String> key;
+    private RetentionRule retention;
 
     public TableLayout(RowType<T> type) {
         this.type = type;
         this.name = type.defaultName();
         this.key = type.declaredKey();
+        this.retention = RetentionRule.declaredBy(name, type.rowClass());
         for (IndexKind kind : IndexKind.values()) {
             type.declaredIndexes(kind).forEach(index -> indexes.add(new Declared(kind, index, "")));
         }
@@ -60,6 +64,19 @@ public final class TableLayout<T> {
                 names.stream().map(index -> new Declared(kind, index, advice)).toList();
         check(key, more);
         indexes.addAll(more);
+    }
+
+    public void retain(UnaryOperator<RetentionRule> change) {
+        RetentionRule rule = change.apply(retention);
+        if (type.isSettled()) {
+            rule.check(shape());
+        }
+        this.retention = rule;
+    }
+
+    public RetentionRule retentionOf(Shape<T> shape) {
+        retention.check(shape);
+        return retention;
     }
 
     private void check(List<String> keyNames, List<Declared> declared) {

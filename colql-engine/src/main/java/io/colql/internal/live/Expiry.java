@@ -1,0 +1,127 @@
+package io.colql.internal.live;
+
+import io.colql.ColumnType;
+import io.colql.internal.execute.Execution;
+import io.colql.internal.execute.QuerySpec;
+import io.colql.internal.expression.ColumnName;
+import io.colql.internal.expression.Expression;
+import io.colql.internal.expression.Operator;
+import io.colql.internal.storage.Layout;
+import io.colql.internal.util.Daemons;
+import io.colql.internal.util.Log;
+import io.colql.internal.util.Ticker;
+import io.colql.internal.version.Version;
+import io.colql.internal.write.Commit;
+import io.colql.internal.write.Writer;
+import it.unimi.dsi.fastutil.ints.IntArrays;
+import java.lang.ref.WeakReference;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/**
+ * Deletes the rows that a table's {@link RetentionRule} does not keep. The table holds it, as a subscriber, and the timer
+ * only weakly, so an unreachable table is collected.
+ */
+public final class Expiry<T> {
+    private static final long PERIOD_MILLIS = 250;
+
+    /** The most rows of one commit, so that other writers get their turns. */
+    private static final int BATCH_ROWS = 4 * Layout.PAGE_ROWS;
+
+    private final Writer<T> table;
+    private final RetentionRule rule;
+    private final Ticker ticker;
+    private final AtomicBoolean running = new AtomicBoolean();
+
+    private Expiry(Writer<T> table, RetentionRule rule, Ticker ticker) {
+        this.table = table;
+        this.rule = rule;
+        this.ticker = ticker;
+    }
+
+    public static <T> void start(Writer<T> table, RetentionRule rule, Ticker ticker) {
+        if (!rule.equals(RetentionRule.KEEP_ALL)) {
+            Expiry<T> expiry = new Expiry<>(table, rule, ticker);
+            table.subscribe(expiry::afterCommit);
+            schedule(new WeakReference<>(expiry));
+        }
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // The task throws nothing of its own.
+    private static void schedule(WeakReference<Expiry<?>> reference) {
+        Daemons.timer()
+                .schedule(
+                        () -> {
+                            Expiry<?> expiry = reference.get();
+                            if (expiry != null) {
+                                schedule(reference);
+                                expiry.wake();
+                            }
+                        },
+                        PERIOD_MILLIS,
+                        TimeUnit.MILLISECONDS);
+    }
+
+    /** A burst could add many rows before the timer next comes by. */
+    private void afterCommit(Commit commit) {
+        if (commit.after().liveRows() - BATCH_ROWS > rule.maxRows()) {
+            wake();
+        }
+    }
+
+    private void wake() {
+        if (running.compareAndSet(false, true)) {
+            try {
+                Daemons.unbounded().execute(this::run);
+            } catch (RuntimeException | Error noThread) {
+                running.set(false);
+                throw noThread;
+            }
+        }
+    }
+
+    private void run() {
+        try {
+            // Each batch is looked for without the lock first, so that an idle table costs its writers nothing.
+            while (surplusIn(table.version(), 1).length > 0) {
+                table.maintain(draft -> {
+                    int[] rows = surplusIn(draft.version(), BATCH_ROWS);
+                    draft.editor().delete(rows);
+                    return rows.length;
+                });
+            }
+        } catch (RuntimeException | Error failure) {
+            Log.dropped("An expiry", table.shape().table(), failure);
+        } finally {
+            running.set(false);
+        }
+    }
+
+    /** Returns some rows that must go, ascending: the expired ones first, since that may be enough. */
+    private int[] surplusIn(Version version, int most) {
+        QuerySpec<T> all = QuerySpec.all(table.shape());
+        String column = rule.timeColumn();
+        int[] expired = column == null
+                ? IntArrays.EMPTY_ARRAY
+                : rowsOf(all.where(isExpired(column)).limit(most), version);
+        long excess = version.liveRows() - rule.maxRows();
+        return expired.length > 0 || excess <= 0 ? expired : rowsOf(all.limit(Math.min(excess, most)), version);
+    }
+
+    private Expression isExpired(String column) {
+        Instant cutoff = ticker.now().minus(rule.maxAge());
+        Object literal = table.shape().column(column).type().kind() == ColumnType.Kind.TIMESTAMP
+                ? cutoff
+                : cutoff.atOffset(ZoneOffset.UTC);
+        return Expression.compare(ColumnName.of(column), Operator.LTE, List.of(literal));
+    }
+
+    private int[] rowsOf(QuerySpec<T> query, Version version) {
+        return Execution.write(table, version, false, query, "expire")
+                .selection()
+                .rows();
+    }
+}

@@ -1,0 +1,115 @@
+package io.colql.internal.live;
+
+import io.colql.internal.execute.Execution;
+import io.colql.internal.execute.QuerySpec;
+import io.colql.internal.execute.Scope;
+import io.colql.internal.operand.Evaluator;
+import io.colql.internal.row.Shape;
+import io.colql.internal.scan.Scan;
+import io.colql.internal.storage.ColumnData;
+import io.colql.internal.storage.Store;
+import io.colql.internal.version.Version;
+import io.colql.internal.write.Commit;
+import it.unimi.dsi.fastutil.ints.IntArrays;
+import it.unimi.dsi.fastutil.ints.IntOpenHashSet;
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rows that left a result with one commit, those that changed within it, and those that entered it. After a reset
+ * all rows count as entering.
+ */
+public record RowChanges<T>(Shape<T> shape, Commit commit, int[] left, int[] updated, int[] entered) {
+    /** Finds the changes to a query's result. */
+    public static <T> RowChanges<T> of(Scope<T> table, QuerySpec<T> query, Commit commit) {
+        if (commit.isReset()) {
+            return new RowChanges<>(
+                    query.shape(),
+                    commit,
+                    IntArrays.EMPTY_ARRAY,
+                    IntArrays.EMPTY_ARRAY,
+                    resultIn(table, query, commit.after()));
+        }
+        int[] updated = Arrays.stream(commit.updatedRows())
+                .filter(row -> differs(commit, row))
+                .toArray();
+        // Unless rows can push each other out of the result, only those that were written need a test.
+        boolean rowByRow = query.window().keepsAll() && query.anchor() == null;
+        int[] before = rowByRow
+                ? matching(query, commit.before(), commit.deletedRows(), updated)
+                : resultIn(table, query, commit.before());
+        int[] after = rowByRow
+                ? matching(query, commit.after(), updated, commit.appendedRows())
+                : resultIn(table, query, commit.after());
+        IntOpenHashSet was = new IntOpenHashSet(before);
+        IntOpenHashSet is = new IntOpenHashSet(after);
+        return new RowChanges<>(
+                query.shape(),
+                commit,
+                Arrays.stream(before).filter(row -> !is.contains(row)).toArray(),
+                Arrays.stream(updated)
+                        .filter(row -> was.contains(row) && is.contains(row))
+                        .toArray(),
+                Arrays.stream(after).filter(row -> !was.contains(row)).toArray());
+    }
+
+    private static <T> int[] resultIn(Scope<T> table, QuerySpec<T> query, Version version) {
+        return Execution.write(table, version, false, query, "watch")
+                .selection()
+                .rows();
+    }
+
+    private static <T> int[] matching(QuerySpec<T> query, Version version, int[] some, int[] more) {
+        Store store = version.store();
+        int[] rows = IntStream.concat(Arrays.stream(some), Arrays.stream(more)).toArray();
+        int[] matches = new Scan(store, query.criterion().resolve(new Evaluator(store))).matchesAmong(rows);
+        return query.callbacks().isEmpty()
+                ? matches
+                : Arrays.stream(matches)
+                        .filter(row -> {
+                            T value = query.shape().read(store, row);
+                            return query.callbacks().stream().allMatch(callback -> callback.test(value));
+                        })
+                        .toArray();
+    }
+
+    /** Returns false for a row that was changed and changed back. */
+    private static boolean differs(Commit commit, int row) {
+        for (int column = 0; column < commit.before().store().columnCount(); column++) {
+            ColumnData then = commit.before().store().column(column);
+            ColumnData now = commit.after().store().column(column);
+            boolean bothNull = then.isNull(row) && now.isNull(row);
+            if (!bothNull
+                    && (then.isNull(row) != now.isNull(row)
+                            || then.cell(row) != now.cell(row)
+                            || then.detail(row) != now.detail(row))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    public int size() {
+        return left.length + updated.length + entered.length;
+    }
+
+    /** Builds a change's row as it was, or returns null if it entered. */
+    public @Nullable T before(int change) {
+        if (change >= left.length + updated.length) {
+            return null;
+        }
+        return shape.read(commit.before().store(), change < left.length ? left[change] : updated[change - left.length]);
+    }
+
+    /** Builds a change's row as it is, or returns null if it left. */
+    public @Nullable T after(int change) {
+        int position = change - left.length;
+        if (position < 0) {
+            return null;
+        }
+        return shape.read(
+                commit.after().store(),
+                position < updated.length ? updated[position] : entered[position - updated.length]);
+    }
+}

@@ -1,0 +1,188 @@
+package io.colql.internal.live;
+
+import static io.colql.Columns.col;
+import static io.colql.Refusals.assertRefused;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.colql.Change;
+import io.colql.Changes;
+import io.colql.ColTable;
+import io.colql.ErrorCode;
+import io.colql.PrimaryKey;
+import io.colql.Query;
+import io.colql.SortedIndex;
+import io.colql.Subscription;
+import io.colql.internal.table.TableAccess;
+import io.colql.internal.write.Commit;
+import io.colql.internal.write.Writer;
+import io.colql.testing.ManualExecutor;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+@Tag("edges")
+class ChangesTest {
+    record Order(@PrimaryKey int id, @SortedIndex int amount, String note) {}
+
+    private final ManualExecutor executor = new ManualExecutor();
+    private final ColTable<Order> orders = ColTable.of(Order.class);
+    private final List<Changes<Order>> heard = new ArrayList<>();
+
+    @Test
+    void eachCommitComesOnceWithItsNetChanges() {
+        orders.insertMany(List.of(new Order(1, 10, "a"), new Order(2, 20, "b"), new Order(3, 30, "c")));
+        Subscription subscription = orders.onChange(executor, heard::add);
+        orders.write(transaction -> {
+            transaction.insert(new Order(4, 40, "d"));
+            transaction.updateByKey(1, col(Order::amount).to(11));
+            transaction.updateByKey(3, col(Order::note).to("changed"));
+            transaction.updateByKey(3, col(Order::note).to("c"));
+            transaction.deleteByKey(2);
+        });
+        assertRefused(ErrorCode.DUPLICATE_KEY, () -> orders.insert(new Order(1, 0, "")));
+        orders.replaceAll(List.of(new Order(9, 90, null)));
+        executor.runAll();
+        orders.clear();
+        subscription.close();
+        executor.runAll();
+
+        assertThat(heard).map(Changes::toString).containsExactly("commit 2: 3 changes", "commit 3: a reset to 1 rows");
+        assertThat(heard.get(0))
+                .map(Change::before)
+                .containsExactly(new Order(2, 20, "b"), new Order(1, 10, "a"), null);
+        assertThat(heard.get(0)).map(Change::after).containsExactly(null, new Order(1, 11, "a"), new Order(4, 40, "d"));
+        assertThat(heard.get(0).view().size()).isEqualTo(3);
+        assertThat(heard.get(1)).map(Change::after).containsExactly(new Order(9, 90, null));
+    }
+
+    static Stream<Function<ColTable<Order>, Query<Order>>> queries() {
+        return Stream.of(
+                ColTable::query,
+                table -> table.where(col(Order::amount).gt(50)),
+                table -> table.where(col(Order::note).startsWith("n1")).filter(order -> order.id() % 2 == 0),
+                table -> table.query()
+                        .orderBy(col(Order::amount).desc())
+                        .offset(2)
+                        .limit(10));
+    }
+
+    @ParameterizedTest
+    @MethodSource("queries")
+    void aMirrorOfAWatchEqualsItsQueryAfterEveryCommit(Function<ColTable<Order>, Query<Order>> queryOf) {
+        SplittableRandom random = new SplittableRandom(1);
+        Supplier<List<Order>> some = () -> Stream.generate(
+                        () -> new Order(random.nextInt(400), random.nextInt(100), "n" + random.nextInt(30)))
+                .limit(1L + random.nextInt(60))
+                .toList();
+        orders.upsertMany(some.get());
+        Set<Order> mirror = new HashSet<>();
+        List<Change<Order>> unfounded = new ArrayList<>();
+        queryOf.apply(orders).watch(executor, changes -> {
+            if (changes.isReset()) {
+                mirror.clear();
+            }
+            for (Change<Order> change : changes) {
+                if ((change.before() != null && !mirror.remove(change.before()))
+                        || (change.after() != null && !mirror.add(change.after()))) {
+                    unfounded.add(change);
+                }
+            }
+        });
+        for (int step = 0; step < 200; step++) {
+            orders.write(transaction -> {
+                if (random.nextInt(40) == 0) {
+                    transaction.clear();
+                }
+                transaction.upsertMany(some.get());
+                transaction.where(col(Order::amount).lt(random.nextInt(40))).delete();
+            });
+            if (step % 3 == 0) {
+                executor.runAll();
+                assertThat(mirror)
+                        .containsExactlyInAnyOrderElementsOf(
+                                queryOf.apply(orders).list());
+            }
+        }
+
+        assertThat(unfounded).isEmpty();
+        assertThat(orders.diagnostics().epoch()).as("compactions and resets").isGreaterThan(5);
+    }
+
+    @Test
+    void aWatchIsSilentAboutOtherRows() {
+        orders.where(col(Order::amount).gt(100)).watch(executor, heard::add);
+        orders.insert(new Order(1, 1, ""));
+        orders.updateByKey(1, col(Order::amount).to(101));
+        executor.runAll();
+
+        assertThat(heard).map(Changes::toString).containsExactly("commit 0: a reset to 0 rows", "commit 2: 1 changes");
+        assertThat(heard.get(1)).singleElement().extracting(Change::before).isNull();
+        assertRefused(
+                ErrorCode.INVALID_QUERY,
+                () -> orders.write(transaction -> transaction.query().watch(heard::add)));
+    }
+
+    @Test
+    void aListenerFarBehindGetsAResetAndGoesOn() {
+        List<Commit> commits = new ArrayList<>();
+        Writer<?> writer = TableAccess.of(orders).writer();
+        writer.subscribe(new Delivery(writer, executor, false, 10_000, commits::add));
+        IntStream.range(0, 100).forEach(id -> orders.insert(new Order(id, id, "")));
+        executor.runAll();
+
+        assertThat(commits).hasSizeLessThan(10);
+        assertThat(commits.get(0).isReset()).isTrue();
+        assertThat(commits.stream().flatMapToInt(commit -> IntStream.of(commit.appendedRows())))
+                .containsExactlyElementsOf(IntStream.range(0, 100).boxed().toList());
+    }
+
+    @Test
+    void aListenerRunsOffTheLockMayWriteAndSurvivesItsOwnFailure() throws InterruptedException {
+        BlockingQueue<Long> numbers = new LinkedBlockingQueue<>();
+        orders.onChange(Runnable::run, changes -> {
+            numbers.add(changes.number());
+            if (changes.number() == 1) {
+                orders.insert(new Order(2, 0, "by the listener"));
+                throw new IllegalStateException();
+            }
+        });
+
+        orders.insert(new Order(1, 0, ""));
+
+        assertThat(numbers.poll(30, TimeUnit.SECONDS)).isEqualTo(1);
+        assertThat(numbers.poll(30, TimeUnit.SECONDS)).isEqualTo(2);
+    }
+
+    @Test
+    void commitsThatAnExecutorRefusedComeWithTheNext() {
+        AtomicBoolean full = new AtomicBoolean(true);
+        orders.onChange(
+                task -> {
+                    if (full.getAndSet(false)) {
+                        throw new RejectedExecutionException();
+                    }
+                    executor.execute(task);
+                },
+                heard::add);
+        orders.insert(new Order(1, 0, ""));
+        orders.insert(new Order(2, 0, ""));
+        executor.runAll();
+
+        assertThat(heard).map(Changes::number).containsExactly(1L, 2L);
+    }
+}
