@@ -13,11 +13,13 @@ import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Currency;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -284,5 +286,20 @@ class NaturalModelTest {
     void newTypesParseTheirText(String type, String text, String value) {
         assertThat(ColumnType.parse(type)).hasToString(type);
         assertThat(ColumnType.parse(type).parseValue(text)).hasToString(value);
+    }
+
+    @Test
+    void keysAndPositionsHaveLimits() {
+        Schema.Builder wide = Schema.builder();
+        IntStream.range(0, 17).forEach(column -> wide.column("c" + column, "int8"));
+        ColTable.Builder<Row> builder = ColTable.builder(wide.build());
+
+        assertRefused(
+                ErrorCode.LIMIT_EXCEEDED, () -> builder.key(wide.build().names().toArray(String[]::new)));
+        assertRefused(
+                ErrorCode.LIMIT_EXCEEDED,
+                () -> products.query()
+                        .orderBy(Collections.nCopies(65, col(Product::name).asc()))
+                        .after(PAN));
     }
 }
