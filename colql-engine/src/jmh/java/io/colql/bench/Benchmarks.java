@@ -24,6 +24,7 @@ public final class Benchmarks {
             new CompareSuite(),
             new GridSuite(),
             new FlightsSuite(),
+            new CatalogueSuite(),
             new GrowthSuite(),
             new RebuildSuite(),
             new SteadySuite());
@@ -110,7 +111,7 @@ public final class Benchmarks {
     }
 
     private static List<String> command(Suite suite, Engine engine, int rows, Options options) {
-        long heap = engine.heapMegabytes(rows);
+        long heap = suite.heapMegabytes(engine, rows);
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-Xms" + heap + "m",

@@ -63,7 +63,7 @@ final class Report {
             Figure reference = target.reference();
             String bound = reference == null
                     ? figure.unit().format(target.bound())
-                    : Unit.digits(target.bound(), 3) + (target.atLeast() ? "x the speed" : "x the time");
+                    : Unit.digits(target.bound(), 3) + "x the " + quantity(target);
             out.append(line(
                     target.label(),
                     Unit.rows(figure.rows()),
@@ -77,6 +77,13 @@ final class Report {
         out.append("\nTargets met: ")
                 .append(targets.stream().filter(Target::met).count());
         out.append(" of ").append(targets.size()).append(".\n");
+    }
+
+    private static String quantity(Target target) {
+        if (target.atLeast()) {
+            return "speed";
+        }
+        return target.figure().unit() == Unit.BYTES ? "heap" : "time";
     }
 
     /** Names the reference by what sets it apart from the figure. */

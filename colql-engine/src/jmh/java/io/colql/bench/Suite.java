@@ -18,6 +18,10 @@ interface Suite {
         return options.rowsOr(10_000_000);
     }
 
+    default long heapMegabytes(Engine engine, int rows) {
+        return engine.heapMegabytes(rows);
+    }
+
     /** Returns why the suite cannot run here. */
     default Optional<String> obstacle() {
         return Optional.empty();

@@ -34,8 +34,13 @@ final class Targets {
 
     /** ColQL takes at most so many times as long as it does for another workload. */
     void costs(int rows, Workload workload, double times, Workload other) {
+        costs(rows, workload, times, Engine.COLQL, other);
+    }
+
+    /** ColQL takes at most so many times an engine's time or heap. */
+    void costs(int rows, Workload workload, double times, Engine engine, Workload other) {
         find(Engine.COLQL, rows, workload)
-                .ifPresent(figure -> find(Engine.COLQL, rows, other)
+                .ifPresent(figure -> find(engine, rows, other)
                         .ifPresent(reference -> targets.add(new Target(
                                 workload.label(),
                                 figure,
