@@ -9,9 +9,11 @@ open module io.colql {
     requires transitive java.sql;
     requires de.siegmar.fastcsv;
     requires it.unimi.dsi.fastutil.core;
+    requires static org.postgresql.jdbc;
     requires static transitive org.jspecify;
 
     exports io.colql;
+    exports io.colql.feed;
     exports io.colql.source;
     exports io.colql.testing;
 }

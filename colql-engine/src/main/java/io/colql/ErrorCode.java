@@ -43,5 +43,9 @@ public enum ErrorCode {
     /** A file or query result is malformed or ambiguous. */
     INVALID_SOURCE,
     /** A stream, file or database could not be read or written. */
-    IO_ERROR
+    IO_ERROR,
+    /** A table that follows a feed was written to, or given a second feed. */
+    FOLLOWED_TABLE,
+    /** A feed's source lacks a setting, a privilege or an object that the feed needs. */
+    FEED_SETUP
 }

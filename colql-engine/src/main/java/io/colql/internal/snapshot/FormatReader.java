@@ -8,13 +8,14 @@ import io.colql.internal.util.Limits;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads formats 1 and 2, which every later release must go on reading. This is the content inside the {@link Frames}; numbers
  * are little-endian.
  *
  * <pre>
- * content = rows:u32  columns:u32  (name:text  type:text)[columns]  column[columns]
+ * content = rows:u32  columns:u32  (name:text  type:text)[columns]  [position:text]  column[columns]
  * text    = length:u32  u16[length]            UTF-16, which carries any Java string; a type is a ColumnType's name
  * column  = ([values]  block)*                 one block for each 4,096 rows, and one for the rest
  * values  = count:u32  (length:u32  byte[length])[count]                        in string and uuid columns only
@@ -44,7 +45,8 @@ import java.util.UUID;
  *       16 bytes in the order of its text
  * </table>
  *
- * <p>Format 2 has the same layout and more types. A table without them is written as format 1.
+ * <p>Format 2 has more types, and {@code position}: how far a feed had come with these rows, or empty. A table with
+ * neither is written as format 1.
  *
  * <table>
  *   <caption>The types of format 2</caption>
@@ -62,6 +64,7 @@ final class FormatReader implements SnapshotReader {
     private final Frames.Input in;
     private final int rows;
     private final Schema schema;
+    private final String position;
 
     /** Starts after the magic. */
     FormatReader(ByteSource source) {
@@ -78,6 +81,7 @@ final class FormatReader implements SnapshotReader {
         if (formatFor(schema) > in.format) {
             throw source.damaged("it has a type that its format lacks");
         }
+        this.position = in.format >= 2 ? readText() : "";
     }
 
     /** Returns the oldest format that has all of a schema's types. */
@@ -118,6 +122,11 @@ final class FormatReader implements SnapshotReader {
     @Override
     public Schema schema() {
         return schema;
+    }
+
+    @Override
+    public @Nullable String position() {
+        return position.isEmpty() ? null : position;
     }
 
     @Override

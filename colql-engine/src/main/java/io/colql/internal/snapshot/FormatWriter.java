@@ -8,13 +8,15 @@ import io.colql.internal.storage.Masks;
 import io.colql.internal.storage.Page;
 import io.colql.internal.storage.Store;
 import io.colql.internal.storage.ValuePool;
+import io.colql.internal.version.Version;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.io.OutputStream;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Writes a store in the format that {@link FormatReader} describes. It packs the live cells anew and never copies a
- * page, whose spare lanes may hold deleted or uncommitted values. So the bytes depend on the rows alone.
+ * page, whose spare lanes may hold deleted or uncommitted values. So the bytes depend on the rows and their position alone.
  */
 final class FormatWriter {
     private final Store store;
@@ -28,14 +30,20 @@ final class FormatWriter {
         this.out = out;
     }
 
-    static void write(Shape<?> shape, Store store, OutputStream stream) {
-        Frames.Output out = new Frames.Output(stream, shape.table(), FormatReader.formatFor(shape.schema()));
+    static void write(Shape<?> shape, Version version, OutputStream stream) {
+        Store store = version.store();
+        String position = Objects.requireNonNullElse(version.position(), "");
+        int format = Math.max(FormatReader.formatFor(shape.schema()), position.isEmpty() ? 1 : 2);
+        Frames.Output out = new Frames.Output(stream, shape.table(), format);
         FormatWriter writer = new FormatWriter(store, out);
         out.writeCount(store.liveRows());
         out.writeCount(shape.columns().size());
         for (StoredColumn column : shape.columns()) {
             writer.writeText(column.name());
             writer.writeText(column.type().toString());
+        }
+        if (format >= 2) {
+            writer.writeText(position);
         }
         for (StoredColumn column : shape.columns()) {
             ColumnData data = column.in(store);

@@ -14,6 +14,11 @@ sealed interface SnapshotReader permits FormatReader, TypeScriptReader {
     /** Returns the number of rows that the header claims. */
     int rows();
 
+    /** Returns the position of the feed that the rows came from, or null. */
+    default @Nullable String position() {
+        return null;
+    }
+
     /** Reads the rest of the snapshot into the columns of the same names, which the shape has and which are empty. */
     void readColumns(Shape<?> shape, StoreEditor editor);
 

@@ -11,15 +11,19 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Writes and reads snapshots. */
 public final class Snapshots {
     private Snapshots() {}
 
     public static void write(Table<?> table, OutputStream out) {
-        FormatWriter.write(table.shape(), table.version().store(), out);
+        FormatWriter.write(table.shape(), table.version(), out);
     }
 
     /** Reads a snapshot into the table that a function makes for its columns, and returns that. */
@@ -27,14 +31,25 @@ public final class Snapshots {
         SnapshotReader snapshot = open(new ByteSource(in, null));
         R result = newTable.apply(snapshot.schema());
         Table<?> table = engineOf.apply(result);
-        table.writer().replaceRows(editor -> load(snapshot, table.shape(), editor));
+        replaceRows(table, () -> snapshot);
         return result;
     }
 
     public static void restore(Table<?> table, InputStream in) {
-        table.writer()
-                .replaceRows(
-                        editor -> load(open(new ByteSource(in, table.shape().table())), table.shape(), editor));
+        replaceRows(table, () -> open(new ByteSource(in, table.shape().table())));
+    }
+
+    private static void replaceRows(Table<?> table, Supplier<SnapshotReader> opener) {
+        AtomicReference<@Nullable String> position = new AtomicReference<>();
+        Consumer<StoreEditor> loader = editor -> {
+            SnapshotReader snapshot = opener.get();
+            load(snapshot, table.shape(), editor);
+            // A feed that went on from there would never fill the columns that the snapshot lacks.
+            if (snapshot.schema().columns().equals(table.shape().schema().columns())) {
+                position.set(snapshot.position());
+            }
+        };
+        table.writer().replaceRows(loader, position::get);
     }
 
     private static SnapshotReader open(ByteSource source) {

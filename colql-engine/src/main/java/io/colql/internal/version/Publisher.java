@@ -3,6 +3,7 @@ package io.colql.internal.version;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Holds a table's current version, and the lock under which it is replaced.
@@ -15,6 +16,7 @@ public final class Publisher {
     private final ReentrantLock lock = new ReentrantLock();
     private final Queue<Runnable> mailbox = new ConcurrentLinkedQueue<>();
     private volatile Version current;
+    private volatile @Nullable Object follower;
 
     public Publisher(Version first) {
         first.commit();
@@ -29,6 +31,16 @@ public final class Publisher {
     public void publish(Version next) {
         next.commit();
         current = next;
+    }
+
+    /** Returns what stands for the feed that alone may change the rows, or null. */
+    public @Nullable Object follower() {
+        return follower;
+    }
+
+    /** The caller holds the lock. */
+    public void setFollower(@Nullable Object follower) {
+        this.follower = follower;
     }
 
     public boolean isWriting() {

@@ -10,6 +10,7 @@ import io.colql.internal.storage.Journaled;
 import io.colql.internal.storage.Store;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -19,8 +20,23 @@ import org.jspecify.annotations.Nullable;
  *
  * @param sequence grows with each statement, compaction and sweep; applying a rebuild leaves it alone
  * @param epoch grows when rows are renumbered, by a compaction or a reload
+ * @param position how far a feed had come with these rows, if they are a feed's
  */
-public record Version(Store store, List<Index> indexes, long sequence, long epoch) implements Journaled {
+public record Version(
+        Store store,
+        List<Index> indexes,
+        long sequence,
+        long epoch,
+        @Nullable String position) implements Journaled {
+    public Version(Store store, List<Index> indexes, long sequence, long epoch) {
+        this(store, indexes, sequence, epoch, null);
+    }
+
+    /** Returns this version with another position. */
+    public Version at(@Nullable String next) {
+        return Objects.equals(position, next) ? this : new Version(store, indexes, sequence, epoch, next);
+    }
+
     public int liveRows() {
         return store.liveRows();
     }
@@ -31,7 +47,7 @@ public record Version(Store store, List<Index> indexes, long sequence, long epoc
         for (int i = 0; i < followed.length; i++) {
             followed[i] = follow.apply(indexes.get(i));
         }
-        return new Version(rows, List.of(followed), sequence + 1, renumbered ? epoch + 1 : epoch);
+        return new Version(rows, List.of(followed), sequence + 1, renumbered ? epoch + 1 : epoch, position);
     }
 
     /** Returns this version's state of an index, or null if it does not have that very index. */
@@ -80,7 +96,7 @@ public record Version(Store store, List<Index> indexes, long sequence, long epoc
     }
 
     public Version withIndexes(List<Index> replacement) {
-        return new Version(store, List.copyOf(replacement), sequence, epoch);
+        return new Version(store, List.copyOf(replacement), sequence, epoch, position);
     }
 
     /** Returns this version with another state of one of its indexes. */

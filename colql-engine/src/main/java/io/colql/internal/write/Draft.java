@@ -61,6 +61,11 @@ public final class Draft {
         return version.liveRows();
     }
 
+    /** Sets the position that the rows belong to. */
+    void moveTo(@Nullable String position) {
+        version = version.at(position);
+    }
+
     /** Adds or drops indexes. */
     public void alter(UnaryOperator<Version> change) {
         version = change.apply(version);
@@ -69,9 +74,12 @@ public final class Draft {
     /** Returns what was done to the rows, or null if it was nothing. */
     @Nullable
     Commit toCommit(long number) {
-        boolean changed = reset
+        return hasChangedRows() ? new Commit(number, committed, version, reset, touched) : null;
+    }
+
+    boolean hasChangedRows() {
+        return reset
                 || !touched.isEmpty()
                 || version.store().rowLimit() > committed.store().rowLimit();
-        return changed ? new Commit(number, committed, version, reset, touched) : null;
     }
 }

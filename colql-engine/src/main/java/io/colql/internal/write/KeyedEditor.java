@@ -1,15 +1,19 @@
 package io.colql.internal.write;
 
+import io.colql.ErrorCode;
 import io.colql.internal.index.unique.HashIndex;
 import io.colql.internal.operand.StoredColumn;
 import io.colql.internal.row.Shape;
 import io.colql.internal.sort.RowIds;
 import io.colql.internal.storage.Store;
 import io.colql.internal.storage.StoreEditor;
+import io.colql.internal.type.Codec;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.function.BinaryOperator;
 import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +29,9 @@ public final class KeyedEditor<T> {
     private final HashIndex index;
     private final long[] tuple;
     private final IntArrayList deleted = new IntArrayList();
+
+    /** The rows that were written cell by cell, and so have not been through the record's constructor. */
+    private final IntArrayList unconstructed = new IntArrayList();
 
     /** The keys that this statement added or deleted, and by their numbers the row that now holds each. */
     private final TupleNumbers changedKeys;
@@ -50,6 +57,52 @@ public final class KeyedEditor<T> {
         }
     }
 
+    /** Upserts a row given as a value for each column. */
+    public void upsertCells(@Nullable Object[] cells) {
+        int holder = claimKey(part -> keyValue(part, cells));
+        int row = holder == NO_ROW ? editor.nextRow() : holder;
+        for (int column = 0; column < cells.length; column++) {
+            shape.columns().get(column).write(editor, row, cells[column]);
+        }
+        if (holder == NO_ROW) {
+            editor.endRows(1);
+        }
+        unconstructed.add(row);
+    }
+
+    /** Sets some cells of the row with a key, or returns false if there is none. A new key displaces its holder. */
+    public boolean updateCells(List<?> key, @Nullable Object[] cells, BitSet given) {
+        IntFunction<@Nullable Object> oldKey = part -> index.key().column(part).toStored(key.get(part));
+        int row = encode(oldKey) ? holder() : NO_ROW;
+        if (row == NO_ROW) {
+            return false;
+        }
+        setHolder(NO_ROW);
+        if (encode(
+                part -> given.get(index.key().column(part).position()) ? keyValue(part, cells) : oldKey.apply(part))) {
+            int displaced = holder();
+            if (displaced != NO_ROW) {
+                deleted.add(displaced);
+            }
+            setHolder(row);
+        }
+        for (int column = given.nextSetBit(0); column >= 0; column = given.nextSetBit(column + 1)) {
+            shape.columns().get(column).write(editor, row, cells[column]);
+        }
+        unconstructed.add(row);
+        return true;
+    }
+
+    /** A row without a key could never be changed or deleted by one. */
+    private Object keyValue(int part, @Nullable Object[] cells) {
+        StoredColumn column = index.key().column(part);
+        Object value = column.toStored(cells[column.position()]);
+        if (value == null) {
+            throw column.codec().failure(ErrorCode.NULL_VALUE, "a key cannot be null");
+        }
+        return value;
+    }
+
     /** Writes the statement's only row, merged with the holder of its key if there is one, and returns its id. */
     int merge(T value, BinaryOperator<T> merge) {
         int holder = claim(value);
@@ -69,14 +122,41 @@ public final class KeyedEditor<T> {
         }
     }
 
-    /** Applies the deletes. */
+    /** Applies the deletes, and passes what was written cell by cell through the record's constructor. */
     public void finish() {
+        if (!unconstructed.isEmpty()) {
+            BitSet all = new BitSet();
+            all.set(0, shape.columns().size());
+            if (shape.construct(editor, IntStream.empty(), all)) {
+                construct(RowIds.distinct(unconstructed, editor.nextRow()));
+            }
+        }
         editor.delete(RowIds.distinct(deleted, editor.nextRow()));
+    }
+
+    /** Refuses a constructor that adjusts a key, since later changes would look for the row under the old one. */
+    private void construct(int[] rows) {
+        Store written = editor.toStore();
+        for (int row : rows) {
+            T value = shape.read(written, row);
+            for (StoredColumn column : index.key().columns()) {
+                Object part = shape.valueOf(value, column);
+                Codec codec = column.codec();
+                if (part == null || !codec.convert(part).equals(codec.read(column.in(written), row))) {
+                    throw codec.failure(ErrorCode.SCHEMA_MISMATCH, "the record's constructor changes the key");
+                }
+            }
+            shape.write(editor, row, value);
+        }
     }
 
     /** Returns the row that holds the value's key; or none, and then the next row is noted as its holder. */
     private int claim(T value) {
-        if (!encode(part -> shape.valueOf(value, index.key().column(part)))) {
+        return claimKey(part -> shape.valueOf(value, index.key().column(part)));
+    }
+
+    private int claimKey(IntFunction<@Nullable Object> key) {
+        if (!encode(key)) {
             return NO_ROW;
         }
         int holder = holder();

@@ -25,7 +25,12 @@ final class Reload {
     static Reload of(Scope.Context<?> context, Consumer<StoreEditor> loader) {
         StoreEditor editor = context.shape().newStore();
         loader.accept(editor);
-        return new Reload(editor.toStore(), context.rebuilder().policy().memoryBudgetBytes());
+        return of(context, editor.toStore());
+    }
+
+    /** Takes over a store that nothing else will write to. */
+    static Reload of(Scope.Context<?> context, Store store) {
+        return new Reload(store, context.rebuilder().policy().memoryBudgetBytes());
     }
 
     /** Builds a version's indexes ahead of {@link #after}, or fails with {@code DUPLICATE_KEY}. */

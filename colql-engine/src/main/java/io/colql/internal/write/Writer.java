@@ -1,5 +1,8 @@
 package io.colql.internal.write;
 
+import io.colql.ColqlException;
+import io.colql.ErrorCode;
+import io.colql.internal.storage.Store;
 import io.colql.internal.storage.StoreEditor;
 import io.colql.internal.util.Log;
 import io.colql.internal.util.Ticker;
@@ -8,10 +11,12 @@ import io.colql.internal.version.Version;
 import it.unimi.dsi.fastutil.ints.IntList;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The path of every write to one table. Writers take turns, and readers never wait for them. */
@@ -41,7 +46,9 @@ public final class Writer<T> implements WriteScope<T> {
 
     @Override
     public long execute(Statement statement) {
-        return maintain(statement);
+        long rows = writeLocally(draft -> draft.run(statement));
+        report(statement, rows);
+        return rows;
     }
 
     /** Runs a statement of the table's own upkeep, such as a change of its indexes or an expiry. */
@@ -53,13 +60,19 @@ public final class Writer<T> implements WriteScope<T> {
 
     /** Runs the statements of a function as one write, unless one of them, or the function, fails. */
     public <R extends @Nullable Object> R transact(Function<? super WriteScope<T>, R> body) {
-        return write(draft -> new OpenTransaction<>(context, draft).run(body));
+        return writeLocally(draft -> new OpenTransaction<>(context, draft).run(body));
     }
 
     /** Loads and indexes without the lock, so that neither writes nor rebuilds wait, and takes it only to swap. */
     @Override
     public long replaceRows(Consumer<StoreEditor> loader) {
+        return replaceRows(loader, () -> null);
+    }
+
+    /** Replaces all rows, and gives them the position that is known once they are loaded. */
+    public long replaceRows(Consumer<StoreEditor> loader, Supplier<@Nullable String> position) {
         checkNotWriting();
+        checkNotFollowed();
         Reload reload;
         try {
             loaders.add(Thread.currentThread());
@@ -68,7 +81,75 @@ public final class Writer<T> implements WriteScope<T> {
         } finally {
             loaders.remove(Thread.currentThread());
         }
-        return write(draft -> draft.reload(reload));
+        return write(draft -> {
+            checkNotFollowed();
+            draft.moveTo(position.get());
+            return draft.reload(reload);
+        });
+    }
+
+    /** Leaves the rows to one feed, until {@link #unfollow}. */
+    public void follow(Object follower) {
+        write(draft -> {
+            checkNotFollowed();
+            publisher.setFollower(follower);
+            return follower;
+        });
+    }
+
+    public void unfollow(Object follower) {
+        write(draft -> {
+            if (follower.equals(publisher.follower())) {
+                publisher.setFollower(null);
+            }
+            return follower;
+        });
+    }
+
+    /** Runs a feed's statement, which brings the rows to a position, unless a last check throws. */
+    public void feed(Object follower, Statement statement, @Nullable String position, Runnable lastCheck) {
+        writeAs(follower, position, draft -> {
+            draft.run(statement);
+            lastCheck.run();
+        });
+    }
+
+    /** Replaces all rows with those that a feed has gathered. Their indexes are built without the lock. */
+    public void feedRows(Object follower, Store rows, @Nullable String position) {
+        Reload reload = Reload.of(context, rows);
+        reload.buildIndexesOf(version());
+        writeAs(follower, position, draft -> draft.reload(reload));
+    }
+
+    private void writeAs(Object follower, @Nullable String position, Consumer<Draft> work) {
+        write(draft -> {
+            if (!follower.equals(publisher.follower())) {
+                throw new CancellationException("The feed was closed");
+            }
+            draft.moveTo(position);
+            work.accept(draft);
+            return follower;
+        });
+    }
+
+    /** Runs a write of the application's. Rows that it changes are no longer those of any position. */
+    private <R extends @Nullable Object> R writeLocally(Function<Draft, R> work) {
+        return write(draft -> {
+            checkNotFollowed();
+            R result = work.apply(draft);
+            if (draft.version().position() != null && draft.hasChangedRows()) {
+                draft.moveTo(null);
+            }
+            return result;
+        });
+    }
+
+    private void checkNotFollowed() {
+        if (publisher.follower() != null) {
+            String detail =
+                    "the table follows a feed, which alone changes its rows; write to the feed's source instead";
+            throw new ColqlException(ErrorCode.FOLLOWED_TABLE, shape().table(), null, detail, null);
+        }
     }
 
     /** Drafts and validates, publishes, notifies and tidies, all under the lock. */
@@ -113,8 +194,8 @@ public final class Writer<T> implements WriteScope<T> {
                 if (tidied.isEmpty()) {
                     return;
                 }
-                publisher.publish(tidied.get());
-                context.rebuilder().afterPublish(untidy, tidied.get());
+                publisher.publish(tidied.get().at(untidy.position()));
+                context.rebuilder().afterPublish(untidy, version());
             }
         } catch (RuntimeException | OutOfMemoryError | StackOverflowError failure) {
             pause(failure);

@@ -1,0 +1,158 @@
+package io.colql.internal.feed;
+
+import io.colql.ErrorCode;
+import io.colql.feed.FeedException;
+import io.colql.feed.FeedStatus;
+import io.colql.feed.FeedStatus.State;
+import java.lang.System.Logger.Level;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** What a follower shares among its runs and its callers: the status, and who waits to catch up. Guarded by itself. */
+final class FeedState {
+    private static final System.Logger LOG = System.getLogger("io.colql");
+
+    /** By the first mark that will satisfy them. All who ask between two marks share one future. */
+    private final NavigableMap<Long, CompletableFuture<Void>> waiters = new TreeMap<>();
+
+    private long marks;
+    private State state = State.STARTING;
+    private boolean ready;
+    private boolean mustReload;
+    private long behindSince = System.nanoTime();
+    private long lagMillis;
+    private long applied;
+    private long skipped;
+    private long reloads;
+    private @Nullable String activity;
+    private @Nullable String lastError;
+
+    /** Why the feed is stopped or closed, if it is. */
+    private @Nullable FeedException end;
+
+    synchronized FeedStatus status() {
+        long lag = state == State.LIVE ? lagMillis : TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - behindSince);
+        return new FeedStatus(state, ready, lag, applied, skipped, reloads, activity, lastError);
+    }
+
+    synchronized State state() {
+        return state;
+    }
+
+    synchronized CompletableFuture<Void> await() {
+        return end != null
+                ? CompletableFuture.failedFuture(end)
+                : waiters.computeIfAbsent(marks + 1, mark -> new CompletableFuture<>())
+                        .copy();
+    }
+
+    synchronized boolean isAwaited() {
+        return waiters.containsKey(marks + 1);
+    }
+
+    synchronized long mark() {
+        return ++marks;
+    }
+
+    synchronized void caughtUp(long mark) {
+        if (state != State.LIVE) {
+            lagMillis = 0;
+        }
+        state = State.LIVE;
+        ready = true;
+        activity = null;
+        release(waiters.headMap(mark, true), null);
+    }
+
+    /** Callers' continuations run on another thread, where they cannot hold up the feed. */
+    private static void release(Map<Long, CompletableFuture<Void>> futures, @Nullable FeedException failure) {
+        for (CompletableFuture<Void> future : futures.values()) {
+            future.defaultExecutor().execute(() -> {
+                if (failure == null) {
+                    future.complete(null);
+                } else {
+                    future.completeExceptionally(failure);
+                }
+            });
+        }
+        futures.clear();
+    }
+
+    synchronized boolean mustReload() {
+        return mustReload;
+    }
+
+    /** Makes the next run reload, also after a stop. */
+    synchronized void demandReload() {
+        if (state != State.CLOSED) {
+            mustReload = true;
+            end = null;
+            if (state == State.LIVE || state == State.STOPPED) {
+                leave(ready ? State.RELOADING : State.STARTING);
+            }
+        }
+    }
+
+    synchronized void fallBehind() {
+        if (state == State.LIVE) {
+            leave(State.RELOADING);
+        }
+    }
+
+    synchronized void reloaded() {
+        mustReload = false;
+        reloads++;
+    }
+
+    synchronized void failed(FeedException failure) {
+        boolean stops = failure.place() != null;
+        if (stops || !Objects.equals(failure.getMessage(), lastError) || state != State.RECOVERING) {
+            LOG.log(Level.WARNING, () -> (stops ? "A feed stopped: " : "A feed will retry: ") + failure.getMessage());
+        }
+        lastError = failure.getMessage();
+        end = stops ? failure : null;
+        leave(stops ? State.STOPPED : State.RECOVERING);
+        if (stops || failure.code() != ErrorCode.IO_ERROR) {
+            release(waiters, failure);
+        }
+    }
+
+    synchronized void close(String table) {
+        end = new FeedException(ErrorCode.IO_ERROR, table, "the feed is closed", null, null);
+        leave(State.CLOSED);
+        release(waiters, end);
+    }
+
+    private void leave(State next) {
+        if (state == State.LIVE) {
+            behindSince = System.nanoTime() - TimeUnit.MILLISECONDS.toNanos(lagMillis);
+        }
+        state = next;
+        activity = null;
+    }
+
+    synchronized void applied(int changes) {
+        applied += changes;
+    }
+
+    /** Logs the 1st, 2nd, 4th and so on, so that a source full of faults does not fill the log. */
+    synchronized void skipped(FeedException refusal) {
+        lastError = refusal.getMessage();
+        if (Long.bitCount(++skipped) == 1) {
+            LOG.log(Level.WARNING, "A feed skipped a change (" + skipped + " so far): " + lastError);
+        }
+    }
+
+    synchronized void lag(long millis) {
+        lagMillis = Math.max(0, millis);
+    }
+
+    synchronized void activity(String text) {
+        activity = text;
+    }
+}
