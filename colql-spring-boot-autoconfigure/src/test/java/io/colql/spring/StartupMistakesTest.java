@@ -29,6 +29,9 @@ class StartupMistakesTest {
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
             tables.orders.sorted-indexes=amuont       | amount                    | in colql.tables.orders.sorted-indexes
             tables.orders.equality-indexes=paid       | boolean                   | in colql.tables.orders.equality-indexes
+            tables.orders.key=id,custmerId            | customerId?               | Correct colql.tables.orders.key
+            tables.orders.expire-after=1h             | expire-column go together | colql.tables.orders
+            tables.orders.max-rows=-1                 | cannot limit its rows     | Correct colql.tables.orders.max-rows
             tables.notes.columns.id=integr            | int32                     | Correct colql.tables.notes.columns.id
             tables.orders.columns.id=int64            | both in code              | Remove colql.tables.orders.columns
             tables.odrers.sorted-indexes=amount       | [customers, orders]       | Correct the name

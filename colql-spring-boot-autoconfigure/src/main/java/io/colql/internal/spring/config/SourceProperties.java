@@ -28,7 +28,7 @@ import org.springframework.util.StringUtils;
  * @param allowMissingColumns Whether nullable columns that a file or query lacks are filled with nulls.
  * @param dataSource Name of the DataSource bean for the query. By default the application's.
  * @param fetchSize Rows that the driver fetches at a time. By default 4096.
- * @param timeout Query timeout. By default the driver's.
+ * @param timeout Longest time that a query's whole load may take. By default there is no limit.
  * @param nullValues Cells that stand for null besides empty ones, such as NA.
  * @param separator Character between cells, or the word tab. By default detected.
  * @param ignoreQuotes Whether double quotes in the file are plain text.

@@ -15,16 +15,24 @@ import org.springframework.util.StringUtils;
  * The properties under {@code colql.tables.<name>}.
  *
  * @param columns Type names by column name, in order, for a table without a record.
- * @param uniqueIndexes Columns that get a unique index.
+ * @param key Columns of the table's key, in place of the record's.
+ * @param uniqueIndexes Columns that get a unique index. One over several is written a+b.
  * @param equalityIndexes Columns that get an equality index.
- * @param sortedIndexes Columns that get a sorted index.
+ * @param sortedIndexes Columns that get a sorted index. One that ignores case is written lower(a).
+ * @param expireAfter Age at which a row is deleted.
+ * @param expireColumn Column of instants that gives a row's age.
+ * @param maxRows Most rows to keep. Those that were inserted first are deleted.
  * @param scanThreads Threads that one large scan may use.
  */
 public record TableProperties(
         @DefaultValue Map<String, String> columns,
+        @DefaultValue List<String> key,
         @DefaultValue List<String> uniqueIndexes,
         @DefaultValue List<String> equalityIndexes,
         @DefaultValue List<String> sortedIndexes,
+        @DurationUnit(ChronoUnit.SECONDS) @Nullable Duration expireAfter,
+        @Nullable String expireColumn,
+        @Nullable Long maxRows,
         @DefaultValue Indexing indexing,
         @Nullable Integer scanThreads,
         @DefaultValue Diagnostics diagnostics,
@@ -36,6 +44,10 @@ public record TableProperties(
             List.of(),
             List.of(),
             List.of(),
+            List.of(),
+            null,
+            null,
+            null,
             new Indexing(null, null, null),
             null,
             new Diagnostics(null, null),
@@ -44,6 +56,8 @@ public record TableProperties(
 
     public TableProperties {
         Require.atLeast(1, scanThreads, "scan-threads");
+        expireColumn = StringUtils.hasText(expireColumn) ? expireColumn : null;
+        Require.that((expireAfter == null) == (expireColumn == null), "expire-after and expire-column go together");
     }
 
     /**

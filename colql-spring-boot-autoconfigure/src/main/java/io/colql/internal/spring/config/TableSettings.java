@@ -91,22 +91,55 @@ public final class TableSettings {
         return source == null ? Map.of() : types("source.column-types", source.columnTypes());
     }
 
-    /** Sets the policy, the scan threads and the indexes. */
+    /** Sets the policy, the scan threads, the key, the indexes and the retention. */
     public void applyTo(ColTable.Builder<?> builder) {
         builder.indexing(own.indexing().applyTo(common.indexing().applyTo(IndexingPolicy.defaults())));
         Integer scanThreads = own.scanThreads() != null ? own.scanThreads() : common.scanThreads();
         if (scanThreads != null) {
             builder.scanThreads(scanThreads);
         }
+        if (!own.key().isEmpty()) {
+            apply("key", "cannot have that key", () -> builder.key(own.key().toArray(String[]::new)));
+        }
         addIndexes("unique-indexes", own.uniqueIndexes(), builder::uniqueIndex);
         addIndexes("equality-indexes", own.equalityIndexes(), builder::equalityIndex);
         addIndexes("sorted-indexes", own.sortedIndexes(), builder::sortedIndex);
+        Duration age = own.expireAfter();
+        String column = own.expireColumn();
+        if (age != null && column != null) {
+            apply("expire-after or expire-column", "cannot let rows expire", () -> builder.expireAfter(column, age));
+        }
+        Long maxRows = own.maxRows();
+        if (maxRows != null) {
+            apply("max-rows", "cannot limit its rows", () -> builder.maxRows(maxRows));
+        }
+    }
+
+    /** Builds the table. Only now are the columns of embedded records known, and the settings that name them checked. */
+    public <T> ColTable<T> build(ColTable.Builder<T> builder) {
+        try {
+            return builder.build();
+        } catch (ColqlException e) {
+            throw new TableSetupException(
+                    "Table '" + name + "' cannot be built. " + e.getMessage(),
+                    "Correct its record, or its key, indexes or retention under " + prefix() + ".",
+                    e);
+        }
     }
 
     /** Returns the failure for a mistake under one of this table's keys, which the action names with {@code %s}. */
     public TableSetupException mistake(String problem, String action, String key, @Nullable Throwable cause) {
         return new TableSetupException(
                 "Table '" + name + "' " + problem, action.replace("%s", prefix() + "." + key), cause);
+    }
+
+    private void apply(String key, String problem, Runnable setting) {
+        try {
+            setting.run();
+        } catch (ColqlException e) {
+            String place = e.column() == null ? "" : "column '" + e.column() + "': ";
+            throw mistake(problem + ": " + place + e.detail() + ".", "Correct %s.", key, e);
+        }
     }
 
     private void addIndexes(String key, List<String> columns, Consumer<String> add) {

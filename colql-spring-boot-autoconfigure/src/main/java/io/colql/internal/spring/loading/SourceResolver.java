@@ -78,6 +78,9 @@ public final class SourceResolver {
         if (properties.headerLine() != null) {
             csv = csv.headerLine(properties.headerLine());
         }
+        if (properties.skipTotalsAndNotes() != null) {
+            csv = csv.skipTotalsAndNotes(properties.skipTotalsAndNotes());
+        }
         if (properties.decimalSeparator() != null) {
             csv = csv.decimalSeparator(properties.decimalSeparator());
         }

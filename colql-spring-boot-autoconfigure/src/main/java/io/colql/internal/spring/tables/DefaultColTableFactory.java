@@ -108,7 +108,7 @@ public final class DefaultColTableFactory implements ColTableFactory {
         customizers.orderedStream().forEach(customizer -> customizer.customize(name, builder));
         more.accept(builder);
 
-        ColTable<T> table = builder.build();
+        ColTable<T> table = own.build(builder);
         if (!table.name().equals(name)) {
             throw new TableSetupException(
                     "Table '" + name + "' was renamed to '" + table.name() + "' after its properties were applied.",
