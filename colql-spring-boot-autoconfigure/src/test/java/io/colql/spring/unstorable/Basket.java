@@ -1,7 +1,7 @@
 package io.colql.spring.unstorable;
 
 import io.colql.ColqlTable;
-import java.util.List;
+import java.util.Map;
 
 @ColqlTable
-public record Basket(List<String> items) {}
+public record Basket(Map<String, Integer> items) {}
