@@ -61,13 +61,14 @@ public final class Csv extends Source {
     /**
      * Writes rows of one version as RFC 4180 CSV with a header. Null is an empty cell, and empty text is {@code ""}.
      * Text that a spreadsheet would run as a formula gets an apostrophe in front, also after a semicolon, a tab, a bar
-     * or a line break inside a cell. The writer is flushed and left open.
+     * or a line break inside a cell. A collection is a JSON array. The writer is flushed and left open.
      *
      * @return the rows written
      * @throws io.colql.ColqlException {@code IO_ERROR}
      */
     public static long write(Results<?> rows, Writer out) {
-        return CsvExport.write(Arguments.present(rows, "rows"), Arguments.present(out, "writer"));
+        return CsvExport.write(
+                Arguments.present(rows, "rows").schema(), rows.asRows(), Arguments.present(out, "writer"));
     }
 
     /**

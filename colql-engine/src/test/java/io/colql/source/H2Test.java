@@ -7,6 +7,7 @@ import static io.colql.source.Edge.refused;
 import static io.colql.source.Fixtures.execute;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.colql.ErrorCode;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -32,6 +33,11 @@ class H2Test extends JdbcContract {
     @Override
     void dropConnections() {
         execute(database(), "shutdown immediately");
+    }
+
+    @Override
+    boolean keepsOffsets() {
+        return true;
     }
 
     @Override
@@ -75,5 +81,24 @@ class H2Test extends JdbcContract {
     void aParameterMayBeSelected() {
         assertThat(values(query("select cast(? as int) as n", (Object) null))).containsOnlyNulls();
         assertThat(values(query("select ? as n", 7), "n int32")).containsExactly(7);
+    }
+
+    @Test
+    void arraysFillCollections() {
+        checkArrays();
+    }
+
+    @Test
+    void anIntervalOfFixedLengthFillsADuration() {
+        checkDurations(
+                "interval day(3) to second(9)",
+                "interval '-1 02:00:00' day to second",
+                "-PT26H",
+                "interval '-0.000000001' second",
+                "-PT0.000000001S",
+                "interval '400' day",
+                "P400D");
+        Jdbc months = store("interval month", "interval '1' month").columns(Fixtures.schema("v duration"));
+        assertRefusedAt(1, months, ErrorCode.INVALID_SOURCE, "no fixed length");
     }
 }

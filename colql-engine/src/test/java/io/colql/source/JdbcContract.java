@@ -14,6 +14,7 @@ import io.colql.ColqlException;
 import io.colql.ColqlType;
 import io.colql.ColumnType;
 import io.colql.ErrorCode;
+import io.colql.PrimaryKey;
 import io.colql.Row;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -24,15 +25,21 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.OffsetDateTime;
 import java.time.Year;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Currency;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TimeZone;
 import java.util.UUID;
 import java.util.function.IntPredicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.AfterAll;
@@ -87,6 +94,11 @@ abstract class JdbcContract {
     /** Returns the SQL type of an instant, to the microsecond. */
     String instantType() {
         return "timestamp with time zone";
+    }
+
+    /** Returns whether the {@link #instantType} keeps the offset that a time was stored with. */
+    boolean keepsOffsets() {
+        return false;
     }
 
     String literal(Instant time) {
@@ -315,6 +327,130 @@ abstract class JdbcContract {
         assertRefusedAt(2, texts.columns(schema("v uuid")), ErrorCode.TYPE_MISMATCH, "as string");
         assertThat(values(query("select upper(v) as v from cells where id = 3 limit ?", 1)))
                 .containsExactly("X");
+    }
+
+    record Money(@ColqlType("decimal(2)") BigDecimal amount, Currency currency) {}
+
+    record Item(@PrimaryKey String shop, @PrimaryKey int sku, Money price) {}
+
+    @Test
+    void columnsFillAnEmbeddedRecordAndAKeyRefusesNull() {
+        run(
+                "drop table if exists items",
+                "create table items (shop varchar(9), sku int, price_amount decimal(9, 2), price_currency char(3))",
+                "insert into items values ('a', 1, 19.99, 'EUR'), ('a', 2, null, null), (null, 3, 1, 'EUR'),"
+                        + " ('a', 4, 1, '???'), ('a', 5, null, 'EUR')");
+        ColTable<Item> items = ColTable.builder(Item.class)
+                .converter(Currency.class, ColumnType.STRING, Currency::getCurrencyCode, Currency::getInstance)
+                .build();
+        String firstAnd = "select * from items where sku in (1, ?) order by sku";
+
+        query(firstAnd, 2).replaceRowsOf(items);
+
+        assertRefused(
+                () -> query(firstAnd, 3).replaceRowsOf(items), ErrorCode.NULL_VALUE, "'shop'", "row 2:", "table's key");
+        assertRefused(() -> query(firstAnd, 4).replaceRowsOf(items), ErrorCode.TYPE_MISMATCH, "'price.currency'");
+        assertRefused(() -> query(firstAnd, 5).replaceRowsOf(items), ErrorCode.NULL_VALUE, "'price.amount'");
+        assertRefused(() -> query(firstAnd, 1).appendTo(items), ErrorCode.DUPLICATE_KEY, "shop+sku");
+        assertThat(items.query().list())
+                .containsExactly(
+                        new Item("a", 1, new Money(new BigDecimal("19.99"), Currency.getInstance("EUR"))),
+                        new Item("a", 2, null));
+    }
+
+    @Test
+    void aTimeOfDayFillsATimeOrADuration() {
+        Jdbc times = store("time(6)", "'00:00:00'", "null", "'02:30:00.5'", "'23:59:59.999999'");
+        LocalTime last = LocalTime.parse("23:59:59.999999");
+
+        assertThat(values(times, "v time?"))
+                .containsExactly(LocalTime.MIDNIGHT, null, LocalTime.parse("02:30:00.5"), last);
+        assertThat(values(times, "v duration?"))
+                .containsExactly(
+                        Duration.ZERO, null, Duration.parse("PT2H30M0.5S"), Duration.ofNanos(last.toNanoOfDay()));
+        assertThat(ids(where("v = ?", last))).containsExactly(4);
+
+        Jdbc numbers = store("int", "90");
+        assertRefusedAt(1, numbers.columns(schema("v duration")), ErrorCode.INVALID_SOURCE, "has no unit");
+        assertRefusedAt(1, numbers.columns(schema("v time")), ErrorCode.TYPE_MISMATCH, "declare the column as");
+    }
+
+    @Test
+    void aTimeWithoutAnOffsetOfItsOwnGetsTheZones() {
+        Jdbc locals = store(localType(), "'2024-05-01 21:00:00'").columns(schema("v offset_datetime"));
+        assertThat(values(locals.zone(TOKYO))).containsExactly(OffsetDateTime.parse("2024-05-01T21:00+09:00"));
+
+        Jdbc instants = store(instantType(), literal(NOON), "null").columns(schema("v offset_datetime(6)?"));
+        assertThat(values(instants)).containsExactly(NOON.atOffset(ZoneOffset.UTC), null);
+        assertThat(values(instants.zone(TOKYO)))
+                .containsExactly(OffsetDateTime.ofInstant(NOON, keepsOffsets() ? ZoneOffset.UTC : TOKYO), null);
+
+        Jdbc stored = store(keepsOffsets() ? instantType() : "varchar(40)", "'2024-05-01 17:45:00+05:45'");
+        assertThat(values(stored, "v offset_datetime")).containsExactly(OffsetDateTime.parse("2024-05-01T17:45+05:45"));
+    }
+
+    @Test
+    void listsInTextFillCollections() {
+        record Account(Set<Tier> v) {}
+        ColTable<Account> accounts = ColTable.of(Account.class);
+
+        store("varchar(40)", "'gold,BASIC'", "'[\"GOLD\"]'", "''", "null").replaceRowsOf(accounts);
+
+        assertThat(accounts.query().list())
+                .map(Account::v)
+                .containsExactly(Set.of(Tier.BASIC, Tier.GOLD), Set.of(Tier.GOLD), Set.of(), null);
+        Jdbc numbers = store("varchar(40)", "'[2, 1, 2]'", "'[300]'", "'[1, null]'");
+        assertRefusedAt(2, numbers.columns(schema("v list(int8)")), ErrorCode.OUT_OF_RANGE, "300");
+        assertRefusedAt(3, numbers.columns(schema("v list(int16)?")), ErrorCode.NULL_VALUE, "out of the array");
+    }
+
+    /** For a database that has arrays. */
+    final void checkArrays() {
+        List<String> awkward = List.of("a b", "", "NULL", "\"q\"", "c,d", "{e}", "\\", " f", "g\u2003", "[h]", "a b");
+        String literal = awkward.stream().collect(Collectors.joining("', '", "array['", "']"));
+        Jdbc texts = store("varchar(9) array", literal, "null", "cast(array[] as varchar(9) array)");
+        assertThat(values(texts, "v list(string)?")).containsExactly(awkward, null, List.of());
+        assertThat(values(texts, "v set(string)?")).containsExactly(Set.copyOf(awkward), null, Set.of());
+        assertThat(ids(where("v = ?", awkward))).containsExactly(1);
+        assertThat(ids(where("id = any(?)", Set.of(1, 3)))).containsExactly(1, 3);
+        assertThat(ids(where("id = any(?)", List.of()))).isEmpty();
+        assertRefused(where("v = ?", Arrays.asList("a", null))::toTable, ErrorCode.INVALID_ARGUMENT, "parameter 1");
+
+        store("varchar(9) array", "array['GOLD']", "array['BASIC']");
+        assertThat(ids(where("v = ?", List.of(Tier.BASIC)))).containsExactly(2);
+
+        UUID id = new UUID(1, 2);
+        assertThat(values(store("uuid array", "array[cast('" + id + "' as uuid)]"), "v set(uuid)"))
+                .containsExactly(Set.of(id));
+        assertThat(ids(where("v = ?", List.of(id)))).containsExactly(1);
+
+        Jdbc numbers = store("bigint array", "array[9007199254740993, -1]", "array[1, null]");
+        assertThat(values(query("select v from cells where id = 1"), "v list(int64)"))
+                .containsExactly(List.of(9007199254740993L, -1L));
+        assertRefusedAt(1, numbers.columns(schema("v list(int32)")), ErrorCode.OUT_OF_RANGE, "in the query");
+        assertRefusedAt(2, numbers.columns(schema("v list(int64)")), ErrorCode.NULL_VALUE, "out of the array");
+        Jdbc nested = query("select array[array['a'], array['b']] as v").columns(schema("v list(string)"));
+        assertRefusedAt(1, nested, ErrorCode.TYPE_MISMATCH, "in the query");
+    }
+
+    /** For a database that has a SQL type for durations. Each literal stands with its value, in ascending order. */
+    final void checkDurations(String sqlType, String... literalsAndValues) {
+        int count = literalsAndValues.length / 2;
+        List<Duration> durations = IntStream.range(0, count)
+                .mapToObj(i -> Duration.parse(literalsAndValues[2 * i + 1]))
+                .toList();
+        Jdbc stored = store(
+                sqlType,
+                IntStream.range(0, count)
+                        .mapToObj(i -> literalsAndValues[2 * i])
+                        .toArray(String[]::new));
+
+        assertThat(stored.schema().columns().values()).containsExactly(ColumnType.STRING.nullable());
+        assertThat(values(stored, "v duration")).isEqualTo(durations);
+        for (int i = 0; i < count; i++) {
+            assertThat(ids(where("v = ?", durations.get(i)))).containsExactly(i + 1);
+            assertThat(ids(where("v < ?", durations.get(i)))).hasSize(i);
+        }
     }
 
     @Test

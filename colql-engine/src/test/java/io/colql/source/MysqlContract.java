@@ -14,10 +14,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.colql.ErrorCode;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -175,5 +177,37 @@ abstract class MysqlContract extends JdbcContract {
     void aYearThatTheServerWouldMisreadIsRefused() {
         store("date", "'2024-05-01'");
         assertRefused(where("v < ?", LocalDate.MAX)::toTable, ErrorCode.INVALID_ARGUMENT, "parameter 1");
+    }
+
+    @Test
+    void aTimeOfAnyLengthFillsADuration() {
+        checkDurations(
+                "time(6)",
+                "'-838:59:59'",
+                "-PT838H59M59S",
+                "'-25:00:00.5'",
+                "-PT25H0.5S",
+                "'-00:30:00.000001'",
+                "-PT30M0.000001S",
+                "'00:00:00'",
+                "PT0S",
+                "'00:00:00.05'",
+                "PT0.05S",
+                "'24:00:00'",
+                "PT24H");
+        // A float makes the server send the rows in binary.
+        assertThat(values(query("select v, cast(1 as float) as f from cells order by id"), "v duration"))
+                .isEqualTo(values(query("select v from cells order by id"), "v duration"));
+        assertRefusedAt(1, query("select v from cells").columns(Fixtures.schema("v time")), TYPE_MISMATCH, "as string");
+        Fixtures.assertRefused(where("v < ?", Duration.ofHours(839))::toTable, ErrorCode.INVALID_ARGUMENT, "838 hours");
+    }
+
+    @Test
+    void aSetOrAJsonArrayFillsACollection() {
+        assertThat(values(store("set('x', 'y z')", "'x,y z'", "''"), "v set(string)"))
+                .containsExactly(Set.of("x", "y z"), Set.of());
+        assertThat(values(store("json", "json_array('a\"b', 'c,d')"), "v list(string)"))
+                .containsExactly(List.of("a\"b", "c,d"));
+        Fixtures.assertRefused(where("id in (?)", List.of(1))::toTable, ErrorCode.INVALID_ARGUMENT, "no arrays");
     }
 }

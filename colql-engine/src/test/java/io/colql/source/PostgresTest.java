@@ -216,4 +216,45 @@ class PostgresTest extends JdbcContract {
             System.out.println(orders.diagnostics().dataBytes());
         }
     }
+
+    @Test
+    void arraysFillCollections() {
+        checkArrays();
+        assertThat(values(store("int[]", "'[0:1]={1,2}'"), "v list(int32)")).containsExactly(List.of(1, 2));
+        assertThat(values(store("jsonb", "'[\"a\\\"\\n\", \"null\"]'"), "v list(string)"))
+                .containsExactly(List.of("a\"\n", "null"));
+    }
+
+    @Test
+    void anIntervalOfFixedLengthFillsADuration() {
+        checkDurations(
+                "interval",
+                "'-2 days -02:00:00'",
+                "-PT50H",
+                "'-1 day'",
+                "-PT24H",
+                "'-1 day +02:00:00'",
+                "-PT22H",
+                "'-0.000001 seconds'",
+                "-PT0.000001S",
+                "'0'",
+                "PT0S",
+                "'1 day -00:30:00'",
+                "PT23H30M",
+                "'400 days'",
+                "P400D",
+                "'100000 hours'",
+                "PT100000H");
+        Jdbc months = store("interval", "'1 day'", "'1 month'").columns(Fixtures.schema("v duration"));
+        assertRefusedAt(2, months, ErrorCode.INVALID_SOURCE, "no fixed length");
+    }
+
+    @Test
+    void whatNoTimeOfDayEqualsIsRefused() {
+        assertRefusedAt(1, store("time", "'24:00:00'").columns(Fixtures.schema("v time")), TYPE_MISMATCH, "as string");
+        assertRefusedAt(
+                1, store("timetz", "'10:15+05'").columns(Fixtures.schema("v time")), TYPE_MISMATCH, "as string");
+        Jdbc endless = store("timestamptz", "'infinity'").columns(Fixtures.schema("v offset_datetime"));
+        assertRefusedAt(1, endless, OUT_OF_RANGE, "infinity");
+    }
 }

@@ -14,6 +14,7 @@ import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -50,6 +51,11 @@ class SqliteTest extends JdbcContract {
     @Override
     String series(int rows) {
         return "with recursive s(n) as (select 1 union all select n + 1 from s where n < " + rows + ") select n from s";
+    }
+
+    @Override
+    boolean keepsOffsets() {
+        return true;
     }
 
     @Override
@@ -162,5 +168,18 @@ class SqliteTest extends JdbcContract {
         store("datetime", "'2024-05-01T12:00:00Z'");
         Jdbc aliased = query("select * from (select datetime(v) as v from cells) where v = ?", NOON);
         assertRefused(aliased::toTable, INVALID_SOURCE, "julianday");
+    }
+
+    @Test
+    void collectionsAreJsonAndDurationsAreText() {
+        List<String> texts = List.of("a\"b", "c\\d\n");
+        store("text", "'a\"b'", "'x'", "'c\\d' || char(10)");
+        assertThat(ids(where("v in (select value from json_each(?))", texts))).containsExactly(1, 3);
+        assertThat(values(query("select json_group_array(v) as v from cells where id <> 2"), "v list(string)"))
+                .containsExactly(texts);
+
+        assertThat(values(store("text", "'PT1H30M'", "'01:30:00'"), "v duration"))
+                .containsOnly(Duration.ofMinutes(90));
+        assertThat(ids(where("v = ?", Duration.ofMinutes(90)))).containsExactly(1);
     }
 }

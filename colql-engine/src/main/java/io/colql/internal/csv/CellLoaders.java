@@ -7,13 +7,18 @@ import io.colql.ErrorCode;
 import io.colql.Schema;
 import io.colql.internal.csv.Cells.Cell;
 import io.colql.internal.load.DictionarySpellings;
+import io.colql.internal.load.Durations;
 import io.colql.internal.load.SourceColumns;
 import io.colql.internal.load.Times;
 import io.colql.internal.table.RowSink;
+import io.colql.internal.type.ListText;
 import io.colql.internal.util.Messages;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
 import java.time.ZoneId;
+import java.time.format.DateTimeParseException;
+import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.function.Function;
@@ -29,6 +34,7 @@ record CellLoaders(
         CsvSettings settings,
         @Nullable ZoneId zone,
         Supplier<Survey> survey) {
+    private static final String LIST_SEPARATORS = ",;|\n";
 
     /** Returns a column's loader. A new kind of column needs a case here, and a function from text to its value. */
     Runnable loader(int position, int column) {
@@ -45,7 +51,30 @@ record CellLoaders(
                 parsing(cell, column, new TimeParser(position, type.kind()), "a date with a four-digit year");
             case BOOLEAN -> parsing(cell, column, Words::toBoolean, "a boolean such as true, no, Y or 0");
             case UUID -> parsing(cell, column, Words::toUuid, "a UUID of 36 characters");
-            case OFFSET_DATETIME, TIME, DURATION, SET, LIST -> parsing(cell, column, type::parseValue, "a " + type);
+            case OFFSET_DATETIME ->
+                parsing(cell, column, new TimeParser(position, type.kind()), "a time such as 2024-05-31 14:30+02:00");
+            case TIME -> parsing(cell, column, Moment::parseTimeOfDay, "a time of day such as 18:30:05 or 6:30 PM");
+            case DURATION -> parsing(cell, column, Durations::parse, "a duration such as 1:30:00, 1h 30m or PT1H30M");
+            case SET, LIST -> collection(cell, column, type);
+        };
+    }
+
+    /** A blank cell is an empty collection where it cannot be null. */
+    private Runnable collection(Cell cell, int column, ColumnType type) {
+        ColumnType elementType = Objects.requireNonNull(type.elementType());
+        Function<String, Object> element = elementType.kind() == Kind.DICTIONARY
+                ? new DictionarySpellings(elementType)::resolve
+                : elementType::parseValue;
+        return () -> {
+            if (cell.isNull) {
+                sink.set(column, type.isNullable() ? null : List.of());
+            } else {
+                sink.set(
+                        column,
+                        ListText.split(cell.text(), LIST_SEPARATORS).stream()
+                                .map(element)
+                                .toList());
+            }
         };
     }
 
@@ -162,7 +191,7 @@ record CellLoaders(
         public @Nullable Object apply(String text) {
             Moment moment = Moment.parse(text, settings.dayFirst() == null);
             if (moment == null) {
-                return null;
+                return kind == Kind.OFFSET_DATETIME ? iso(text) : null;
             }
             if (dayFirst == null && !Objects.equals(moment.dayFirst(), moment.monthFirst())) {
                 dayFirst = moment.dayFirst() != null
@@ -175,7 +204,16 @@ record CellLoaders(
             LocalDateTime local = moment.time() == null ? date.atStartOfDay() : date.atTime(moment.time());
             return moment.offset() == null
                     ? Times.convert(local, kind, zone)
-                    : Times.convert(local.toInstant(moment.offset()), kind, zone);
+                    : Times.convert(local.atOffset(moment.offset()), kind, zone);
+        }
+
+        /** An export may hold an offset with seconds, as zones had before standard time. */
+        private static @Nullable OffsetDateTime iso(String text) {
+            try {
+                return OffsetDateTime.parse(text);
+            } catch (DateTimeParseException e) {
+                return null;
+            }
         }
     }
 }

@@ -5,8 +5,9 @@ import de.siegmar.fastcsv.writer.QuoteStrategy;
 import io.colql.ColqlException;
 import io.colql.ColumnType.Kind;
 import io.colql.ErrorCode;
-import io.colql.Results;
 import io.colql.Row;
+import io.colql.Schema;
+import io.colql.internal.type.ListText;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
@@ -15,6 +16,7 @@ import java.math.BigDecimal;
 import java.time.LocalDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
@@ -52,27 +54,27 @@ public final class CsvExport {
 
     private CsvExport() {}
 
-    public static long write(Results<?> rows, Writer out) {
+    public static long write(Schema schema, Iterable<Row> rows, Writer out) {
         try {
-            return writeRows(rows, out);
+            return writeRows(schema, rows, out);
         } catch (IOException | UncheckedIOException e) {
             Throwable cause = e instanceof IOException ? e : e.getCause();
             throw new ColqlException(ErrorCode.IO_ERROR, null, null, "cannot write CSV: " + cause, cause);
         }
     }
 
-    private static long writeRows(Results<?> rows, Writer out) throws IOException {
-        List<String> names = rows.schema().names();
+    private static long writeRows(Schema schema, Iterable<Row> rows, Writer out) throws IOException {
+        List<String> names = schema.names();
         List<@Nullable String> cells = new ArrayList<>(names.size());
         Quoting quoting = new Quoting();
         CsvWriter csv = CsvWriter.builder().quoteStrategy(quoting).build(out);
         csv.writeRecord(names.stream().map(CsvExport::asText).toList());
-        int notText = rows.schema().columns().values().stream()
+        int notText = schema.columns().values().stream()
                 .map(type -> TEXT.contains(type.kind()))
                 .toList()
                 .indexOf(false);
         long written = 0;
-        for (Row row : rows.asRows()) {
+        for (Row row : rows) {
             cells.clear();
             for (String name : names) {
                 Object value = row.get(name);
@@ -99,6 +101,10 @@ public final class CsvExport {
             return asText(text);
         } else if (value instanceof Enum<?> constant) {
             return constant.name();
+        } else if (value instanceof Collection<?> elements) {
+            // In brackets no spreadsheet takes 1,234 for a number, and an escape stops a formula without changing the
+            // text.
+            return ListText.escape(ListText.format(elements), INNER_FORMULA);
         } else if (value instanceof BigDecimal decimal) {
             return decimal.toPlainString();
         } else if (value instanceof LocalDateTime time) {

@@ -51,6 +51,7 @@ record Moment(
                     "(?<month>[A-Z]{3,9})\\.?[ -](?<day>00?),?[ -](?<year>0000)")
             .map(date -> Pattern.compile(date + CLOCK, Pattern.CASE_INSENSITIVE))
             .toList();
+    private static final Pattern WHOLE_HOUR = Pattern.compile("^\\d\\d?(?=\\h?[AP]M$)", Pattern.CASE_INSENSITIVE);
     private static final Shapes<Form> SHAPES = new Shapes<>(Moment::analyse);
 
     /** Returns the moment that the text is, if any. Every country that writes 03.04.2024 puts the day first. */
@@ -74,6 +75,13 @@ record Moment(
         } catch (DateTimeException e) {
             return null;
         }
+    }
+
+    /** Returns the time of day that the text is, if it has neither a date nor an offset. */
+    static @Nullable LocalTime parseTimeOfDay(String text) {
+        String clock = text.indexOf(':') < 0 ? WHOLE_HOUR.matcher(text).replaceFirst("$0:00") : text;
+        Moment moment = parse(LocalDate.EPOCH + " " + clock, true);
+        return moment == null || moment.offset != null ? null : moment.time;
     }
 
     @Nullable

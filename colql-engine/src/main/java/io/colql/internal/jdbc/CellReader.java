@@ -1,11 +1,13 @@
 package io.colql.internal.jdbc;
 
+import java.sql.Array;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +24,8 @@ interface CellReader {
     CellReader TEXT = ResultSet::getString;
     CellReader DATE = (result, index) -> result.getObject(index, LocalDate.class);
     CellReader DATETIME = (result, index) -> result.getObject(index, LocalDateTime.class);
+    CellReader OFFSET_DATETIME = (result, index) -> result.getObject(index, OffsetDateTime.class);
+    CellReader ARRAY = CellReader::elements;
     CellReader INSTANT = (result, index) -> {
         OffsetDateTime time = result.getObject(index, OffsetDateTime.class);
         return time == null ? null : time.toInstant();
@@ -35,12 +39,27 @@ interface CellReader {
         }
     }
 
-    /** Returns null, a {@code Number}, {@code Boolean}, {@code String}, {@code java.time} value or {@link Special}. */
+    /** Returns null, a {@code Number}, {@code Boolean}, {@code String}, {@code java.time} value, {@code List} or {@link Special}. */
     @Nullable
     Object read(ResultSet result, int index) throws SQLException;
 
     private static @Nullable Object unlessNull(ResultSet result, Object value) throws SQLException {
         return result.wasNull() ? null : value;
+    }
+
+    private static @Nullable Object elements(ResultSet result, int index) throws SQLException {
+        Array array = result.getArray(index);
+        if (array == null) {
+            return null;
+        }
+        try {
+            Object elements = array.getArray(); // It may be an array of primitives.
+            return IntStream.range(0, java.lang.reflect.Array.getLength(elements))
+                    .mapToObj(i -> java.lang.reflect.Array.get(elements, i))
+                    .toList();
+        } finally {
+            array.free();
+        }
     }
 
     private static @Nullable Object decimal(ResultSet result, int index) throws SQLException {

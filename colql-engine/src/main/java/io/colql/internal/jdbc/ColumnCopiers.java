@@ -37,7 +37,7 @@ final class ColumnCopiers {
                 copier.copy();
             } catch (ColqlException e) {
                 // A reader that refused the cell does so again here, with a remedy of its own.
-                throw Conversions.withRemedy(e, reader.read(result, index));
+                throw Conversions.withRemedy(e, reader.read(result, index), target);
             }
         };
     }

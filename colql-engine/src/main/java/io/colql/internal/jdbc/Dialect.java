@@ -11,6 +11,7 @@ import java.sql.Types;
 import java.time.ZoneId;
 import java.time.temporal.Temporal;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -81,7 +82,7 @@ sealed class Dialect permits H2Dialect, MysqlDialect, PostgresDialect, SqliteDia
 
     /** Returns a parameter as the driver must be given it. */
     Object bindable(int index, Object value) {
-        return value;
+        return value instanceof Collection<?> elements ? elements.toArray() : value;
     }
 
     /** Returns the columns of a query, without running it if the driver can tell. */
@@ -111,7 +112,8 @@ sealed class Dialect permits H2Dialect, MysqlDialect, PostgresDialect, SqliteDia
             String label = metadata.getColumnLabel(index);
             String name = label == null || label.isBlank() ? "column" + index : label;
             String sqlType = sqlType(metadata, index);
-            columns.add(new SqlColumn(index, name, sqlType, mapping(metadata, index, sqlType)));
+            boolean isArray = metadata.getColumnType(index) == Types.ARRAY;
+            columns.add(new SqlColumn(index, name, sqlType, isArray, mapping(metadata, index, sqlType)));
         }
         return columns;
     }
@@ -123,7 +125,11 @@ sealed class Dialect permits H2Dialect, MysqlDialect, PostgresDialect, SqliteDia
     /** Returns the reader that fills a column of the given type, or null if nothing holds the SQL type. */
     @Nullable
     CellReader reader(SqlColumn column, ColumnType target) {
-        return column.mapping().reader();
+        CellReader usual = column.mapping().reader();
+        if (usual == CellReader.INSTANT && target.kind() == ColumnType.Kind.OFFSET_DATETIME) {
+            return CellReader.OFFSET_DATETIME;
+        }
+        return column.isArray() && target.elementType() != null ? CellReader.ARRAY : usual;
     }
 
     Mapping mapping(ResultSetMetaData metadata, int index, String sqlType) throws SQLException {

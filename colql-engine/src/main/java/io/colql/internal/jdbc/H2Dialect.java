@@ -1,8 +1,10 @@
 package io.colql.internal.jdbc;
 
+import io.colql.ColumnType;
 import io.colql.internal.jdbc.SqlColumn.Mapping;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +21,16 @@ final class H2Dialect extends Dialect {
                 session.run("select setting_value from information_schema.settings where setting_name = 'TIME ZONE'");
         session.run("set time zone ?", zone.getId());
         session.onClose(() -> session.run("set time zone ?", before));
+    }
+
+    /** An interval's text is a SQL literal. One of months or years is left as that, to be refused. */
+    @Override
+    @Nullable
+    CellReader reader(SqlColumn column, ColumnType target) {
+        boolean fixedLength = column.sqlType().matches("interval (day|hour|minute|second).*");
+        return fixedLength && target.kind() == ColumnType.Kind.DURATION
+                ? (result, index) -> result.getObject(index, Duration.class)
+                : super.reader(column, target);
     }
 
     @Override

@@ -15,6 +15,7 @@ import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.DateTimeException;
+import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
@@ -22,12 +23,16 @@ import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
+import java.util.Locale;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** MySQL and MariaDB, each through MySQL's Connector/J or MariaDB's driver. */
 final class MysqlDialect extends Dialect {
+    private static final Duration END_OF_TIME = Duration.ofHours(839);
+
     private final boolean connectorJ;
     private final MysqlZone sessionZone;
     private boolean described;
@@ -113,10 +118,30 @@ final class MysqlDialect extends Dialect {
             return TimeText.format(clock.truncatedTo(ChronoUnit.MICROS));
         } else if (value instanceof LocalTime time) {
             return DateTimeFormatter.ISO_LOCAL_TIME.format(time.truncatedTo(ChronoUnit.MICROS));
+        } else if (value instanceof Duration duration) {
+            return timeText(index, duration);
+        } else if (value instanceof Collection) {
+            throw Parameters.invalid(index, "is a collection, and the database has no arrays; give each element a ?");
         } else if (value instanceof Float number) {
             return number.doubleValue(); // The server compares a float column as a double.
         }
         return value instanceof UUID ? value.toString() : value; // Connector/J would serialize it.
+    }
+
+    /** The server would take a longer duration for its longest {@code time}. */
+    private static String timeText(int index, Duration duration) {
+        if (duration.compareTo(END_OF_TIME) >= 0 || duration.compareTo(END_OF_TIME.negated()) <= 0) {
+            throw Parameters.invalid(index, "is beyond the database's 838 hours; compare seconds, with time_to_sec");
+        }
+        Duration length = duration.abs();
+        return String.format(
+                Locale.ROOT,
+                "%s%02d:%02d:%02d.%06d",
+                duration.isNegative() ? "-" : "",
+                length.toHours(),
+                length.toMinutesPart(),
+                length.toSecondsPart(),
+                length.toNanosPart() / 1000);
     }
 
     /** Connector/J would run the query with empty parameters, and the server cannot tell a parameter's type. */

@@ -13,7 +13,9 @@ import java.time.Year;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Narrows a query's parameters to the types that JDBC defines, so that a dialect meets each kind in one form. */
@@ -25,10 +27,26 @@ final class Parameters {
         List<@Nullable Object> values = new ArrayList<>();
         for (Object value : parameters) {
             try {
-                values.add(value == null ? null : normalize(value, zone));
+                if (value instanceof Collection<?> elements) {
+                    values.add(normalizeElements(values.size() + 1, elements, zone));
+                } else {
+                    values.add(value == null ? null : normalize(value, zone));
+                }
             } catch (DateTimeException e) {
                 throw beyondTheCalendar(values.size() + 1);
             }
+        }
+        return values;
+    }
+
+    private static List<Object> normalizeElements(int index, Collection<?> elements, ZoneId zone) {
+        List<Object> values = new ArrayList<>();
+        for (Object element : elements) {
+            Object value = element == null ? null : normalize(element, zone);
+            if (!(value instanceof String || value instanceof Number || value instanceof UUID)) {
+                throw invalid(index, "must hold only strings, enums, numbers or UUIDs, and no null");
+            }
+            values.add(value);
         }
         return values;
     }
@@ -71,8 +89,10 @@ final class Parameters {
     }
 
     private static ColqlException beyondTheCalendar(int index) {
-        return new ColqlException(
-                ErrorCode.INVALID_ARGUMENT,
-                "parameter " + index + " of the query is beyond the database's calendar; use the years 1 to 9999");
+        return invalid(index, "is beyond the database's calendar; use the years 1 to 9999");
+    }
+
+    static ColqlException invalid(int index, String fault) {
+        return new ColqlException(ErrorCode.INVALID_ARGUMENT, "parameter " + index + " of the query " + fault);
     }
 }

@@ -18,11 +18,13 @@ import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.temporal.TemporalAmount;
+import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** PostgreSQL through pgjdbc, which starts each session in the JVM's zone. */
@@ -71,28 +73,35 @@ final class PostgresDialect extends Dialect {
     @Override
     void bind(PreparedStatement statement, String sql, List<@Nullable Object> parameters) throws SQLException {
         super.bind(statement, sql, parameters);
-        bindUntyped(statement, parameters, TemporalAmount.class::isInstance);
+        bindUntyped(statement, parameters, value -> value instanceof TemporalAmount || value instanceof Collection);
         if (parameters.stream().anyMatch(PostgresDialect::isText) && hasWrongTypes(statement)) {
             bindUntyped(statement, parameters, PostgresDialect::isText);
         }
     }
 
-    /** The driver has no mapping for a {@code Duration} or a {@code Period}, whose text the server reads. */
+    /** The driver has no mapping for a {@code Duration}, a {@code Period} or a collection, whose text the server reads. */
     @Override
     Object bindable(int index, Object value) {
+        if (value instanceof Collection<?> elements) {
+            return elements.stream().map(PostgresDialect::arrayElement).collect(Collectors.joining(",", "{", "}"));
+        }
         return value instanceof TemporalAmount ? value.toString() : value;
+    }
+
+    private static String arrayElement(Object value) {
+        return '"' + value.toString().replace("\\", "\\\\").replace("\"", "\\\"") + '"';
     }
 
     private static boolean isText(@Nullable Object value) {
         return value instanceof String || value instanceof UUID;
     }
 
-    private static void bindUntyped(
-            PreparedStatement statement, List<@Nullable Object> parameters, Predicate<@Nullable Object> which)
+    private void bindUntyped(PreparedStatement statement, List<@Nullable Object> parameters, Predicate<Object> which)
             throws SQLException {
         for (int i = 0; i < parameters.size(); i++) {
-            if (which.test(parameters.get(i))) {
-                statement.setObject(i + 1, String.valueOf(parameters.get(i)), Types.OTHER);
+            Object value = parameters.get(i);
+            if (value != null && which.test(value)) {
+                statement.setObject(i + 1, bindable(i + 1, value).toString(), Types.OTHER);
             }
         }
     }
@@ -113,6 +122,13 @@ final class PostgresDialect extends Dialect {
         }
         connection.releaseSavepoint(savepoint);
         return wrong;
+    }
+
+    /** An array is read as its text, so that a query and a stream of changes give the same elements. */
+    @Override
+    @Nullable
+    CellReader reader(SqlColumn column, ColumnType target) {
+        return column.mapping().reader();
     }
 
     @Override

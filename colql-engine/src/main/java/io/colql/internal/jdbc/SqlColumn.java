@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param index its JDBC index, from 1
  * @param sqlType the database's name for its type, in lower case
  */
-record SqlColumn(int index, String name, String sqlType, Mapping mapping) {
+record SqlColumn(int index, String name, String sqlType, boolean isArray, Mapping mapping) {
     /**
      * How a SQL type is loaded.
      *

@@ -6,6 +6,7 @@ import io.colql.ColqlException;
 import io.colql.ColumnType;
 import io.colql.ErrorCode;
 import io.colql.internal.jdbc.SqlColumn.Mapping;
+import io.colql.internal.type.ListText;
 import java.math.BigDecimal;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -15,6 +16,7 @@ import java.time.Instant;
 import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.temporal.Temporal;
+import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -54,6 +56,8 @@ final class SqliteDialect extends Dialect {
         Parameters.requireFourDigitYear(index, value);
         if (value instanceof Byte number) {
             return number.intValue();
+        } else if (value instanceof Collection<?> elements) {
+            return ListText.format(elements); // For json_each.
         } else if (value instanceof BigDecimal number) {
             if (BigDecimal.valueOf(number.longValue()).compareTo(number) == 0) {
                 return number.longValue();
@@ -103,11 +107,14 @@ final class SqliteDialect extends Dialect {
 
     @Override
     CellReader reader(SqlColumn column, ColumnType target) {
+        if (target.kind() == ColumnType.Kind.OFFSET_DATETIME) {
+            return (result, index) -> cell(result, index) instanceof String text ? text : timeCell(result, index);
+        }
         return isTime(target) ? SqliteDialect::timeCell : SqliteDialect::cell;
     }
 
     static boolean isTime(ColumnType type) {
-        return Temporal.class.isAssignableFrom(type.javaType());
+        return Temporal.class.isAssignableFrom(type.javaType()) && type.kind() != ColumnType.Kind.TIME;
     }
 
     private static @Nullable Object cell(ResultSet result, int index) throws SQLException {

@@ -36,6 +36,12 @@ final class TimeText {
 
     /** Returns the {@code Instant}, {@code LocalDateTime} or {@code LocalDate} that text spells, or else the value. */
     static Object parse(Object value) {
+        Object time = parseKeepingOffset(value);
+        return time instanceof OffsetDateTime offset ? offset.toInstant() : time;
+    }
+
+    /** Returns what {@link #parse} does, but an {@code OffsetDateTime} in place of an {@code Instant}. */
+    static Object parseKeepingOffset(Object value) {
         if (!(value instanceof String text)) {
             return value;
         }
@@ -49,9 +55,7 @@ final class TimeText {
             if (time.query(TemporalQueries.localTime()) == null) {
                 return LocalDate.from(time);
             }
-            return time.query(TemporalQueries.offset()) == null
-                    ? LocalDateTime.from(time)
-                    : OffsetDateTime.from(time).toInstant();
+            return time.query(TemporalQueries.offset()) == null ? LocalDateTime.from(time) : OffsetDateTime.from(time);
         } catch (DateTimeParseException e) {
             return value;
         }

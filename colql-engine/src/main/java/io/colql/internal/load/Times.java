@@ -7,31 +7,39 @@ import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Converts a source's time to the kind that a date, datetime or timestamp column holds, without loss or guess. */
+/** Converts a source's time to the kind that a column of dates or times holds, without loss or guess. */
 public final class Times {
     private Times() {}
 
     public static Object convert(LocalDateTime time, ColumnType.Kind kind, @Nullable ZoneId zone) {
         return switch (kind) {
             case TIMESTAMP -> time.toInstant(offsetAt(time, required(zone, time + " has no offset")));
+            case OFFSET_DATETIME -> time.atOffset(offsetAt(time, required(zone, time + " has no offset")));
             // With a time of day it stays as it is, for the column to refuse.
             case DATE -> time.toLocalTime().equals(LocalTime.MIDNIGHT) ? time.toLocalDate() : time;
             default -> time;
         };
     }
 
+    public static Object convert(OffsetDateTime time, ColumnType.Kind kind, @Nullable ZoneId zone) {
+        return kind == ColumnType.Kind.OFFSET_DATETIME ? time : convert(time.toInstant(), kind, zone);
+    }
+
+    /** A column that keeps offsets gets the zone's at that instant. */
     public static Object convert(Instant time, ColumnType.Kind kind, @Nullable ZoneId zone) {
         if (kind == ColumnType.Kind.TIMESTAMP) {
             return time;
         }
         ZoneId local = required(zone, time + " is an instant, and the column holds local times");
         try {
-            return convert(LocalDateTime.ofInstant(time, local), kind, local);
+            OffsetDateTime shown = OffsetDateTime.ofInstant(time, local);
+            return kind == ColumnType.Kind.OFFSET_DATETIME ? shown : convert(shown.toLocalDateTime(), kind, local);
         } catch (DateTimeException e) {
             throw new ColqlException(ErrorCode.OUT_OF_RANGE, null, null, time + " is beyond any calendar", e);
         }

@@ -59,11 +59,6 @@ final class EditorSink implements RowSink {
     }
 
     @Override
-    public void setText(int column, char[] chars, int from, int to) {
-        set(column, new String(chars, from, to - from));
-    }
-
-    @Override
     public void endRow() {
         editor.endRows(1);
     }

@@ -17,8 +17,5 @@ public interface RowSink {
     /** Sets a floating-point number, in a column of any numeric type. */
     void setDouble(int column, double value);
 
-    /** Sets a range of characters, as {@link #set} would their string. */
-    void setText(int column, char[] chars, int from, int to);
-
     void endRow();
 }
