@@ -9,6 +9,7 @@ import io.colql.internal.util.Arguments;
 import io.colql.internal.write.Writer;
 import java.util.Iterator;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -38,9 +39,13 @@ public final class Changes<T> implements Iterable<Change<T>> {
             Writer<T> table, @Nullable QuerySpec<T> watched, Executor executor, Consumer<? super Changes<T>> listener) {
         Arguments.present(listener, "listener");
         QuerySpec<T> query = watched == null ? QuerySpec.all(table.shape()) : watched;
+        AtomicBoolean missed = new AtomicBoolean();
         Delivery delivery = Delivery.start(table, Arguments.present(executor, "executor"), watched != null, commit -> {
-            RowChanges<T> rows = RowChanges.of(table, query, commit);
-            if (watched == null || commit.isReset() || rows.size() > 0) {
+            // If the query's own callback throws, the listener misses this commit, and must start again with the next.
+            RowChanges<T> rows =
+                    RowChanges.of(table, query, missed.getAndSet(true) ? Delivery.resetAt(commit) : commit);
+            missed.set(false);
+            if (watched == null || rows.commit().isReset() || rows.size() > 0) {
                 listener.accept(new Changes<>(table, rows));
             }
         });

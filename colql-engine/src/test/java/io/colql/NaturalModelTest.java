@@ -302,4 +302,31 @@ class NaturalModelTest {
                         .orderBy(Collections.nCopies(65, col(Product::name).asc()))
                         .after(PAN));
     }
+
+    @Test
+    void aConvertedValueIsStoredEvenIfItWasChangedInPlaceButOnlyIfItReadsBack() {
+        record Inner(StringBuilder text) {}
+        record Note(@PrimaryKey int id, Inner inner) {}
+        ColTable<Note> notes = ColTable.builder(Note.class)
+                .converter(
+                        StringBuilder.class,
+                        ColumnType.STRING,
+                        StringBuilder::toString,
+                        text -> new StringBuilder(text.substring(0, 1)).append(text.substring(1)))
+                .build();
+        notes.insert(new Note(1, new Inner(new StringBuilder("a"))));
+
+        notes.updateByKey(1, note -> {
+            note.inner().text().append('b');
+            return note;
+        });
+
+        assertRefused(ErrorCode.TYPE_MISMATCH, () -> notes.insert(new Note(2, new Inner(new StringBuilder()))));
+        assertThat(notes.query().distinct("inner.text")).containsExactly("ab");
+        assertRefused(
+                ErrorCode.INVALID_ARGUMENT,
+                () -> builder()
+                        .converter(
+                                Long.class, ColumnType.STRING, String::valueOf, (String text) -> Long.valueOf(text)));
+    }
 }

@@ -25,6 +25,8 @@ public final class Benchmarks {
             new GridSuite(),
             new FlightsSuite(),
             new CatalogueSuite(),
+            new TextSuite(),
+            new CliffsSuite(),
             new GrowthSuite(),
             new RebuildSuite(),
             new SteadySuite());

@@ -27,6 +27,20 @@ final class TextMatchers {
     }
 
     static BytesPredicate matching(Operator operator, String text) {
+        BytesPredicate plain = plainly(operator, text);
+        boolean atEnd = operator == Operator.ENDS_WITH || operator == Operator.ENDS_WITH_IGNORE_CASE;
+        boolean ignoresCase = operator == Operator.CONTAINS_IGNORE_CASE || operator == Operator.ENDS_WITH_IGNORE_CASE;
+        if (text.isEmpty() || plain instanceof TextRange) {
+            return plain;
+        }
+        return new TextSearch(
+                plain,
+                ignoresCase ? CaseFolding.fold(text) : text.getBytes(StandardCharsets.UTF_8),
+                atEnd,
+                ignoresCase);
+    }
+
+    private static BytesPredicate plainly(Operator operator, String text) {
         byte[] exact = text.getBytes(StandardCharsets.UTF_8);
         int[] folded = text.codePoints().map(CaseFolding::fold).toArray();
         return switch (operator) {
@@ -61,7 +75,10 @@ final class TextMatchers {
 
     private static boolean contains(byte[] bytes, int from, int to, int[] folded) {
         for (int at = from; at <= to - folded.length; at++) {
-            if ((at == to || !continues(bytes[at])) && endOfMatch(bytes, at, to, folded) >= 0) {
+            boolean mayStart = at == to
+                    || folded.length == 0
+                    || (bytes[at] < 0 ? !continues(bytes[at]) : (bytes[at] | 0x20) == (folded[0] | 0x20));
+            if (mayStart && endOfMatch(bytes, at, to, folded) >= 0) {
                 return true;
             }
         }

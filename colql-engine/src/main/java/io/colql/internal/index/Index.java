@@ -37,7 +37,7 @@ public interface Index extends Journaled {
      * @param updated the earlier rows whose key may have changed, perhaps some of them twice
      */
     default Index afterWrite(Store before, Store after, IntList updated, long sequence) {
-        return builtFor(after, Long.MAX_VALUE);
+        return updated.isEmpty() && after.rowLimit() == before.rowLimit() ? this : builtFor(after, Long.MAX_VALUE);
     }
 
     /** Returns the index for the same rows, renumbered. */

@@ -126,6 +126,14 @@ public record IndexDefinition(String table, IndexKind kind, IndexKey key, String
         return kind == other.kind && key.equals(other.key);
     }
 
+    /** Refuses the name of a different index, as when a column is called {@code a+b} and the key is {@code a} and {@code b}. */
+    public void checkNamedApartFrom(IndexDefinition other) {
+        if (name().equals(other.name())) {
+            throw new ColqlException(
+                    ErrorCode.INVALID_INDEX, table, key.name(), "another index is called " + name() + " already", null);
+        }
+    }
+
     public String name() {
         return kind.name().toLowerCase(Locale.ROOT) + ":" + key.name();
     }

@@ -6,6 +6,7 @@ import io.colql.internal.sort.Direction;
 import io.colql.internal.sort.RowOrder;
 import io.colql.internal.storage.ColumnData;
 import io.colql.internal.storage.Store;
+import java.util.List;
 import java.util.stream.IntStream;
 
 /**
@@ -22,12 +23,15 @@ public final class RowKeys {
     private final RowOrder order;
 
     RowKeys(IndexKey key, Store store) {
-        this.columns = key.parts().stream().map(part -> part.column().in(store)).toArray(ColumnData[]::new);
+        this.columns = new ColumnData[key.width()];
+        CellOrder[] orders = new CellOrder[columns.length];
+        for (int part = 0; part < columns.length; part++) {
+            columns[part] = key.column(part).in(store);
+            orders[part] = new CellOrder(columns[part], key.parts().get(part).collation(), Direction.ASCENDING);
+        }
         this.first = columns[0];
-        this.collation = key.parts().get(0).collation();
-        this.order = new RowOrder(key.parts().stream()
-                .map(part -> new CellOrder(part.column().in(store), part.collation(), Direction.ASCENDING))
-                .toList());
+        this.collation = orders[0].collation();
+        this.order = new RowOrder(List.of(orders));
     }
 
     public ColumnData column(int part) {

@@ -1,9 +1,9 @@
 package io.colql.internal.live;
 
+import io.colql.internal.storage.Layout;
 import io.colql.internal.storage.Page;
 import io.colql.internal.storage.Store;
 import io.colql.internal.util.Daemons;
-import io.colql.internal.util.HeapSize;
 import io.colql.internal.util.Log;
 import io.colql.internal.write.Commit;
 import io.colql.internal.write.Writer;
@@ -11,6 +11,8 @@ import it.unimi.dsi.fastutil.ints.IntList;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -23,12 +25,14 @@ public final class Delivery implements Consumer<Commit> {
 
     private static final int VERSION_BYTES_PER_COLUMN = 512;
 
-    /** A compaction replaces four rows for each deleted one. */
+    /** A compaction comes when a quarter of the rows are deleted, and replaces all of them. */
     private static final int COMPACTED_BYTES_PER_CELL = 4 * Long.BYTES;
+
+    private static final long RETRY_MILLIS = 250;
 
     private record Waiting(Commit commit, long bytes) {}
 
-    private final Writer<?> table;
+    private final Writer<?> writer;
     private final Executor executor;
     private final Consumer<Commit> listener;
     private final long mostBytes;
@@ -40,8 +44,8 @@ public final class Delivery implements Consumer<Commit> {
     private boolean running;
     private boolean closed;
 
-    Delivery(Writer<?> table, Executor executor, boolean startsWithReset, long mostBytes, Consumer<Commit> listener) {
-        this.table = table;
+    Delivery(Writer<?> writer, Executor executor, boolean startsWithReset, long mostBytes, Consumer<Commit> listener) {
+        this.writer = writer;
         this.executor = executor;
         this.skipsNext = !startsWithReset;
         this.mostBytes = mostBytes;
@@ -50,9 +54,9 @@ public final class Delivery implements Consumer<Commit> {
 
     /** Subscribes a listener to later commits, perhaps after a reset to the rows as they are. */
     public static Delivery start(
-            Writer<?> table, Executor executor, boolean startsWithReset, Consumer<Commit> listener) {
-        Delivery delivery = new Delivery(table, executor, startsWithReset, MOST_BACKLOG_BYTES, listener);
-        table.subscribe(delivery);
+            Writer<?> writer, Executor executor, boolean startsWithReset, Consumer<Commit> listener) {
+        Delivery delivery = new Delivery(writer, executor, startsWithReset, MOST_BACKLOG_BYTES, listener);
+        writer.subscribe(delivery);
         return delivery;
     }
 
@@ -60,19 +64,33 @@ public final class Delivery implements Consumer<Commit> {
     @Override
     public void accept(Commit commit) {
         if (enqueue(commit)) {
-            Thread writer = Thread.currentThread();
-            try {
-                // An executor that runs its tasks right here would run the listener under the lock.
-                executor.execute(() -> {
-                    if (Thread.currentThread().equals(writer) && !table.isCurrent()) {
-                        Daemons.unbounded().execute(this::drain);
-                    } else {
-                        drain();
-                    }
-                });
-            } catch (RuntimeException refused) {
-                Log.dropped("A change listener's executor", table.shape().table(), refused);
-                stopRunning();
+            submit();
+        }
+    }
+
+    /** Returns a commit that leads to the same version from nowhere. */
+    public static Commit resetAt(Commit commit) {
+        return new Commit(commit.number(), commit.after(), commit.after(), true, IntList.of());
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // The task throws nothing of its own.
+    private void submit() {
+        try {
+            // An executor that runs its tasks on the caller's thread would run the listener under the lock.
+            executor.execute(() -> {
+                if (writer.isCurrent()) {
+                    drain();
+                } else {
+                    Daemons.unbounded().execute(this::drain);
+                }
+            });
+        } catch (RuntimeException refused) {
+            Log.dropped("A change listener's executor", writer.shape().table(), refused);
+            if (isClosed() || (executor instanceof ExecutorService service && service.isShutdown())) {
+                close();
+            } else {
+                Daemons.timer()
+                        .schedule(() -> Daemons.unbounded().execute(this::submit), RETRY_MILLIS, TimeUnit.MILLISECONDS);
             }
         }
     }
@@ -86,8 +104,7 @@ public final class Delivery implements Consumer<Commit> {
         if (backlogBytes > mostBytes) {
             backlog.clear();
             backlogBytes = 0;
-            backlog.add(
-                    new Waiting(new Commit(commit.number(), commit.after(), commit.after(), true, IntList.of()), 0));
+            backlog.add(new Waiting(resetAt(commit), 0));
         } else {
             Waiting waiting = new Waiting(commit, bytesKeptBy(commit));
             backlog.add(waiting);
@@ -107,9 +124,13 @@ public final class Delivery implements Consumer<Commit> {
         long bytes = 0;
         for (int column = 0; column < before.columnCount(); column++) {
             int row = commit.touched().isEmpty() ? 0 : commit.touched().getInt(0);
-            Page page = before.column(column).pageOf(row);
-            long copied = page.hasCellsOf(after.column(column).pageOf(row)) ? 0 : HeapSize.of(page.words());
-            bytes += VERSION_BYTES_PER_COLUMN + pagesTouched * copied + rowsGone * COMPACTED_BYTES_PER_CELL;
+            Page page = before.column(column).bounds(Layout.pageOf(row));
+            long copied = page.sharesWordsWith(after.column(column).bounds(Layout.pageOf(row)))
+                    ? 0
+                    : (long) page.width() * page.capacity() / Byte.SIZE;
+            bytes += (1 + pagesTouched) * VERSION_BYTES_PER_COLUMN
+                    + pagesTouched * copied
+                    + rowsGone * COMPACTED_BYTES_PER_CELL;
         }
         return bytes;
     }
@@ -119,7 +140,7 @@ public final class Delivery implements Consumer<Commit> {
             try {
                 listener.accept(commit);
             } catch (Throwable thrown) {
-                Log.dropped("A change listener", table.shape().table(), thrown);
+                Log.dropped("A change listener", writer.shape().table(), thrown);
             }
         }
     }
@@ -131,14 +152,13 @@ public final class Delivery implements Consumer<Commit> {
         return waiting == null ? null : waiting.commit();
     }
 
-    /** The backlog stays, for the next commit to try again with. */
-    private synchronized void stopRunning() {
-        running = false;
+    private synchronized boolean isClosed() {
+        return closed;
     }
 
     /** Drops the backlog. A call of the listener that is under way goes on. */
     public void close() {
-        table.unsubscribe(this);
+        writer.unsubscribe(this);
         synchronized (this) {
             closed = true;
             backlog.clear();

@@ -31,21 +31,21 @@ public final class Expiry<T> {
     /** The most rows of one commit, so that other writers get their turns. */
     private static final int BATCH_ROWS = 4 * Layout.PAGE_ROWS;
 
-    private final Writer<T> table;
+    private final Writer<T> writer;
     private final RetentionRule rule;
     private final Ticker ticker;
     private final AtomicBoolean running = new AtomicBoolean();
 
-    private Expiry(Writer<T> table, RetentionRule rule, Ticker ticker) {
-        this.table = table;
+    private Expiry(Writer<T> writer, RetentionRule rule, Ticker ticker) {
+        this.writer = writer;
         this.rule = rule;
         this.ticker = ticker;
     }
 
-    public static <T> void start(Writer<T> table, RetentionRule rule, Ticker ticker) {
+    public static <T> void start(Writer<T> writer, RetentionRule rule, Ticker ticker) {
         if (!rule.equals(RetentionRule.KEEP_ALL)) {
-            Expiry<T> expiry = new Expiry<>(table, rule, ticker);
-            table.subscribe(expiry::afterCommit);
+            Expiry<T> expiry = new Expiry<>(writer, rule, ticker);
+            writer.subscribe(expiry::afterCommit);
             schedule(new WeakReference<>(expiry));
         }
     }
@@ -86,15 +86,15 @@ public final class Expiry<T> {
     private void run() {
         try {
             // Each batch is looked for without the lock first, so that an idle table costs its writers nothing.
-            while (surplusIn(table.version(), 1).length > 0) {
-                table.maintain(draft -> {
+            while (surplusIn(writer.version(), 1).length > 0) {
+                writer.maintain(draft -> {
                     int[] rows = surplusIn(draft.version(), BATCH_ROWS);
                     draft.editor().delete(rows);
                     return rows.length;
                 });
             }
         } catch (RuntimeException | Error failure) {
-            Log.dropped("An expiry", table.shape().table(), failure);
+            Log.dropped("An expiry", writer.shape().table(), failure);
         } finally {
             running.set(false);
         }
@@ -102,7 +102,7 @@ public final class Expiry<T> {
 
     /** Returns some rows that must go, ascending: the expired ones first, since that may be enough. */
     private int[] surplusIn(Version version, int most) {
-        QuerySpec<T> all = QuerySpec.all(table.shape());
+        QuerySpec<T> all = QuerySpec.all(writer.shape());
         String column = rule.timeColumn();
         int[] expired = column == null
                 ? IntArrays.EMPTY_ARRAY
@@ -113,14 +113,14 @@ public final class Expiry<T> {
 
     private Expression isExpired(String column) {
         Instant cutoff = ticker.now().minus(rule.maxAge());
-        Object literal = table.shape().column(column).type().kind() == ColumnType.Kind.TIMESTAMP
+        Object literal = writer.shape().column(column).type().kind() == ColumnType.Kind.TIMESTAMP
                 ? cutoff
                 : cutoff.atOffset(ZoneOffset.UTC);
         return Expression.compare(ColumnName.of(column), Operator.LTE, List.of(literal));
     }
 
     private int[] rowsOf(QuerySpec<T> query, Version version) {
-        return Execution.write(table, version, false, query, "expire")
+        return Execution.write(writer, version, false, query, "expire")
                 .selection()
                 .rows();
     }

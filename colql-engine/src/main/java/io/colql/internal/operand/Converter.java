@@ -2,6 +2,7 @@ package io.colql.internal.operand;
 
 import io.colql.ColumnType;
 import io.colql.internal.util.Arguments;
+import java.math.BigInteger;
 import java.util.function.Function;
 
 /**
@@ -18,6 +19,13 @@ public record Converter(
         Arguments.check(
                 !javaType.isPrimitive() && !javaType.isAssignableFrom(type.javaType()),
                 "a converter needs a class that is no primitive, and whose values can be told from the stored ones");
+        // Their typed columns add and match the stored values, which would then stand for something else.
+        boolean hasOperations = javaType == String.class
+                || (Number.class.isAssignableFrom(javaType)
+                        && javaType != BigInteger.class
+                        && javaType.getPackageName().startsWith("java."));
+        Arguments.check(
+                !hasOperations, "numbers and strings are stored as they are; choose their type with @ColqlType");
         return new Converter(
                 javaType, type, (Function<Object, ?>) Arguments.present(toStored, "function to store with"), (Function<
                                 Object, ?>)

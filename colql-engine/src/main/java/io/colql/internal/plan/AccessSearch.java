@@ -65,6 +65,7 @@ final class AccessSearch {
         return offers;
     }
 
+    /** If they need as much patching, the kind that is declared first wins, as it is the most specific. */
     private static boolean beats(Access one, Access other) {
         Index index = one.indexes().get(0);
         Index rival = other.indexes().get(0);

@@ -20,6 +20,7 @@ import io.colql.internal.version.Version;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +30,7 @@ public final class Rebuilder {
     /** How often an explicit rebuild is begun before writes that keep making it stale leave it to the scheduler. */
     private static final int EXPLICIT_ATTEMPTS = 3;
 
+    private static final IndexingPolicy FOLLOWING = IndexingPolicy.defaults().withMode(IndexingPolicy.Mode.BACKGROUND);
     private static final Faults NO_FAULTS = new Faults() {};
 
     private final String table;
@@ -64,8 +66,15 @@ public final class Rebuilder {
         this.events = new Events(table, settings);
     }
 
+    /** Returns the policy that was set. If none was, no query of a table that follows a feed pays for a rebuild. */
+    @SuppressWarnings("ReferenceEquality") // An equal policy was set on purpose.
     public IndexingPolicy policy() {
-        return settings.policy();
+        boolean unset = settings.policy() == IndexingPolicy.defaults();
+        return unset && publisher.follower() != null ? FOLLOWING : settings.policy();
+    }
+
+    public Executor executor() {
+        return settings.workers().executor();
     }
 
     public Map<SchedulerDecision, Long> decisions() {
@@ -150,7 +159,7 @@ public final class Rebuilder {
         // A request would fail a lost job first, and a preview must come to the same decision.
         boolean lost = job != null && job.isLost();
         return Scheduler.decide(
-                settings.policy(),
+                policy(),
                 new Scheduler.Facts(
                         index.kind(),
                         store.liveRows(),

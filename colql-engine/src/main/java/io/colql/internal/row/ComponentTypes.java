@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -43,9 +44,16 @@ final class ComponentTypes {
 
     private ComponentTypes() {}
 
-    /** Returns whether a class is a column without a converter. */
-    static boolean isBuiltIn(Class<?> type) {
-        return type.isEnum() || type == BigDecimal.class || isCollection(type) || DEFAULTS.containsKey(boxed(type));
+    /** Returns whether a component is a column without a converter. */
+    static boolean isBuiltIn(RecordComponent component) {
+        Class<?> type = component.getType();
+        if (isCollection(type)) {
+            Class<?> element = elementOf(component);
+            return element.isEnum()
+                    || Set.of(String.class, UUID.class, Byte.class, Short.class, Integer.class, Long.class)
+                            .contains(element);
+        }
+        return type.isEnum() || type == BigDecimal.class || DEFAULTS.containsKey(boxed(type));
     }
 
     static ColumnType of(RecordComponent component) {

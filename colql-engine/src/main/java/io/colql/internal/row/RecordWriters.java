@@ -123,6 +123,8 @@ final class RecordWriters {
         }
     }
 
+    /** A converted value may be mutable, so it is written even if it is the very object that was read. */
+    @SuppressWarnings("UnusedVariable") // All handles take the same parameters.
     private static void writeThroughColumn(
             Codec codec,
             StoredColumn column,
@@ -131,9 +133,12 @@ final class RecordWriters {
             @Nullable Object value,
             @Nullable Object stored,
             boolean known) {
-        if (!known || value != stored) {
-            codec.write(editor.column(column.position()), row.row(), column.toStored(value));
+        Object converted = column.toStored(value);
+        if (converted != null && column.converter() != null) {
+            // A value that could not be read back would make every query of its row fail.
+            column.toComponent(codec.convert(converted));
         }
+        codec.write(editor.column(column.position()), row.row(), converted);
     }
 
     private static void writeEmbedded(
@@ -146,9 +151,6 @@ final class RecordWriters {
             @Nullable Object stored,
             boolean known)
             throws Throwable {
-        if (known && value == stored) {
-            return;
-        }
         if (value == null) {
             for (int column = component.first(); column < component.end(); column++) {
                 columns.get(column).codec().checkNullable();

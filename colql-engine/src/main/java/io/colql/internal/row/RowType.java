@@ -48,7 +48,7 @@ public record RowType<T>(Class<T> rowClass, @Nullable Schema schema, String defa
 
     /** Returns whether the columns are known already: no component is a record, or has a class that needs a converter. */
     public boolean isSettled() {
-        return declared().allMatch(component -> ComponentTypes.isBuiltIn(component.getType()));
+        return declared().allMatch(ComponentTypes::isBuiltIn);
     }
 
     /** Returns the components that annotations make the key. Those inside an embedded record do not count. */

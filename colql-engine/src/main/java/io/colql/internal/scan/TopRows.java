@@ -3,6 +3,7 @@ package io.colql.internal.scan;
 import io.colql.internal.filter.CellCriterion;
 import io.colql.internal.filter.ComparisonKind;
 import io.colql.internal.operand.Operand;
+import io.colql.internal.sort.Collation;
 import io.colql.internal.sort.Direction;
 import io.colql.internal.sort.RadixSort;
 import io.colql.internal.sort.RowHeap;
@@ -12,7 +13,9 @@ import io.colql.internal.storage.CellSource;
 import io.colql.internal.storage.Layout;
 import io.colql.internal.storage.Masks;
 import io.colql.internal.storage.Page;
+import io.colql.internal.storage.Scratch;
 import io.colql.internal.storage.Store;
+import it.unimi.dsi.fastutil.longs.LongArrays;
 import java.util.function.IntFunction;
 
 /**
@@ -30,6 +33,7 @@ public final class TopRows {
     private final CellSource column;
     private final RowHeap heap;
     private final long[] mask = Masks.forPage();
+    private long[] codes = LongArrays.EMPTY_ARRAY;
     /** A row that is known to be beaten by no more rows than are wanted, or -1. */
     private int threshold;
 
@@ -128,6 +132,8 @@ public final class TopRows {
             new CellCriterion(first, contenders, direction.nullsFirst(), ComparisonKind.RANGE, "")
                     .on(column)
                     .narrow(page, mask);
+        } else if (threshold >= 0 && column.isInterned() && !column.isNull(threshold)) {
+            keepLeadingText(page);
         }
         for (int group = 0; group < mask.length; group++) {
             for (long rows = mask[group]; rows != 0; rows &= rows - 1) {
@@ -137,6 +143,26 @@ public final class TopRows {
         int last = heap.threshold();
         if (last >= 0 && (threshold < 0 || order.compare(last, threshold) < 0)) {
             threshold = last;
+        }
+    }
+
+    /** Clears the rows whose text loses to the threshold's by its first digit alone. */
+    private void keepLeadingText(int page) {
+        Collation collation = order.keys().get(0).collation();
+        long bar = rank(collation.digit(column, column.key(threshold), 0));
+        Page data = column.page(page, mask);
+        long[] tested = mask.clone();
+        if (data.nulls() != null) {
+            Masks.andNot(direction.nullsFirst() ? tested : mask, data.nulls());
+            Masks.and(tested, mask);
+        }
+        codes = LongArrays.ensureCapacity(codes, Layout.PAGE_ROWS);
+        int count = data.read(tested, codes);
+        int[] offsets = Scratch.offsetsOf(tested);
+        for (int i = 0; i < count; i++) {
+            if (rank(collation.digit(column, codes[i], 0)) > bar) {
+                Masks.clear(mask, offsets[i]);
+            }
         }
     }
 }

@@ -4,6 +4,9 @@ import io.colql.internal.storage.CellSource;
 import io.colql.internal.storage.Encoding;
 import io.colql.internal.storage.ValuePool;
 import io.colql.internal.util.CaseFolding;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +22,9 @@ public enum Collation {
     FOLDED(Collation::foldedDigitOf);
 
     private static final int DIGIT_BYTES = 7;
+    private static final long ONES = 0x0101_0101_0101_0101L;
+    private static final long TOPS = 0x8080_8080_8080_8080L;
+    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
 
     @SuppressWarnings("ImmutableEnumChecker") // A pure function.
     private final ValuePool.@Nullable BytesFunction digits;
@@ -52,6 +58,9 @@ public enum Collation {
     /** Returns a digit of some bytes. */
     public static long digitOf(byte[] bytes, int from, int to, int depth) {
         int start = from + depth * DIGIT_BYTES;
+        if (to - start > DIGIT_BYTES) {
+            return toDigit((long) WORDS.get(bytes, start) >>> Byte.SIZE, to - start);
+        }
         long digit = 0;
         for (int at = start; at < Math.min(to, start + DIGIT_BYTES); at++) {
             digit = digit << Byte.SIZE | (bytes[at] & 0xFF);
@@ -60,6 +69,13 @@ public enum Collation {
     }
 
     private static long foldedDigitOf(byte[] bytes, int from, int to, int depth) {
+        int start = from + depth * DIGIT_BYTES;
+        if (to - start > DIGIT_BYTES && isAscii(bytes, from, start + Long.BYTES)) {
+            long word = (long) WORDS.get(bytes, start);
+            // Each sum carries into a byte's top bit if that byte has reached 'A', or passed 'Z'.
+            long capitals = (word + (0x80 - 'A') * ONES) & ~(word + (0x7F - 'Z') * ONES) & TOPS;
+            return toDigit((word | capitals >>> 2) >>> Byte.SIZE, to - start);
+        }
         long digit = 0;
         int taken = -depth * DIGIT_BYTES;
         for (int at = from; at < to && taken <= DIGIT_BYTES; at += CaseFolding.lengthOf(bytes[at])) {
@@ -73,7 +89,16 @@ public enum Collation {
         return toDigit(digit, taken);
     }
 
-    /** Takes the first of so many bytes that are left, as a number. */
+    /** Tests a word or more. */
+    private static boolean isAscii(byte[] bytes, int from, int to) {
+        long bits = (long) WORDS.get(bytes, to - Long.BYTES);
+        for (int at = from; at < to - Long.BYTES; at += Long.BYTES) {
+            bits |= (long) WORDS.get(bytes, at);
+        }
+        return (bits & TOPS) == 0;
+    }
+
+    /** Makes a digit of up to seven bytes, given as a number, and of how many there are from their start to the end. */
     private static long toDigit(long bytes, int left) {
         long padded = bytes << (Byte.SIZE * Math.max(0, DIGIT_BYTES - left));
         return (padded << Byte.SIZE | Math.min(left, DIGIT_BYTES + 1)) + Long.MIN_VALUE;

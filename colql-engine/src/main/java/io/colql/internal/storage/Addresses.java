@@ -1,6 +1,8 @@
 package io.colql.internal.storage;
 
 import io.colql.internal.util.HeapSize;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -13,11 +15,12 @@ import org.jspecify.annotations.Nullable;
  * their own directory. Once many are forgotten, even by a write that failed, the column's next write makes new arrays.
  */
 final class Addresses {
-    static final Addresses NONE = new Addresses(new long[0][], new long[0], 0);
+    static final Addresses NONE = new Addresses(new long[0][], new long[0], new long[0], 0);
 
     /** How many rows {@link #load} takes at once. */
     static final int MOST_ROWS = Long.SIZE;
 
+    private static final VarHandle WORDS = MethodHandles.arrayElementVarHandle(long[][].class);
     private static final int OBJECT_BYTES = 32;
 
     /** At most one address in this many stays unknown after a write. */
@@ -33,13 +36,17 @@ final class Addresses {
 
     private final long[] frames;
 
+    /** By page, a bit for each group of rows in which some version overrides a cell. Bits are only ever set. */
+    private final long[] overridden;
+
     /** From one page's frame to the next: 0 if they are all alike, so that only the first need be in the cache. */
     private final int stride;
 
     /** How many of the words are not null. Only the writer uses it. */
     private int known;
 
-    private Addresses(long[] @Nullable [] words, long[] frames, int known) {
+    private Addresses(long[] @Nullable [] words, long[] frames, long[] overridden, int known) {
+        this.overridden = overridden;
         this.words = words;
         this.frames = frames;
         this.stride =
@@ -48,12 +55,35 @@ final class Addresses {
         this.known = known;
     }
 
-    /** Notes that a page is being replaced by one with other cells. */
-    void forget(int index) {
-        if (index < words.length && words[index] != null) {
-            words[index] = null;
-            known--;
+    /** Notes a page's next state. Its address holds if it has the same words, outside the groups that it overrides. */
+    void follow(int index, Page page) {
+        if (index < words.length && wordsOf(index) != null) {
+            boolean same = wordsOf(index) == page.underlyingWords()
+                    && frames[index * FRAME + BASE] == page.base()
+                    && frames[index * FRAME + STEP] == page.step();
+            overridden[index] |= page.overrides().groups;
+            if (!same || Long.bitCount(overridden[index]) > Overrides.MOST) {
+                WORDS.setRelease(words, index, null);
+                known--;
+            }
         }
+    }
+
+    /** Lets go of the words under a page that a reader has merged. Outside the overridden groups the two are alike. */
+    void replaceWithTwin(int index, Page page, Page merged) {
+        if (index < words.length) {
+            WORDS.compareAndSet(words, index, page.underlyingWords(), merged.words());
+        }
+    }
+
+    private long @Nullable [] wordsOf(int index) {
+        return (long[]) WORDS.getAcquire(words, index);
+    }
+
+    /** Returns the words that have a row's cell, or null if it must be read through its page. */
+    private long @Nullable [] wordsFor(int row) {
+        int index = Layout.pageOf(row);
+        return (overridden[index] & Overrides.groupOf(Layout.offsetOf(row))) == 0 ? wordsOf(index) : null;
     }
 
     /** Returns addresses with room for a directory's pages, nearly all of them known: these, if they still are. */
@@ -62,22 +92,25 @@ final class Addresses {
             return this;
         }
         int length = pageCount + pageCount / UNKNOWN_SHARE;
-        long[] @Nullable [] nextWords = Arrays.copyOf(words, length);
+        long[] @Nullable [] nextWords = new long[length][];
+        long[] nextOverridden = Arrays.copyOf(overridden, length);
         long[] nextFrames = Arrays.copyOf(frames, length * FRAME);
         for (int index = 0; index < pageCount; index++) {
+            nextWords[index] = index < words.length ? wordsOf(index) : null;
             if (nextWords[index] == null) {
                 Page page = pages.page(index);
-                nextWords[index] = page.words();
+                nextWords[index] = page.underlyingWords();
+                nextOverridden[index] = page.overrides().groups;
                 nextFrames[index * FRAME + WIDTH] = page.width();
                 nextFrames[index * FRAME + BASE] = page.base();
                 nextFrames[index * FRAME + STEP] = page.step();
             }
         }
-        return new Addresses(nextWords, nextFrames, pageCount);
+        return new Addresses(nextWords, nextFrames, nextOverridden, pageCount);
     }
 
     long cell(Directory pages, int row) {
-        long[] lanes = words[Layout.pageOf(row)];
+        long[] lanes = wordsFor(row);
         return lanes == null
                 ? pages.page(Layout.pageOf(row)).cell(Layout.offsetOf(row))
                 : cellIn(lanes[wordOf(row)], row);
@@ -85,7 +118,7 @@ final class Addresses {
 
     /** Brings a row's cell into the cache. The caller must keep the result, or the read is optimized away. */
     long prefetch(int row) {
-        long[] lanes = words[Layout.pageOf(row)];
+        long[] lanes = wordsFor(row);
         return lanes == null ? 0 : lanes[wordOf(row)];
     }
 
@@ -101,12 +134,12 @@ final class Addresses {
 
     /**
      * The first of three steps that read the cells of some scattered rows into {@code out}, from {@code at} on. It
-     * finds each one's page and word.
+     * finds each one's word.
      */
     void locate(int[] rows, int from, int count, long[] out, int at) {
         for (int i = 0; i < count; i++) {
             int row = rows[from + i];
-            out[at + i] = (long) Layout.pageOf(row) << Integer.SIZE | wordOf(row);
+            out[at + i] = (long) row << Integer.SIZE | wordOf(row);
         }
     }
 
@@ -115,11 +148,9 @@ final class Addresses {
      * fewer instructions there are between misses, the more are under way at once.
      */
     long load(int count, long[] out, int at) {
-
-        long[] @Nullable [] pages = words;
         long unknown = 0;
         for (int i = at; i < at + count; i++) {
-            long[] lanes = pages[(int) (out[i] >>> Integer.SIZE)];
+            long[] lanes = wordsFor((int) (out[i] >>> Integer.SIZE));
             if (lanes == null) {
                 unknown |= 1L << (i - at);
             } else {
@@ -141,6 +172,9 @@ final class Addresses {
     }
 
     long bytes() {
-        return OBJECT_BYTES + HeapSize.ofArray(words.length, HeapSize.REFERENCE) + HeapSize.of(frames);
+        return OBJECT_BYTES
+                + HeapSize.ofArray(words.length, HeapSize.REFERENCE)
+                + HeapSize.of(frames)
+                + HeapSize.of(overridden);
     }
 }

@@ -41,8 +41,16 @@ public final class ColumnData extends CellSource {
         return new ColumnData(encoding(), pages, addresses, mayHaveNulls, replacement, details);
     }
 
+    /** Returns a page for a kernel. One with overrides is merged first, once, for all versions that share it. */
     public Page page(int index) {
-        return pages.page(index);
+        Page page = pages.page(index);
+        if (page.overrides().groups == 0) {
+            return page;
+        }
+        Page merged = page.merged();
+        pages.replaceWithTwin(index, merged);
+        addresses.replaceWithTwin(index, page, merged);
+        return merged;
     }
 
     @Override
@@ -52,18 +60,18 @@ public final class ColumnData extends CellSource {
 
     @Override
     public Page bounds(int index) {
-        return page(index);
+        return pages.page(index);
     }
 
     @Override
     public int cost(int rowLimit) {
-        return pageOf(rowLimit / 2).width();
+        return bounds(Layout.pageOf(rowLimit / 2)).width();
     }
 
     /** Returns whether a row has the same value, or is null too, in a later state of this column. */
     public boolean isUnchangedIn(ColumnData later, int row) {
-        Page then = pageOf(row);
-        Page now = later.pageOf(row);
+        Page then = bounds(Layout.pageOf(row));
+        Page now = later.bounds(Layout.pageOf(row));
         int offset = Layout.offsetOf(row);
         if (then.isNull(offset) || now.isNull(offset)) {
             return then.isNull(offset) == now.isNull(offset);
@@ -72,12 +80,12 @@ public final class ColumnData extends CellSource {
     }
 
     public Page pageOf(int row) {
-        return pages.page(Layout.pageOf(row));
+        return page(Layout.pageOf(row));
     }
 
     @Override
     public boolean isNull(int row) {
-        return mayHaveNulls && pageOf(row).isNull(Layout.offsetOf(row));
+        return mayHaveNulls && bounds(Layout.pageOf(row)).isNull(Layout.offsetOf(row));
     }
 
     @Override
@@ -132,7 +140,9 @@ public final class ColumnData extends CellSource {
     public long bytesReplacedIn(ColumnData later, int pageCount) {
         long bytes = 0;
         for (int index = 0; index < pageCount; index++) {
-            bytes += page(index).hasCellsOf(later.page(index)) ? 0 : page(index).bytes();
+            bytes += bounds(index).sharesWordsWith(later.bounds(index))
+                    ? 0
+                    : bounds(index).bytes();
         }
         return bytes;
     }

@@ -1,6 +1,7 @@
 package io.colql.internal.storage;
 
 import it.unimi.dsi.fastutil.ints.IntArrayList;
+import it.unimi.dsi.fastutil.ints.IntOpenHashSet;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,9 @@ public final class ColumnEditor {
     private final Directory.Editor pages;
     private final IntArrayList changed = new IntArrayList();
     private final @Nullable ColumnEditor details;
+    /** The pages whose words this edit has made. */
+    private final IntOpenHashSet owned = new IntOpenHashSet(0);
+
     private Addresses addresses;
     private boolean mayHaveNulls;
     private @Nullable PoolEditor pool;
@@ -85,6 +89,22 @@ public final class ColumnEditor {
         editor.set(row, detail);
         changed.addAll(editor.changed);
         editor.changed.clear();
+    }
+
+    /** Sets an existing row, or the next one, to what a row of another column of the same type holds. */
+    public void copy(ColumnData source, int sourceRow, int row) {
+        if (source.isNull(sourceRow)) {
+            setNull(row);
+        } else if (source.isInterned()) {
+            int code = (int) source.cell(sourceRow);
+            PoolBlock block = source.pool().block(code);
+            set(row, pool().intern(block.bytes, block.start(code), block.end(code)));
+        } else {
+            set(row, source.cell(sourceRow));
+        }
+        if (details != null) {
+            setDetail(row, source.detail(sourceRow));
+        }
     }
 
     /** Returns the editor of the details, after giving those that were never set, as a null's is not, a zero. */
@@ -166,9 +186,7 @@ public final class ColumnEditor {
     }
 
     private void put(int index, Page page) {
-        if (!page.hasCellsOf(pages.view().page(index))) {
-            addresses.forget(index);
-        }
+        addresses.follow(index, page);
         pages.set(index, page);
         mayHaveNulls |= page.nulls() != null;
     }
@@ -182,7 +200,8 @@ public final class ColumnEditor {
     private PageEditor turnTo(int index) {
         close();
         int pageRows = Math.min(rows - Layout.firstRowOf(index), Layout.PAGE_ROWS);
-        open = new PageEditor(pages.view().page(index), original.page(index), pageRows, index == 0);
+        open = new PageEditor(
+                pages.view().page(index), original.bounds(index), owned.contains(index), pageRows, index == 0);
         openIndex = index;
         return open;
     }
@@ -198,6 +217,11 @@ public final class ColumnEditor {
         flush();
         if (open != null && open.isEdited()) {
             put(openIndex, open.toPage());
+            if (open.ownsWords()) {
+                owned.add(openIndex);
+            } else {
+                owned.remove(openIndex);
+            }
         }
         open = null;
     }

@@ -31,6 +31,14 @@ final class Directory {
         return chunkAt(index >>> Tuning.DIRECTORY_CHUNK_SHIFT)[index & (CHUNK_PAGES - 1)];
     }
 
+    /**
+     * Swaps a page for one with the same cells. Any reader may: the writer never changes a chunk that they can see, and a
+     * page's final fields make it safe to find without a lock.
+     */
+    void replaceWithTwin(int index, Page twin) {
+        chunkAt(index >>> Tuning.DIRECTORY_CHUNK_SHIFT)[index & (CHUNK_PAGES - 1)] = twin;
+    }
+
     private Page[] chunkAt(int chunk) {
         return chunk < chunks.length ? chunks[chunk] : EMPTY_CHUNK;
     }

@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
  * words, dealt out like cards: row {@code r} is in word {@code r % width}, lane {@code r / width}. A kernel can then
  * test all lanes of a word at once, and merge a group's answers into one mask word by shifts alone.
  *
- * <p>A full page may count its distances in {@link Steps} of more than 1.
+ * <p>A full page may count its distances in {@link Steps} of more than 1, and may have {@link Overrides}. Only
+ * single cells can be read from a page with those, so a column merges them in before it gives the page to a kernel.
  */
 public final class Page {
     private static final int OBJECT_BYTES = 64;
@@ -37,6 +38,7 @@ public final class Page {
     private final long min;
     private final long max;
     private final long @Nullable [] nulls;
+    private final Overrides overrides;
 
     // Readers race on these two. At worst a sketch, which is immutable, is made late or twice.
     private int scans;
@@ -47,8 +49,21 @@ public final class Page {
         this(words, width, base, 1, min, max, nulls);
     }
 
-    /** Does the same with a step. If that is not 1, the base is the minimum, and the span fits a signed long. */
+    /** Creates a page with a step. If that is not 1, the base is the minimum, and the span fits a signed long. */
     public Page(long[] words, int width, long base, long step, long min, long max, long @Nullable [] nulls) {
+        this(words, width, base, step, min, max, nulls, Overrides.NONE);
+    }
+
+    Page(
+            long[] words,
+            int width,
+            long base,
+            long step,
+            long min,
+            long max,
+            long @Nullable [] nulls,
+            Overrides overrides) {
+        this.overrides = overrides;
         this.words = words;
         this.width = width;
         this.base = base;
@@ -72,6 +87,7 @@ public final class Page {
      */
     Page sharingWords() {
         boolean counts = nulls == null
+                && overrides.groups == 0
                 && min <= Long.MAX_VALUE - laneMask(COUNTING_WIDTH)
                 && laneAtMost(max) - laneAtMost(min) == Layout.PAGE_ROWS - 1;
         // A page that was restored or given a step has the very same words, which is much quicker to tell.
@@ -89,7 +105,26 @@ public final class Page {
 
     /** Returns whether each cell of this page is sure to be that of another, leaving aside which are null. */
     public boolean hasCellsOf(Page other) {
+        return sharesWordsWith(other) && overrides == other.overrides;
+    }
+
+    /** Returns whether two pages differ in no more than a few overridden cells, and in their nulls. */
+    public boolean sharesWordsWith(Page other) {
         return words == other.words && base == other.base && step == other.step;
+    }
+
+    Overrides overrides() {
+        return overrides;
+    }
+
+    /** Returns the words, which lack the overridden cells. */
+    long[] underlyingWords() {
+        return words;
+    }
+
+    /** Returns a twin that has its overridden cells in words of its own. */
+    Page merged() {
+        return new Page(overrides.appliedTo(words, width), width, base, step, min, max, nulls);
     }
 
     /** Returns whether other pages have the same words, which must then never be written. */
@@ -99,6 +134,9 @@ public final class Page {
 
     /** Returns the lanes, in whole groups. Those of null cells and of rows not yet added hold anything. */
     public long[] words() {
+        if (overrides.groups != 0) {
+            throw new IllegalStateException("The page must be merged first");
+        }
         return words;
     }
 
@@ -159,7 +197,7 @@ public final class Page {
     }
 
     public long cell(int offset) {
-        return base + lane(words, width, offset) * step;
+        return base + overrides.lane(words, width, offset) * step;
     }
 
     public boolean isNull(int offset) {
@@ -215,12 +253,12 @@ public final class Page {
 
     /** Returns the sum of the lanes of the mask's rows, in a page at most 32 bits wide. */
     public long sumLanes(long[] mask) {
-        return Unpacker.sum(words, width, mask);
+        return Unpacker.sum(words(), width, mask);
     }
 
     /** Writes the lanes of a full page at most 8 bits wide as bytes: eight consecutive rows to a word, lowest first. */
     public void readBytes(long[] out) {
-        ByteLanes.read(words, width, out);
+        ByteLanes.read(words(), width, out);
     }
 
     /** Looks up each cell of a full page without nulls or steps in a table that starts at the cell {@code first}. */
@@ -237,6 +275,8 @@ public final class Page {
         Sketch made = sketch;
         long sketchBytes = made == null ? 0 : made.bytes();
         long wordBytes = sharesWords() ? 0 : HeapSize.of(words);
-        return words == EMPTY.words ? 0 : OBJECT_BYTES + wordBytes + HeapSize.of(nulls) + sketchBytes;
+        return words == EMPTY.words && overrides.groups == 0
+                ? 0
+                : OBJECT_BYTES + wordBytes + HeapSize.of(nulls) + sketchBytes + overrides.bytes();
     }
 }

@@ -5,6 +5,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes the next state of one page: it copies arrays that readers can see, and repacks when a cell does not fit. */
 final class PageEditor {
+    /** A write that updates more of one page's cells than this is likely to update many. */
+    private static final int MOST_AT_ONCE = 8;
+
     private final boolean growsByDoubling;
 
     /** A step is looked for once, as the page fills: updates that break one could otherwise repack it every time. */
@@ -17,7 +20,9 @@ final class PageEditor {
     private long min;
     private long max;
     private long @Nullable [] nulls;
+    private Overrides overrides;
     private int rows;
+    private int overridden;
     private boolean wordsShared;
     private boolean nullsShared;
     private boolean edited;
@@ -27,13 +32,15 @@ final class PageEditor {
      *
      * @param page its latest state, which is ignored if it has no rows yet
      * @param published its state in the store that the edit began from
+     * @param ownsWords whether this edit made its words, so that no reader can see them
      * @param first whether it is the column's first page, which stays small while the table is
      */
-    PageEditor(Page page, Page published, int rows, boolean first) {
+    PageEditor(Page page, Page published, boolean ownsWords, int rows, boolean first) {
         if (rows == 0) {
             page = new Page(new long[1], 1, 0, Long.MAX_VALUE, Long.MIN_VALUE, null);
         }
-        this.words = page.words();
+        this.words = page.underlyingWords();
+        this.overrides = page.overrides();
         this.width = page.width();
         this.base = page.base();
         this.step = page.step();
@@ -41,7 +48,7 @@ final class PageEditor {
         this.max = page.max();
         this.nulls = page.nulls();
         this.rows = rows;
-        this.wordsShared = published.words() == words || page.sharesWords();
+        this.wordsShared = rows > 0 && (!ownsWords || page.sharesWords());
         this.nullsShared = published.nulls() == nulls;
         this.wasFull = rows == Layout.PAGE_ROWS;
         this.growsByDoubling = first;
@@ -108,16 +115,30 @@ final class PageEditor {
         } else {
             includeStepped(cell);
         }
-        if (wordsShared) {
-            words = words.clone();
-            wordsShared = false;
-        }
-        Page.setLane(words, width, offset, step == 1 ? cell - base : (cell - base) / step);
+        setLane(offset, step == 1 ? cell - base : (cell - base) / step);
         if (wasNull) {
             Masks.clear(ownNulls(), offset);
         }
         edited = true;
         return true;
+    }
+
+    /** Only a full page takes overrides, since appends go into the shared words. */
+    private void setLane(int offset, long lane) {
+        if (wordsShared && wasFull && overrides.size() < Overrides.MOST && ++overridden <= MOST_AT_ONCE) {
+            overrides = overrides.with(offset, lane);
+            return;
+        }
+        if (wordsShared) {
+            words = overrides.appliedTo(words, width);
+            overrides = Overrides.NONE;
+            wordsShared = false;
+        }
+        Page.setLane(words, width, offset, lane);
+    }
+
+    boolean ownsWords() {
+        return !wordsShared;
     }
 
     /** Sets a cell to null, and returns whether that changed it. */
@@ -136,12 +157,12 @@ final class PageEditor {
     }
 
     Page toPage() {
-        Page page = new Page(words, width, base, step, min, max, nulls);
+        Page page = new Page(words, width, base, step, min, max, nulls, overrides);
         return rows == Layout.PAGE_ROWS ? (wasFull ? page : Steps.narrow(page)).sharingWords() : page;
     }
 
     long cell(int offset) {
-        return base + Page.lane(words, width, offset) * step;
+        return base + overrides.lane(words, width, offset) * step;
     }
 
     boolean isNull(int offset) {
@@ -199,6 +220,7 @@ final class PageEditor {
         width = newWidth;
         base = newBase;
         step = 1;
+        overrides = Overrides.NONE;
         wordsShared = false;
     }
 

@@ -56,6 +56,11 @@ public final class PoolEditor {
         return intern(value, 0, value.length);
     }
 
+    /** Makes room in an empty pool for so many values, and for the new ones that may come before it is next rewritten. */
+    void expect(int values) {
+        codes = new CodeTable(values + values / 4);
+    }
+
     /** Returns the code of a value of at most {@link Limits#CELL_BYTES}, adding a copy if it is new. */
     public int intern(byte[] bytes, int from, int to) {
         long hash = Hashing.of(bytes, from, to);

@@ -9,6 +9,9 @@ public final class Store implements Journaled {
     private final int rowLimit;
     private final int liveRows;
 
+    /** A reader may miss that it was just set, which only keeps it from sharing what it has learnt. */
+    private boolean published;
+
     Store(ColumnData[] columns, Directory deleted, int rowLimit, int liveRows) {
         this.columns = columns;
         this.deleted = deleted;
@@ -54,6 +57,11 @@ public final class Store implements Journaled {
         return rowLimit - liveRows;
     }
 
+    /** Returns whether it is known to be committed, so that its deletes are for good. */
+    public boolean isPublished() {
+        return published;
+    }
+
     public int pageCount() {
         return Layout.unitsFor(rowLimit, Layout.PAGE_ROWS);
     }
@@ -88,6 +96,7 @@ public final class Store implements Journaled {
 
     @Override
     public void commit() {
+        published = true;
         for (ColumnData column : columns) {
             if (column.isInterned()) {
                 column.pool().commit();

@@ -72,6 +72,7 @@ public final class Sweeper {
 
     private static int[] copyValues(ValuePool pool, BitSet used, ColumnEditor editor) {
         int[] recode = new int[pool.size()];
+        editor.pool().expect(used.cardinality());
         for (int code = used.nextSetBit(0); code >= 0; code = used.nextSetBit(code + 1)) {
             PoolBlock block = pool.block(code);
             recode[code] = editor.pool().intern(block.bytes, block.start(code), block.end(code));

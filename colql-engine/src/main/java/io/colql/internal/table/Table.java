@@ -89,6 +89,10 @@ public final class Table<T> {
         IndexHandle handle = new IndexHandle(IndexDefinition.of(shape(), kind, column));
         writer.maintain(draft -> {
             if (!draft.version().has(handle.definition())) {
+                draft.version()
+                        .indexes()
+                        .forEach(index -> handle.definition()
+                                .checkNamedApartFrom(index.handle().definition()));
                 draft.alter(version -> version.plus(handle));
                 rebuilder.register(handle);
             }

@@ -112,6 +112,7 @@ public final class TableLayout<T> {
         for (Declared index : declared) {
             IndexDefinition definition = IndexDefinition.of(shape, index.kind(), ColumnName.of(index.name()));
             if (definitions.stream().noneMatch(definition::isSameAs)) {
+                definitions.forEach(definition::checkNamedApartFrom);
                 definitions.add(definition.withAdvice(index.advice()));
             }
         }

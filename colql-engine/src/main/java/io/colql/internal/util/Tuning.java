@@ -16,6 +16,9 @@ public final class Tuning {
     /** A chunk of a column's directory has two to this power of pages. */
     public static final int DIRECTORY_CHUNK_SHIFT = TINY ? 2 : 6;
 
+    /** A page keeps so many updated cells beside shared words before it gets words of its own. */
+    public static final int OVERRIDDEN_CELLS = TINY ? 3 : 32;
+
     /** A table of fewer pages than this is in the cache anyway. */
     public static final int FIRST_PREFETCHED_PAGE = TINY ? 8 : 128;
 
@@ -27,6 +30,9 @@ public final class Tuning {
 
     /** Fewer deleted rows than this are not worth a compaction, unless nothing else is left. */
     public static final int FEWEST_COMPACTED_ROWS = TINY ? 8 : 64;
+
+    /** A table of no more row ids than this is tidied by the write that finds it due, which takes some milliseconds. */
+    public static final int INLINE_TIDY_ROWS = TINY ? 2_500 : 32_768;
 
     /** So many keys must count up before a sequence begins, which keeps the sequences few and their search short. */
     public static final int SEQUENCE_STREAK = TINY ? 3 : 1024;

@@ -4,16 +4,13 @@ import io.colql.ColqlException;
 import io.colql.ErrorCode;
 import io.colql.internal.storage.Store;
 import io.colql.internal.storage.StoreEditor;
-import io.colql.internal.util.Log;
 import io.colql.internal.util.Ticker;
 import io.colql.internal.version.Publisher;
 import io.colql.internal.version.Version;
 import it.unimi.dsi.fastutil.ints.IntList;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -21,12 +18,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The path of every write to one table. Writers take turns, and readers never wait for them. */
 public final class Writer<T> implements WriteScope<T> {
-    /** How long to leave a table untidy after a failure, so that not every write tries again. */
-    private static final long PAUSE_NANOS = TimeUnit.SECONDS.toNanos(10);
 
     private final Context<T> context;
     private final Publisher publisher;
-    private final Ticker ticker;
+    private final Tidier tidier;
     private final Subscribers subscribers;
 
     /** The threads that are loading new rows off to the side. They hold no lock, but are inside a write. */
@@ -34,13 +29,11 @@ public final class Writer<T> implements WriteScope<T> {
 
     // Guarded by the publisher's lock.
     private long commits;
-    private boolean paused;
-    private long failedAt;
 
     public Writer(Context<T> context, Publisher publisher, Ticker ticker) {
         this.context = context;
         this.publisher = publisher;
-        this.ticker = ticker;
+        this.tidier = new Tidier(context.shape().table(), publisher, context.rebuilder(), ticker);
         this.subscribers = new Subscribers(context.shape().table());
     }
 
@@ -176,39 +169,10 @@ public final class Writer<T> implements WriteScope<T> {
                 commits++;
                 subscribers.announce(commit);
             }
-            tidy(before);
+            tidier.afterWrite(before, commit);
             return result;
         } finally {
             publisher.unlock();
-        }
-    }
-
-    /** Tells the rebuilder of the new version, and then publishes tidier ones for as long as there are any. */
-    private void tidy(Version before) {
-        try {
-            context.rebuilder().afterPublish(before, version());
-            paused = paused && ticker.nanos() - failedAt < PAUSE_NANOS;
-            while (!paused) {
-                Version untidy = version();
-                Optional<Version> tidied = Compaction.tidy(untidy);
-                if (tidied.isEmpty()) {
-                    return;
-                }
-                publisher.publish(tidied.get().at(untidy.position()));
-                context.rebuilder().afterPublish(untidy, version());
-            }
-        } catch (RuntimeException | OutOfMemoryError | StackOverflowError failure) {
-            pause(failure);
-        }
-    }
-
-    private void pause(Throwable failure) {
-        paused = true;
-        try {
-            failedAt = ticker.nanos();
-            Log.dropped("A compaction", shape().table(), failure);
-        } catch (OutOfMemoryError | StackOverflowError stillExhausted) {
-            // Even loading a class or a constant for the first time takes memory.
         }
     }
 

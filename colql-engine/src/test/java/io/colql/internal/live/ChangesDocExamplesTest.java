@@ -8,7 +8,7 @@ import io.colql.ColTable;
 import io.colql.PrimaryKey;
 import io.colql.Subscription;
 import java.util.List;
-import java.util.Optional;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ConcurrentHashMap;
@@ -48,10 +48,8 @@ class ChangesDocExamplesTest {
             if (changes.isReset()) {
                 large.clear();
             }
-            for (Change<Order> change : changes) {
-                Optional.ofNullable(change.before()).ifPresent(large::remove);
-                Optional.ofNullable(change.after()).ifPresent(large::add);
-            }
+            changes.stream().map(Change::before).filter(Objects::nonNull).forEach(large::remove);
+            changes.stream().map(Change::after).filter(Objects::nonNull).forEach(large::add);
         });
         orders.upsertMany(List.of(new Order(1, 1001), new Order(2, 0)));
 

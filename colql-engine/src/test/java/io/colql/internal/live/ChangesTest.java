@@ -169,20 +169,32 @@ class ChangesTest {
     }
 
     @Test
-    void commitsThatAnExecutorRefusedComeWithTheNext() {
+    void whatAnExecutorRefusedIsOfferedAgain() throws InterruptedException {
         AtomicBoolean full = new AtomicBoolean(true);
+        BlockingQueue<Long> numbers = new LinkedBlockingQueue<>();
         orders.onChange(
                 task -> {
                     if (full.getAndSet(false)) {
                         throw new RejectedExecutionException();
                     }
-                    executor.execute(task);
+                    task.run();
                 },
-                heard::add);
+                changes -> numbers.add(changes.number()));
+
         orders.insert(new Order(1, 0, ""));
-        orders.insert(new Order(2, 0, ""));
+
+        assertThat(numbers.poll(30, TimeUnit.SECONDS)).isEqualTo(1);
+    }
+
+    @Test
+    void aWatchWhoseCallbackThrewStartsAgain() {
+        orders.query().filter(order -> 10 / order.amount() > 0).watch(executor, heard::add);
+        orders.insertMany(List.of(new Order(1, 1, ""), new Order(2, 0, "")));
+        orders.deleteByKey(2);
         executor.runAll();
 
-        assertThat(heard).map(Changes::number).containsExactly(1L, 2L);
+        assertThat(heard)
+                .map(Changes::toString)
+                .containsExactly("commit 0: a reset to 0 rows", "commit 2: a reset to 1 rows");
     }
 }

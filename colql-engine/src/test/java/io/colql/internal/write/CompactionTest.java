@@ -223,7 +223,7 @@ class CompactionTest {
             table.updateBy(ID, 2L, TAG.to("y".repeat(100) + (id % 2)));
         }
         assertThat(index("equality:tag").generation()).isEqualTo(generation);
-        assertThat(Compaction.tidy(TableAccess.of(table).version())).isEmpty();
+        assertThat(Compaction.dueFor(TableAccess.of(table).version())).isNull();
         assertHoles(0, 1);
     }
 

@@ -11,13 +11,14 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The live rows of one store, ordered by key and then row id, with nulls last. It keeps the columns that it was made
- * from, so it can be searched however the table has changed since. Immutable.
+ * from, so it can be searched however the table has changed since.
  *
  * @param rows the row ids, which are its <b>entries</b>
  * @param nonNull how many of them are not null
  * @param fences the lead at every {@link #FENCE_STEP}th position, so that most of a search touches no page
  * @param starts the rest of a search, if the leads are dense
  * @param postings for a collection, whose rows are listed under each element instead, where the lists are
+ * @param deadRuns a cache, and the only part that changes
  * @param rowLimit the store's row limit: later rows were appended since
  * @param deletedRows the store's deleted rows, which are not in the build
  */
@@ -28,6 +29,7 @@ public record Build(
         @Nullable KeyStarts starts,
         @Nullable Postings postings,
         RowKeys keys,
+        DeadRuns deadRuns,
         int rowLimit,
         int deletedRows) {
     static final int FENCE_STEP = Tuning.FENCE_STEP;
@@ -38,7 +40,8 @@ public record Build(
         Arrays.setAll(fences, fence -> keys.lead(rows[fence * FENCE_STEP]));
         KeyStarts starts =
                 nonNull == 0 ? null : KeyStarts.of(store, keys, nonNull, fences[0], keys.lead(rows[nonNull - 1]));
-        return new Build(rows, nonNull, fences, starts, null, keys, store.rowLimit(), store.deletedRows());
+        return new Build(
+                rows, nonNull, fences, starts, null, keys, new DeadRuns(), store.rowLimit(), store.deletedRows());
     }
 
     long leadAt(int position) {
@@ -46,20 +49,20 @@ public record Build(
     }
 
     /** Returns the last fence whose lead is below this one, or -1. */
-    int fenceBelow(long key) {
-        if (fences.length == 0 || fences[0] >= key) {
+    int fenceBelow(long lead) {
+        if (fences.length == 0 || fences[0] >= lead) {
             return -1;
         }
-        // Each step of a long search is a cache miss, and keys are often spread evenly enough to guess the last few.
+        // Each step of a long search is a cache miss, and leads are often spread evenly enough to guess the last few.
         int last = fences.length - 1;
-        double share = ((double) key - (double) fences[0]) / ((double) fences[last] - (double) fences[0]);
+        double share = ((double) lead - (double) fences[0]) / ((double) fences[last] - (double) fences[0]);
         int near = Math.max(0, (int) (Math.min(share, 1) * last) - Tuning.GUESSED_FENCES / 2);
         boolean guessed = near + Tuning.GUESSED_FENCES <= last
-                && fences[near] < key
-                && key <= fences[near + Tuning.GUESSED_FENCES];
+                && fences[near] < lead
+                && lead <= fences[near + Tuning.GUESSED_FENCES];
         int fence = guessed ? near : 0;
         for (int size = guessed ? Tuning.GUESSED_FENCES : fences.length; size > 1; size -= size / 2) {
-            fence += (size / 2) & FenceSearch.isBelow(fences[fence + size / 2], key);
+            fence += (size / 2) & FenceSearch.isBelow(fences[fence + size / 2], lead);
         }
         return fence;
     }
@@ -110,6 +113,7 @@ public record Build(
         return HeapSize.of(rows)
                 + HeapSize.of(fences)
                 + (starts == null ? 0 : starts.bytes())
-                + (postings == null ? 0 : postings.bytes());
+                + (postings == null ? 0 : postings.bytes())
+                + deadRuns.bytes();
     }
 }

@@ -2,10 +2,13 @@ package io.colql.internal.index.ordered;
 
 import io.colql.internal.sort.CellOrder;
 import io.colql.internal.sort.Direction;
+import io.colql.internal.storage.Store;
 
-/** Yields some of a build's rows in the order of one part of its key. Rows that tie on it always go forwards. */
+/** Yields some of a build's rows in the order of one part of its key. Rows that tie on it always go forwards.
+ * It skips long runs of deleted rows, but not every one. */
 final class BuildOrder {
     private final Build build;
+    private final Store store;
     private final CellOrder part;
     private final Direction direction;
     private final WalkAccess.Entries entries;
@@ -17,8 +20,9 @@ final class BuildOrder {
     private int position;
     private int end;
 
-    BuildOrder(Build build, int part, Direction direction, WalkAccess.Entries entries) {
+    BuildOrder(Build build, Store store, int part, Direction direction, WalkAccess.Entries entries) {
         this.build = build;
+        this.store = store;
         this.part = build.keys().order().keys().get(part);
         this.direction = direction;
         this.entries = entries;
@@ -27,20 +31,33 @@ final class BuildOrder {
 
     /** Returns the next row, or -1. */
     int next() {
-        while (position == end) {
+        while (skipDead() == end) {
             if (nullsPending && (direction.nullsFirst() || high == entries.low())) {
                 nullsPending = false;
                 position = entries.firstNull();
                 end = entries.end();
             } else if (high > entries.low()) {
-                end = high;
-                high = direction.descending() ? startOfTies(high - 1) : entries.low();
+                end = direction.descending() && isDead(high - 1)
+                        ? build.deadRuns().skipBackwards(build.rows(), store, high, entries.low())
+                        : high;
+                high = direction.descending() && end > entries.low() ? startOfTies(end - 1) : entries.low();
                 position = high;
             } else {
                 return -1;
             }
         }
         return build.rows()[position++];
+    }
+
+    private int skipDead() {
+        if (position < end && isDead(position)) {
+            position = build.deadRuns().skipForwards(build.rows(), store, position, end);
+        }
+        return position;
+    }
+
+    private boolean isDead(int entry) {
+        return !store.isLive(build.rows()[entry]);
     }
 
     /** Steps back in ever longer strides, since most runs of ties are short. */

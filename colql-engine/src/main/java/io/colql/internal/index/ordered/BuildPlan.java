@@ -13,7 +13,7 @@ public final class BuildPlan {
     private final SortOutput output;
     private final OrderedIndex index;
     private final boolean incremental;
-    private final boolean scatterKeys;
+    private final boolean scatterLeads;
     private final long scratchBytes;
     private final long spareBytes;
     private @Nullable UnaryOperator<int[]> damage;
@@ -29,10 +29,10 @@ public final class BuildPlan {
         this.incremental = !collection
                 && index.build() != null
                 && IncrementalSort.scratchBytes(store, index) <= Math.max(room, FullSort.scratchBytes(store, false));
-        this.scatterKeys = FullSort.scratchBytes(store, true) <= room;
+        this.scatterLeads = FullSort.scratchBytes(store, true) <= room;
         this.scratchBytes = collection
                 ? 0
-                : incremental ? IncrementalSort.scratchBytes(store, index) : FullSort.scratchBytes(store, scatterKeys);
+                : incremental ? IncrementalSort.scratchBytes(store, index) : FullSort.scratchBytes(store, scatterLeads);
         this.spareBytes = room - scratchBytes;
     }
 
@@ -65,7 +65,7 @@ public final class BuildPlan {
         if (index.key().isCollection()) {
             return new ElementSort(output);
         }
-        return incremental ? new IncrementalSort(output, index) : new FullSort(output, scatterKeys, spareBytes);
+        return incremental ? new IncrementalSort(output, index) : new FullSort(output, scatterLeads, spareBytes);
     }
 
     private List<Stage> layOut(Sorter sorter) {

@@ -114,6 +114,7 @@ final class ElementSort implements Sorter {
                 null,
                 new Postings(elements, ends),
                 sorted.keys,
+                new DeadRuns(),
                 sorted.store.rowLimit(),
                 sorted.store.deletedRows());
     }

@@ -17,7 +17,7 @@ import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * Sorts all rows by cutting their leads into ranges. A histogram of fine <b>slices</b> of the key range is grouped
+ * Sorts all rows by cutting their leads into ranges. A histogram of fine <b>slices</b> of the lead range is grouped
  * into <b>buckets</b> that fit the cache; rows are scattered to their buckets, and each bucket is sorted where it
  * lies. The sorted runs are thus in order already, and need no merge.
  */
@@ -42,27 +42,25 @@ final class FullSort implements Sorter {
 
     private final AtomicLong fingerprints = new AtomicLong();
 
-    /** By task: whether its keys ascend. */
+    /** By task: whether its leads ascend. */
     private final Ascent[] ascents;
 
-    private boolean scatterKeys;
+    private boolean scatterLeads;
     private boolean presorted;
-    private long lowKey;
-    private long highKey;
-    private int shift;
+    private Slices slicing = Slices.of(LongArrays.EMPTY_ARRAY, 2);
     private char[] bucketOfSlice = new char[0];
     private int[] bucketStarts = IntArrays.EMPTY_ARRAY;
-    private long[] keys = LongArrays.EMPTY_ARRAY;
+    private long[] leads = LongArrays.EMPTY_ARRAY;
 
     /**
      * Plans a sort.
      *
-     * @param scatterKeys whether keys travel with their rows, which is faster but takes 8 bytes a row
-     * @param spareBytes what may be taken beyond {@link #scratchBytes} if the keys turn out badly skewed
+     * @param scatterLeads whether leads travel with their rows, which is faster but takes 8 bytes a row
+     * @param spareBytes what may be taken beyond {@link #scratchBytes} if the leads turn out badly skewed
      */
-    FullSort(SortOutput output, boolean scatterKeys, long spareBytes) {
+    FullSort(SortOutput output, boolean scatterLeads, long spareBytes) {
         this.output = output;
-        this.scatterKeys = scatterKeys;
+        this.scatterLeads = scatterLeads;
         this.spareBytes = spareBytes;
         this.tasks = tasksFor(output.store);
         this.slices = slicesFor(output.store);
@@ -83,12 +81,12 @@ final class FullSort implements Sorter {
         return Math.max(Tuning.SORT_BUCKET_ROWS, store.liveRows() / MAX_BUCKETS);
     }
 
-    static long scratchBytes(Store store, boolean scatterKeys) {
+    static long scratchBytes(Store store, boolean scatterLeads) {
         long histograms = (long) tasksFor(store) * slicesFor(store) * Integer.BYTES;
         long bucket = Math.min(store.liveRows(), (long) OVERSIZED * bucketRowsFor(store));
         return histograms
                 + bucket * 2 * RadixSort.SCRATCH_PER_ROW
-                + (scatterKeys ? (long) store.liveRows() * Long.BYTES : 0);
+                + (scatterLeads ? (long) store.liveRows() * Long.BYTES : 0);
     }
 
     @Override
@@ -101,7 +99,6 @@ final class FullSort implements Sorter {
                 new Stage(Stage.Phase.SORT, tasks, this::sortBuckets));
     }
 
-    /** Picks the key range that the slices divide. It leaves out the extremes, which could crowd all else together. */
     private void sample() {
         Store store = output.store;
         LongArrayList sample = new LongArrayList(SAMPLES);
@@ -112,31 +109,21 @@ final class FullSort implements Sorter {
                 sample.add(output.keys.lead(row));
             }
         }
-        if (!sample.isEmpty()) {
-            sample.unstableSort(null);
-            lowKey = sample.getLong(sample.size() / 128);
-            highKey = sample.getLong(sample.size() - 1 - sample.size() / 128);
-        }
-        int keyBits = Long.SIZE - Long.numberOfLeadingZeros(highKey - lowKey);
-        shift = Math.max(0, keyBits - Integer.numberOfTrailingZeros(slices));
-    }
-
-    /** Keys outside the sampled range have a slice at either end. */
-    private int sliceOf(long key) {
-        return key < lowKey ? 0 : key > highKey ? slices + 1 : (int) ((key - lowKey) >>> shift) + 1;
+        sample.unstableSort(null);
+        slicing = Slices.of(sample.toLongArray(), slices);
     }
 
     private void count(int task) {
         int[] histogram = new int[slices + 2];
         Ascent ascent = new Ascent();
-        forEachPage(task, (page, mask, pageKeys, count) -> {
-            ascent.follow(pageKeys, count);
-            if (ascent.unbroken && count > 0 && sliceOf(pageKeys[0]) == sliceOf(pageKeys[count - 1])) {
-                histogram[sliceOf(pageKeys[0])] += count;
+        forEachPage(task, (page, mask, pageLeads, count) -> {
+            ascent.follow(pageLeads, count);
+            if (ascent.unbroken && count > 0 && slicing.of(pageLeads[0]) == slicing.of(pageLeads[count - 1])) {
+                histogram[slicing.of(pageLeads[0])] += count;
                 return;
             }
             for (int i = 0; i < count; i++) {
-                histogram[sliceOf(pageKeys[i])]++;
+                histogram[slicing.of(pageLeads[i])]++;
             }
         });
         counts[task] = histogram;
@@ -146,8 +133,8 @@ final class FullSort implements Sorter {
     private void layOutBuckets() {
         output.allocate();
         presorted = output.keys.leadsDecide() && Ascent.continues(ascents);
-        scatterKeys &= !presorted;
-        keys = scatterKeys ? new long[output.nonNull] : keys;
+        scatterLeads &= !presorted;
+        leads = scatterLeads ? new long[output.nonNull] : leads;
         int[] totals = new int[slices + 2];
         for (int[] histogram : counts) {
             Arrays.setAll(totals, slice -> totals[slice] + histogram[slice]);
@@ -179,19 +166,19 @@ final class FullSort implements Sorter {
         int[] rows = output.rows;
         if (presorted) {
             long[] mask = Masks.forPage();
-            for (int page = firstPageOf(task), at = keysBefore(task); page < firstPageOf(task + 1); page++) {
+            for (int page = firstPageOf(task), at = leadsBefore(task); page < firstPageOf(task + 1); page++) {
                 output.store.nonNullRows(output.keys.column(0), page, mask);
                 at = Masks.positions(mask, Layout.firstRowOf(page), rows, at);
             }
             return;
         }
-        forEachPage(task, (page, mask, pageKeys, count) -> {
+        forEachPage(task, (page, mask, pageLeads, count) -> {
             int[] offsets = Scratch.offsetsOf(mask);
             for (int i = 0; i < count; i++) {
-                int target = next[bucketOfSlice[sliceOf(pageKeys[i])]]++;
+                int target = next[bucketOfSlice[slicing.of(pageLeads[i])]]++;
                 rows[target] = Layout.firstRowOf(page) + offsets[i];
-                if (scatterKeys) {
-                    keys[target] = pageKeys[i];
+                if (scatterLeads) {
+                    leads[target] = pageLeads[i];
                 }
             }
         });
@@ -213,11 +200,11 @@ final class FullSort implements Sorter {
         long size = (long) to - from;
         if (size > (long) OVERSIZED * bucketRows && size * 2 * RadixSort.SCRATCH_PER_ROW > spareBytes) {
             IntArrays.quickSort(output.rows, from, to, output.keys.order());
-            for (int position = from; scatterKeys && position < to; position++) {
-                keys[position] = output.keys.lead(output.rows[position]);
+            for (int position = from; scatterLeads && position < to; position++) {
+                leads[position] = output.keys.lead(output.rows[position]);
             }
-        } else if (scatterKeys) {
-            output.sort(sorter, ties, keys, output.rows, from, to);
+        } else if (scatterLeads) {
+            output.sort(sorter, ties, leads, output.rows, from, to);
         } else {
             int[] rows = Arrays.copyOfRange(output.rows, from, to);
             long[] gathered = new long[rows.length];
@@ -232,12 +219,12 @@ final class FullSort implements Sorter {
         return List.of(
                 new Stage(Stage.Phase.VALIDATE, tasks, this::validate), Stage.single(Stage.Phase.VALIDATE, () -> {
                     if (fingerprints.get() != 0) {
-                        throw new MalformedBuildException("The build does not hold each live row once, under its key");
+                        throw new MalformedBuildException("The build does not hold each live row once, under its lead");
                     }
                 }));
     }
 
-    /** The pairs of key and row must ascend, and their fingerprints must cancel those of the store's own pairs. */
+    /** The pairs of lead and row must ascend, and their fingerprints must cancel those of the store's own pairs. */
     private void validate(int task) {
         if (presorted) {
             validateInRowOrder(task);
@@ -245,24 +232,26 @@ final class FullSort implements Sorter {
         }
         int from = SortOutput.share(output.nonNull, task, tasks);
         int to = SortOutput.share(output.nonNull, task + 1, tasks);
-        long key = from == 0 ? Long.MIN_VALUE : keyAt(from - 1);
+        long lead = from == 0 ? Long.MIN_VALUE : leadAt(from - 1);
         int row = from == 0 ? -1 : output.rows[from - 1];
         long sum = 0;
         for (int position = from; position < to; position++) {
-            long nextKey = keyAt(position);
+            long nextLead = leadAt(position);
             Validation.require(
-                    row < 0 || output.keys.precedes(output.keys, key, row, nextKey, Validation.rowAt(output, position)),
+                    row < 0
+                            || output.keys.precedes(
+                                    output.keys, lead, row, nextLead, Validation.rowAt(output, position)),
                     position);
-            key = nextKey;
+            lead = nextLead;
             row = output.rows[position];
-            sum += Validation.fingerprint(key, row);
+            sum += Validation.fingerprint(lead, row);
         }
         fingerprints.addAndGet(sum);
-        forEachPage(task, (page, mask, pageKeys, count) -> {
+        forEachPage(task, (page, mask, pageLeads, count) -> {
             int[] offsets = Scratch.offsetsOf(mask);
             long expected = 0;
             for (int i = 0; i < count; i++) {
-                expected += Validation.fingerprint(pageKeys[i], Layout.firstRowOf(page) + offsets[i]);
+                expected += Validation.fingerprint(pageLeads[i], Layout.firstRowOf(page) + offsets[i]);
             }
             fingerprints.addAndGet(-expected);
         });
@@ -270,48 +259,48 @@ final class FullSort implements Sorter {
 
     /** Rows that needed no sort must be those of the pages, in order, so they are checked against the pages alone. */
     private void validateInRowOrder(int task) {
-        int[] at = {keysBefore(task)};
-        long[] reached = {at[0] == 0 ? Long.MIN_VALUE : keyAt(at[0] - 1)};
-        forEachPage(task, (page, mask, pageKeys, count) -> {
+        int[] at = {leadsBefore(task)};
+        long[] reached = {at[0] == 0 ? Long.MIN_VALUE : leadAt(at[0] - 1)};
+        forEachPage(task, (page, mask, pageLeads, count) -> {
             int[] offsets = Scratch.offsetsOf(mask);
-            long key = reached[0];
-            for (int i = 0, position = at[0]; i < count; key = pageKeys[i++], position++) {
+            long lead = reached[0];
+            for (int i = 0, position = at[0]; i < count; lead = pageLeads[i++], position++) {
                 boolean inPlace = output.rows[position] == Layout.firstRowOf(page) + offsets[i];
-                Validation.require(inPlace && key <= pageKeys[i], position);
+                Validation.require(inPlace && lead <= pageLeads[i], position);
             }
-            reached[0] = key;
+            reached[0] = lead;
             at[0] += count;
         });
-        Validation.require(at[0] == (task + 1 == tasks ? output.nonNull : keysBefore(task + 1)), at[0]);
+        Validation.require(at[0] == (task + 1 == tasks ? output.nonNull : leadsBefore(task + 1)), at[0]);
     }
 
     /** Returns where a task's rows begin in a presorted column. */
-    private int keysBefore(int task) {
-        return Arrays.stream(ascents, 0, task).mapToInt(ascent -> ascent.keys).sum();
+    private int leadsBefore(int task) {
+        return Arrays.stream(ascents, 0, task).mapToInt(ascent -> ascent.leads).sum();
     }
 
     private int firstPageOf(int task) {
         return SortOutput.share(output.store.pageCount(), task, tasks);
     }
 
-    private long keyAt(int position) {
-        return scatterKeys ? keys[position] : output.keys.lead(Validation.rowAt(output, position));
+    private long leadAt(int position) {
+        return scatterLeads ? leads[position] : output.keys.lead(Validation.rowAt(output, position));
     }
 
-    private void forEachPage(int task, PageKeys action) {
+    private void forEachPage(int task, PageLeads action) {
         Store store = output.store;
         long[] mask = Masks.forPage();
-        long[] pageKeys = new long[Math.min(store.rowLimit(), Layout.PAGE_ROWS)];
+        long[] pageLeads = new long[Math.min(store.rowLimit(), Layout.PAGE_ROWS)];
         for (int page = firstPageOf(task), end = firstPageOf(task + 1); page < end; page++) {
-            action.accept(page, mask, pageKeys, output.keys.readLeads(store, page, mask, pageKeys));
+            action.accept(page, mask, pageLeads, output.keys.readLeads(store, page, mask, pageLeads));
         }
     }
 
-    /** Notices keys that are in order as they lie, as those of a time or an id often are. They need no sort. */
+    /** Notices leads that are in order as they lie, as those of a time or an id often are. They need no sort. */
     private static final class Ascent {
         long first = Long.MAX_VALUE;
         long last = Long.MIN_VALUE;
-        int keys;
+        int leads;
         boolean unbroken = true;
 
         void follow(long[] next, int count) {
@@ -319,7 +308,7 @@ final class FullSort implements Sorter {
                 unbroken = last <= next[0] && RadixSort.isSorted(next, 0, count);
                 first = Math.min(first, next[0]);
                 last = next[count - 1];
-                keys += count;
+                leads += count;
             }
         }
 
@@ -335,8 +324,8 @@ final class FullSort implements Sorter {
         }
     }
 
-    /** Takes the keys of a page's live rows that are not null. */
-    private interface PageKeys {
-        void accept(int page, long[] mask, long[] keys, int count);
+    /** Takes the leads of a page's live rows that are not null. */
+    private interface PageLeads {
+        void accept(int page, long[] mask, long[] leads, int count);
     }
 }

@@ -26,10 +26,10 @@ final class IncrementalSort implements Sorter {
     private final int chunks;
     /** A bit for each row of the last build that is deleted or has moved. */
     private long[] gone = LongArrays.EMPTY_ARRAY;
-    /** The rows to place and their keys; each chunk becomes a sorted run. */
+    /** The rows to place and their leads; each chunk becomes a sorted run. */
     private int[] rows = IntArrays.EMPTY_ARRAY;
 
-    private long[] keys = LongArrays.EMPTY_ARRAY;
+    private long[] leads = LongArrays.EMPTY_ARRAY;
 
     IncrementalSort(SortOutput output, OrderedIndex index) {
         this.output = output;
@@ -75,7 +75,7 @@ final class IncrementalSort implements Sorter {
             }
         }
         rows = placed.toIntArray();
-        keys = new long[rows.length];
+        leads = new long[rows.length];
     }
 
     private int startOf(int chunk) {
@@ -84,10 +84,10 @@ final class IncrementalSort implements Sorter {
 
     private void sortChunk(int chunk) {
         for (int i = startOf(chunk); i < startOf(chunk + 1); i++) {
-            keys[i] = output.keys.lead(rows[i]);
+            leads[i] = output.keys.lead(rows[i]);
         }
         output.sort(
-                new RadixSort(), new RowSorter(output.keys.order()), keys, rows, startOf(chunk), startOf(chunk + 1));
+                new RadixSort(), new RowSorter(output.keys.order()), leads, rows, startOf(chunk), startOf(chunk + 1));
     }
 
     private void merge() {
@@ -98,7 +98,7 @@ final class IncrementalSort implements Sorter {
                 .toArray();
         IntComparator byHead = (a, b) -> a == b
                 ? 0
-                : output.keys.precedes(output.keys, keys[heads[a]], rows[heads[a]], keys[heads[b]], rows[heads[b]])
+                : output.keys.precedes(output.keys, leads[heads[a]], rows[heads[a]], leads[heads[b]], rows[heads[b]])
                         ? -1
                         : 1;
         int runs = heap.length;
@@ -108,7 +108,7 @@ final class IncrementalSort implements Sorter {
         while (runs > 0) {
             int run = heap[0];
             int head = heads[run]++;
-            int place = placeOf(keys[head], rows[head], read);
+            int place = placeOf(leads[head], rows[head], read);
             written = copySurvivors(read, place, written);
             read = place;
             output.rows[written++] = rows[head];
@@ -122,17 +122,17 @@ final class IncrementalSort implements Sorter {
         copySurvivors(read, last.nonNull(), written);
     }
 
-    /** Returns the first position of the last build, from a given one, that does not sort before a key and row. */
-    private int placeOf(long key, int row, int from) {
+    /** Returns the first position of the last build, from a given one, that does not sort before a lead and row. */
+    private int placeOf(long lead, int row, int from) {
         int low = from;
         int high = from;
-        for (long step = 1; high < last.nonNull() && precedes(high, key, row); step *= 4) {
+        for (long step = 1; high < last.nonNull() && precedes(high, lead, row); step *= 4) {
             low = high + 1;
             high = (int) Math.min(high + step, last.nonNull());
         }
         while (low < high) {
             int middle = (low + high) >>> 1;
-            if (precedes(middle, key, row)) {
+            if (precedes(middle, lead, row)) {
                 low = middle + 1;
             } else {
                 high = middle;
@@ -141,17 +141,17 @@ final class IncrementalSort implements Sorter {
         return low;
     }
 
-    private boolean precedes(int position, long key, int row) {
+    private boolean precedes(int position, long lead, int row) {
         // The fences on either side settle most comparisons without a visit to a page.
         int fence = position / Build.FENCE_STEP;
-        if (last.fences()[fence] > key) {
+        if (last.fences()[fence] > lead) {
             return false;
         }
-        if (fence + 1 < last.fences().length && last.fences()[fence + 1] < key) {
+        if (fence + 1 < last.fences().length && last.fences()[fence + 1] < lead) {
             return true;
         }
         long there = last.leadAt(position);
-        return output.keys.precedes(last.keys(), there, last.rows()[position], key, row);
+        return output.keys.precedes(last.keys(), there, last.rows()[position], lead, row);
     }
 
     private int copySurvivors(int from, int to, int written) {

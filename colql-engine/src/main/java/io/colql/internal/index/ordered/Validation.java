@@ -3,7 +3,7 @@ package io.colql.internal.index.ordered;
 import io.colql.internal.util.Hashing;
 
 /**
- * Checks that a sort's output is every live row once, in order. Reading each row's key from the store would cost a
+ * Checks that a sort's output is every live row once, in order. Reading each row's lead from the store would cost a
  * cache miss a row, which is more than the sort did; so each sort offers a cheaper proof, built from these parts.
  */
 final class Validation {
@@ -30,8 +30,8 @@ final class Validation {
     }
 
     /** Returns a number whose sum over some pairs tells them from any other pairs, whatever their order. */
-    static long fingerprint(long key, int row) {
-        return Hashing.of(key + row * 0x9E37_79B9_7F4A_7C15L);
+    static long fingerprint(long lead, int row) {
+        return Hashing.of(lead + row * 0x9E37_79B9_7F4A_7C15L);
     }
 
     static void require(boolean sound, int position) {

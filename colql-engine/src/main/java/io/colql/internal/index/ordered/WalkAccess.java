@@ -105,7 +105,7 @@ final class WalkAccess implements OrderedAccess {
     @Override
     public RowCursor cursor(Scan scan, RowOrder rowOrder, long needed, Supplier<int[]> sortInstead) {
         BuildOrder rows =
-                new BuildOrder(index.requireBuild(), part, order.get(0).direction(), entries());
+                new BuildOrder(index.requireBuild(), store, part, order.get(0).direction(), entries());
         return new IndexWalk(index, rows, breaksTiesAlike(), scan, rowOrder, needed, sortInstead);
     }
 

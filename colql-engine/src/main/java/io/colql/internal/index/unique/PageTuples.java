@@ -36,7 +36,7 @@ final class PageTuples {
         }
         store.liveRows(page, mask);
         for (int part = 0; part < parts.length; part++) {
-            long[] nulls = key.column(part).in(store).page(page).nulls();
+            long[] nulls = key.column(part).in(store).bounds(page).nulls();
             if (nulls != null) {
                 int candidates = Masks.count(mask);
                 Masks.andNot(mask, nulls);

@@ -1,0 +1,57 @@
+package io.colql.internal.filter;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.colql.internal.expression.Operator;
+import io.colql.internal.storage.BytesPredicate;
+import io.colql.internal.storage.ColumnData;
+import io.colql.internal.storage.ColumnEditor;
+import io.colql.internal.storage.Encoding;
+import io.colql.internal.storage.Masks;
+import io.colql.internal.storage.ValuePool;
+import java.nio.charset.StandardCharsets;
+import java.util.SplittableRandom;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** The screened search of a run of values agrees with the plain test of each. */
+@Tag("edges")
+class TextSearchTest {
+    private static final String[] PIECES = {
+        "a", "A", "b", "k", "\u212A", "s", "\u017F", "é", "É", "@", "`", "\0", " ", "abab", "\uD83D\uDE00"
+    };
+
+    @ParameterizedTest
+    @EnumSource(names = {"CONTAINS", "ENDS_WITH", "CONTAINS_IGNORE_CASE", "ENDS_WITH_IGNORE_CASE"})
+    void aRunGivesTheAnswersOfItsValues(Operator operator) {
+        SplittableRandom random = new SplittableRandom(1);
+        ColumnEditor editor = new ColumnEditor(ColumnData.empty(Encoding.INTERNED), 0);
+        for (int value = 0; value < 3_000; value++) {
+            editor.pool().intern(text(random, random.nextInt(14)).getBytes(StandardCharsets.UTF_8));
+        }
+        ValuePool pool = editor.toColumn().pool();
+        int matches = 0;
+        for (int round = 0; round < 150; round++) {
+            BytesPredicate search = TextMatchers.matching(operator, text(random, 1 + random.nextInt(4)));
+            long[] answers = Masks.withCapacity(pool.size());
+            long[] expected = answers.clone();
+            IntStream.range(0, pool.size())
+                    .filter(code -> pool.test(code, search))
+                    .forEach(code -> Masks.set(expected, code));
+
+            pool.test(0, pool.size(), search, answers);
+
+            assertThat(answers).isEqualTo(expected);
+            matches += Masks.count(answers);
+        }
+        assertThat(matches).isGreaterThan(1_000);
+    }
+
+    private static String text(SplittableRandom random, int pieces) {
+        int choices = random.nextBoolean() ? 4 : PIECES.length;
+        return random.ints(pieces, 0, choices).mapToObj(piece -> PIECES[piece]).collect(Collectors.joining());
+    }
+}
