@@ -11,6 +11,9 @@ open module io.colql {
     requires it.unimi.dsi.fastutil.core;
     requires static org.postgresql.jdbc;
     requires static transitive org.jspecify;
+    requires static com.fasterxml.jackson.databind;
+    requires static kafka.clients;
+    requires static tools.jackson.databind;
 
     exports io.colql;
     exports io.colql.feed;

@@ -1,0 +1,447 @@
+package io.colql.feed.kafka;
+
+import static io.colql.feed.kafka.Broker.get;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.colql.ColTable;
+import io.colql.ColqlType;
+import io.colql.ErrorCode;
+import io.colql.PrimaryKey;
+import io.colql.feed.Await;
+import io.colql.feed.FeedException;
+import io.colql.feed.FeedStatus;
+import io.colql.feed.Follower;
+import io.colql.feed.KafkaFeed;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.math.BigDecimal;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.Deserializer;
+import org.junit.jupiter.api.Test;
+
+class KafkaFeedTest extends SharedBroker {
+    record Price(@PrimaryKey String sku, int cents) {}
+
+    private final ColTable<Price> prices = ColTable.of(Price.class);
+
+    private void put(String sku, int cents) {
+        send(sku, json(sku, cents));
+    }
+
+    private static String json(String sku, int cents) {
+        return "{'sku':'" + sku + "','cents':" + cents + "}";
+    }
+
+    private static List<Price> rows(ColTable<Price> table) {
+        return table.query().list();
+    }
+
+    @Test
+    void replaysTheTopicAndThenFollowsIt() {
+        createTopic(3);
+        put("a", 1);
+        put("b", 2);
+        put("a", 3);
+        send("b", null);
+        // Settings that suit the application's own listeners, and would break a feed.
+        Map<String, Object> settings = new HashMap<>(broker.settings());
+        settings.putAll(Map.of(
+                "group.id", "shop",
+                "enable.auto.commit", "true",
+                "auto.offset.reset", "latest",
+                "value.deserializer", "com.example.Missing",
+                "interceptor.classes", "com.example.Missing",
+                "request.timeout.ms", "120000"));
+
+        Follower follower = follow(prices, KafkaFeed.of(settings, topic));
+        assertThat(rows(prices)).containsExactly(new Price("a", 3));
+
+        put("c", 4);
+        Await.until(() -> prices.size() == 2);
+        for (int cents = 0; cents < 20; cents++) {
+            put("c", cents);
+            get(follower.catchUp());
+            assertThat(prices.findByKey("c")).contains(new Price("c", cents));
+        }
+        assertThat(follower.status())
+                .extracting(FeedStatus::state, FeedStatus::applied, FeedStatus::reloads)
+                .containsExactly(FeedStatus.State.LIVE, 21L, 1L);
+        assertThat(get(broker.admin().listConsumerGroups().all())).isEmpty();
+    }
+
+    @Test
+    void seesCommittedTransactionsOnlyAndIsReadyWhateverTheTopicEndsIn() {
+        createTopic(1);
+        try (KafkaProducer<byte[], byte[]> writer = broker.producer(Map.of("transactional.id", topic))) {
+            writer.initTransactions();
+            writer.beginTransaction();
+            get(writer.send(message(0, "a", json("a", 1))));
+            Follower follower = start(prices, feed(), Follower.OnError.STOP);
+            CompletableFuture<Void> ready = follower.catchUp();
+            Await.until(() -> String.valueOf(follower.status().activity()).contains("open in partition 0"));
+            assertThat(ready).isNotDone();
+
+            writer.commitTransaction();
+            get(ready);
+            assertThat(rows(prices)).containsExactly(new Price("a", 1));
+
+            for (int cents = 2; cents < 8; cents++) {
+                writer.beginTransaction();
+                get(writer.send(message(0, "a", json("a", cents))));
+                writer.commitTransaction();
+                get(follower.catchUp());
+                assertThat(rows(prices)).containsExactly(new Price("a", cents));
+            }
+
+            writer.beginTransaction();
+            get(writer.send(message(0, "a", json("a", -1))));
+            writer.abortTransaction();
+            get(follower.catchUp());
+        }
+        ColTable<Price> later = ColTable.of(Price.class);
+        follow(later, feed());
+        assertThat(rows(later)).isEqualTo(rows(prices)).containsExactly(new Price("a", 7));
+    }
+
+    @Test
+    void stopsAtAMessageThatIsNotJsonOrSkipsAndCountsIt() {
+        createTopic(1);
+        Follower stops = follow(prices, feed());
+        put("a", 1);
+        send("b", "secret <xml>");
+        send("c", "{'sku':'c','cents':'secret'}");
+        put("d", 4);
+
+        FeedException failure = failureOf(stops);
+        assertThat(failure.place()).isEqualTo("partition 0, offset 1");
+        assertThat(failure).hasMessageContaining("not valid JSON").hasMessageNotContaining("secret");
+        assertThat(stops.status().state()).isEqualTo(FeedStatus.State.STOPPED);
+        assertThat(rows(prices)).containsExactly(new Price("a", 1));
+
+        ColTable<Price> lenient = ColTable.of(Price.class);
+        Follower skips = start(lenient, feed(), Follower.OnError.SKIP);
+        get(skips.catchUp());
+        assertThat(rows(lenient)).containsExactly(new Price("a", 1), new Price("d", 4));
+        assertThat(skips.status().skipped()).isEqualTo(2);
+        assertThat(skips.status().lastError()).contains("offset 2", "'cents'").doesNotContain("secret");
+    }
+
+    @Test
+    void saysWhatIsMissing() {
+        FeedException noTopic = failureOf(start(prices, feed(), Follower.OnError.STOP));
+        assertThat(noTopic.code()).isEqualTo(ErrorCode.FEED_SETUP);
+        assertThat(noTopic.remedy()).contains("--create --topic " + topic);
+        assertThat(get(broker.admin().listTopics().names())).doesNotContain(topic);
+
+        createTopic(2);
+        assertThat(failureOf(start(ColTable.of(Price.class), feed().shard(1, 4), Follower.OnError.STOP)))
+                .hasMessageContaining("2 partitions for 4 shards");
+        KafkaFeed unusable = KafkaFeed.of(Map.of("bootstrap.servers", "secret"), topic);
+        assertThat(failureOf(start(ColTable.of(Price.class), unusable, Follower.OnError.STOP)))
+                .hasMessageContaining("bootstrap.servers")
+                .hasMessageNotContaining("secret");
+    }
+
+    /** Follows until the table has caught up, and returns a table that is restored from its snapshot. */
+    private ColTable<Price> restoredAfterFollowing(KafkaFeed feed) {
+        ByteArrayOutputStream file = new ByteArrayOutputStream();
+        Follower follower = follow(prices, feed);
+        prices.writeTo(file);
+        follower.close();
+        ColTable<Price> restored = ColTable.of(Price.class);
+        restored.restore(new ByteArrayInputStream(file.toByteArray()));
+        return restored;
+    }
+
+    @Test
+    void goesOnFromASnapshot() {
+        createTopic(2);
+        put("a", 1);
+        put("b", 2);
+        ColTable<Price> restored = restoredAfterFollowing(feed());
+        send("a", null);
+        put("c", 3);
+
+        FeedStatus status = follow(restored, feed()).status();
+
+        assertThat(rows(restored)).containsExactlyInAnyOrder(new Price("b", 2), new Price("c", 3));
+        assertThat(status.reloads()).isZero();
+        assertThat(status.applied()).isEqualTo(2);
+    }
+
+    @Test
+    void replaysIfTheMessagesAfterTheSnapshotAreGone() {
+        createTopic(1);
+        put("a", 1);
+        ColTable<Price> restored = restoredAfterFollowing(feed());
+        send("a", null);
+        put("b", 2);
+        get(broker.admin()
+                .deleteRecords(Map.of(new TopicPartition(topic, 0), RecordsToDelete.beforeOffset(2)))
+                .all());
+
+        follow(restored, feed());
+
+        assertThat(rows(restored)).containsExactly(new Price("b", 2));
+    }
+
+    @Test
+    void replaysIfTheSnapshotIsAnotherShards() {
+        createTopic(2);
+        get(producer.send(message(0, "a", json("a", 1))));
+        get(producer.send(message(1, "b", json("b", 2))));
+        ColTable<Price> restored = restoredAfterFollowing(feed().shard(1, 2));
+        assertThat(rows(restored)).containsExactly(new Price("b", 2));
+
+        follow(restored, feed().shard(2, 2));
+
+        assertThat(rows(restored)).containsExactly(new Price("a", 1));
+    }
+
+    @Test
+    void replaysIfTheSnapshotIsOlderThanTheTombstones() {
+        broker.create(
+                topic,
+                1,
+                Map.of(
+                        "cleanup.policy", "compact",
+                        "delete.retention.ms", "50",
+                        "segment.ms", "1",
+                        "min.cleanable.dirty.ratio", "0"));
+        put("b", 1);
+        put("a", 1);
+        ColTable<Price> restored = restoredAfterFollowing(feed());
+        send("a", null);
+        Await.until(() -> {
+            put("b", 2); // The cleaner leaves the newest segment alone.
+            return !broker.keysOf(topic).contains("a");
+        });
+
+        follow(restored, feed());
+
+        assertThat(rows(restored)).containsExactly(new Price("b", 2));
+    }
+
+    @Test
+    void replaysARecreatedTopic() {
+        createTopic(1);
+        put("old", 1);
+        ColTable<Price> restored = restoredAfterFollowing(feed());
+        ColTable<Price> live = ColTable.of(Price.class);
+        Follower follower = follow(live, feed());
+
+        get(broker.admin().deleteTopics(List.of(topic)).all());
+        createTopic(1);
+        try (KafkaProducer<byte[], byte[]> fresh = broker.producer(Map.of())) {
+            get(fresh.send(message(0, "a", json("a", 1))));
+            get(fresh.send(message(0, "b", json("b", 2))));
+        }
+        follow(restored, feed());
+        Await.until(() -> follower.status().reloads() > 1);
+        get(follower.catchUp());
+
+        assertThat(rows(restored)).isEqualTo(rows(live)).containsExactly(new Price("a", 1), new Price("b", 2));
+    }
+
+    @Test
+    void keysThatMoveWithANewPartitionKeepTheirOrder() {
+        createTopic(2);
+        long time = System.currentTimeMillis();
+        get(producer.send(new ProducerRecord<>(topic, 1, time, bytes("down"), bytes(json("down", 1)))));
+        get(producer.send(new ProducerRecord<>(topic, 0, time, bytes("up"), bytes(json("up", 1)))));
+        ColTable<Price> restored = restoredAfterFollowing(feed());
+        ColTable<Price> live = ColTable.of(Price.class);
+        Follower follower = follow(live, feed());
+
+        broker.grow(topic, 3);
+        try (KafkaProducer<byte[], byte[]> fresh = broker.producer(Map.of())) {
+            get(fresh.send(new ProducerRecord<>(topic, 0, time + 1, bytes("down"), bytes(null))));
+            get(fresh.send(new ProducerRecord<>(topic, 2, time + 1, bytes("up"), bytes(json("up", 2)))));
+        }
+        follow(restored, feed());
+        get(follower.catchUp());
+
+        assertThat(rows(restored)).isEqualTo(rows(live)).containsExactly(new Price("up", 2));
+    }
+
+    record Counter(@PrimaryKey int id, int count) {}
+
+    record Stock(@PrimaryKey String shop, @PrimaryKey int item, int count) {}
+
+    @Test
+    void readsKeysAsProducersWriteThem() {
+        createTopic(1);
+        ColTable<Counter> counters = ColTable.of(Counter.class);
+        Follower follower = follow(counters, feed());
+        Map<Integer, byte[]> keys = Map.of(
+                1, bytes("1"),
+                2, bytes("'2'"),
+                3, bytes("{'id':3}"),
+                4, ByteBuffer.allocate(4).putInt(4).array(),
+                5, ByteBuffer.allocate(8).putLong(5).array(),
+                1234, bytes("1234"),
+                825373493, bytes("1235")); // The bytes of this int are also digits.
+        send("1235", "{'count':1}");
+        keys.forEach((id, key) -> {
+            get(producer.send(new ProducerRecord<>(topic, key, bytes("{'id':" + id + ",'count':0}"))));
+            get(producer.send(new ProducerRecord<>(topic, key, null)));
+        });
+        get(follower.catchUp());
+
+        assertThat(counters.query().list()).containsExactly(new Counter(1235, 1));
+    }
+
+    @Test
+    void aKeyOfSeveralColumnsIsAnObject() {
+        createTopic(1);
+        send("{'shop':'berlin','item':1}", "{'count':5}");
+        send("{'item':2,'shop':'berlin'}", "{'shop':'berlin','item':2,'count':6}");
+        send("{'shop':'berlin','item':2}", null);
+        ColTable<Stock> stock = ColTable.of(Stock.class);
+
+        follow(stock, feed());
+
+        assertThat(stock.query().list()).containsExactly(new Stock("berlin", 1, 5));
+    }
+
+    @Test
+    void refusesATombstoneThatCouldNotFindItsRow() {
+        createTopic(1);
+        send("price-a", json("a", 1));
+        Follower follower = follow(prices, feed());
+        send("price-a", null);
+
+        assertThat(failureOf(follower)).hasMessageContainingAll("offset 1", "keys are not the rows' [sku]");
+    }
+
+    @Test
+    void takesTheUsersDeserializers() {
+        createTopic(1);
+        send("#a", "a=1");
+        send("#b", "b=2");
+        send("#c", "c:3");
+        send("#a", null);
+        Deserializer<Object> values = (name, bytes) -> {
+            String text = new String(bytes, UTF_8);
+            return switch (text.charAt(1)) {
+                case '=' -> new Price(text.substring(0, 1), Integer.parseInt(text.substring(2)));
+                case ':' -> Map.of("sku", text.substring(0, 1), "cents", text.substring(2));
+                default -> null;
+            };
+        };
+        Deserializer<String> keys = (name, bytes) -> new String(bytes, UTF_8).substring(1);
+
+        Follower follower = follow(prices, feed().deserializer(values).keyDeserializer(keys));
+        send("#b", "b?");
+
+        assertThat(failureOf(follower)).hasMessageContainingAll("offset 4", "from the deserializer, got null");
+        assertThat(rows(prices)).containsExactly(new Price("b", 2), new Price("c", 3));
+    }
+
+    record Product(
+            @PrimaryKey int id,
+            @ColqlType("decimal(2)") BigDecimal price,
+            @ColqlType("decimal(3)") BigDecimal weight,
+            LocalDate since,
+            LocalDateTime editedAt,
+            LocalDateTime countedAt,
+            Instant soldAt,
+            LocalTime opens,
+            Duration lasts,
+            Set<String> tags,
+            String notes) {}
+
+    private static final String PRODUCT_FIELDS = """
+            {'field':'id','type':'int32'},
+            {'field':'price','type':'bytes','name':'org.apache.kafka.connect.data.Decimal','parameters':{'scale':'2'}},
+            {'field':'weight','type':'struct','name':'io.debezium.data.VariableScaleDecimal',
+             'fields':[{'field':'scale','type':'int32'},{'field':'value','type':'bytes'}]},
+            {'field':'since','type':'int32','name':'io.debezium.time.Date'},
+            {'field':'edited_at','type':'int64','name':'io.debezium.time.MicroTimestamp'},
+            {'field':'counted_at','type':'int64','name':'io.debezium.time.Timestamp'},
+            {'field':'sold_at','type':'string','name':'io.debezium.time.ZonedTimestamp'},
+            {'field':'opens','type':'int64','name':'io.debezium.time.MicroTime'},
+            {'field':'lasts','type':'int64','name':'io.debezium.time.MicroDuration'},
+            {'field':'tags','type':'array','items':{'type':'string'}},
+            {'field':'notes','type':'string'}""";
+
+    private void sendProduct(String op, int id, String tags, String notes) {
+        String after = """
+                {'id':%d,'price':'AxY=','weight':{'scale':1,'value':'8Q=='},'since':19874,'edited_at':-1,
+                 'counted_at':1717165800123,'sold_at':'2024-05-31T14:30:00.000001Z','opens':34200000000,
+                 'lasts':5400000000,'tags':%s,'notes':'%s'}""".formatted(id, tags, notes);
+        send(productKey(id), """
+                {'schema':{'type':'struct','fields':[{'field':'after','type':'struct','fields':[%s]}]},
+                 'payload':{'before':null,'after':%s,'source':{'table':'products'},'op':'%s'}}""".formatted(PRODUCT_FIELDS, after, op));
+    }
+
+    private static String productKey(int id) {
+        return "{'schema':{'type':'struct','fields':[{'field':'id','type':'int32'}]},'payload':{'id':" + id + "}}";
+    }
+
+    @Test
+    void readsDebeziumsTypesAndKeepsWhatItLeavesOut() {
+        createTopic(1);
+        String notes = "x".repeat(100_000);
+        sendProduct("r", 1, "['new']", notes);
+        sendProduct("u", 1, "['__debezium_unavailable_value']", "__debezium_unavailable_value");
+        sendProduct("c", 2, "[]", "");
+        send(productKey(2), "{'before':{'id':2},'after':null,'op':'d'}");
+        ColTable<Product> products = ColTable.of(Product.class);
+
+        Follower follower = follow(products, feed().format(KafkaFeed.Format.DEBEZIUM));
+
+        assertThat(products.query().list())
+                .containsExactly(new Product(
+                        1,
+                        new BigDecimal("7.90"),
+                        new BigDecimal("-1.500"),
+                        LocalDate.parse("2024-05-31"),
+                        LocalDateTime.parse("1969-12-31T23:59:59.999999"),
+                        LocalDateTime.parse("2024-05-31T14:30:00.123"),
+                        Instant.parse("2024-05-31T14:30:00.000001Z"),
+                        LocalTime.parse("09:30"),
+                        Duration.ofMinutes(90),
+                        Set.of("new"),
+                        notes));
+
+        send(productKey(2), null);
+        sendProduct("c", 3, "[]", "__debezium_unavailable_value");
+        assertThat(failureOf(follower)).hasMessageContainingAll("offset 5", "only a part of a row");
+        assertThat(failureOf(start(ColTable.of(Product.class), feed(), Follower.OnError.STOP)))
+                .hasMessageContaining("set the format to debezium");
+    }
+
+    @Test
+    void readsDebeziumsTruncateAndFlatRows() {
+        createTopic(1);
+        KafkaFeed debezium = feed().format(KafkaFeed.Format.DEBEZIUM);
+        send("{'sku':'a'}", "{'after':" + json("a", 1) + ",'op':'c'}");
+        Follower follower = follow(prices, debezium);
+        send("{'sku':'z'}", json("z", 0));
+        send(null, "{'source':{'table':'prices'},'op':'t'}");
+        send("{'sku':'b'}", "{'sku':'b','cents':2,'__deleted':'false'}");
+        send("{'sku':'c'}", json("c", 3));
+        send("{'sku':'c'}", "{'sku':'c','cents':null,'__deleted':'true'}");
+        get(follower.catchUp());
+        ColTable<Price> later = ColTable.of(Price.class);
+        follow(later, debezium);
+
+        assertThat(rows(prices)).isEqualTo(rows(later)).containsExactly(new Price("b", 2));
+    }
+}
