@@ -116,6 +116,7 @@ class CsvNaturalModelTest {
     @ParameterizedTest
     @CsvSource(delimiterString = " => ", quoteCharacter = '`', textBlock = """
             list(string) => sale, new in                  => [sale, new in]
+            list(string) => sale,\u00A0new                => [sale, new]
             list(string) => sale;new;                     => [sale, new]
             list(string) => Comedy|Children's             => [Comedy, Children's]
             list(string) => "a;b", 5" nails               => [a;b, 5" nails]

@@ -27,11 +27,11 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a database's value into an equal one of a column's type. It goes by the value, and knows no driver. */
-public final class Conversions {
+final class Conversions {
     private Conversions() {}
 
     /** Whatever has no conversion comes back as it is, for the column to take or refuse. */
-    public static UnaryOperator<Object> to(ColumnType target, ZoneId zone) {
+    static UnaryOperator<Object> to(ColumnType target, ZoneId zone) {
         return switch (target.kind()) {
             case STRING -> Conversions::asText;
             case DICTIONARY -> {
@@ -65,7 +65,7 @@ public final class Conversions {
     }
 
     /** Returns a column's refusal of a database's value, with what the user can do about it. */
-    public static ColqlException withRemedy(ColqlException refusal, @Nullable Object value, ColumnType target) {
+    static ColqlException withRemedy(ColqlException refusal, @Nullable Object value, ColumnType target) {
         String remedy = switch (refusal.code()) {
             case TYPE_MISMATCH, OUT_OF_RANGE ->
                 "declare the column as " + holderOf(value, refusal.code()) + ", or change the value in the query";

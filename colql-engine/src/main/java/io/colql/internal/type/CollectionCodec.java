@@ -12,7 +12,6 @@ import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,8 +20,6 @@ import org.jspecify.annotations.Nullable;
  * change to the enum.
  */
 public final class CollectionCodec extends BytesCodec {
-    private static final String EMPTY = "[]";
-
     private final Codec element;
     private final boolean isSet;
 
@@ -119,38 +116,9 @@ public final class CollectionCodec extends BytesCodec {
         return fromBytes(bytes, 0, bytes.length);
     }
 
-    /** Reads what {@link #format} writes, and the same in the brackets of JSON or the braces of SQL. */
     @Override
     Object parseKind(String text) {
-        String list = text.strip();
-        if ((list.startsWith("[") && list.endsWith("]")) || (list.startsWith("{") && list.endsWith("}"))) {
-            list = list.substring(1, list.length() - 1).strip();
-            if (list.contains("\\")) {
-                throw refusal(
-                        ErrorCode.TYPE_MISMATCH,
-                        "a list in brackets to have no backslash, which may be an escape",
-                        text);
-            }
-            if (Arrays.stream(list.split(","))
-                    .anyMatch(written -> written.strip().equalsIgnoreCase("null"))) {
-                throw refusal(ErrorCode.NULL_VALUE, "no null element", text);
-            }
-        }
-        List<String> written =
-                list.isEmpty() ? List.of() : CommaList.split(list).orElseThrow(() -> mismatch(text));
-        return written.stream().map(element::parse).toList();
-    }
-
-    /** Returns a collection as text that {@link #parse} reads: its elements between commas, or {@code []}. */
-    public static String format(Collection<?> values) {
-        List<String> texts = values.stream()
-                .map(value -> value instanceof Enum<?> constant ? constant.name() : value.toString())
-                .toList();
-        String list = CommaList.join(texts);
-        boolean looksBracketed = list.startsWith("[") || list.startsWith("{");
-        return texts.isEmpty()
-                ? EMPTY
-                : looksBracketed ? texts.stream().map(CommaList::quote).collect(Collectors.joining(",")) : list;
+        return ListText.split(text).stream().map(element::parse).toList();
     }
 
     @Override

@@ -52,7 +52,7 @@ final class CommaList {
         return value.isEmpty() || value.contains(",") || value.contains("\"") || !value.equals(value.strip());
     }
 
-    static String quote(String value) {
+    private static String quote(String value) {
         return '"' + value.replace("\"", "\"\"") + '"';
     }
 }

@@ -192,9 +192,9 @@ public final class ListText {
         return separators.indexOf(c) >= 0;
     }
 
-    /** PostgreSQL quotes an element for these alone, so any other space belongs to it. */
-    private static boolean isSpace(char c) {
-        return c == ' ' || (c >= '\t' && c <= '\r');
+    /** PostgreSQL quotes an element only for the spaces of ASCII, so there any other belongs to the element. */
+    private boolean isSpace(char c) {
+        return c == ' ' || (c >= '\t' && c <= '\r') || (syntax != Syntax.BRACES && Character.isSpaceChar(c));
     }
 
     private ColqlException refusal(String expected) {
