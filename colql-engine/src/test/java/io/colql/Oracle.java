@@ -21,19 +21,31 @@ final class Oracle implements AutoCloseable {
         R read(ResultSet row) throws SQLException;
     }
 
-    /** H2 found a second row with one id. */
+    /** H2 found a second row with one key. */
     static final class DuplicateKey extends RuntimeException {}
 
     private final List<RandomColumn> columns;
     private final Connection connection;
     private long nextSeq;
 
-    Oracle(List<RandomColumn> columns) throws SQLException {
+    Oracle(List<RandomColumn> columns, List<RandomColumn> key) throws SQLException {
         this.columns = columns;
         this.connection = DriverManager.getConnection("jdbc:h2:mem:");
         String definitions =
                 columns.stream().map(c -> c.name + " " + c.sqlType()).collect(joining(", "));
-        execute("create table t (" + definitions + ", seq bigint primary key, unique (id))");
+        List<String> unique = new ArrayList<>();
+        for (RandomColumn part : key) {
+            if (part.type.kind() == ColumnType.Kind.OFFSET_DATETIME) {
+                // H2's index keeps a time's old offset when a row changes only that, and an ordered read shows it.
+                definitions += ", %s_utc %s invisible generated always as (%1$s at time zone 'UTC')"
+                        .formatted(part.name, part.sqlType());
+                unique.add(part.name + "_utc");
+            } else {
+                unique.add(part.name);
+            }
+        }
+        execute("create table t (" + definitions + ", seq bigint primary key, unique (" + String.join(", ", unique)
+                + "))");
         connection.setAutoCommit(false);
     }
 

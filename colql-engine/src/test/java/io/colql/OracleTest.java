@@ -1,5 +1,6 @@
 package io.colql;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.colql.ColumnType.Kind;
@@ -42,8 +43,30 @@ class OracleTest {
                             "INDEX INDEX_SELECTED",
                             "INDEX INDEX_ORDER",
                             "PATCHED INDEX_NOT_FRESH",
-                            "FULL INDEX_NOT_FRESH");
+                            "FULL INDEX_NOT_FRESH",
+                            "unique over several",
+                            "equality over several",
+                            "sorted over several",
+                            "ignoring case",
+                            "by element");
         }
+    }
+
+    private static void count(QueryInfo info) {
+        List<String> paths = new ArrayList<>(List.of(info.scanType() + " " + info.reasonCode()));
+        String index = info.scanType() == ScanType.FULL ? null : info.selectedIndex();
+        if (index != null && index.contains("+")) {
+            paths.add(index.substring(0, index.indexOf(':')) + " over several");
+        }
+        if (index != null && index.contains("lower(")) {
+            paths.add("ignoring case");
+        }
+        if (index != null
+                && info.predicates().size() == 1
+                && info.predicates().get(0).contains(" has ")) {
+            paths.add("by element");
+        }
+        paths.forEach(path -> PATHS.merge(path, 1, Integer::sum));
     }
 
     static LongStream seeds() {
@@ -61,15 +84,21 @@ class OracleTest {
         List<RandomColumn> columns = new ArrayList<>();
         Dice dice = new Dice(seed);
         columns.add(RandomColumn.key(dice));
+        for (int i = 0; i < seed % 3; i++) {
+            Kind kind =
+                    dice.of(Kind.STRING, Kind.DICTIONARY, Kind.BOOLEAN, Kind.INT64, Kind.OFFSET_DATETIME, Kind.UUID);
+            columns.add(RandomColumn.keyPart("k" + i, RandomColumn.typeOf(kind, dice), dice));
+        }
+        List<RandomColumn> key = List.copyOf(columns);
         for (int i = 0, count = 2 + dice.below(4); i < count; i++) {
             // The first two follow the seed, so that a short run of seeds has every type.
             int kind = i < 2 ? Math.floorMod(seed + 7L * i, Kind.values().length) : dice.below(Kind.values().length);
             columns.add(RandomColumn.of("c" + i, Kind.values()[kind], dice));
         }
         int size = seed % 50 == 49 ? LONG_FORM_SIZE : SIZES[Math.floorMod(seed + seed / SIZES.length, SIZES.length)];
-        try (Oracle oracle = new Oracle(columns)) {
+        try (Oracle oracle = new Oracle(columns, key)) {
             int quickRounds = size > 2000 ? 8 : 25;
-            new Run(columns, oracle, dice, size).play(seed < SIZES.length ? quickRounds : 80);
+            new Run(columns, key, oracle, dice, size).play(seed < SIZES.length ? quickRounds : 80);
         } catch (AssertionError | RuntimeException e) {
             throw new AssertionError("seed " + seed + ", " + size + " rows of " + columns + ": " + e.getMessage(), e);
         }
@@ -84,6 +113,8 @@ class OracleTest {
 
     private static final class Run {
         private final List<RandomColumn> columns;
+        private final String keyName;
+        private final List<List<RandomColumn>> composites = new ArrayList<>();
         private final Oracle oracle;
         private final Dice dice;
         private final RandomReads reads;
@@ -94,25 +125,28 @@ class OracleTest {
         private final ColTable<Row> indexed;
         private final List<Runnable> snapshotChecks = new ArrayList<>();
 
-        Run(List<RandomColumn> columns, Oracle oracle, Dice dice, int size) {
+        Run(List<RandomColumn> columns, List<RandomColumn> key, Oracle oracle, Dice dice, int size) {
             this.columns = columns;
             this.oracle = oracle;
             this.dice = dice;
             this.reads = new RandomReads(columns, oracle, dice);
-            this.writes = new RandomWrites(columns, oracle, dice, size);
+            this.writes = new RandomWrites(columns, key, oracle, dice, size);
             Schema.Builder schema = Schema.builder();
             columns.forEach(column -> schema.column(column.name, column.type));
             this.plain = ColTable.builder(schema.build()).scanThreads(1).build();
-            this.indexed = ColTable.builder(schema.build())
-                    .uniqueIndex("id")
+            this.keyName = key.stream().map(column -> column.name).collect(joining("+"));
+            ColTable.Builder<Row> builder = ColTable.builder(schema.build());
+            boolean declared = !key.get(0).type.isNullable() && dice.percent(60);
+            this.indexed = (declared ? builder.key(keyName) : builder.uniqueIndex(keyName))
                     .indexing(IndexingPolicy.defaults()
                             .withMode(dice.of(IndexingPolicy.Mode.values()))
                             .withBackgroundThresholdRows(dice.of(0, 0, 100_000)))
                     .executor(executor, dice.of(1, 3))
                     .clock(clock)
                     .scanThreads(3)
-                    .onQuery(info -> PATHS.merge(info.scanType() + " " + info.reasonCode(), 1, Integer::sum))
+                    .onQuery(OracleTest::count)
                     .build();
+            composites.add(key);
             write(writes.insert(size), false);
             for (int i = 0; i < 4 * columns.size(); i++) {
                 changeIndex(true);
@@ -131,6 +165,8 @@ class OracleTest {
                     default -> write(writes.next(), false);
                 }
                 columns.forEach(column -> reads.probes(column).forEach(this::read));
+                read(reads.probeAlong(dice.among(composites)));
+                read(reads.probeAlong(dice.among(composites)));
                 runBackground();
             }
             read(reads.everything());
@@ -189,10 +225,10 @@ class OracleTest {
         private void onBoth(Consumer<ColTable<Row>> write, boolean keyed) {
             write.accept(indexed);
             if (keyed) {
-                plain.createUniqueIndex("id");
+                plain.createUniqueIndex(keyName);
             }
             write.accept(plain);
-            plain.dropUniqueIndex("id");
+            plain.dropUniqueIndex(keyName);
         }
 
         private void runBackground() {
@@ -212,19 +248,33 @@ class OracleTest {
         }
 
         private void changeIndex(boolean create) {
-            RandomColumn column = dice.among(columns);
-            if (dice.percent(60) && column.type.supports(IndexKind.SORTED)) {
+            List<RandomColumn> parts = dice.times(dice.of(1, 1, 1, 2, 3), () -> dice.among(columns)).stream()
+                    .distinct()
+                    .toList();
+            IndexKind kind = dice.percent(60) && parts.get(0).isOrdered() ? IndexKind.SORTED : IndexKind.EQUALITY;
+            if (parts.size() == 1
+                    ? !parts.get(0).type.supports(kind)
+                    : !parts.stream().allMatch(RandomColumn::isOrdered)) {
+                return;
+            }
+            String name = parts.stream()
+                    .map(part -> kind == IndexKind.SORTED && part.type.kind() == Kind.STRING && dice.percent(50)
+                            ? "lower(" + part.name + ")"
+                            : part.name)
+                    .collect(joining("+"));
+            if (create && parts.size() > 1) {
+                composites.add(parts);
+            }
+            if (kind == IndexKind.SORTED) {
                 if (create) {
-                    indexed.createSortedIndex(column.name);
+                    indexed.createSortedIndex(name);
                 } else {
-                    indexed.dropSortedIndex(column.name);
+                    indexed.dropSortedIndex(name);
                 }
-            } else if (column.type.supports(IndexKind.EQUALITY)) {
-                if (create) {
-                    indexed.createIndex(column.name);
-                } else {
-                    indexed.dropIndex(column.name);
-                }
+            } else if (create) {
+                indexed.createIndex(name);
+            } else {
+                indexed.dropIndex(name);
             }
         }
     }

@@ -8,15 +8,22 @@ import io.colql.ColumnType.Kind;
 import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.UUID;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** A column of a random schema: where its values come from, and how SQL spells them. */
 final class RandomColumn {
@@ -36,6 +43,10 @@ final class RandomColumn {
 
     final String name;
     final ColumnType type;
+
+    /** Where a collection's elements come from, or null. */
+    final RandomColumn element;
+
     private final Dice dice;
     private final Spread spread;
     private final int nullPercent;
@@ -48,16 +59,42 @@ final class RandomColumn {
         this.spread = spread;
         this.nullPercent = nullPercent;
         this.dice = dice;
+        this.element = type.elementType() == null ? null : new RandomColumn(name, type.elementType(), spread, 0, dice);
     }
 
     /** Returns a column whose values never repeat. */
     static RandomColumn key(Dice dice) {
-        String type = dice.of("int32", "int64", "uint32", "float64", "decimal(2)", "string", "timestamp", "uuid");
+        String type = dice.of(
+                "int32", "int64", "uint32", "float64", "decimal(2)", "string", "timestamp", "uuid", "time", "duration");
         return new RandomColumn("id", ColumnType.parse(type), Spread.KEY, dice.of(0, 0, 5), dice);
     }
 
+    static RandomColumn unique(String name, ColumnType type, Dice dice) {
+        return new RandomColumn(name, type, Spread.KEY, 0, dice);
+    }
+
+    /** Returns a column with few values and no null, for a part of a key. */
+    static RandomColumn keyPart(String name, ColumnType type, Dice dice) {
+        return new RandomColumn(name, type, dice.of(Spread.FEW, Spread.EXTREME), 0, dice);
+    }
+
     static RandomColumn of(String name, Kind kind, Dice dice) {
-        ColumnType type = switch (kind) {
+        return of(name, typeOf(kind, dice), dice.of(0, 0, 0, 3, 40, 99), dice);
+    }
+
+    static RandomColumn of(String name, ColumnType type, int nullPercent, Dice dice) {
+        Spread spread = dice.of(Spread.FEW, Spread.SOME, Spread.ASCENDING, Spread.WIDE, Spread.EXTREME);
+        return new RandomColumn(name, type, spread, nullPercent, dice);
+    }
+
+    static ColumnType typeOf(Kind kind, Dice dice) {
+        return switch (kind) {
+            case OFFSET_DATETIME -> ColumnType.offsetDatetime(dice.of(6, 9));
+            case SET, LIST -> {
+                ColumnType element = typeOf(
+                        dice.of(Kind.STRING, Kind.DICTIONARY, Kind.INT8, Kind.INT64, Kind.UINT32, Kind.UUID), dice);
+                yield kind == Kind.SET ? ColumnType.set(element) : ColumnType.list(element);
+            }
             case DECIMAL -> ColumnType.decimal(dice.of(0, 2, 9, 18));
             case DATETIME -> ColumnType.datetime(dice.of(6, 9));
             case TIMESTAMP -> ColumnType.timestamp(dice.of(6, 9));
@@ -67,8 +104,11 @@ final class RandomColumn {
                         .toList());
             default -> ColumnType.parse(kind.name().toLowerCase(Locale.ROOT));
         };
-        Spread spread = dice.of(Spread.FEW, Spread.SOME, Spread.ASCENDING, Spread.WIDE, Spread.EXTREME);
-        return new RandomColumn(name, type, spread, dice.of(0, 0, 0, 3, 40, 99), dice);
+    }
+
+    /** Collections have no order. */
+    boolean isOrdered() {
+        return element == null;
     }
 
     boolean isNumber() {
@@ -90,7 +130,22 @@ final class RandomColumn {
 
     Object nextPresent() {
         made++;
-        Object value = switch (spread) {
+        Object value = element != null ? collection() : scalar();
+        seen.add(value);
+        return value;
+    }
+
+    private Object collection() {
+        List<Object> elements = dice.times(dice.of(0, 1, 1, 2, 2, 3, 5, 20), element::nextPresent);
+        return type.kind() == Kind.SET ? new LinkedHashSet<>(elements) : elements;
+    }
+
+    private ZoneOffset offset() {
+        return ZoneOffset.ofTotalSeconds(dice.of(0, 0, 3600, 20_700, -1, -64_800, 64_800));
+    }
+
+    private Object scalar() {
+        return switch (spread) {
             case FEW -> small(dice.below(5) - 2);
             case SOME -> small(dice.below(400) - 100);
             case ASCENDING -> small(made / 3);
@@ -98,8 +153,6 @@ final class RandomColumn {
             case EXTREME -> extreme();
             case KEY -> small(made);
         };
-        seen.add(value);
-        return value;
     }
 
     /** Returns a value that was stored at some time. */
@@ -109,6 +162,9 @@ final class RandomColumn {
 
     /** Returns something to compare with: mostly a stored value, at times one that the column could not hold. */
     Object operand() {
+        if (element != null) {
+            return dice.percent(20) ? collection() : earlier();
+        }
         Object value = dice.percent(10) ? extreme() : earlier();
         if (!dice.percent(15)) {
             return value;
@@ -122,6 +178,10 @@ final class RandomColumn {
             return dice.<Object>of(near, near, 1.5, 2.0f, step * 1e30, step * 300, Long.MIN_VALUE, 1L << 32);
         } else if (value instanceof Instant instant) {
             return dice.of(instant.plusNanos(step), instant.plusSeconds(step * 20_000_000_000L));
+        } else if (value instanceof OffsetDateTime time) {
+            return dice.of(time.plusNanos(step), time.plusYears(step * 600L), time.withOffsetSameInstant(offset()));
+        } else if (value instanceof Duration duration) {
+            return dice.of(duration.plusNanos(step), duration.plusDays(step * 300_000L));
         } else if (value instanceof LocalDateTime time) {
             return dice.of(time.plusNanos(step), time.plusYears(step * 600L));
         }
@@ -158,14 +218,17 @@ final class RandomColumn {
             case UUID -> new UUID(dice.anyLong(), dice.anyLong());
             case DATE -> fromLong(dice.anyLong() % 700_000);
             case DECIMAL -> fromLong(dice.anyLong() % MAX_DECIMAL);
-            case DATETIME, TIMESTAMP -> fromLong(dice.anyLong() / (type.scale() == 9 ? 2 : 200));
+            case DATETIME, TIMESTAMP, OFFSET_DATETIME -> fromLong(dice.anyLong() / (type.scale() == 9 ? 2 : 200));
             default -> fromLong(dice.anyLong());
         };
     }
 
     private Object extreme() {
         return switch (type.kind()) {
-            case OFFSET_DATETIME, TIME, DURATION, SET, LIST -> throw new IllegalStateException("Not drawn: " + type);
+            case OFFSET_DATETIME -> extremeTime().toInstant(UTC).atOffset(offset());
+            case TIME -> dice.of(LocalTime.MIN, LocalTime.NOON, LocalTime.MAX);
+            case DURATION -> fromLong(dice.of(-Long.MAX_VALUE, -1L, 0L, Long.MAX_VALUE));
+            case SET, LIST -> throw new AssertionError(type);
             case INT8 -> fromLong(dice.of(-128, -1, 0, 127));
             case INT16 -> fromLong(dice.of(-32_768, -1, 0, 32_767));
             case INT32 -> dice.of(Integer.MIN_VALUE, -1, 0, Integer.MAX_VALUE);
@@ -194,7 +257,9 @@ final class RandomColumn {
 
     private Object fromLong(long n) {
         return switch (type.kind()) {
-            case OFFSET_DATETIME, TIME, DURATION, SET, LIST -> throw new IllegalStateException("Not drawn: " + type);
+            case OFFSET_DATETIME -> instant(n).atOffset(offset());
+            case TIME -> LocalTime.MIN.plusNanos(n);
+            case DURATION -> Duration.ofNanos(n);
             case INT8 -> (byte) n;
             case INT16 -> (short) n;
             case INT32 -> (int) n;
@@ -208,7 +273,7 @@ final class RandomColumn {
             case DATE -> LocalDate.ofEpochDay(n);
             case DATETIME -> LocalDateTime.ofInstant(instant(n), UTC);
             case TIMESTAMP -> instant(n);
-            case FLOAT32, FLOAT64, STRING, UUID -> throw new AssertionError(type);
+            case FLOAT32, FLOAT64, STRING, UUID, SET, LIST -> throw new AssertionError(type);
         };
     }
 
@@ -221,15 +286,16 @@ final class RandomColumn {
     /** Text is kept as UTF-8, whose order is that of code points, and a dictionary value as its position. */
     String sqlType() {
         return switch (type.kind()) {
-            case OFFSET_DATETIME, TIME, DURATION, SET, LIST -> throw new IllegalStateException("Not drawn: " + type);
-            case INT8, INT16, INT32, INT64, UINT8, UINT16, UINT32, DICTIONARY -> "bigint";
+            case SET, LIST -> element.sqlType() + " array";
+            case TIME -> "time(9)";
+            case INT8, INT16, INT32, INT64, UINT8, UINT16, UINT32, DICTIONARY, DURATION -> "bigint";
             case FLOAT32, FLOAT64 -> "double precision";
             case DECIMAL -> "numeric(18, " + type.scale() + ")";
             case BOOLEAN -> "boolean";
             case STRING -> "varbinary";
             case DATE -> "date";
             case DATETIME -> "timestamp(9)";
-            case TIMESTAMP -> "timestamp(9) with time zone";
+            case TIMESTAMP, OFFSET_DATETIME -> "timestamp(9) with time zone";
             case UUID -> "uuid";
         };
     }
@@ -245,9 +311,16 @@ final class RandomColumn {
 
     String literal(Object value) {
         return switch (type.kind()) {
-            case FLOAT32, FLOAT64, DATE, DATETIME, TIMESTAMP, UUID ->
-                "cast('" + toSql(value).toString().replaceFirst("(T\\d\\d:\\d\\d)(Z?)$", "$1:00$2") + "' as "
+            case FLOAT32, FLOAT64, DATE, DATETIME, TIMESTAMP, OFFSET_DATETIME, TIME, UUID ->
+                "cast('" + toSql(value).toString().replaceFirst("((?:^|T)\\d\\d:\\d\\d)(?!:)", "$1:00") + "' as "
                         + sqlType() + ")";
+            case DURATION ->
+                BigDecimal.valueOf(((Duration) value).getSeconds())
+                        .movePointRight(9)
+                        .add(BigDecimal.valueOf(((Duration) value).toNanosPart()))
+                        .toPlainString();
+            case SET, LIST ->
+                elements(value).map(element::literal).collect(joining(", ", "cast(array[", "] as " + sqlType() + ")"));
             case STRING -> "stringtoutf8(" + quote((String) value) + ")";
             case BOOLEAN, DICTIONARY -> toSql(value).toString();
             default -> new BigDecimal(value.toString()).toPlainString();
@@ -267,8 +340,22 @@ final class RandomColumn {
             case STRING -> ((String) value).getBytes(UTF_8);
             case DICTIONARY -> type.values().indexOf((String) value);
             case TIMESTAMP -> ((Instant) value).atOffset(UTC);
+            case DURATION -> ((Duration) value).toNanos();
+            case SET, LIST -> elements(value).map(element::toSql).toArray();
             default -> value;
         };
+    }
+
+    /** Equal sets get equal arrays. */
+    private Stream<?> elements(Object collection) {
+        Stream<?> elements = ((Collection<?>) collection).stream();
+        return type.kind() == Kind.SET ? elements.sorted() : elements;
+    }
+
+    /** Reads a value that stands for several rows, which may have had it at different offsets. */
+    Object readShared(ResultSet row, int index) throws SQLException {
+        Object value = read(row, index);
+        return value instanceof OffsetDateTime time ? new Step.AtAnyOffset(time.toInstant()) : value;
     }
 
     /** Reads a cell as the Java type that the design gives this column. */
@@ -282,13 +369,22 @@ final class RandomColumn {
             case DECIMAL -> row.getBigDecimal(index).setScale(type.scale());
             case STRING -> new String(row.getBytes(index), UTF_8);
             case TIMESTAMP -> row.getObject(index, OffsetDateTime.class).toInstant();
-            case BOOLEAN, DATE, DATETIME, UUID -> row.getObject(index, type.javaType());
+            case SET, LIST -> {
+                Collection<Object> elements = type.kind() == Kind.SET ? new HashSet<>() : new ArrayList<>();
+                try (ResultSet array = row.getArray(index).getResultSet()) {
+                    while (array.next()) {
+                        elements.add(element.read(array, 2));
+                    }
+                }
+                yield elements;
+            }
+            case BOOLEAN, DATE, DATETIME, OFFSET_DATETIME, TIME, UUID -> row.getObject(index, type.javaType());
             default -> fromLong(row.getLong(index));
         };
     }
 
     @Override
     public String toString() {
-        return name + " " + (type.kind() == Kind.DICTIONARY ? "dictionary" : type) + " " + spread;
+        return name + " " + type.toString().replaceFirst("dictionary\\(.*\\d\"?\\)", "dictionary") + " " + spread;
     }
 }

@@ -2,6 +2,7 @@ package io.colql;
 
 import static io.colql.Columns.col;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
 import io.colql.ColumnType.Kind;
 import io.colql.RandomSelection.SortKey;
@@ -10,11 +11,15 @@ import java.math.MathContext;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.Set;
 import java.util.function.Function;
 
 /** Makes random terminal operations, each with the oracle's answer. */
@@ -55,6 +60,11 @@ final class RandomReads {
                 selected(RandomSelection.orderedBy(column, dice), columns.get(0)));
     }
 
+    /** Returns a read that an index over these columns serves. */
+    Step<TableView<Row>> probeAlong(List<RandomColumn> indexed) {
+        return page(RandomSelection.along(indexed, dice));
+    }
+
     Step<TableView<Row>> next() {
         RandomSelection rows = RandomSelection.of(columns, dice);
         RandomColumn column = dice.among(columns);
@@ -71,19 +81,11 @@ final class RandomReads {
                         query -> List.of(query.exists(), query.first().stream().toList()),
                         List.of(!first.isEmpty(), first));
             }
-            case 5 ->
-                step(
-                        "page",
-                        rows,
-                        query -> {
-                            ResultPage<Row> page = query.page();
-                            return List.of(page.total(), page.rows());
-                        },
-                        List.of(oracle.count(rows.sqlWithoutWindow()), oracle.rows(sql)));
+            case 5 -> page(rows);
             case 6 -> selected(rows, column);
-            case 7 -> extremes(rows, column);
+            case 7 -> column.isOrdered() ? extremes(rows, column) : elements(rows, column);
             case 8 -> distinct(rows, column);
-            case 9 -> countBy(rows, column);
+            case 9 -> column.isOrdered() || dice.percent(30) ? countBy(rows, column) : elements(rows, column);
             case 10, 11, 12 -> aggregate(rows, figure(true));
             default -> groups(rows);
         };
@@ -92,6 +94,50 @@ final class RandomReads {
     private static Step<TableView<Row>> step(
             String name, RandomSelection rows, Function<ReadQuery<Row>, Object> terminal, Object expected) {
         return new Step<>(name + " of " + rows.sql(), table -> terminal.apply(rows.on(table)), expected);
+    }
+
+    private Step<TableView<Row>> page(RandomSelection rows) {
+        return step(
+                "page",
+                rows,
+                query -> {
+                    ResultPage<Row> page = query.page();
+                    return List.of(page.total(), page.rows());
+                },
+                List.of(oracle.count(rows.sqlWithoutWindow()), oracle.rows(rows.sql())));
+    }
+
+    /** Counts by element in each of the four ways. The order of equal counts is left open. */
+    private Step<TableView<Row>> elements(RandomSelection rows, RandomColumn column) {
+        Map<Object, Long> counts = new HashMap<>();
+        for (Row row : oracle.rows(rows.sql())) {
+            if (row.get(column.name) instanceof Collection<?> held) {
+                Set.copyOf(held).forEach(element -> counts.merge(element, 1L, Long::sum));
+            }
+        }
+        NamedColumn elements = col(column.name).elements();
+        return step(
+                "elements of " + column.name,
+                rows,
+                query -> {
+                    Map<Object, Long> facets = query.countBy(elements);
+                    return List.of(
+                            Set.copyOf(facets.entrySet()),
+                            List.copyOf(facets.values()),
+                            query.groupBy(elements).list().stream()
+                                    .map(group -> Map.entry(group.get(elements), group.count()))
+                                    .collect(toSet()),
+                            Set.copyOf(query.distinct(elements)),
+                            query.countDistinct(elements));
+                },
+                List.of(
+                        counts.entrySet(),
+                        counts.values().stream()
+                                .sorted(Comparator.reverseOrder())
+                                .toList(),
+                        counts.entrySet(),
+                        counts.keySet(),
+                        (long) counts.size()));
     }
 
     private Step<TableView<Row>> selected(RandomSelection rows, RandomColumn column) {
@@ -125,14 +171,14 @@ final class RandomReads {
                 "distinct " + column.name,
                 rows,
                 query -> query.distinct(column.name),
-                oracle.query(sql, row -> column.read(row, 1)));
+                oracle.query(sql, row -> column.readShared(row, 1)));
     }
 
     private Step<TableView<Row>> countBy(RandomSelection rows, RandomColumn column) {
         String sql = "select %s, count(*) from (%s) group by %1$s order by count(*) desc, min(pos)"
                 .formatted(column.name, rows.sqlWithPositions());
         Map<Object, Long> counts = new LinkedHashMap<>();
-        oracle.query(sql, row -> counts.put(column.read(row, 1), row.getLong(2)));
+        oracle.query(sql, row -> counts.put(column.readShared(row, 1), row.getLong(2)));
         return step("countBy " + column.name, rows, query -> query.countBy(column.name), counts);
     }
 
@@ -151,7 +197,9 @@ final class RandomReads {
         int limit = windowed ? dice.below(10) : Integer.MAX_VALUE;
         // Whether a sum that overflows outside the window fails the query is left open.
         List<Figure> figures = dice.times(dice.below(4), () -> figure(!windowed));
-        List<SortKey> order = dice.times(dice.below(3), () -> groupOrder(keys, figures));
+        List<RandomColumn> ordered =
+                keys.stream().filter(RandomColumn::isOrdered).toList();
+        List<SortKey> order = dice.times(ordered.isEmpty() ? 0 : dice.below(3), () -> groupOrder(ordered, figures));
 
         String names = keys.stream().map(key -> key.name).collect(joining(", "));
         String sql = "select %s, count(*)%s from (%s) group by %1$s order by %smin(pos) limit %d offset %d"
@@ -165,7 +213,7 @@ final class RandomReads {
         List<List<Object>> expected = oracle.query(sql, row -> {
             List<Object> cells = new ArrayList<>();
             for (RandomColumn key : keys) {
-                cells.add(key.read(row, cells.size() + 1));
+                cells.add(key.readShared(row, cells.size() + 1));
             }
             cells.add(row.getLong(keys.size() + 1));
             for (int i = 0; i < figures.size(); i++) {
@@ -217,9 +265,9 @@ final class RandomReads {
                 return figure;
             }
         }
-        return switch (dice.below(4)) {
-            case 0 -> new Figure(Aggregate.min(name), q -> q.min(name), "min(" + name + ")", column::read, true);
-            case 1 -> new Figure(Aggregate.max(name), q -> q.max(name), "max(" + name + ")", column::read, true);
+        return switch (column.isOrdered() ? dice.below(4) : 3) {
+            case 0 -> new Figure(Aggregate.min(name), q -> q.min(name), "min(" + name + ")", column::readShared, true);
+            case 1 -> new Figure(Aggregate.max(name), q -> q.max(name), "max(" + name + ")", column::readShared, true);
             case 2 -> new Figure(Aggregate.count(), ReadQuery::count, "count(*)", ResultSet::getLong, true);
             default ->
                 new Figure(

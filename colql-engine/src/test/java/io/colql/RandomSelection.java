@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 /** A random filter, order and window, spelled both as a query and as SQL. */
@@ -24,6 +25,10 @@ final class RandomSelection {
     private final List<RandomColumn> columns;
     private final Dice dice;
     private final List<UnaryOperator<ReadQuery<Row>>> refinements = new ArrayList<>();
+
+    /** The column that a callback requires a value in, or null. */
+    private String present;
+
     private String where = "true";
     private String order = "";
     private String window = "";
@@ -53,15 +58,47 @@ final class RandomSelection {
         return selection;
     }
 
+    /** Returns what an index over several columns serves: equality on the leading ones, then a test or an order. */
+    static RandomSelection along(List<RandomColumn> indexed, Dice dice) {
+        int leading = dice.below(indexed.size() + 1);
+        RandomSelection selection = new RandomSelection(indexed, dice);
+        for (RandomColumn column : indexed.subList(0, leading)) {
+            Object value = column.earlier();
+            selection.add(new Test(col(column.name).eq(value), column.name + " = " + column.literal(value)));
+        }
+        if (leading < indexed.size() && dice.percent(50)) {
+            selection.add(selection.comparison(indexed.get(leading)));
+        }
+        indexed.stream().skip(leading).limit(dice.below(3)).forEach(selection::addOrder);
+        selection.addWindow();
+        return selection;
+    }
+
     private void addTest(int depth) {
-        Test test = test(depth);
+        add(test(depth));
+    }
+
+    private void add(Test test) {
         refinements.add(query -> query.where(test.condition));
         where += " and " + test.sql;
     }
 
     private void addOrder() {
-        String name = dice.among(columns).name;
-        SortKey key = SortKey.random(col(name).asc(), col(name).desc(), name, dice);
+        addOrder(dice.among(columns));
+    }
+
+    private void addOrder(RandomColumn column) {
+        if (!column.isOrdered()) {
+            return;
+        }
+        NamedColumn named = col(column.name);
+        SortKey key = column.type.kind() == ColumnType.Kind.STRING && dice.percent(40)
+                ? SortKey.random(
+                        named.<Row>asc().ignoreCase(),
+                        named.<Row>desc().ignoreCase(),
+                        "stringtoutf8(lower(" + column.sqlText() + "))",
+                        dice)
+                : SortKey.random(named.asc(), named.desc(), column.name, dice);
         refinements.add(query -> query.orderBy(key.sort));
         order += key.sql + ", ";
     }
@@ -72,12 +109,16 @@ final class RandomSelection {
         }
         if (dice.percent(10)) {
             String name = dice.among(columns).name;
-            refinements.add(query -> query.filter(row -> !row.isNull(name)));
+            present = name;
             where += " and /* callback */ " + name + " is not null";
         }
         for (int i = dice.of(0, 0, 0, 1, 1, 1, 2, 3); i > 0; i--) {
             addOrder();
         }
+        addWindow();
+    }
+
+    private void addWindow() {
         if (dice.percent(25)) {
             int offset = dice.of(0, 1, 5, 63, 64, 100, 4095);
             refinements.add(query -> query.offset(offset));
@@ -91,11 +132,23 @@ final class RandomSelection {
     }
 
     ReadQuery<Row> on(TableView<Row> table) {
-        ReadQuery<Row> query = table.query();
+        return on(table, row -> row);
+    }
+
+    @SuppressWarnings("unchecked") // Columns that go by name fit any rows.
+    <T> ReadQuery<T> on(TableView<T> table, Function<T, Row> asRow) {
+        ReadQuery<T> query = table.query();
+        if (present != null) {
+            query = query.filter(row -> !asRow.apply(row).isNull(present));
+        }
         for (UnaryOperator<ReadQuery<Row>> refinement : refinements) {
-            query = refinement.apply(query);
+            query = (ReadQuery<T>) refinement.apply((ReadQuery<Row>) query);
         }
         return query;
+    }
+
+    boolean hasWindow() {
+        return !window.isEmpty();
     }
 
     Query<Row> writable(MutableTable<Row> table) {
@@ -142,11 +195,13 @@ final class RandomSelection {
     private Test comparison(RandomColumn column) {
         if (column.isText() && dice.percent(40)) {
             return textMatch(column);
+        } else if (!column.isOrdered() && dice.percent(70)) {
+            return elementTest(column);
         }
         NamedColumn named = col(column.name);
         Object value = column.operand();
         String sql = column.name + " %s " + column.literal(value).replace("%", "%%");
-        return switch (dice.below(14)) {
+        return switch (column.isOrdered() ? dice.below(14) : dice.of(0, 3, 9, 10, 11)) {
             case 0, 1, 2 -> new Test(named.eq(value), sql.formatted("="));
             case 3 -> new Test(named.ne(value), sql.formatted("<>"));
             case 4 -> new Test(named.gt(value), sql.formatted(">"));
@@ -171,6 +226,26 @@ final class RandomSelection {
         return dice.percent(70)
                 ? new Test(col(column.name).in(values), sql)
                 : new Test(col(column.name).notIn(values), "not (" + sql + ")");
+    }
+
+    private Test elementTest(RandomColumn column) {
+        NamedColumn named = col(column.name);
+        List<Object> elements = dice.times(dice.of(0, 1, 1, 1, 2, 2, 3, 12), column.element::operand);
+        List<Test> each = elements.stream()
+                .map(element -> new Test(
+                        named.has(element),
+                        "array_contains(" + column.name + ", " + column.element.literal(element) + ")"))
+                .toList();
+        // The comparisons with the length are unknown for null, as the test of any number of elements is.
+        String length = "cardinality(" + column.name + ")";
+        if (each.size() == 1 && dice.percent(80)) {
+            return each.get(0);
+        }
+        return switch (dice.below(5)) {
+            case 0 -> new Test(named.isEmpty(), length + " = 0");
+            case 1, 2 -> new Test(named.hasAny(elements), join(each, length + " < 0", " or "));
+            default -> new Test(named.hasAll(elements), join(each, length + " >= 0", " and "));
+        };
     }
 
     private Test textMatch(RandomColumn column) {

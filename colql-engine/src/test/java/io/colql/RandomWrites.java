@@ -1,7 +1,10 @@
 package io.colql;
 
 import static io.colql.Columns.col;
+import static java.util.stream.Collectors.joining;
 
+import java.time.OffsetDateTime;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,14 +17,18 @@ import java.util.stream.Stream;
 /** Makes random writes, some of which must fail. Each is applied to the oracle, uncommitted, as it is made. */
 final class RandomWrites {
     private final List<RandomColumn> columns;
-    private final RandomColumn key;
+    private final List<RandomColumn> key;
+    private final String keyName;
+    private final List<Row> made = new ArrayList<>();
     private final Oracle oracle;
     private final Dice dice;
     private final int usualSize;
 
-    RandomWrites(List<RandomColumn> columns, Oracle oracle, Dice dice, int usualSize) {
+    /** The key is the first of the columns, and the first of its own never repeats a value. */
+    RandomWrites(List<RandomColumn> columns, List<RandomColumn> key, Oracle oracle, Dice dice, int usualSize) {
         this.columns = columns;
-        this.key = columns.get(0);
+        this.key = key;
+        this.keyName = key.stream().map(column -> column.name).collect(joining("+"));
         this.oracle = oracle;
         this.dice = dice;
         this.usualSize = usualSize;
@@ -32,7 +39,7 @@ final class RandomWrites {
         return step("insert " + count, table -> table.insertMany(rows), () -> oracle.insert(rows));
     }
 
-    /** Returns a write that needs no unique index, and leaves the ids different. */
+    /** Returns a write that needs no unique index, and leaves the keys different. */
     Step<MutableTable<Row>> next() {
         if (oracle.count("select 1 from t") < usualSize / 3) {
             return insert(usualSize / 2 + 1);
@@ -61,34 +68,43 @@ final class RandomWrites {
         };
     }
 
-    /** Returns a write that needs the unique index on {@code id}. */
+    /** Returns a write that needs the unique index on the key. */
     Step<MutableTable<Row>> nextKeyed() {
-        Object id = key.earlier();
+        Map<String, Object> id = earlierKey();
+        Object[] parts = id.values().toArray();
+        Object whole = parts.length == 1 ? parts[0] : List.of(parts);
+        boolean byName = dice.percent(50);
         String holder = holder(id);
         Map<String, Object> values = values();
         return switch (dice.below(10)) {
-            case 0 -> step("deleteBy " + id, table -> table.deleteBy("id", id), () -> oracle.delete(holder));
+            case 0 ->
+                step(
+                        "deleteBy " + id,
+                        table -> byName ? table.deleteBy(keyName, whole) : table.deleteByKey(parts),
+                        () -> oracle.delete(holder));
             case 1, 2 ->
                 step(
                         "updateBy " + id + " " + values,
-                        table -> table.updateBy("id", id, values),
+                        table -> byName ? table.updateBy(keyName, whole, values) : table.updateByKey(whole, values),
                         () -> oracle.update(holder, row -> with(row, values)));
             case 3 -> {
                 List<Row> rows = dice.times(dice.of(1, 3, 70), this::row);
-                rows.add(
-                        dice.below(rows.size()),
-                        row().with("id", dice.of(id, rows.get(0).get("id"))));
+                rows.add(dice.below(rows.size()), with(row(), dice.percent(50) ? id : keyOf(rows.get(0))));
                 yield step(
                         "insert, perhaps repeating " + id, table -> table.insertMany(rows), () -> oracle.insert(rows));
             }
-            case 4 -> assign(RandomSelection.of(columns, dice), Map.of("id", dice.of(id, key.nextPresent())));
-            case 5 -> swap(id, key.earlier());
+            case 4 -> {
+                RandomColumn part = dice.among(key);
+                Object value = dice.of(id.get(part.name), part.nextPresent());
+                yield assign(RandomSelection.of(columns, dice), Map.of(part.name, value));
+            }
+            case 5 -> swap(id, earlierKey());
             case 6 -> {
-                Row given = row().with("id", id);
+                Row given = with(row(), id);
                 String merged = dice.among(columns).name;
                 yield step(
                         "upsertBy " + given,
-                        table -> table.upsertBy("id", given, (old, row) -> old.with(merged, row.get(merged))),
+                        table -> table.upsertBy(keyName, given, (old, row) -> old.with(merged, row.get(merged))),
                         () -> {
                             if (oracle.update(holder, old -> old.with(merged, given.get(merged))) == 0) {
                                 oracle.insert(List.of(given));
@@ -96,18 +112,24 @@ final class RandomWrites {
                             return oracle.rows(holder).get(0);
                         });
             }
-            case 7 -> step("findBy " + id, t -> t.findBy("id", id).stream().toList(), () -> oracle.rows(holder));
+            case 7 ->
+                step(
+                        "findBy " + id,
+                        table -> (byName ? table.findBy(keyName, whole) : table.findByKey(parts))
+                                .stream().toList(),
+                        () -> oracle.rows(holder));
             default -> upsert();
         };
     }
 
     private Step<MutableTable<Row>> upsert() {
-        List<Row> rows =
-                dice.times(dice.of(1, 1, 5, 70), () -> row().with("id", dice.of(key.earlier(), key.nextPresent())));
-        rows.add(row().with("id", dice.among(rows).get("id")));
+        List<Row> rows = dice.times(
+                dice.of(1, 1, 5, 70),
+                () -> with(row(), dice.percent(50) ? earlierKey() : keyBy(RandomColumn::nextPresent)));
+        rows.add(with(row(), keyOf(dice.among(rows))));
         return step("upsertMany " + rows.size(), table -> table.upsertMany(rows), () -> {
             for (Row row : rows) {
-                if (oracle.update(holder(row.get("id")), old -> row) == 0) {
+                if (oracle.update(holder(keyOf(row)), old -> row) == 0) {
                     oracle.insert(List.of(row));
                 }
             }
@@ -115,12 +137,12 @@ final class RandomWrites {
         });
     }
 
-    private Step<MutableTable<Row>> swap(Object one, Object other) {
-        UnaryOperator<Row> swap = row -> row.with("id", one.equals(row.get("id")) ? other : one);
+    private Step<MutableTable<Row>> swap(Map<String, Object> one, Map<String, Object> other) {
+        UnaryOperator<Row> swap = row -> with(row, has(row, one) ? other : one);
         return step(
                 "swap " + one + " and " + other,
-                table -> table.where(col("id").in(List.of(one, other))).update(swap),
-                () -> oracle.update(holder(one) + " or id = " + key.literal(other), swap));
+                table -> table.where(matching(one).or(matching(other))).update(swap),
+                () -> oracle.update(holder(one) + " or " + matchingSql(other), swap));
     }
 
     private Step<MutableTable<Row>> assign(RandomSelection rows, Map<String, Object> values) {
@@ -186,20 +208,58 @@ final class RandomWrites {
         }
     }
 
-    private String holder(Object id) {
-        return "select * from t where id = " + key.literal(id);
+    /** Returns the key of a row that was made, or a mix of the parts of several. It has no null. */
+    private Map<String, Object> earlierKey() {
+        Map<String, Object> id = made.isEmpty() || dice.percent(20) ? null : keyOf(dice.among(made));
+        return id == null || id.containsValue(null) ? keyBy(RandomColumn::earlier) : id;
+    }
+
+    private Map<String, Object> keyOf(Row row) {
+        return keyBy(column -> row.get(column.name));
+    }
+
+    private Map<String, Object> keyBy(Function<RandomColumn, Object> part) {
+        Map<String, Object> id = new LinkedHashMap<>();
+        key.forEach(column -> id.put(column.name, part.apply(column)));
+        return id;
+    }
+
+    /** A time is the same key at any offset. */
+    private boolean has(Row row, Map<String, Object> id) {
+        return key.stream()
+                .allMatch(column -> row.get(column.name) instanceof OffsetDateTime time
+                        ? time.isEqual((OffsetDateTime) id.get(column.name))
+                        : id.get(column.name).equals(row.get(column.name)));
+    }
+
+    private Condition<Row> matching(Map<String, Object> id) {
+        return Condition.allOf(key.stream()
+                .map(column -> col(column.name).<Row>eq(id.get(column.name)))
+                .toList());
+    }
+
+    private String matchingSql(Map<String, Object> id) {
+        return key.stream()
+                .map(column -> column.name + " = " + column.literal(id.get(column.name)))
+                .collect(joining(" and "));
+    }
+
+    private String holder(Map<String, Object> id) {
+        return "select * from t where " + matchingSql(id);
     }
 
     private Row row() {
         Map<String, Object> values = new LinkedHashMap<>();
         columns.forEach(column -> values.put(column.name, column.next()));
-        return Row.of(values);
+        made.add(Row.of(values));
+        return made.get(made.size() - 1);
     }
 
     /** Returns new values for one or two columns other than the key. */
     private Map<String, Object> values() {
         Map<String, Object> values = new LinkedHashMap<>();
-        for (RandomColumn column : dice.times(dice.of(1, 2), () -> dice.among(columns.subList(1, columns.size())))) {
+        for (RandomColumn column :
+                dice.times(dice.of(1, 2), () -> dice.among(columns.subList(key.size(), columns.size())))) {
             values.put(column.name, dice.percent(50) ? column.next() : column.earlier());
         }
         return values;

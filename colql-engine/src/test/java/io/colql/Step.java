@@ -1,5 +1,7 @@
 package io.colql;
 
+import java.time.Instant;
+import java.time.OffsetDateTime;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -13,6 +15,9 @@ import java.util.function.Function;
 record Step<V>(String description, Function<V, Object> action, Object expected) {
     /** A floating result, whose last digits depend on the order of addition. */
     record Near(double value, double tolerance) {}
+
+    /** An {@code OffsetDateTime} of which only the instant is promised. */
+    record AtAnyOffset(Instant instant) {}
 
     boolean fails() {
         return expected instanceof ErrorCode || expected instanceof RuntimeException;
@@ -61,6 +66,9 @@ record Step<V>(String description, Function<V, Object> action, Object expected) 
     private static boolean same(Object expected, Object actual) {
         if (expected instanceof Near near) {
             return actual instanceof Double value && Math.abs(value - near.value()) <= near.tolerance();
+        }
+        if (expected instanceof AtAnyOffset any) {
+            return actual instanceof OffsetDateTime time && time.toInstant().equals(any.instant());
         }
         if (expected instanceof Double left && actual instanceof Double right) {
             return left.doubleValue() == right.doubleValue(); // H2 has no negative zero.
