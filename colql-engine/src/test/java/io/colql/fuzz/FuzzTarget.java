@@ -19,9 +19,12 @@ import io.colql.internal.snapshot.Forgery;
 import io.colql.internal.snapshot.Samples;
 import io.colql.internal.snapshot.TypeScriptTest;
 import io.colql.internal.table.Invariants;
+import io.colql.internal.type.ListText;
 import io.colql.source.Csv;
 import java.io.ByteArrayInputStream;
+import java.io.StringWriter;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -50,19 +53,25 @@ enum FuzzTarget {
     SNAPSHOT_CONTENT {
         @Override
         List<byte[]> seeds() {
-            ColTable<Row> types = Samples.everyType();
-            List<ColTable<Row>> tables = new ArrayList<>(List.of(Samples.random(70, 1)));
-            for (String name : types.schema().names()) {
-                ColTable<Row> single = tableOf(name, types.schema().type(name));
-                single.insertMany(types.query().select(name));
-                tables.add(single);
-            }
-            return tables.stream().map(Samples::bytesOf).map(Forgery::unseal).toList();
+            return contentsOf(Samples.random(70, 1), Samples.everyType());
         }
 
         @Override
         boolean accepts(byte[] input) {
             return acceptsSnapshot(Forgery.seal(input, 1, 1001));
+        }
+    },
+
+    /** The same in format 2. */
+    FORMAT_2_CONTENT {
+        @Override
+        List<byte[]> seeds() {
+            return contentsOf(Samples.formatTwoTypes(), Samples.formatTwoTypes());
+        }
+
+        @Override
+        boolean accepts(byte[] input) {
+            return acceptsSnapshot(Forgery.seal(input, 2, 1001));
         }
     },
 
@@ -82,10 +91,12 @@ enum FuzzTarget {
     TYPE_NAME {
         @Override
         List<byte[]> seeds() {
-            ColTable<Row> types = Samples.everyType();
-            return types.query().limit(3).stream()
+            return Stream.of(Samples.everyType(), Samples.formatTwoTypes())
+                    .flatMap(types -> types.query().limit(3).stream())
                     .flatMap(row -> row.entrySet().stream())
-                    .map(cell -> (types.schema().type(cell.getKey()) + "\n" + cell.getValue()).getBytes(UTF_8))
+                    .map(cell -> cell.getKey() + "?\n"
+                            + (cell.getValue() instanceof Collection<?> all ? ListText.format(all) : cell.getValue()))
+                    .map(text -> text.getBytes(UTF_8))
                     .toList();
         }
 
@@ -145,6 +156,48 @@ enum FuzzTarget {
             checkSound(csv.toTable());
             return true;
         }
+    },
+
+    /** A file for columns of the types that are never inferred. What loads must come back from an export. */
+    DECLARED_CSV {
+        @Override
+        List<byte[]> seeds() {
+            return List.of("""
+                    tags,ids,at,opens,lasts
+                    "[""a\\u00e9"", 'b']",1;2,2024-05-31 14:30+05:45,6:30 PM,-1 days +02:00:00.5
+                    a|b,"[0:1]={3,4}",2024-05-31T14:30:00.123Z,18:30:05,1h 30m
+                    ,[],,,PT1H
+                    """.getBytes(UTF_8));
+        }
+
+        @Override
+        boolean accepts(byte[] input) {
+            Schema schema = Schema.builder()
+                    .column("tags", "list(string)?")
+                    .column("ids", "set(int32)")
+                    .column("at", "offset_datetime?")
+                    .column("opens", "time?")
+                    .column("lasts", "duration?")
+                    .build();
+            ColTable<Row> table;
+            try {
+                table = load(input, schema);
+            } catch (ColqlException refused) {
+                return false;
+            }
+            StringWriter export = new StringWriter();
+            Csv.write(table.query(), export);
+            assertEquals(
+                    table.query().list(),
+                    load(export.toString().getBytes(UTF_8), schema).query().list());
+            return true;
+        }
+
+        private static ColTable<Row> load(byte[] file, Schema schema) {
+            return Csv.from("fuzz.csv", () -> new ByteArrayInputStream(file))
+                    .columns(schema)
+                    .toTable();
+        }
     };
 
     private static final long FIXED_ALLOWANCE = 1 << 20;
@@ -155,6 +208,17 @@ enum FuzzTarget {
 
     /** Returns false if the input is refused, and throws only if the reader is at fault. */
     abstract boolean accepts(byte[] input);
+
+    /** Returns the content of one table, and of each column of another alone. */
+    private static List<byte[]> contentsOf(ColTable<Row> whole, ColTable<Row> types) {
+        List<ColTable<Row>> tables = new ArrayList<>(List.of(whole));
+        for (String name : types.schema().names()) {
+            ColTable<Row> single = tableOf(name, types.schema().type(name));
+            single.insertMany(types.query().select(name));
+            tables.add(single);
+        }
+        return tables.stream().map(Samples::bytesOf).map(Forgery::unseal).toList();
+    }
 
     private static ColTable<Row> tableOf(String column, ColumnType type) {
         return ColTable.builder(Schema.builder().column(column, type).build()).build();

@@ -1,6 +1,7 @@
 package io.colql.internal.snapshot;
 
 import static io.colql.internal.snapshot.Forgery.column;
+import static io.colql.internal.snapshot.Forgery.formatTwoColumn;
 import static io.colql.internal.snapshot.Samples.bytesOf;
 import static io.colql.internal.snapshot.Samples.invalid;
 import static io.colql.internal.snapshot.Samples.refusal;
@@ -139,8 +140,43 @@ class DamageTest {
                 arguments("bytes in a value", column(1, "string").u32(1).u32(Limits.CELL_BYTES + 1)));
     }
 
+    static Stream<Arguments> formatTwoForgeries() {
+        long day = 86_400_000_000_000L;
+        return Stream.of(
+                arguments("a type that its format lacks", column(0, "time")),
+                arguments("never null", formatTwoColumn(0, "set(string?)")),
+                arguments("a type name", formatTwoColumn(0, "list(list(int8))")),
+                arguments(BOUNDS, formatTwoColumn(1, "time").u8(0).longs(-1, -1, 0)),
+                arguments(BOUNDS, formatTwoColumn(1, "time").u8(0).longs(day, day, 0)),
+                arguments(BOUNDS, formatTwoColumn(1, "duration").u8(0).longs(Long.MIN_VALUE, Long.MIN_VALUE, 0)),
+                arguments(BOUNDS, offsets().u8(0).longs(64_801, 64_801, 0)),
+                arguments("outside", offsets().u8(0).longs(64_800, 64_800, 1)),
+                arguments("listed twice", formatTwoColumn(2, "list(string)").values("0161", "0161")),
+                malformed("list(string)", "0261"),
+                malformed("list(string)", "80"),
+                malformed("list(string)", "ffffffff61"),
+                malformed("list(string)", "8000000161"),
+                malformed("list(string)", "01ff"),
+                malformed("set(string)", "01620161"),
+                malformed("set(string)", "01610161"),
+                malformed("set(dictionary(a))", "0162"),
+                malformed("list(uuid)", "0f" + "00".repeat(15)),
+                malformed("list(uuid)", "11" + "00".repeat(17)),
+                malformed("list(int64)", "0180"),
+                malformed("list(int8)", "088000000000000080"));
+    }
+
+    /** Returns a time whose offset is to follow. */
+    private static Forgery offsets() {
+        return formatTwoColumn(1, "offset_datetime").u8(0).longs(0, 0, 0);
+    }
+
+    private static Arguments malformed(String type, String value) {
+        return arguments("a collection is malformed", formatTwoColumn(1, type).values(value));
+    }
+
     @ParameterizedTest(name = "{index}: {0}")
-    @MethodSource("forgeries")
+    @MethodSource({"forgeries", "formatTwoForgeries"})
     void aRightChecksumVouchesForNothing(String cause, Forgery forgery) {
         assertThat(invalid(forgery.sealed()).detail())
                 .startsWith("the snapshot is damaged")

@@ -11,10 +11,18 @@ import java.util.zip.CRC32C;
 /** Writes snapshots by hand, from the formats' descriptions alone, with right checksums around any content. */
 public final class Forgery {
     private final ByteArrayOutputStream content = new ByteArrayOutputStream();
+    private int format = 1;
 
     /** Starts format 1's content for one column named {@code c}. */
     static Forgery column(long rows, String type) {
         return new Forgery().u32(rows).u32(1).text("c").text(type);
+    }
+
+    /** Starts format 2's, without a position. */
+    static Forgery formatTwoColumn(long rows, String type) {
+        Forgery forgery = column(rows, type).text("");
+        forgery.format = 2;
+        return forgery;
     }
 
     Forgery u8(int value) {
@@ -60,7 +68,7 @@ public final class Forgery {
     }
 
     byte[] sealed() {
-        return seal(content.toByteArray(), 1, 0xFFFF);
+        return seal(content.toByteArray(), format, 0xFFFF);
     }
 
     /** Returns the file that carries this content, in frames of at most the given length. */

@@ -21,7 +21,7 @@ import org.junit.jupiter.api.Test;
 class FormatOneTest {
     private static final int[] WIDTHS = {1, 2, 4, 8, 16, 32, 64};
 
-    private static byte[] fixture(String name) throws IOException {
+    static byte[] fixture(String name) throws IOException {
         try (InputStream in = FormatOneTest.class.getResourceAsStream(name)) {
             return in.readAllBytes();
         }

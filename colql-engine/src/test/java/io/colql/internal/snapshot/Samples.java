@@ -15,15 +15,19 @@ import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.lang.management.ManagementFactory;
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.UUID;
 import org.junit.jupiter.api.function.Executable;
 
@@ -74,22 +78,58 @@ public final class Samples {
         values("uuid", new UUID(0, 0), new UUID(-1, -1), UUID.fromString("00112233-4455-6677-8899-aabbccddeeff"));
     }
 
+    /** The same for the types that format 2 adds, which its fixture holds. */
+    static final Map<String, List<Object>> FORMAT_2_VALUES = new LinkedHashMap<>();
+
+    static {
+        added(
+                "offset_datetime",
+                OffsetDateTime.parse("1677-12-31T06:00-18:00"),
+                OffsetDateTime.parse("2262-01-01T17:59:59.999999999+18:00"),
+                OffsetDateTime.parse("2024-05-31T14:30:00.000000001+05:45"));
+        added(
+                "offset_datetime(6)",
+                OffsetDateTime.parse("0001-01-01T00:00Z"),
+                OffsetDateTime.parse("9999-12-31T23:59:59.999999Z"),
+                OffsetDateTime.parse("1880-01-01T00:00+00:53:28"));
+        added("time", LocalTime.MIN, LocalTime.MAX, LocalTime.of(7, 30));
+        added("duration", Duration.ofNanos(-Long.MAX_VALUE), Duration.ofNanos(Long.MAX_VALUE), Duration.ofMinutes(90));
+        added("set(string)", Set.of(), Set.of("", "🍵", "long".repeat(40)), Set.of("sale", "new"));
+        added("set(dictionary(new,paid))", Set.of(), Set.of("new", "paid"), Set.of("paid"));
+        added("set(int8)", Set.of(), Set.of(Byte.MIN_VALUE, Byte.MAX_VALUE), Set.of((byte) 7));
+        added("list(int64)", List.of(), List.of(Long.MAX_VALUE, Long.MIN_VALUE), List.of(2L, 1L, 2L));
+        added("list(uuid)", List.of(), List.of(new UUID(-1, -1), new UUID(0, 0)), List.of(new UUID(1, 2)));
+    }
+
     private Samples() {}
+
+    private static void added(String type, Object... values) {
+        FORMAT_2_VALUES.put(type, List.of(values));
+    }
 
     private static void values(String type, Object... values) {
         VALUES.put(type, List.of(values));
     }
 
-    /** Returns a table with a nullable column of each type, named after it: three rows of values and one of nulls. */
+    /** Returns a table with a nullable column of each type of format 1, named after it: three rows of values and one of nulls. */
     public static ColTable<Row> everyType() {
+        return tableOf(VALUES);
+    }
+
+    /** Returns such a table of the types that format 2 adds. */
+    public static ColTable<Row> formatTwoTypes() {
+        return tableOf(FORMAT_2_VALUES);
+    }
+
+    private static ColTable<Row> tableOf(Map<String, List<Object>> values) {
         Schema.Builder schema = Schema.builder();
-        VALUES.keySet()
+        values.keySet()
                 .forEach(type -> schema.column(type, ColumnType.parse(type).nullable()));
         ColTable<Row> table = ColTable.builder(schema.build()).build();
         for (int index = 0; index < 3; index++) {
             Map<String, Object> row = new LinkedHashMap<>();
-            for (String type : VALUES.keySet()) {
-                row.put(type, VALUES.get(type).get(index));
+            for (String type : values.keySet()) {
+                row.put(type, values.get(type).get(index));
             }
             table.insert(Row.of(row));
         }
