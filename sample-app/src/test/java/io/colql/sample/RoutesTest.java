@@ -8,7 +8,16 @@ import org.springframework.boot.test.web.server.LocalServerPort;
 /** One running service for the tests of the routes. A test that writes leaves the rows as it found them. */
 @SpringBootTest(
         webEnvironment = WebEnvironment.RANDOM_PORT,
-        properties = {"sample.orders=" + RoutesTest.ORDERS, "colql.tables.talks.source.location=classpath:talks.csv"})
+        properties = {
+            "sample.orders=" + RoutesTest.ORDERS,
+            "colql.tables.talks.source.location=classpath:talks.csv",
+            "colql.tables.stalls.source.location=classpath:stalls.csv",
+            "colql.tables.stalls.source.column-types.tags=set(string)",
+            "colql.tables.stalls.source.column-types.floors=list(int8)?",
+            "colql.tables.stalls.source.column-types.opens=time",
+            "colql.tables.stalls.source.column-types.wait=duration",
+            "colql.tables.stalls.source.column-types.checked=offset_datetime?"
+        })
 abstract class RoutesTest {
     static final int ORDERS = 5000;
 

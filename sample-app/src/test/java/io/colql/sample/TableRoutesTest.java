@@ -56,6 +56,33 @@ class TableRoutesTest extends RoutesTest {
         assertThat(api.get(Api.rowsPath("orders", clause)).get("total").asInt()).isEqualTo(total);
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            tags:has:hot                         | [1]
+            tags:hasAny:hot,food                 | [1, 2]
+            tags:hasAll:hot,food                 | [1]
+            tags:isEmpty                         | [3]
+            tags:eq:hot,food                     | [1]
+            floors:has:2                         | [1, 2]
+            floors:has:300                       | []
+            opens:lt:12:00                       | [1]
+            wait:between:PT1M,P999999D           | [1, 2]
+            checked:eq:2025-03-01T09:00Z         | [1]
+            checked:lt:9999-01-01T00:00Z         | [1, 2]
+            """)
+    void collectionsTimesOfDayAndDurationsAreSearched(String clause, String ids) {
+        assertThat(Api.ids(api.get(Api.rowsPath("stalls", clause)))).hasToString(ids);
+    }
+
+    @Test
+    void theyAreShownAsJsonAndACollectionHasNoOrder() {
+        assertThat(api.get(Api.rowsPath("stalls", "id:eq:1")).at("/rows/0")).hasToString("""
+                {"id":1,"tags":["food","hot"],"floors":[1,2],"opens":"09:30:00","wait":"PT5M",\
+                "checked":"2025-03-01T10:00:00+01:00"}""");
+        api.send("GET", Api.rowsPath("stalls") + "sort=tags").expectProblemWith(400, "sort", "tags");
+        api.send("GET", Api.rowsPath("stalls", "id:has:1")).expectProblemWith(400, "where", "id");
+    }
+
     @Test
     void clausesCombineAndTheTotalIgnoresTheWindow() {
         JsonNode result = api.get(Api.rowsPath("talks", "rating:gt:1", "id:lte:4") + "&sort=-rating&offset=1&limit=1");

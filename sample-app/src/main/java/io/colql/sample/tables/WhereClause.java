@@ -9,12 +9,15 @@ import io.colql.ErrorCode;
 import io.colql.NamedColumn;
 import io.colql.Schema;
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
 import java.time.format.DateTimeParseException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** One {@code where} parameter: {@code column:operator:value}. Every refusal is a {@link ColqlException}. */
@@ -51,12 +54,21 @@ record WhereClause(
             case "startsWithIgnoreCase" -> column.startsWithIgnoreCase(text());
             case "endsWithIgnoreCase" -> column.endsWithIgnoreCase(text());
             case "containsIgnoreCase" -> column.containsIgnoreCase(text());
+            case "has" -> column.has(ofElements().value(text()));
+            case "hasAny" -> column.hasAny(ofElements().values());
+            case "hasAll" -> column.hasAll(ofElements().values());
+            case "isEmpty" -> withoutValue(column.isEmpty());
             default ->
                 throw refusal(
                         ErrorCode.INVALID_QUERY,
                         "expected an operator such as eq, gte, between, in, isNull or contains, got '" + operator
                                 + "'");
         };
+    }
+
+    /** Returns this clause for reading a collection's elements. The table refuses a column that has none. */
+    private WhereClause ofElements() {
+        return new WhereClause(column, Objects.requireNonNullElse(type.elementType(), type), operator, operand);
     }
 
     private Condition<Object> between(List<Object> bounds) {
@@ -100,6 +112,8 @@ record WhereClause(
                 case DATE -> LocalDate.parse(text);
                 case DATETIME -> LocalDateTime.parse(text);
                 case TIMESTAMP -> Instant.parse(text);
+                case OFFSET_DATETIME -> OffsetDateTime.parse(text);
+                case DURATION -> Duration.parse(text);
                 default ->
                     Number.class.isAssignableFrom(type.javaType()) ? new BigDecimal(text) : type.parseValue(text);
             };
