@@ -5,6 +5,7 @@ import io.colql.internal.spring.config.ColqlSettings;
 import io.colql.internal.spring.loading.Background;
 import io.colql.internal.spring.loading.SourceResolver;
 import io.colql.internal.spring.loading.TableLoader;
+import io.colql.internal.spring.tables.ConverterBeans;
 import io.colql.internal.spring.tables.DefaultColTableFactory;
 import io.colql.internal.spring.tables.EagerTableInjection;
 import io.colql.internal.spring.tables.LastSnapshots;
@@ -143,6 +144,7 @@ public final class TablesConfiguration {
         ResourceLoader resources = ApplicationResourceLoader.get(context.getClassLoader());
         TableLoader loader = new TableLoader(new SourceResolver(beans, resources), background);
         return new DefaultColTableFactory(
+                new ConverterBeans(context),
                 listeners,
                 beans.getBeanProvider(ColTableBuilderCustomizer.class),
                 settings,

@@ -7,6 +7,8 @@ import io.colql.TableDiagnostics;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
+import org.springframework.util.StringUtils;
 
 /** Names the columns that are often scanned for want of an index. */
 final class IndexAdvisor {
@@ -17,7 +19,7 @@ final class IndexAdvisor {
 
     private IndexAdvisor() {}
 
-    /** Returns at most one index a column, the most wanted first. */
+    /** Returns at most one index a column, and one more that ignores its case, the most wanted first. */
     static List<Descriptors.Advice> advise(TableDiagnostics table) {
         if (table.rowCount() < MIN_ROWS) {
             return List.of();
@@ -25,25 +27,44 @@ final class IndexAdvisor {
         List<Descriptors.Advice> advice = new ArrayList<>();
         for (ColumnDiagnostics column : table.columns()) {
             // The counts outlive the need, so an index that has been added since must silence them.
-            List<IndexKind> present = table.indexes().stream()
-                    .filter(index -> index.column().equals(column.name()))
-                    .map(IndexDiagnostics::kind)
-                    .toList();
+            String name = column.name();
+            List<IndexKind> present = kindsServing(table, name);
             long ranges = present.contains(IndexKind.SORTED) ? 0 : column.unindexedRangeScans();
             long equalities = present.isEmpty() ? column.unindexedEqualityScans() : 0;
             if (ranges >= MIN_SCANS && column.type().supports(IndexKind.SORTED)) {
-                advice.add(advice(column, IndexKind.SORTED, ranges + equalities, "@SortedIndex or sorted-indexes"));
+                advice.add(advice(name, name, IndexKind.SORTED, ranges + equalities));
             } else if (equalities >= MIN_SCANS && column.type().supports(IndexKind.EQUALITY)) {
-                advice.add(advice(column, IndexKind.EQUALITY, equalities, "@EqualityIndex or equality-indexes"));
+                advice.add(advice(name, name, IndexKind.EQUALITY, equalities));
+            }
+            String lower = "lower(" + name + ")";
+            if (column.unindexedIgnoreCaseScans() >= MIN_SCANS
+                    && kindsServing(table, lower).isEmpty()) {
+                advice.add(advice(name, lower, IndexKind.SORTED, column.unindexedIgnoreCaseScans()));
             }
         }
         advice.sort(Comparator.comparingLong(Descriptors.Advice::scans).reversed());
         return advice;
     }
 
-    private static Descriptors.Advice advice(ColumnDiagnostics column, IndexKind kind, long scans, String how) {
-        String message = scans + " queries scanned the table for a condition on '" + column.name()
-                + "'. If it matches few rows, add an index with " + how + ".";
-        return new Descriptors.Advice(column.name(), kind, scans, message);
+    /** A sorted index over several columns also serves its first alone. */
+    private static List<IndexKind> kindsServing(TableDiagnostics table, String part) {
+        return table.indexes().stream()
+                .filter(index -> index.column().equals(part)
+                        || (index.kind() == IndexKind.SORTED && index.column().startsWith(part + "+")))
+                .map(IndexDiagnostics::kind)
+                .toList();
+    }
+
+    private static Descriptors.Advice advice(String column, String index, IndexKind kind, long scans) {
+        String word = kind.name().toLowerCase(Locale.ROOT);
+        boolean ignoresCase = !index.equals(column);
+        // An embedded record may serve several tables, so the index on its component is declared with the table.
+        String annotation = column.contains(".")
+                ? "@ColqlTable(" + word + "Indexes = \"" + index + "\")"
+                : "@" + StringUtils.capitalize(word) + "Index" + (ignoresCase ? "(ignoreCase = true)" : "");
+        String message = scans + " queries scanned the table for a condition on '" + column + "'"
+                + (ignoresCase ? " that ignores case" : "") + ". If it matches few rows, add an index with "
+                + annotation + " or " + (ignoresCase ? index + " in " : "") + word + "-indexes.";
+        return new Descriptors.Advice(index, kind, scans, message);
     }
 }

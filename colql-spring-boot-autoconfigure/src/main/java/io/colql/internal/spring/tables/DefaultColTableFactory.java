@@ -21,6 +21,7 @@ import org.springframework.beans.factory.ObjectProvider;
 public final class DefaultColTableFactory implements ColTableFactory {
     public static final String BEAN_NAME = "colqlTableFactory";
 
+    private final ConverterBeans converters;
     private final ListenerBeans listeners;
     private final ObjectProvider<ColTableBuilderCustomizer> customizers;
     private final ColqlSettings settings;
@@ -29,12 +30,14 @@ public final class DefaultColTableFactory implements ColTableFactory {
     private final TableRegistry registry;
 
     public DefaultColTableFactory(
+            ConverterBeans converters,
             ListenerBeans listeners,
             ObjectProvider<ColTableBuilderCustomizer> customizers,
             ColqlSettings settings,
             RebuildExecutor executor,
             TableLoader loader,
             TableRegistry registry) {
+        this.converters = converters;
         this.listeners = listeners;
         this.customizers = customizers;
         this.settings = settings;
@@ -51,12 +54,12 @@ public final class DefaultColTableFactory implements ColTableFactory {
     @Override
     public <T extends Record> ColTable<T> create(
             String name, Class<T> type, Consumer<? super ColTable.Builder<T>> more) {
-        return coded(() -> buildDeclaredInCode(name, RecordTables.builder(type), more));
+        return coded(() -> buildDeclaredInCode(name, type, RecordTables.builder(type), more));
     }
 
     @Override
     public ColTable<Row> create(String name, Schema schema, Consumer<? super ColTable.Builder<Row>> more) {
-        return coded(() -> buildDeclaredInCode(name, ColTable.builder(schema), more));
+        return coded(() -> buildDeclaredInCode(name, Row.class, ColTable.builder(schema), more));
     }
 
     /** Gives a caller the exception of the public API. The failure analyzer still finds the mistake as its cause. */
@@ -79,11 +82,11 @@ public final class DefaultColTableFactory implements ColTableFactory {
         TableSettings table = settings.forTable(name);
         Schema declared = table.declaredSchema();
         Schema schema = declared != null ? declared : loader.inferSchema(table);
-        return build(table, ColTable.builder(schema).name(name), builder -> {});
+        return build(table, Row.class, ColTable.builder(schema).name(name), builder -> {});
     }
 
     private <T> ColTable<T> buildDeclaredInCode(
-            String name, ColTable.Builder<T> builder, Consumer<? super ColTable.Builder<T>> more) {
+            String name, Class<T> rowType, ColTable.Builder<T> builder, Consumer<? super ColTable.Builder<T>> more) {
         builder.name(name);
         TableSettings table = settings.forTable(name);
         if (table.declaredSchema() != null) {
@@ -93,14 +96,18 @@ public final class DefaultColTableFactory implements ColTableFactory {
                     "columns",
                     null);
         }
-        return build(table, builder, more);
+        return build(table, rowType, builder, more);
     }
 
     private <T> ColTable<T> build(
-            TableSettings own, ColTable.Builder<T> builder, Consumer<? super ColTable.Builder<T>> more) {
+            TableSettings own,
+            Class<T> rowType,
+            ColTable.Builder<T> builder,
+            Consumer<? super ColTable.Builder<T>> more) {
         String name = own.name();
         registry.requireFree(name);
         TableMonitor monitor = new TableMonitor(name, own.slowQueryThreshold(), own.historySize());
+        converters.addTo(builder);
         executor.applyTo(builder);
         own.applyTo(builder);
         builder.onQuery(monitor).onIndexEvent(monitor);
@@ -108,7 +115,7 @@ public final class DefaultColTableFactory implements ColTableFactory {
         customizers.orderedStream().forEach(customizer -> customizer.customize(name, builder));
         more.accept(builder);
 
-        ColTable<T> table = own.build(builder);
+        ColTable<T> table = finish(own, rowType, builder);
         if (!table.name().equals(name)) {
             throw new TableSetupException(
                     "Table '" + name + "' was renamed to '" + table.name() + "' after its properties were applied.",
@@ -117,5 +124,19 @@ public final class DefaultColTableFactory implements ColTableFactory {
         Upkeep upkeep = settings.loadingEnabled() ? loader.fill(table, own) : Upkeep.NONE;
         registry.add(new ManagedTable(table, monitor, upkeep));
         return table;
+    }
+
+    /** Only with all of its converters can a record be found to have a component that no column holds. */
+    private static <T> ColTable<T> finish(TableSettings own, Class<T> rowType, ColTable.Builder<T> builder) {
+        try {
+            return own.build(builder);
+        } catch (TableSetupException mistake) {
+            if (rowType.isRecord()
+                    && mistake.getCause() instanceof ColqlException refusal
+                    && refusal.code() == ErrorCode.INVALID_SCHEMA) {
+                throw RecordTables.mistake(rowType, refusal);
+            }
+            throw mistake;
+        }
     }
 }

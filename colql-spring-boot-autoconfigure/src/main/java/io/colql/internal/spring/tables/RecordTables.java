@@ -16,6 +16,7 @@ import org.springframework.core.env.Environment;
 import org.springframework.core.io.ResourceLoader;
 import org.springframework.core.type.filter.AnnotationTypeFilter;
 import org.springframework.util.ClassUtils;
+import org.springframework.util.StringUtils;
 
 /** Finds the records that describe tables, and explains what is wrong with one. */
 final class RecordTables {
@@ -43,21 +44,30 @@ final class RecordTables {
         return records.values();
     }
 
+    /** Names a table as the engine does. Building one to ask would need the converter beans, which come later. */
     static String nameOf(Class<? extends Record> type) {
-        return builder(type).build().name();
+        ColqlTable annotation = type.getAnnotation(ColqlTable.class);
+        return annotation == null || annotation.value().isBlank()
+                ? StringUtils.uncapitalize(type.getSimpleName())
+                : annotation.value();
     }
 
     static <T extends Record> ColTable.Builder<T> builder(Class<T> type) {
         try {
             return ColTable.builder(type);
         } catch (ColqlException e) {
-            throw new TableSetupException(
-                    "The record " + type.getName() + " cannot describe a table. " + e.getMessage(),
-                    e.column() == null
-                            ? "Correct the record."
-                            : "Change the type or the annotations of its component '" + e.column() + "'.",
-                    e);
+            throw mistake(type, e);
         }
+    }
+
+    static TableSetupException mistake(Class<?> type, ColqlException refusal) {
+        return new TableSetupException(
+                "The record " + type.getName() + " cannot describe a table. " + refusal.getMessage(),
+                refusal.column() == null
+                        ? "Correct the record."
+                        : "Change the type or the annotations of its component '" + refusal.column()
+                                + "'. A class that has no column type needs a ColumnConverter bean.",
+                refusal);
     }
 
     private static Class<? extends Record> asRecord(Class<?> type) {
