@@ -2,6 +2,7 @@ package io.colql.source;
 
 import io.colql.ColumnType;
 import io.colql.Schema;
+import io.colql.internal.jdbc.JdbcAccess;
 import io.colql.internal.jdbc.JdbcQuery;
 import io.colql.internal.jdbc.JdbcRows;
 import io.colql.internal.load.LoadSettings;
@@ -30,6 +31,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Jdbc extends Source {
     private static final int DEFAULT_FETCH_SIZE = 4096;
+
+    static {
+        JdbcAccess.install(source -> new JdbcAccess.Parts(((Jdbc) source).query, ((Jdbc) source).load));
+    }
 
     private final JdbcQuery query;
 

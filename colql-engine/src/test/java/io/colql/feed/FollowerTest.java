@@ -215,6 +215,21 @@ class FollowerTest {
     }
 
     @Test
+    void aReloadSkipsManyConflictsQuickly() {
+        start(OnError.SKIP);
+        step(sink -> {
+            sink.beginReload();
+            for (int id = 0; id < 6000; id++) {
+                sink.upsert(new Item(id, "n" + id / 2, 1));
+            }
+            sink.finishReload(null);
+        });
+
+        assertThat(items.query().list()).hasSize(3000).allMatch(item -> item.id() % 2 == 0);
+        assertThat(follower.status().skipped()).isEqualTo(3000);
+    }
+
+    @Test
     void aBreakKeepsTheRowsHidesItsMessageAndPasses() {
         start(OnError.STOP);
         commit("1", new Item(1, "a", 1));

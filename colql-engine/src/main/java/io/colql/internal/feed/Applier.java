@@ -51,6 +51,26 @@ final class Applier<T> {
         }
     }
 
+    /** Skips likewise, but in as many commits as suit it, which is far cheaper where many edits conflict. */
+    void applyInPartsOrSkip(Consumer<FeedException> skipped) {
+        if (commit(batch.size(), null) != null) {
+            findUnfitEdits();
+            commitInParts(0, batch.size());
+            refused.keySet().forEach(edit -> skipped.accept(failureAt(edit)));
+        }
+    }
+
+    private void commitInParts(int start, int end) {
+        RuntimeException refusal = write(start, end, null, () -> {});
+        if (refusal != null && end - start == 1) {
+            refused.put(start, refusal);
+        } else if (refusal != null) {
+            int middle = (start + end) >>> 1;
+            commitInParts(start, middle);
+            commitInParts(middle, end);
+        }
+    }
+
     /** Commits all edits, or else the whole transactions before the first that is refused. */
     Outcome applyOrStop(@Nullable String position) {
         if (commit(batch.size(), position) == null) {
@@ -79,21 +99,21 @@ final class Applier<T> {
 
     /** Commits the edits before an end, or returns why not. */
     private @Nullable RuntimeException commit(int end, @Nullable String position) {
-        return write(end, position, () -> {});
+        return write(0, end, position, () -> {});
     }
 
     /** Returns why the edits before an end cannot be committed, or null, and commits nothing. */
     private @Nullable RuntimeException rehearse(int end) {
         RuntimeException passed = new IllegalStateException("Only a rehearsal");
-        RuntimeException outcome = write(end, null, () -> {
+        RuntimeException outcome = write(0, end, null, () -> {
             throw passed;
         });
         return passed.equals(outcome) ? null : outcome;
     }
 
-    private @Nullable RuntimeException write(int end, @Nullable String position, Runnable beforePublishing) {
+    private @Nullable RuntimeException write(int start, int end, @Nullable String position, Runnable beforePublishing) {
         try {
-            table.writer().feed(follower, draft -> edit(draft, end), position, beforePublishing);
+            table.writer().feed(follower, draft -> edit(draft, start, end), position, beforePublishing);
             return null;
         } catch (CancellationException | ReloadNeeded notAboutAnEdit) {
             throw notAboutAnEdit;
@@ -105,17 +125,17 @@ final class Applier<T> {
         }
     }
 
-    private long edit(Draft draft, int end) {
+    private long edit(Draft draft, int start, int end) {
         if (end > 0) {
             KeyedEditor<T> editor = new KeyedEditor<>(shape, draft, keyIndex(draft));
-            for (int i = 0; i < end; i++) {
+            for (int i = start; i < end; i++) {
                 if (refused.isEmpty() || !refused.containsKey(i)) {
                     apply(batch.edit(i), editor);
                 }
             }
             editor.finish();
         }
-        return end;
+        return (long) end - start;
     }
 
     private HashIndex keyIndex(Draft draft) {

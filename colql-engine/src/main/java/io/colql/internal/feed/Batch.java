@@ -50,7 +50,7 @@ final class Batch {
         return places.get(index);
     }
 
-    private static long bytesOf(Edit edit) {
+    static long bytesOf(Edit edit) {
         if (edit instanceof Edit.Upsert upsert) {
             return bytesOfValue(upsert.cells());
         } else if (edit instanceof Edit.Update update) {

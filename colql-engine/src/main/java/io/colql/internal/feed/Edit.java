@@ -1,7 +1,10 @@
 package io.colql.internal.feed;
 
+import io.colql.ColqlException;
+import io.colql.ErrorCode;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One change that a feed has read. Cells are in the order of the table's columns. */
@@ -22,4 +25,16 @@ public sealed interface Edit {
     record Delete(List<?> key) implements Edit {}
 
     record Unreadable(Exception cause) implements Edit {}
+
+    /** Returns the edit that a function reads, or its refusal. An {@code IO_ERROR} is no fault of the change, and is thrown. */
+    static Edit read(Supplier<Edit> reading) {
+        try {
+            return reading.get();
+        } catch (ColqlException refusal) {
+            if (refusal.code() == ErrorCode.IO_ERROR) {
+                throw refusal;
+            }
+            return new Unreadable(refusal);
+        }
+    }
 }

@@ -6,6 +6,7 @@ import io.colql.feed.FeedStatus.State;
 import io.colql.internal.execute.RowKey;
 import io.colql.internal.operand.StoredColumn;
 import io.colql.internal.table.Table;
+import io.colql.internal.util.Daemons;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
@@ -33,14 +34,14 @@ public final class FeedRunner {
         this.key = RowKey.tableKey(table.shape(), table.version()).key().columns();
         this.feed = feed;
         this.skips = skips;
-        this.thread =
-                new Thread(this::runUntilClosed, "colql-feed-" + table.shape().table());
+        this.thread = Daemons.named("colql-feed-" + table.shape().table() + "-").newThread(this::runUntilClosed);
+        // A feed may load the application's classes by name, as Kafka's client does.
+        thread.setContextClassLoader(Thread.currentThread().getContextClassLoader());
     }
 
     public static FeedRunner start(Table<?> table, Feed feed, boolean skips) {
         FeedRunner runner = new FeedRunner(table, feed, skips);
         table.writer().follow(runner.state);
-        runner.thread.setDaemon(true);
         runner.thread.start();
         return runner;
     }

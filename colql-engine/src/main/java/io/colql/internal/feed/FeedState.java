@@ -4,6 +4,7 @@ import io.colql.ErrorCode;
 import io.colql.feed.FeedException;
 import io.colql.feed.FeedStatus;
 import io.colql.feed.FeedStatus.State;
+import io.colql.internal.util.Daemons;
 import java.lang.System.Logger.Level;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -72,7 +73,7 @@ final class FeedState {
     /** Callers' continuations run on another thread, where they cannot hold up the feed. */
     private static void release(Map<Long, CompletableFuture<Void>> futures, @Nullable FeedException failure) {
         for (CompletableFuture<Void> future : futures.values()) {
-            future.defaultExecutor().execute(() -> {
+            Daemons.unbounded().execute(() -> {
                 if (failure == null) {
                     future.complete(null);
                 } else {

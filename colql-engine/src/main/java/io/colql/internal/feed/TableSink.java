@@ -20,7 +20,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The sink of one run. A reload fills a second table that has only the unique indexes, and then takes its rows. */
@@ -84,6 +83,11 @@ public final class TableSink implements FeedSink {
         return key.stream().map(StoredColumn::name).toList();
     }
 
+    /** Returns the places of the key's columns among the table's. */
+    public int[] keyPositions() {
+        return key.stream().mapToInt(StoredColumn::position).toArray();
+    }
+
     @Override
     public @Nullable String position() {
         return state.mustReload() ? null : table.version().position();
@@ -96,38 +100,28 @@ public final class TableSink implements FeedSink {
 
     @Override
     public void upsert(Record row) {
-        addOrRefuse(() -> new Edit.UpsertRecord(row, cellsOf(shape(), row)));
+        add(Edit.read(() -> new Edit.UpsertRecord(row, cellsOf(shape(), row))));
     }
 
     @Override
     public void upsert(Map<String, ?> row) {
-        addOrRefuse(() -> new Edit.Upsert(cellsOf(row, new BitSet())));
+        add(Edit.read(() -> new Edit.Upsert(cellsOf(row, new BitSet()))));
     }
 
     @Override
     public void update(List<?> key, Map<String, ?> columns) {
         BitSet given = new BitSet();
-        addOrRefuse(() -> new Edit.Update(checked(key), cellsOf(columns, given), given, false));
+        add(Edit.read(() -> new Edit.Update(checked(key), cellsOf(columns, given), given, false)));
     }
 
     @Override
     public void delete(List<?> key) {
-        addOrRefuse(() -> new Edit.Delete(checked(key)));
+        add(Edit.read(() -> new Edit.Delete(checked(key))));
     }
 
     @Override
     public void refuse(Exception cause) {
         add(new Edit.Unreadable(Arguments.present(cause, "cause")));
-    }
-
-    private void addOrRefuse(Supplier<Edit> reading) {
-        Edit edit;
-        try {
-            edit = reading.get();
-        } catch (ColqlException refusal) {
-            edit = new Edit.Unreadable(refusal);
-        }
-        add(edit);
     }
 
     private static <T> @Nullable Object[] cellsOf(Shape<T> shape, Record row) {
@@ -161,7 +155,7 @@ public final class TableSink implements FeedSink {
         checkOpen();
         if (isReloading() && isFull()) {
             commit(null);
-        } else if (batch.size() >= MOST_EDITS || batch.bytes() > MOST_BYTES) {
+        } else if (isAtLimit()) {
             batch = new Batch();
             throw new ReloadNeeded("a transaction is too large to hold");
         }
@@ -171,6 +165,11 @@ public final class TableSink implements FeedSink {
     /** Returns whether the batch should be committed at the next chance. */
     public boolean isFull() {
         return batch.size() >= FULL_EDITS || batch.bytes() >= FULL_BYTES;
+    }
+
+    /** Returns whether the batch can take no more. */
+    boolean isAtLimit() {
+        return batch.size() >= MOST_EDITS || batch.bytes() > MOST_BYTES;
     }
 
     public boolean isEmpty() {
@@ -188,7 +187,9 @@ public final class TableSink implements FeedSink {
         Batch edits = batch;
         batch = new Batch();
         Applier<?> applier = new Applier<>(target, key, state, edits);
-        if (skips) {
+        if (skips && isReloading()) {
+            applier.applyInPartsOrSkip(state::skipped);
+        } else if (skips) {
             applier.applyOrSkip(position, state::skipped);
             count(edits.size() - applier.refusals());
         } else {

@@ -31,14 +31,16 @@ public final class JdbcRows implements RowSource {
 
     private final QueryRunner runner;
     private final LoadSettings load;
-    private final ZoneId zone;
     private final int timeoutSeconds;
 
     public JdbcRows(JdbcQuery query, LoadSettings load) {
         this.load = load;
-        this.zone = Objects.requireNonNullElse(load.zone(), ZoneOffset.UTC);
-        this.runner = new QueryRunner(query, zone);
+        this.runner = new QueryRunner(query, zoneOf(load));
         this.timeoutSeconds = query.timeoutSeconds();
+    }
+
+    static ZoneId zoneOf(LoadSettings load) {
+        return Objects.requireNonNullElse(load.zone(), ZoneOffset.UTC);
     }
 
     @Override
@@ -113,7 +115,7 @@ public final class JdbcRows implements RowSource {
         try {
             runner.run(query -> {
                 try (ResultSet result = query.statement().executeQuery()) {
-                    Copier[] copiers = copiers(table, schema, query.dialect(), result, sink);
+                    Copier[] copiers = copiers(table, schema, load, query.dialect(), result, sink);
                     for (; query.advance(result); progress.countRow()) {
                         copyRow(table, schema, copiers, sink, progress);
                     }
@@ -143,11 +145,12 @@ public final class JdbcRows implements RowSource {
         }
     }
 
-    private Copier[] copiers(String table, Schema schema, Dialect dialect, ResultSet result, RowSink sink)
+    static Copier[] copiers(
+            String table, Schema schema, LoadSettings load, Dialect dialect, ResultSet result, RowSink sink)
             throws SQLException {
         List<SqlColumn> columns = dialect.columns(result.getMetaData());
         int[] positions = namesOf(columns).bind(table, schema, load);
-        ColumnCopiers factory = new ColumnCopiers(result, sink, zone);
+        ColumnCopiers factory = new ColumnCopiers(result, sink, zoneOf(load));
         Copier[] copiers = new Copier[positions.length];
         for (int column = 0; column < copiers.length; column++) {
             ColumnType type = schema.type(schema.names().get(column));

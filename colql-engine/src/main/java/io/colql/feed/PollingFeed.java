@@ -1,0 +1,90 @@
+package io.colql.feed;
+
+import io.colql.internal.feed.Poller;
+import io.colql.internal.feed.TableSink;
+import io.colql.internal.jdbc.JdbcAccess;
+import io.colql.internal.util.Arguments;
+import io.colql.source.Jdbc;
+import java.sql.SQLException;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Follows any JDBC database, by asking again and again for the rows that have changed. It is immutable: each setting
+ * returns a new feed.
+ *
+ * <p>It cannot see a row that is really deleted, nor one that is committed later than the {@link #overlap}. {@link
+ * Follower#refresh()} mends both.
+ */
+public final class PollingFeed implements Feed {
+    private final Jdbc all;
+    private final String changes;
+    private final String column;
+    private final @Nullable String deletedColumn;
+    private final Duration interval;
+    private final Duration overlap;
+
+    private PollingFeed(
+            Jdbc all,
+            String changes,
+            String column,
+            @Nullable String deletedColumn,
+            Duration interval,
+            Duration overlap) {
+        this.all = all;
+        this.changes = changes;
+        this.column = column;
+        this.deletedColumn = deletedColumn;
+        this.interval = interval;
+        this.overlap = overlap;
+    }
+
+    /**
+     * Returns a feed, which runs nothing yet.
+     *
+     * @param all the query of all rows. Its data source, zone, fetch size and timeout serve both queries
+     * @param changes the query of the rows whose column is at least its one {@code ?}
+     * @param column a time or a number that each change of a row raises. Both queries must select it
+     */
+    public static PollingFeed of(Jdbc all, String changes, String column) {
+        Arguments.check(
+                Arguments.present(changes, "query of changes").contains("?"),
+                "the query of changes needs a ?, as in: where updated_at >= ?");
+        return new PollingFeed(
+                Arguments.present(all, "query of all rows"),
+                changes,
+                Arguments.present(column, "column name"),
+                null,
+                Duration.ofSeconds(1),
+                Duration.ofSeconds(30));
+    }
+
+    /** Names a column that marks a row as deleted, by anything but null, false or 0. Both queries must select it. */
+    public PollingFeed deletedColumn(String name) {
+        return new PollingFeed(all, changes, column, Arguments.present(name, "column name"), interval, overlap);
+    }
+
+    /** Sets the pause between two polls. The default is a second. {@link Follower#catchUp()} polls at once. */
+    public PollingFeed interval(Duration pause) {
+        Arguments.check(
+                Arguments.present(pause, "interval").compareTo(Duration.ZERO) > 0, "an interval must be above zero");
+        return new PollingFeed(all, changes, column, deletedColumn, pause, overlap);
+    }
+
+    /**
+     * Sets how far before the highest time seen each poll starts, to find the rows that were committed late. Make it longer
+     * than the longest transaction. The default is 30 seconds. A column of numbers has no overlap.
+     */
+    public PollingFeed overlap(Duration span) {
+        Arguments.check(!Arguments.present(span, "overlap").isNegative(), "an overlap cannot be negative");
+        return new PollingFeed(all, changes, column, deletedColumn, interval, span);
+    }
+
+    @Override
+    public void run(FeedSink sink) throws SQLException, InterruptedException {
+        JdbcAccess.Parts source = JdbcAccess.of(all);
+        Poller.Settings settings =
+                new Poller.Settings(source.query(), source.load(), changes, column, deletedColumn, interval, overlap);
+        new Poller(settings, TableSink.of(sink)).run();
+    }
+}

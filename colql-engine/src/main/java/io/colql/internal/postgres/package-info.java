@@ -1,0 +1,9 @@
+/**
+ * Follows PostgreSQL tables by logical replication. Each followed table is a {@link io.colql.internal.postgres.Member}
+ * of its {@link io.colql.internal.postgres.Database}, whose one {@link io.colql.internal.postgres.ChangeStream} reads one
+ * temporary {@link io.colql.internal.postgres.Slot}. An <b>LSN</b> is a place in the server's log.
+ */
+@NullMarked
+package io.colql.internal.postgres;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,350 @@
+package io.colql.feed;
+
+import static io.colql.feed.PostgresServer.database;
+import static io.colql.feed.PostgresServer.slots;
+import static io.colql.feed.PostgresServer.sql;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.colql.ColTable;
+import io.colql.ColqlType;
+import io.colql.ErrorCode;
+import io.colql.PrimaryKey;
+import io.colql.feed.FeedStatus.State;
+import io.colql.feed.Follower.OnError;
+import io.colql.source.Jdbc;
+import java.math.BigDecimal;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.postgresql.ds.PGSimpleDataSource;
+
+@EnabledIfSystemProperty(named = PostgresServer.URL, matches = ".+")
+class PostgresFeedTest extends PostgresFixture {
+    /** 128 kB that do not compress, so that the server stores them outside the row. */
+    private static final String LARGE = "(select string_agg(md5(n::text), '') from generate_series(1, 4000) n)";
+
+    @Test
+    void changesArriveWithoutBeingAskedFor() {
+        Follower follower = follow(items, "items");
+        sql("""
+                insert into items values (3, 'c', 30); update items set stock = 11 where id = 1;
+                update items set id = 4 where id = 2; delete from items where id = 3""");
+        Await.until(() -> items.findByKey(4).isPresent());
+
+        assertThat(items.query().list()).containsExactly(new Item(1, "a", 11), new Item(4, null, 20));
+        assertThat(follower.status().reloads()).isEqualTo(1);
+    }
+
+    @Test
+    void catchUpShowsEvenCommitsThatAreNotSynchronous() throws SQLException {
+        Follower follower = follow(items, "items");
+        try (Connection connection = database().getConnection()) {
+            sql(connection, "set synchronous_commit = off");
+            for (int stock = 0; stock < 100; stock++) {
+                sql(connection, "update items set stock = " + stock + " where id = 1");
+                Await.done(follower.catchUp());
+                assertThat(items.findByKey(1)).contains(new Item(1, "a", stock));
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"default", "full"})
+    void aLargeValueThatAnUpdateLeavesAloneStays(String identity) {
+        sql("alter table items replica identity " + identity);
+        Follower follower = follow(items, "items");
+        sql("update items set note = " + LARGE + " where id = 1; update items set stock = 12 where id = 1");
+        sql("update items set id = 7 where id = 1");
+        assertEqualsSource(follower);
+
+        assertThat(items.findByKey(7).orElseThrow().note()).hasSize(128_000);
+        assertThat(follower.status().reloads()).isEqualTo(1);
+    }
+
+    enum Mood {
+        GLAD,
+        SAD
+    }
+
+    record Money(@ColqlType("decimal(2)?") BigDecimal amount, String currency) {}
+
+    record Wide(
+            @PrimaryKey String shop,
+            @PrimaryKey UUID id,
+            Short small,
+            Long big,
+            Float single,
+            Double twice,
+            Boolean flag,
+            Boolean oneBit,
+            String bits,
+            @ColqlType("decimal(2)?") BigDecimal cash,
+            Money price,
+            Mood mood,
+            String padded,
+            String document,
+            LocalDate day,
+            LocalDateTime local,
+            Instant moment,
+            OffsetDateTime stamped,
+            LocalTime clock,
+            Duration span,
+            Integer counted,
+            String endless,
+            String notANumber,
+            Set<String> tags,
+            List<Long> numbers) {}
+
+    @Test
+    void aStreamedValueEqualsTheLoadedOne() {
+        sql("""
+                create type mood as enum ('GLAD', 'SAD'); create domain positive as int check (value > 0);
+                create domain counter as positive;
+                create table wide (shop text, id uuid default gen_random_uuid(), small int2, big int8, single real, twice float8,
+                    flag bool, one_bit bit(1), bits bit(3), cash money, price_amount numeric(9, 2), price_currency text, mood mood,
+                    padded char(4), document jsonb, day date, local timestamp, moment timestamptz, stamped timestamptz,
+                    clock time, span interval, counted counter, endless timestamptz, not_a_number numeric, tags text[],
+                    numbers int8[], primary key (id, shop));
+                alter publication colql add table wide""");
+        ColTable<Wide> streamed = ColTable.of(Wide.class);
+        Follower follower = follow(streamed, "wide");
+        sql("""
+                insert into wide (shop) values ('nulls'), ('gone');
+                insert into wide values ('Köln 🛒', default, -32768, -9223372036854775808, 0.1, 0.1::float8 + 0.2, true, '1', '101',
+                    -1234.50, 7.9, 'EUR', 'SAD', 'ab', '{"a": [1]}', '0044-03-15 BC', '2024-03-31 02:30:00.000001',
+                    '1880-05-01 12:00+02', '2024-05-01 12:00+02', '23:59:59.999999', '1 day -00:00:01.5', 3, 'infinity', 'NaN',
+                    '{"a b","NULL","x,\\"y\\\\"}', '[0:2]={3,1,3}');
+                insert into wide (shop, single, twice, tags, numbers) values ('', 1e-45, 1.7976931348623157e308, '{}', '{}');
+                delete from wide where shop = 'gone'""");
+        Await.done(follower.catchUp());
+        List<Wide> rows = streamed.query().list();
+        ColTable<Wide> loaded = ColTable.of(Wide.class);
+        Jdbc.from(database(), "select * from wide").replaceRowsOf(loaded);
+
+        assertThat(follower.status().reloads()).isEqualTo(1);
+        assertThat(rows)
+                .hasSize(3)
+                .containsExactlyInAnyOrderElementsOf(loaded.query().list());
+        assertThat(rows.get(1).tags()).containsExactlyInAnyOrder("a b", "NULL", "x,\"y\\");
+        assertThat(rows.get(1).stamped().toInstant()).isEqualTo("2024-05-01T10:00:00Z");
+        Await.done(follower.refresh());
+        assertThat(streamed.query().list()).containsExactlyInAnyOrderElementsOf(rows);
+    }
+
+    @Test
+    void theRowsOfATransactionThatIsOpenAtTheStartArrive() throws SQLException {
+        try (Connection open = database().getConnection()) {
+            open.setAutoCommit(false);
+            sql(open, "insert into items values (3, 'late', 1)");
+            PGSimpleDataSource impatient = database();
+            impatient.setOptions("-c lock_timeout=300ms");
+            Follower follower = start(PostgresFeed.of(impatient, "items"));
+            CompletableFuture<Void> ready = follower.catchUp();
+
+            Await.until(() -> String.valueOf(follower.status().activity()).contains("open transactions"));
+            Await.until(() -> String.valueOf(follower.status().lastError()).contains("outlasted the lock_timeout"));
+            assertThat(ready).isNotDone();
+            open.commit();
+            Await.done(ready);
+        }
+        assertThat(items.findByKey(3)).contains(new Item(3, "late", 1));
+    }
+
+    @Test
+    void anIdleTableHoldsNoLogWhileOthersAreBusy() {
+        follow(items, "items");
+        sql("create table busy as select n, md5(n::text) from generate_series(1, 200000) n");
+        String end = sql("select pg_current_wal_lsn()").get(0);
+
+        // The server moves a slot's start only at such a record of its running transactions.
+        Await.until(() -> sql("checkpoint").isEmpty()
+                && sql("select restart_lsn >= '" + end + "' from pg_replication_slots")
+                        .equals(List.of("t")));
+        assertThat(sql("select temporary from pg_replication_slots")).containsExactly("t");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "truncate items; insert into items values (5, 'e', 1)",
+                "alter table items add extra int default 1; update items set stock = 3",
+                "alter table items alter stock type int using stock * 2",
+                "alter table items alter stock type int using stock * 2; update items set note = 'z' where id = 1",
+                "alter table items drop note, add note text default 'new'",
+                "alter table items rename note to old; alter table items add note text",
+                "drop publication colql; delete from items where id = 1; create publication colql for table items",
+                "alter publication colql drop table items; delete from items; alter publication colql add table items",
+                "alter publication colql set (publish = 'insert'); delete from items;"
+                        + " alter publication colql set (publish = 'insert, update, delete, truncate')",
+                "drop table items; create table items (stock int, note text, id int primary key);"
+                        + " insert into items values (1, 'n', 9); alter publication colql add table items"
+            })
+    void aChangeOfTheCatalogLeadsToAReload(String change) {
+        Follower follower = follow(items, "items");
+        sql(change);
+        assertEqualsSource(follower);
+        sql("insert into items (id, stock) values (100, 1)");
+        assertEqualsSource(follower);
+
+        assertThat(follower.status().reloads()).isEqualTo(2);
+        assertThat(follower.status().lastError()).isNull();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "commit;"})
+    void noChangeIsAppliedOverRowsThatARewriteHasOutdated(String between) {
+        Follower follower = follow(items, "items");
+        sql("begin; alter table items alter stock type int8 using -stock; " + between
+                + " update items set note = 'new' where id = 1; commit");
+        Await.until(() -> "new".equals(items.findByKey(1).orElseThrow().note()));
+
+        assertThat(items.findByKey(2)).contains(new Item(2, null, -20));
+        assertThat(follower.status().applied()).isZero();
+    }
+
+    @Test
+    void aSilentChangeIsFoundWithoutBeingAskedFor() {
+        sql("create type grade as enum ('a'); alter table items alter note type grade using note::grade");
+        follow(items, "items");
+        sql("alter type grade rename value 'a' to 'b'");
+
+        Await.until(() -> "b".equals(items.findByKey(1).orElseThrow().note()));
+    }
+
+    @Test
+    void aDroppedColumnIsReportedWhileTheOldRowsAreServed() {
+        Follower follower = follow(items, "items");
+        sql("alter table items drop stock; insert into items values (3, 'c')");
+        FeedException failure = Await.failure(follower.catchUp());
+
+        assertThat(failure.code()).isEqualTo(ErrorCode.SCHEMA_MISMATCH);
+        assertThat(failure.column()).isEqualTo("stock");
+        assertThat(follower.status().state()).isEqualTo(State.RECOVERING);
+        assertThat(items.query().list()).containsExactly(new Item(1, "a", 10), new Item(2, null, 20));
+        sql("alter table items add stock int default 5");
+        Await.until(() -> items.size() == 3);
+    }
+
+    @Test
+    void partitionsAreFollowedAsOneTable() {
+        sql("""
+                drop table items; create table items (id int primary key, note text, stock int) partition by range (id);
+                create table low partition of items for values from (0) to (10);
+                create table high (stock int, note text, id int primary key); insert into high values (1, 'h', 10);
+                alter publication colql add table items; alter publication colql set (publish_via_partition_root = true)""");
+        Follower follower = follow(items, "items");
+        for (String change : List.of(
+                "insert into items values (1, 'a', 1), (2, 'b', 2)",
+                "alter table items attach partition high for values from (10) to (20)",
+                "update items set id = 11 where id = 1",
+                "truncate low",
+                "alter table items detach partition high")) {
+            sql(change);
+            assertEqualsSource(follower);
+        }
+    }
+
+    @Test
+    void aRefusedChangeStopsOnlyItsTableAndShowsNoValue() {
+        record Loose(@PrimaryKey int id, long stock) {}
+        ColTable<Loose> loose = ColTable.of(Loose.class);
+        Follower other = follow(loose, "items");
+        Follower follower = follow(items, "items");
+        sql("update items set stock = 11 where id = 1");
+        sql("update items set stock = 12 where id = 1; update items set stock = 98765432109 where id = 2");
+        FeedException failure = Await.failure(follower.catchUp());
+        Await.done(other.catchUp());
+
+        assertThat(failure.code()).isEqualTo(ErrorCode.OUT_OF_RANGE);
+        assertThat(failure.place()).startsWith("the transaction that commits at ");
+        assertThat(follower.status().lastError()).contains("stock").doesNotContain("98765432109");
+        assertThat(items.query().list()).containsExactly(new Item(1, "a", 11), new Item(2, null, 20));
+        assertThat(loose.findByKey(2)).contains(new Loose(2, 98765432109L));
+        assertThat(Await.failure(follower.refresh()).place()).isEqualTo("public.items, row 2");
+
+        sql("update items set stock = 0 where id = 2");
+        Await.done(follower.refresh());
+        assertEqualsSource(follower);
+        assertThat(other.status().reloads()).isEqualTo(1);
+    }
+
+    @Test
+    void refusedRowsAreSkippedInTheLoadAndInTheStream() {
+        sql("insert into items values (3, 'c', null)");
+        Follower follower = start(items, PostgresFeed.of(database(), "items"), OnError.SKIP);
+        Await.done(follower.catchUp());
+        sql("insert into items values (4, " + LARGE + ", null), (5, 'e', 5)");
+        Await.done(follower.catchUp());
+
+        assertThat(items.query().list()).extracting(Item::id).containsExactly(1, 2, 5);
+        assertThat(follower.status().skipped()).isEqualTo(2);
+        sql("update items set stock = 1 where id > 2"); // Does not send the large value, which the table never had.
+        assertEqualsSource(follower);
+    }
+
+    @Test
+    void aTransactionPastTheLimitIsReloaded() {
+        Follower follower = follow(items, "items");
+        sql("insert into items select n, repeat(n::text, 400000), 1 from generate_series(100, 170) n");
+        Await.done(follower.catchUp());
+
+        assertThat(items.size()).isEqualTo(73);
+        assertThat(follower.status().reloads()).isEqualTo(2);
+    }
+
+    @Test
+    void tablesShareOneSlotAndReloadAloneUnderWrites() {
+        ColTable<Item> twin = ColTable.of(Item.class);
+        Follower follower = follow(items, "items");
+        Follower other = follow(twin, "items");
+        CompletableFuture<?> writes = CompletableFuture.runAsync(() -> sql("""
+                do $$ begin for n in 100..3099 loop
+                    insert into items values (n, 'n', n); commit; perform pg_sleep(0.0002);
+                end loop; end $$"""));
+        while (!writes.isDone()) {
+            Await.done(other.refresh());
+        }
+        writes.join();
+        assertEqualsSource(follower);
+        Await.done(other.catchUp());
+
+        assertThat(twin.query().list()).isEqualTo(items.query().list());
+        assertThat(slots()).hasSize(1);
+        assertThat(other.status().reloads()).isGreaterThan(2);
+        assertThat(follower.status().reloads()).isEqualTo(1);
+        assertThat(follower.status().applied()).as("each change once").isEqualTo(3000);
+    }
+
+    @Test
+    void oneFreeSlotIsEnoughForTwoTables() throws SQLException {
+        try (Connection rival = database().getConnection()) {
+            sql(rival, """
+                    select pg_create_physical_replication_slot('taken' || n, false, true)
+                    from generate_series(1, current_setting('max_replication_slots')::int) n""");
+            Follower follower = start(PostgresFeed.of(database(), "items"));
+            assertThat(Await.failure(follower.catchUp()).remedy()).contains("max_replication_slots = 20");
+            sql(rival, "select pg_drop_replication_slot('taken1')");
+            Await.until(() -> follower.status().ready());
+            ColTable<Item> twin = ColTable.of(Item.class);
+            Follower other = follow(twin, "items");
+            sql("insert into items values (3, 'c', 3)");
+            assertEqualsSource(follower);
+            Await.done(other.catchUp());
+
+            assertThat(twin.size()).isEqualTo(3);
+        }
+    }
+}
