@@ -16,7 +16,7 @@ import java.util.List;
 
 /** The load that feeds and retention bring: one-row writes and deletes, on irregular keys with three indexes. */
 final class CliffsSuite implements Suite {
-    private static final int ITERATION_MILLIS = 100;
+
     private static final int UPSERTS = 1_000_000;
     private static final int WINDOWS = 10;
 

@@ -37,6 +37,6 @@ public enum Operator {
 
     /** Returns the name of the method that asks for it. */
     public String method() {
-        return label.replaceFirst(" .*", "");
+        return label.contains(" ") ? label.substring(0, label.indexOf(' ')) : label;
     }
 }

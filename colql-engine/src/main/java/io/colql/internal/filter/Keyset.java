@@ -5,8 +5,11 @@ import io.colql.internal.expression.Expression;
 import io.colql.internal.expression.Operator;
 import io.colql.internal.operand.Operand;
 import io.colql.internal.operand.SortKey;
+import io.colql.internal.sort.CellOrder;
 import io.colql.internal.sort.Collation;
+import io.colql.internal.storage.BytesPredicate;
 import io.colql.internal.storage.CellSet;
+import io.colql.internal.storage.ValuePool;
 import io.colql.internal.type.BytesCodec;
 import io.colql.internal.util.CaseFolding;
 import java.util.List;
@@ -36,6 +39,18 @@ public final class Keyset {
 
     public static Criterion equalTo(Operand operand, Object value) {
         return compare(operand, Operator.EQ, value);
+    }
+
+    /** Returns the filter of the rows that do not sort after one whose interned value is not null. */
+    public static Filter textUpTo(Operand operand, CellOrder order, int row, int rowLimit) {
+        ValuePool pool = order.cells().pool();
+        int code = (int) order.cells().cell(row);
+        boolean folded = order.collation() == Collation.FOLDED;
+        List<byte[]> bound = List.of(folded ? CaseFolding.fold(pool.text(code)) : pool.value(code));
+        BytesPredicate test =
+                TextMatchers.comparing(order.direction().descending() ? Operator.GTE : Operator.LTE, bound, folded);
+        return new TextFilter(
+                new TextCriterion(operand, test, order.direction().nullsFirst(), LABEL), order.cells(), rowLimit);
     }
 
     /** Returns the criterion for sorting after a value by one key, or perhaps level with it. */

@@ -77,7 +77,7 @@ final class TextMatchers {
         for (int at = from; at <= to - folded.length; at++) {
             boolean mayStart = at == to
                     || folded.length == 0
-                    || (bytes[at] < 0 ? !continues(bytes[at]) : (bytes[at] | 0x20) == (folded[0] | 0x20));
+                    || (bytes[at] < 0 ? !CaseFolding.continues(bytes[at]) : (bytes[at] | 0x20) == (folded[0] | 0x20));
             if (mayStart && endOfMatch(bytes, at, to, folded) >= 0) {
                 return true;
             }
@@ -88,7 +88,7 @@ final class TextMatchers {
     private static boolean endsWith(byte[] bytes, int from, int to, int[] folded) {
         int at = to;
         for (int points = 0; points < folded.length && at > from; ) {
-            points += continues(bytes[--at]) ? 0 : 1;
+            points += CaseFolding.continues(bytes[--at]) ? 0 : 1;
         }
         return endOfMatch(bytes, at, to, folded) == to;
     }
@@ -102,9 +102,5 @@ final class TextMatchers {
             at += CaseFolding.lengthOf(bytes[at]);
         }
         return at;
-    }
-
-    private static boolean continues(byte unit) {
-        return (unit & 0xC0) == 0x80;
     }
 }

@@ -4,9 +4,11 @@ import io.colql.internal.storage.BytesPredicate;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 
 /**
- * Finds a text inside values, or at their ends, eight bytes at a time. It only screens: whatever it cannot rule out goes
+ * Finds a text inside values, or at their ends, a run of values at a time. It only screens: whatever it cannot rule out goes
  * to the plain test. With case ignored, that includes each value beyond ASCII, whose case takes a table to fold.
  */
 final class TextSearch implements BytesPredicate {
@@ -14,9 +16,15 @@ final class TextSearch implements BytesPredicate {
     private static final long ONES = 0x0101_0101_0101_0101L;
     private static final long TOPS = 0x8080_8080_8080_8080L;
 
+    /** A longer run is not worth its copy. */
+    private static final int LONGEST_RUN = 1 << 16;
+
     private final BytesPredicate plain;
     private final byte[] needle;
     private final boolean atEnd;
+
+    /** The needle as a run spells it. */
+    private final String sought;
 
     /** If case is ignored, the bit of each byte that tells a small letter from its capital. */
     private final long caseBits;
@@ -31,6 +39,11 @@ final class TextSearch implements BytesPredicate {
         this.atEnd = atEnd;
         this.caseBits = ignoresCase ? 0x20 * ONES : 0;
         this.unsureBits = ignoresCase ? TOPS : 0;
+        byte[] spelt = needle.clone();
+        for (int at = 0; at < spelt.length; at++) {
+            spelt[at] |= (byte) caseBits;
+        }
+        this.sought = new String(spelt, StandardCharsets.ISO_8859_1);
     }
 
     @Override
@@ -71,38 +84,50 @@ final class TextSearch implements BytesPredicate {
         return possible;
     }
 
-    /** Returns a bit for each value with a place where the needle's first, middle and last byte fit. It reads across values. */
+    /**
+     * Returns a bit for each value in which the needle may start. The run is searched as one string of Latin-1, since the JVM
+     * has vector instructions for that and none for bytes.
+     */
     private long screen(byte[] bytes, int from, int[] ends, int first, int count) {
-        int last = needle.length - 1;
-        int middle = needle.length / 2;
-        long firsts = (needle[0] & 0xFF) * ONES | caseBits;
-        long middles = (needle[middle] & 0xFF) * ONES | caseBits;
-        long lasts = (needle[last] & 0xFF) * ONES | caseBits;
-        int end = ends[first + count - 1];
-        int readable = Math.min(end, bytes.length - last - (Long.BYTES - 1));
-        long possible = 0;
-        int value = 0;
-        int at = from;
-        for (; at < readable; at += Long.BYTES) {
-            long word = (long) WORDS.get(bytes, at);
-            long differences = ((word | caseBits) ^ firsts)
-                    | (((long) WORDS.get(bytes, at + middle) | caseBits) ^ middles)
-                    | (((long) WORDS.get(bytes, at + last) | caseBits) ^ lasts);
-            // The top bit of each byte that is zero, and perhaps of some after it.
-            for (long hits = ((differences - ONES) & ~differences & TOPS) | (word & unsureBits);
-                    hits != 0;
-                    hits &= hits - 1) {
-                int hit = Math.min(at + Long.numberOfTrailingZeros(hits) / Byte.SIZE, end - 1);
-                while (ends[first + value] <= hit) {
-                    value++;
-                }
-                possible |= 1L << value;
-            }
+        int length = ends[first + count - 1] - from;
+        if (length > LONGEST_RUN) {
+            return -1L >>> -count;
         }
-        // The array ends too soon to read words for these.
-        for (value = count - 1; value >= 0 && ends[first + value] > at; value--) {
+        long possible = 0;
+        String run;
+        if (caseBits == 0) {
+            run = new String(bytes, from, length, StandardCharsets.ISO_8859_1);
+        } else {
+            byte[] copy = Arrays.copyOfRange(bytes, from, from + length + Long.BYTES);
+            long tops = 0;
+            for (int at = 0; at < length; at += Long.BYTES) {
+                long word = (long) WORDS.get(copy, at);
+                tops |= word;
+                WORDS.set(copy, at, word | caseBits);
+            }
+            possible = (tops & TOPS) == 0 ? 0 : beyondAscii(bytes, from, ends, first, count);
+            run = new String(copy, 0, length, StandardCharsets.ISO_8859_1);
+        }
+        for (int value = 0, hit = run.indexOf(sought);
+                hit >= 0;
+                hit = run.indexOf(sought, ends[first + value] - from)) {
+            while (ends[first + value] <= from + hit) {
+                value++;
+            }
             possible |= 1L << value;
         }
         return possible;
+    }
+
+    private static long beyondAscii(byte[] bytes, int from, int[] ends, int first, int count) {
+        long values = 0;
+        for (int value = 0, at = from; value < count; value++) {
+            int signs = 0;
+            while (at < ends[first + value]) {
+                signs |= bytes[at++];
+            }
+            values |= (long) (signs >>> 31) << value;
+        }
+        return values;
     }
 }

@@ -75,6 +75,11 @@ public interface Index extends Journaled {
         return null;
     }
 
+    /** Returns its rows by element, or null unless it is on a collection and covers nearly all rows. */
+    default @Nullable ElementLists elementLists(Store store) {
+        return null;
+    }
+
     /** Returns why it lags behind the store of its version, or {@code NONE}. */
     default DirtyReason dirtyReason(Store store) {
         return DirtyReason.NONE;

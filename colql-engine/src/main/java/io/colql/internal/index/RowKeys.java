@@ -5,7 +5,9 @@ import io.colql.internal.sort.Collation;
 import io.colql.internal.sort.Direction;
 import io.colql.internal.sort.RowOrder;
 import io.colql.internal.storage.ColumnData;
+import io.colql.internal.storage.Prefetch;
 import io.colql.internal.storage.Store;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -73,6 +75,18 @@ public final class RowKeys {
     private void toLeads(long[] keys, int count) {
         for (int i = 0; collation != Collation.KEYS && i < count; i++) {
             keys[i] = collation.digit(first, keys[i], 0);
+        }
+    }
+
+    /** Brings the keys of some rows into the cache, before they are compared. */
+    public void prefetch(int[] rows, int from, int to) {
+        int[] ids = Arrays.copyOfRange(rows, from, to);
+        long[] cells = new long[ids.length];
+        for (ColumnData column : columns) {
+            column.readCells(ids, ids.length, cells);
+            if (column.isInterned() && !column.pool().isSmall()) {
+                Prefetch.values(column.pool(), cells, 0, cells.length);
+            }
         }
     }
 

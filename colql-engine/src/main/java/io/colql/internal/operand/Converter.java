@@ -25,7 +25,8 @@ public record Converter(
                         && javaType != BigInteger.class
                         && javaType.getPackageName().startsWith("java."));
         Arguments.check(
-                !hasOperations, "numbers and strings are stored as they are; choose their type with @ColqlType");
+                !hasOperations,
+                "numbers and strings are stored as they are; choose their type with @ColqlType, or wrap them in a record");
         return new Converter(
                 javaType, type, (Function<Object, ?>) Arguments.present(toStored, "function to store with"), (Function<
                                 Object, ?>)

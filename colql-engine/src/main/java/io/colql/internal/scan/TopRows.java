@@ -2,8 +2,9 @@ package io.colql.internal.scan;
 
 import io.colql.internal.filter.CellCriterion;
 import io.colql.internal.filter.ComparisonKind;
+import io.colql.internal.filter.Filter;
+import io.colql.internal.filter.Keyset;
 import io.colql.internal.operand.Operand;
-import io.colql.internal.sort.Collation;
 import io.colql.internal.sort.Direction;
 import io.colql.internal.sort.RadixSort;
 import io.colql.internal.sort.RowHeap;
@@ -13,10 +14,9 @@ import io.colql.internal.storage.CellSource;
 import io.colql.internal.storage.Layout;
 import io.colql.internal.storage.Masks;
 import io.colql.internal.storage.Page;
-import io.colql.internal.storage.Scratch;
 import io.colql.internal.storage.Store;
-import it.unimi.dsi.fastutil.longs.LongArrays;
 import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the first few rows of an order without an index and without sorting the table. It visits the pages whose
@@ -33,7 +33,9 @@ public final class TopRows {
     private final CellSource column;
     private final RowHeap heap;
     private final long[] mask = Masks.forPage();
-    private long[] codes = LongArrays.EMPTY_ARRAY;
+
+    /** For text, whose pages have no bounds: what lets through only the rows that can beat some earlier threshold. */
+    private @Nullable Filter textContenders;
     /** A row that is known to be beaten by no more rows than are wanted, or -1. */
     private int threshold;
 
@@ -54,9 +56,13 @@ public final class TopRows {
         int[] pages = best.pagesByPromise();
         long[] visited = Masks.withCapacity(pages.length);
         for (int i = 0; i < pages.length && count > 0 && best.mayImprove(pages[i]); i++) {
+            if (Integer.bitCount(i) == 1 || i > pages.length / BEST_FIRST_SHARE) {
+                best.raiseTextBar();
+            }
             if (i > pages.length / BEST_FIRST_SHARE) {
                 IntFunction<RowHeap> segment = index -> {
                     TopRows part = new TopRows(scan, first, order, count, best.threshold);
+                    part.textContenders = best.textContenders;
                     for (int page = SegmentFold.firstPageOf(store, index);
                             page < SegmentFold.firstPageOf(store, index + 1);
                             page++) {
@@ -107,6 +113,14 @@ public final class TopRows {
         return threshold >= 0 && !column.isInterned() && !column.isNull(threshold);
     }
 
+    /** A new filter must test the pool's values anew, so this is done ever less often. */
+    private void raiseTextBar() {
+        if (threshold >= 0 && column.isInterned() && !column.isNull(threshold)) {
+            textContenders = Keyset.textUpTo(
+                    first, order.keys().get(0), threshold, scan.store().rowLimit());
+        }
+    }
+
     /** Once this is false for a page, it is false for every less promising one. */
     private boolean mayImprove(int page) {
         if (!hasBar()) {
@@ -132,8 +146,8 @@ public final class TopRows {
             new CellCriterion(first, contenders, direction.nullsFirst(), ComparisonKind.RANGE, "")
                     .on(column)
                     .narrow(page, mask);
-        } else if (threshold >= 0 && column.isInterned() && !column.isNull(threshold)) {
-            keepLeadingText(page);
+        } else if (textContenders != null) {
+            textContenders.narrow(page, mask);
         }
         for (int group = 0; group < mask.length; group++) {
             for (long rows = mask[group]; rows != 0; rows &= rows - 1) {
@@ -143,26 +157,6 @@ public final class TopRows {
         int last = heap.threshold();
         if (last >= 0 && (threshold < 0 || order.compare(last, threshold) < 0)) {
             threshold = last;
-        }
-    }
-
-    /** Clears the rows whose text loses to the threshold's by its first digit alone. */
-    private void keepLeadingText(int page) {
-        Collation collation = order.keys().get(0).collation();
-        long bar = rank(collation.digit(column, column.key(threshold), 0));
-        Page data = column.page(page, mask);
-        long[] tested = mask.clone();
-        if (data.nulls() != null) {
-            Masks.andNot(direction.nullsFirst() ? tested : mask, data.nulls());
-            Masks.and(tested, mask);
-        }
-        codes = LongArrays.ensureCapacity(codes, Layout.PAGE_ROWS);
-        int count = data.read(tested, codes);
-        int[] offsets = Scratch.offsetsOf(tested);
-        for (int i = 0; i < count; i++) {
-            if (rank(collation.digit(column, codes[i], 0)) > bar) {
-                Masks.clear(mask, offsets[i]);
-            }
         }
     }
 }

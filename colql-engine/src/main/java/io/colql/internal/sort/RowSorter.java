@@ -1,5 +1,6 @@
 package io.colql.internal.sort;
 
+import io.colql.internal.storage.Prefetch;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.ints.IntArrays;
 import it.unimi.dsi.fastutil.longs.LongArrays;
@@ -116,7 +117,12 @@ public final class RowSorter {
             }
         }
         long flip = by.direction().descending() ? -1 : 0;
+        boolean scattered =
+                by.collation() != Collation.KEYS && !by.cells().pool().isSmall();
         for (int i = from; differences != 0 && i < to; i++) {
+            if (scattered && (i - from) % BLOCK_ROWS == 0) {
+                Prefetch.values(by.cells().pool(), digits, i, Math.min(i + BLOCK_ROWS, to));
+            }
             digits[i] = by.collation().digit(by.cells(), digits[i], depth) ^ flip;
         }
         return differences != 0;

@@ -1,8 +1,6 @@
 package io.colql.internal.storage;
 
 import io.colql.internal.util.HeapSize;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -15,12 +13,11 @@ import org.jspecify.annotations.Nullable;
  * their own directory. Once many are forgotten, even by a write that failed, the column's next write makes new arrays.
  */
 final class Addresses {
-    static final Addresses NONE = new Addresses(new long[0][], new long[0], new long[0], 0);
+    static final Addresses NONE = new Addresses(new long[0][], new long[0], new long[1], 0);
 
     /** How many rows {@link #load} takes at once. */
     static final int MOST_ROWS = Long.SIZE;
 
-    private static final VarHandle WORDS = MethodHandles.arrayElementVarHandle(long[][].class);
     private static final int OBJECT_BYTES = 32;
 
     /** At most one address in this many stays unknown after a write. */
@@ -36,14 +33,17 @@ final class Addresses {
 
     private final long[] frames;
 
-    /** By page, a bit for each group of rows in which some version overrides a cell. Bits are only ever set. */
+    /** By page, a bit for each group of rows in which some version overrides a cell. Bits are only ever set, and
+     * the last element has them all. */
     private final long[] overridden;
 
     /** From one page's frame to the next: 0 if they are all alike, so that only the first need be in the cache. */
     private final int stride;
 
-    /** How many of the words are not null. Only the writer uses it. */
+    /** How many of the words are not null. Threads may race on it, which at worst makes new arrays late. */
     private int known;
+
+    private final int coveredPages;
 
     private Addresses(long[] @Nullable [] words, long[] frames, long[] overridden, int known) {
         this.overridden = overridden;
@@ -53,37 +53,44 @@ final class Addresses {
                 known > 0 && Arrays.equals(frames, 0, (known - 1) * FRAME, frames, FRAME, known * FRAME) ? 0 : FRAME;
 
         this.known = known;
+        this.coveredPages = known;
+        overridden[words.length] = Arrays.stream(overridden).reduce(0, (all, groups) -> all | groups);
     }
 
     /** Notes a page's next state. Its address holds if it has the same words, outside the groups that it overrides. */
     void follow(int index, Page page) {
-        if (index < words.length && wordsOf(index) != null) {
-            boolean same = wordsOf(index) == page.underlyingWords()
+        if (index < words.length && words[index] != null) {
+            boolean same = words[index] == page.underlyingWords()
                     && frames[index * FRAME + BASE] == page.base()
                     && frames[index * FRAME + STEP] == page.step();
             overridden[index] |= page.overrides().groups;
+            overridden[words.length] |= page.overrides().groups;
             if (!same || Long.bitCount(overridden[index]) > Overrides.MOST) {
-                WORDS.setRelease(words, index, null);
-                known--;
+                forget(index);
             }
         }
     }
 
-    /** Lets go of the words under a page that a reader has merged. Outside the overridden groups the two are alike. */
-    void replaceWithTwin(int index, Page page, Page merged) {
-        if (index < words.length) {
-            WORDS.compareAndSet(words, index, page.underlyingWords(), merged.words());
-        }
+    /**
+     * Forgets the words under a page that a reader has merged, so that they can be collected. Returns the addresses that the
+     * reader's column should go on with.
+     */
+    Addresses afterMerge(Directory pages, int index) {
+        forget(index);
+        return covering(pages, coveredPages);
     }
 
-    private long @Nullable [] wordsOf(int index) {
-        return (long[]) WORDS.getAcquire(words, index);
+    private void forget(int index) {
+        if (index < words.length && words[index] != null) {
+            words[index] = null;
+            known--;
+        }
     }
 
     /** Returns the words that have a row's cell, or null if it must be read through its page. */
     private long @Nullable [] wordsFor(int row) {
         int index = Layout.pageOf(row);
-        return (overridden[index] & Overrides.groupOf(Layout.offsetOf(row))) == 0 ? wordsOf(index) : null;
+        return (overridden[index] & Overrides.groupOf(Layout.offsetOf(row))) == 0 ? words[index] : null;
     }
 
     /** Returns addresses with room for a directory's pages, nearly all of them known: these, if they still are. */
@@ -92,12 +99,13 @@ final class Addresses {
             return this;
         }
         int length = pageCount + pageCount / UNKNOWN_SHARE;
-        long[] @Nullable [] nextWords = new long[length][];
-        long[] nextOverridden = Arrays.copyOf(overridden, length);
+        long[] @Nullable [] nextWords = Arrays.copyOf(words, length);
+        long[] nextOverridden = new long[length + 1];
         long[] nextFrames = Arrays.copyOf(frames, length * FRAME);
         for (int index = 0; index < pageCount; index++) {
-            nextWords[index] = index < words.length ? wordsOf(index) : null;
-            if (nextWords[index] == null) {
+            if (nextWords[index] != null) {
+                nextOverridden[index] = overridden[index];
+            } else {
                 Page page = pages.page(index);
                 nextWords[index] = page.underlyingWords();
                 nextOverridden[index] = page.overrides().groups;
@@ -149,8 +157,11 @@ final class Addresses {
      */
     long load(int count, long[] out, int at) {
         long unknown = 0;
+        for (int i = at; overridden[words.length] != 0 && i < at + count; i++) {
+            unknown |= (wordsFor((int) (out[i] >>> Integer.SIZE)) == null ? 1L : 0) << (i - at);
+        }
         for (int i = at; i < at + count; i++) {
-            long[] lanes = wordsFor((int) (out[i] >>> Integer.SIZE));
+            long[] lanes = words[Layout.pageOf((int) (out[i] >>> Integer.SIZE))];
             if (lanes == null) {
                 unknown |= 1L << (i - at);
             } else {

@@ -15,6 +15,13 @@ final class CodeTable implements Journaled {
     private final int[] slots;
     private final int codeMask;
     private boolean published;
+
+    /** A larger table that the writer fills little by little, so that no write has to hash all values. */
+    private @Nullable CodeTable successor;
+
+    /** The successor has the codes below this. */
+    private int movedCodes;
+
     /** The slots filled since the last commit, once readers can see this table. */
     private @Nullable IntArrayList journal;
 
@@ -26,6 +33,36 @@ final class CodeTable implements Journaled {
 
     boolean hasRoomFor(int values) {
         return values <= slots.length - slots.length / 5;
+    }
+
+    boolean isFillingUp(int values) {
+        return values > slots.length - slots.length / 5 - slots.length / 16;
+    }
+
+    /** Adds the next few of a pool's values to the successor, or all that are left, and returns it. */
+    CodeTable fillSuccessor(PoolBlock[] blocks, int size, int most) {
+        CodeTable next = successor == null ? new CodeTable(Math.max(size, slots.length - slots.length / 5)) : successor;
+        successor = next;
+        for (int end = (int) Math.min(size, (long) movedCodes + most); movedCodes < end; movedCodes++) {
+            PoolBlock block = blocks[movedCodes >>> PoolBlock.SHIFT];
+            next.add(Hashing.of(block.bytes, block.start(movedCodes), block.end(movedCodes)), movedCodes);
+        }
+        return next;
+    }
+
+    /** Returns the finished successor, which is no longer this table's to keep. */
+    CodeTable handOver(PoolBlock[] blocks, int size) {
+        CodeTable next = fillSuccessor(blocks, size, size);
+        dropSuccessorBeyond(-1);
+        return next;
+    }
+
+    /** Forgets the successor if it has more codes than this, since those of a failed write are given out again. */
+    void dropSuccessorBeyond(int size) {
+        if (movedCodes > size) {
+            successor = null;
+            movedCodes = 0;
+        }
     }
 
     int find(PoolBlock[] blocks, int size, long hash, byte[] value, int from, int to) {
@@ -79,6 +116,7 @@ final class CodeTable implements Journaled {
     }
 
     long bytes() {
-        return HeapSize.of(slots);
+        CodeTable next = successor;
+        return HeapSize.of(slots) + (next == null ? 0 : next.bytes());
     }
 }

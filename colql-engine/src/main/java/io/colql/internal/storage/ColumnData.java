@@ -6,7 +6,8 @@ import org.jspecify.annotations.Nullable;
 public final class ColumnData extends CellSource {
 
     private final Directory pages;
-    private final Addresses addresses;
+    /** A reader that merges pages may put newer ones here. Either is right for this column, so they may race. */
+    private Addresses addresses;
 
     /** Whether any page has ever had a null mask. */
     private final boolean mayHaveNulls;
@@ -49,7 +50,7 @@ public final class ColumnData extends CellSource {
         }
         Page merged = page.merged();
         pages.replaceWithTwin(index, merged);
-        addresses.replaceWithTwin(index, page, merged);
+        addresses = addresses.afterMerge(pages, index);
         return merged;
     }
 
@@ -105,10 +106,11 @@ public final class ColumnData extends CellSource {
 
     @Override
     public void readCells(int[] rows, int count, long[] out) {
+        Addresses known = addresses;
         for (int from = 0; from < count; from += Addresses.MOST_ROWS) {
             int size = Math.min(count - from, Addresses.MOST_ROWS);
-            addresses.locate(rows, from, size, out, from);
-            addresses.decode(pages, addresses.load(size, out, from), rows, from, size, out, from);
+            known.locate(rows, from, size, out, from);
+            known.decode(pages, known.load(size, out, from), rows, from, size, out, from);
         }
     }
 

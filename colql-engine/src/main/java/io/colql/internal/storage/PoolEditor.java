@@ -14,6 +14,13 @@ public final class PoolEditor {
     /** A small write is over before a cache of recent strings would pay for itself. */
     private static final int CALLS_BEFORE_CACHING = 32;
 
+    /** A write that adds more values than this can pay for a rehash itself. */
+    private static final int FEW_VALUES = 4096;
+
+    /** So many values move to a larger table with each new one, which is enough to be done when it is needed. */
+    private static final int MOVED_FOR_EACH = 16;
+
+    private final int firstCode;
     private final long weightInUse;
     private PoolBlock[] blocks;
     private CodeTable codes;
@@ -29,6 +36,7 @@ public final class PoolEditor {
         this.blocks = original.blocks;
         this.codes = original.codes;
         this.size = original.size;
+        this.firstCode = original.size;
         this.weight = original.weight;
         this.releasedCells = original.released.cells();
         this.releasedWeight = original.released.weight();
@@ -69,7 +77,9 @@ public final class PoolEditor {
             return known;
         }
         if (!codes.hasRoomFor(size + 1)) {
-            rehash();
+            codes = codes.handOver(blocks, size);
+        } else if (size > Tuning.INLINE_TIDY_ROWS && size - firstCode < FEW_VALUES && codes.isFillingUp(size)) {
+            codes.fillSuccessor(blocks, size, MOVED_FOR_EACH);
         }
         int index = size >>> PoolBlock.SHIFT;
         if (index == blocks.length) {
@@ -80,15 +90,6 @@ public final class PoolEditor {
         codes.add(hash, size);
         weight += blocks[index].weight(size);
         return size++;
-    }
-
-    private void rehash() {
-        CodeTable larger = new CodeTable(size);
-        for (int code = 0; code < size; code++) {
-            PoolBlock block = blocks[code >>> PoolBlock.SHIFT];
-            larger.add(Hashing.of(block.bytes, block.start(code), block.end(code)), code);
-        }
-        codes = larger;
     }
 
     /** Notes that a cell no longer holds a value, which may thus be dead. */

@@ -59,6 +59,24 @@ public final class Prefetch {
         keep(mixed);
     }
 
+    /** Reads the values of some codes, which may lie anywhere: first where each starts, and then its first bytes. */
+    public static void values(ValuePool pool, long[] codes, int from, int to) {
+        long mixed = 0;
+        // A null row's cell holds anything, which is taken for the last code.
+        int last = pool.size() - 1;
+        for (int i = from; last >= 0 && i < to; i++) {
+            int code = Math.min((int) codes[i] & Integer.MAX_VALUE, last);
+            mixed += pool.block(code).end(code) + pool.block(code).bytes.length;
+        }
+        for (int i = from; last >= 0 && i < to; i++) {
+            int code = Math.min((int) codes[i] & Integer.MAX_VALUE, last);
+            PoolBlock block = pool.block(code);
+            int end = block.end(code);
+            mixed += end == 0 ? 0 : block.bytes[end - 1] + block.bytes[Math.min(block.start(code), end - 1)];
+        }
+        keep(mixed);
+    }
+
     /** Reads the elements of an array whose positions are in a part of another. */
     public static void elements(long[] array, int[] positions, int from, int to) {
         long mixed = 0;

@@ -45,6 +45,7 @@ public final class RowCells {
         cells.next = 1;
         cells.row = row;
         cells.readRow();
+        cells.prefetchValues(1);
         return cells;
     }
 
@@ -85,6 +86,7 @@ public final class RowCells {
             blockEnd += Math.min(left, Addresses.MOST_ROWS);
             readScattered(blockEnd - blockStart);
         }
+        prefetchValues(blockEnd - blockStart);
     }
 
     /** The first loop is short enough for all its cache misses to overlap. */
@@ -110,21 +112,24 @@ public final class RowCells {
 
     private void readScattered(int size) {
         long[] unknown = new long[sources.length];
+        @Nullable Addresses[] addresses = new Addresses[sources.length];
         for (int i = 0; i < sources.length; i++) {
             if (sources[i] != knownSource && sources[i] instanceof ColumnData column) {
-                column.addresses().locate(rows, next, size, cells, i * stride);
+                Addresses known = column.addresses();
+                known.locate(rows, next, size, cells, i * stride);
+                addresses[i] = known;
             }
         }
         for (int i = 0; i < sources.length; i++) {
-            if (sources[i] != knownSource && sources[i] instanceof ColumnData column) {
-                unknown[i] = column.addresses().load(size, cells, i * stride);
-            }
+            Addresses known = addresses[i];
+            unknown[i] = known == null ? 0 : known.load(size, cells, i * stride);
         }
         for (int i = 0; i < sources.length; i++) {
-            if (sources[i] == knownSource) {
+            Addresses known = addresses[i];
+            if (known != null) {
+                known.decode(((ColumnData) sources[i]).pages(), unknown[i], rows, next, size, cells, i * stride);
+            } else if (sources[i] == knownSource) {
                 Arrays.fill(cells, i * stride, i * stride + size, knownCell);
-            } else if (sources[i] instanceof ColumnData column) {
-                column.addresses().decode(column.pages(), unknown[i], rows, next, size, cells, i * stride);
             } else {
                 readComputed(i, size);
             }
@@ -135,6 +140,14 @@ public final class RowCells {
         long[] block = new long[size];
         sources[source].readCells(Arrays.copyOfRange(rows, next, next + size), size, block);
         System.arraycopy(block, 0, cells, source * stride, size);
+    }
+
+    private void prefetchValues(int size) {
+        for (int i = 0; i < sources.length; i++) {
+            if (sources[i].isInterned() && !sources[i].pool().isSmall()) {
+                Prefetch.values(sources[i].pool(), cells, i * stride, i * stride + size);
+            }
+        }
     }
 
     public int row() {

@@ -90,10 +90,14 @@ public final class StoreEditor {
 
     /** Adds to a list the rows that were deleted, and the earlier ones that were updated, perhaps some of them twice. */
     public void addTouchedRows(IntArrayList out) {
-        out.addAll(deletedRows);
+        out.addElements(out.size(), deletedRows.elements(), 0, deletedRows.size());
         for (ColumnEditor column : columns) {
             if (column != null) {
-                out.addAll(column.changedRows());
+                out.addElements(
+                        out.size(),
+                        column.changedRows().elements(),
+                        0,
+                        column.changedRows().size());
             }
         }
     }

@@ -47,6 +47,11 @@ public final class ValuePool implements Journaled {
         return size;
     }
 
+    /** Returns whether its values are likely to be in the cache anyway. */
+    public boolean isSmall() {
+        return weight <= 8L * Tuning.SMALL_POOL_BYTES;
+    }
+
     /** Returns a value's code, or -1. */
     public int find(byte[] value) {
         return codes.find(blocks, size, Hashing.of(value, 0, value.length), value, 0, value.length);
@@ -137,6 +142,7 @@ public final class ValuePool implements Journaled {
     @Override
     public void rollBack() {
         codes.rollBack();
+        codes.dropSuccessorBeyond(size);
         Arrays.fill(blocks, blockCount(), blocks.length, null);
         if (last != null) {
             blocks[blockCount() - 1] = last;

@@ -9,6 +9,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +22,13 @@ final class TimeCodec extends CellCodec {
     private static final long NANOS_PER_SECOND = 1_000_000_000;
     private static final long MICROS_PER_SECOND = 1_000_000;
     private static final int NANOS_PER_MICRO = 1_000;
+
+    private static final int QUARTER_HOUR = 15 * 60;
+
+    /** The offsets that zones have, from -18:00 on. */
+    private static final ZoneOffset[] QUARTERS = IntStream.rangeClosed(-18 * 4, 18 * 4)
+            .mapToObj(quarters -> ZoneOffset.ofTotalSeconds(quarters * QUARTER_HOUR))
+            .toArray(ZoneOffset[]::new);
 
     private final boolean local;
     private final boolean offset;
@@ -81,9 +89,9 @@ final class TimeCodec extends CellCodec {
     @Override
     public Object decode(long cell) {
         long second = secondOf(cell);
-        long nano = micros ? (cell - second * MICROS_PER_SECOND) * NANOS_PER_MICRO : cell - second * NANOS_PER_SECOND;
+        int nano = nanoOf(cell);
         if (local) {
-            return LocalDateTime.ofEpochSecond(second, (int) nano, ZoneOffset.UTC);
+            return LocalDateTime.ofEpochSecond(second, nano, ZoneOffset.UTC);
         }
         Instant instant = Instant.ofEpochSecond(second, nano);
         return offset ? instant.atOffset(ZoneOffset.UTC) : instant;
@@ -115,8 +123,18 @@ final class TimeCodec extends CellCodec {
         return value instanceof OffsetDateTime time ? time.getOffset().getTotalSeconds() : 0;
     }
 
+    /** It goes by the local time, since the other ways make the rules of a zone for each value. */
     private OffsetDateTime atOffset(long cell, long seconds) {
-        return ((OffsetDateTime) decode(cell)).withOffsetSameInstant(ZoneOffset.ofTotalSeconds((int) seconds));
+        ZoneOffset zone = seconds % QUARTER_HOUR == 0
+                ? QUARTERS[(int) seconds / QUARTER_HOUR + QUARTERS.length / 2]
+                : ZoneOffset.ofTotalSeconds((int) seconds);
+        return OffsetDateTime.of(LocalDateTime.ofEpochSecond(secondOf(cell), nanoOf(cell), zone), zone);
+    }
+
+    private int nanoOf(long cell) {
+        long second = secondOf(cell);
+        return (int)
+                (micros ? (cell - second * MICROS_PER_SECOND) * NANOS_PER_MICRO : cell - second * NANOS_PER_SECOND);
     }
 
     private long secondOf(long cell) {

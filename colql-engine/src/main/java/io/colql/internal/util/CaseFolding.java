@@ -1,6 +1,7 @@
 package io.colql.internal.util;
 
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 
 /** Reads UTF-8 text, where it lies, with each code point's case folded. The default locale plays no part. */
 public final class CaseFolding {
@@ -19,6 +20,11 @@ public final class CaseFolding {
     /** Returns how many bytes the code point has that begins with this one. */
     public static int lengthOf(byte first) {
         return first >= 0 ? 1 : Integer.numberOfLeadingZeros(~first << 24);
+    }
+
+    /** Returns whether a byte is not the first of its code point. */
+    public static boolean continues(byte unit) {
+        return (unit & 0xC0) == 0x80;
     }
 
     /** Returns the folded code point at a position. */
@@ -48,6 +54,16 @@ public final class CaseFolding {
 
     /** Compares two texts by their folded code points. */
     public static int compare(byte[] left, int leftFrom, int leftTo, byte[] right, int rightFrom, int rightTo) {
+        // Neighbours in an order begin alike, and bytes that are the same need no folding.
+        int same = Arrays.mismatch(left, leftFrom, leftTo, right, rightFrom, rightTo);
+        if (same < 0) {
+            return 0;
+        }
+        while (same > 0 && leftFrom + same < leftTo && continues(left[leftFrom + same])) {
+            same--;
+        }
+        leftFrom += same;
+        rightFrom += same;
         while (leftFrom < leftTo && rightFrom < rightTo) {
             int order = foldedAt(left, leftFrom) - foldedAt(right, rightFrom);
             if (order != 0) {

@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.colql.ColTable;
 import io.colql.EqualityIndex;
+import io.colql.ErrorCode;
 import io.colql.PrimaryKey;
+import io.colql.Refusals;
 import io.colql.SortedIndex;
 import io.colql.internal.index.ordered.UpdateLog;
 import io.colql.internal.table.Invariants;
@@ -25,6 +27,7 @@ import java.util.SplittableRandom;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -154,5 +157,27 @@ class TidierTest {
         });
 
         assertThat(events.query().list()).containsExactly(new Event(1, 1, "", null));
+    }
+
+    @Test
+    void aPoolThatGrowsByDegreesFindsEveryValueWhateverWasRolledBack() {
+        record Word(@PrimaryKey String text) {}
+        ColTable<Word> words =
+                ColTable.builder(Word.class).executor(Runnable::run).build();
+        for (int first = 0; first < 2 * ROWS; first += batch) {
+            List<Word> next = IntStream.range(first, first + batch)
+                    .mapToObj(number -> new Word("w" + number))
+                    .toList();
+            List<Word> doomed = Stream.concat(
+                            next.stream().map(word -> new Word("not " + word)), Stream.of(next.get(0), next.get(0)))
+                    .toList();
+            Refusals.assertRefused(ErrorCode.DUPLICATE_KEY, () -> words.insertMany(doomed));
+            words.insertMany(next);
+        }
+
+        assertThat(words.query().list())
+                .hasSizeGreaterThanOrEqualTo(2 * ROWS)
+                .allMatch(word -> words.findByKey(word.text()).isPresent());
+        Invariants.check(words);
     }
 }

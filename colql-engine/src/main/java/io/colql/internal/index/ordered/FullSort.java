@@ -236,6 +236,9 @@ final class FullSort implements Sorter {
         int row = from == 0 ? -1 : output.rows[from - 1];
         long sum = 0;
         for (int position = from; position < to; position++) {
+            if (!output.keys.leadsDecide() && (position - from) % SortOutput.PREFETCHED_ROWS == 0) {
+                prefetch(position, Math.min(position + SortOutput.PREFETCHED_ROWS, to));
+            }
             long nextLead = leadAt(position);
             Validation.require(
                     row < 0
@@ -255,6 +258,13 @@ final class FullSort implements Sorter {
             }
             fingerprints.addAndGet(-expected);
         });
+    }
+
+    private void prefetch(int from, int to) {
+        for (int position = from; position < to; position++) {
+            Validation.rowAt(output, position);
+        }
+        output.keys.prefetch(output.rows, from, to);
     }
 
     /** Rows that needed no sort must be those of the pages, in order, so they are checked against the pages alone. */

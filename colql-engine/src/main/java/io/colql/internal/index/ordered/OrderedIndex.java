@@ -4,6 +4,7 @@ import io.colql.DirtyReason;
 import io.colql.IndexKind;
 import io.colql.internal.filter.Filter;
 import io.colql.internal.index.Access;
+import io.colql.internal.index.ElementLists;
 import io.colql.internal.index.Index;
 import io.colql.internal.index.IndexHandle;
 import io.colql.internal.index.OrderedAccess;
@@ -99,6 +100,16 @@ public record OrderedIndex(IndexHandle handle, @Nullable Build build, UpdateLog 
     @Override
     public @Nullable OrderedAccess walk(List<SortKey> order, List<Filter> conjuncts, Store store) {
         return kind() == IndexKind.SORTED ? WalkAccess.of(this, order, conjuncts, store) : null;
+    }
+
+    @Override
+    public @Nullable ElementLists elementLists(Store store) {
+        if (build == null
+                || build.postings() == null
+                || patchSize(store) > store.liveRows() / Tuning.WALKED_PATCH_SHARE) {
+            return null;
+        }
+        return new PostingLists(this, build.postings(), build.rows(), store);
     }
 
     @Override

@@ -11,6 +11,7 @@ import it.unimi.dsi.fastutil.ints.IntArrays;
 
 /** The rows of a build in the making. Stages hand it on, and the tasks of one stage write disjoint parts. */
 final class SortOutput {
+    static final int PREFETCHED_ROWS = 512;
     private static final int ONE_FOR_EACH_ROW = -1;
 
     final Store store;
@@ -61,10 +62,14 @@ final class SortOutput {
     /** Sorts ascending rows by their leads, which move with them, and then those with the same lead by their keys. */
     void sort(RadixSort sorter, RowSorter ties, long[] leads, int[] ids, int from, int to) {
         sorter.sort(leads, ids, from, to);
-        for (int start = from, end; !keys.leadsDecide() && start < to; start = end) {
+        for (int start = from, end, fetched = from; !keys.leadsDecide() && start < to; start = end) {
             end = start + 1;
             while (end < to && leads[end] == leads[start]) {
                 end++;
+            }
+            if (end > fetched) {
+                fetched = Math.min(start + PREFETCHED_ROWS, to);
+                keys.prefetch(ids, start, fetched);
             }
             ties.sortTies(leads[start], ids, start, end);
         }
