@@ -217,6 +217,17 @@ class CsvNaturalModelTest {
     }
 
     @Test
+    void theTotalOfATimesheetIsNoRow() {
+        String rows = "task,v\nplan,12:30:00\nbuild,20:15:30\ntest,0:45:00\n";
+        Csv sheet = csv(rows + "Total,33:30:30\n").columns(schema("task string", "v duration"));
+
+        assertRefused(sheet::toTable, ErrorCode.INVALID_SOURCE, "line 5", "skipTotalsAndNotes");
+        assertThat(column(sheet.skipTotalsAndNotes(true), "task")).containsExactly("plan", "build", "test");
+        assertThat(column(csv("stop,v\na,08:00:00\nb,09:15:00\nc,17:15:00\n"), "v"))
+                .hasSize(3);
+    }
+
+    @Test
     void noneOfThemIsInferred() {
         assertThat(csv("a,b,c\n18:30,PT1H,[1]\n").schema()).isEqualTo(schema("a string?", "b string?", "c string?"));
     }

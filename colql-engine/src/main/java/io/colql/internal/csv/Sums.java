@@ -4,6 +4,8 @@ import java.math.BigDecimal;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +25,9 @@ final class Sums {
     record Agreement(long rows, boolean all, boolean telling, int digits) {}
 
     private static final int MAX_GROUPS = 256;
+
+    /** A spreadsheet's duration, whose figure is its seconds. */
+    private static final Pattern CLOCK = Pattern.compile("(\\d{1,9}):([0-5]\\d):([0-5]\\d)");
 
     /** A sum for each reading, and then the number of rows. */
     private final double[] sums;
@@ -134,6 +139,13 @@ final class Sums {
             parsed = new BigDecimal[largest.length];
             for (int i = 0; i < parsed.length; i += 2) {
                 String text = row.cell(i / 2);
+                Matcher clock = text.indexOf(':') < 0 ? null : CLOCK.matcher(text);
+                if (clock != null && clock.matches()) {
+                    long minutes = 60L * Integer.parseInt(clock.group(1)) + Integer.parseInt(clock.group(2));
+                    parsed[i] = BigDecimal.valueOf(60 * minutes + Integer.parseInt(clock.group(3)));
+                    parsed[i + 1] = parsed[i];
+                    continue;
+                }
                 Numeral withPoint = Numeral.parse(text, '.');
                 Numeral withComma = text.contains(".") || text.contains(",") ? Numeral.parse(text, ',') : withPoint;
                 parsed[i] = withPoint == null ? null : withPoint.value();
