@@ -315,7 +315,7 @@ final class RandomColumn {
                 "cast('" + toSql(value).toString().replaceFirst("((?:^|T)\\d\\d:\\d\\d)(?!:)", "$1:00") + "' as "
                         + sqlType() + ")";
             case DURATION ->
-                BigDecimal.valueOf(((Duration) value).getSeconds())
+                BigDecimal.valueOf(((Duration) value).toSeconds())
                         .movePointRight(9)
                         .add(BigDecimal.valueOf(((Duration) value).toNanosPart()))
                         .toPlainString();

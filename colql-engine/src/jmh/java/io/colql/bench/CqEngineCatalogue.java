@@ -14,7 +14,6 @@ import com.googlecode.cqengine.index.hash.HashIndex;
 import com.googlecode.cqengine.index.navigable.NavigableIndex;
 import com.googlecode.cqengine.query.option.QueryOptions;
 import com.googlecode.cqengine.resultset.ResultSet;
-import java.lang.ref.Reference;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -63,7 +62,6 @@ final class CqEngineCatalogue {
                 CatalogueSuite.TAG,
                 call -> tagged(products, CatalogueCalls.tag(call)),
                 CatalogueSuite.ITERATION_MILLIS);
-        Reference.reachabilityFence(products);
     }
 
     private static double find(IndexedCollection<Product> products, int row, int rows) {
