@@ -163,6 +163,16 @@ class FollowerTest {
     }
 
     @Test
+    void retentionGoesOnAndKeepsThePosition() {
+        ColTable<Item> latest = ColTable.builder(Item.class).maxRows(1).build();
+        follower = Follower.start(latest, this::run);
+        commit("2", new Item(1, "a", 1), new Item(2, "b", 1));
+        Await.until(() -> latest.size() == 1);
+
+        step(sink -> assertThat(sink.position()).isEqualTo("2"));
+    }
+
+    @Test
     void aTableWithoutAKeyCannotFollow() {
         record Loose(int id) {}
         assertRefused(ErrorCode.UNIQUE_INDEX_REQUIRED, () -> Follower.start(ColTable.of(Loose.class), this::run));

@@ -11,6 +11,7 @@ import io.colql.ErrorCode;
 import io.colql.PrimaryKey;
 import io.colql.feed.FeedStatus.State;
 import io.colql.feed.Follower.OnError;
+import io.colql.internal.table.TableAccess;
 import io.colql.source.Jdbc;
 import java.math.BigDecimal;
 import java.sql.Connection;
@@ -303,6 +304,40 @@ class PostgresFeedTest extends PostgresFixture {
 
         assertThat(items.size()).isEqualTo(73);
         assertThat(follower.status().reloads()).isEqualTo(2);
+    }
+
+    @Test
+    void aSourceThatIsFasterThanTheTableIsMadeToWait() {
+        Follower follower = follow(items, "items");
+        TableAccess.of(items).writer().maintain(draft -> {
+            sql("""
+                    do $$ begin for n in 100..499 loop
+                        update items set note = repeat(n::text, 50000) where id = 1; commit;
+                    end loop; end $$""");
+            Await.until(() -> sql("select wait_event from pg_stat_activity where backend_type = 'walsender'")
+                    .contains("WalSenderWriteData"));
+            return 0;
+        });
+        assertEqualsSource(follower);
+
+        assertThat(follower.status().applied()).isEqualTo(400);
+    }
+
+    @Test
+    void pollingFindsARowThatIsCommittedAfterALaterOne() throws SQLException {
+        sql("alter table items add updated_at timestamptz default now()");
+        Jdbc all = Jdbc.from(database(), "select * from items");
+        Follower follower = start(PollingFeed.of(all, "select * from items where updated_at >= ?", "updated_at"));
+        try (Connection slow = database().getConnection()) {
+            slow.setAutoCommit(false);
+            sql(slow, "insert into items (id, stock) values (3, 3)");
+            sql("insert into items (id, stock) values (4, 4)");
+            assertEqualsSource(follower);
+            slow.commit();
+        }
+        assertEqualsSource(follower);
+
+        assertThat(items.size()).isEqualTo(4);
     }
 
     @Test

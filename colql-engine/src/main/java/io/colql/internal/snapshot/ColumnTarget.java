@@ -5,6 +5,7 @@ import io.colql.internal.operand.StoredColumn;
 import io.colql.internal.row.Shape;
 import io.colql.internal.storage.ColumnEditor;
 import io.colql.internal.storage.Layout;
+import io.colql.internal.storage.Masks;
 import io.colql.internal.storage.Page;
 import io.colql.internal.storage.PoolEditor;
 import io.colql.internal.storage.StoreEditor;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class ColumnTarget {
     private final String name;
     private final ColumnType saved;
+    private final Codec codec;
     private final ColumnEditor editor;
     /** The table's cell for each saved dictionary value, or null if cells mean the same in both. */
     private final long @Nullable [] recode;
@@ -36,6 +38,7 @@ final class ColumnTarget {
         }
         this.name = name;
         this.saved = saved;
+        this.codec = column.codec();
         this.editor = store.column(column.position());
         this.recode = recode(saved.values(), column.codec());
     }
@@ -85,6 +88,9 @@ final class ColumnTarget {
 
     /** Appends a block that has been checked, and may take over its arrays. */
     void add(Page block, int count) {
+        if (block.nulls() != null && !Masks.isEmpty(block.nulls())) {
+            codec.checkNullable(); // A key's column refuses null, whatever its type says.
+        }
         if (recode == null && Layout.PAGE_ROWS == Block.ROWS) {
             editor.adoptPage(block, count);
         } else {

@@ -96,7 +96,7 @@ public final class Snapshots {
                 .filter(column -> !saved.columns().containsKey(column.name()))
                 .toList();
         for (StoredColumn column : added) {
-            if (!column.type().isNullable()) {
+            if (!column.codec().type().isNullable()) {
                 throw SnapshotReader.mismatch(
                         shape, column.name(), "the snapshot lacks this column, and it is not nullable", null);
             }
