@@ -1,6 +1,7 @@
 package io.colql;
 
 import io.colql.internal.expression.ElementsOf;
+import io.colql.internal.expression.NamedTerm;
 import io.colql.internal.expression.Operator;
 import io.colql.internal.expression.Term;
 import java.util.Collection;
@@ -16,6 +17,11 @@ import java.util.Collection;
 public final class CollectionColumn<T, C extends Collection<E>, E> extends Column<T, C> {
     CollectionColumn(Term term) {
         super(term);
+    }
+
+    @Override
+    public CollectionColumn<T, C, E> as(String name) {
+        return new CollectionColumn<>(NamedTerm.of(name, term));
     }
 
     /** Matches collections that have this element. */
@@ -43,6 +49,6 @@ public final class CollectionColumn<T, C extends Collection<E>, E> extends Colum
      * counts once for each different element that it has.
      */
     public Column<T, E> elements() {
-        return new Column<>(new ElementsOf(term));
+        return new Column<>(new ElementsOf(term.unnamed()));
     }
 }

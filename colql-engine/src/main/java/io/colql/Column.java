@@ -1,5 +1,6 @@
 package io.colql;
 
+import io.colql.internal.expression.NamedTerm;
 import io.colql.internal.expression.Operator;
 import io.colql.internal.expression.Term;
 import java.util.Collection;
@@ -7,7 +8,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A record component as a column, from {@link Columns#col}. A comparison never matches a null cell, as in SQL, and
+ * A record component as a column, from {@link Columns#col}, or a value computed from some. A comparison never matches a null cell, as in SQL, and
  * refuses null as its operand.
  *
  * @param <T> the record
@@ -48,6 +49,39 @@ public sealed class Column<T, V> extends ColumnRef<T, V> permits NumberColumn, T
         return test(Operator.LTE, value);
     }
 
+    /** Matches cells equal to another column's in the same row. Any two numbers compare, and so do any two texts or instants.
+     *
+     * @param none always left out. It keeps {@code eq(null)} from being ambiguous
+     */
+    public final <U extends T> Condition<U> eq(ColumnRef<? super U, ?> other, Void @Nullable ... none) {
+        return test(Operator.EQ, termOf(other));
+    }
+
+    /** Matches cells that differ from another column's in the same row. */
+    public final <U extends T> Condition<U> ne(ColumnRef<? super U, ?> other, Void @Nullable ... none) {
+        return test(Operator.NE, termOf(other));
+    }
+
+    /** Matches cells above another column's in the same row. */
+    public final <U extends T> Condition<U> gt(ColumnRef<? super U, ?> other, Void @Nullable ... none) {
+        return test(Operator.GT, termOf(other));
+    }
+
+    /** Matches cells at or above another column's in the same row. */
+    public final <U extends T> Condition<U> gte(ColumnRef<? super U, ?> other, Void @Nullable ... none) {
+        return test(Operator.GTE, termOf(other));
+    }
+
+    /** Matches cells below another column's in the same row. */
+    public final <U extends T> Condition<U> lt(ColumnRef<? super U, ?> other, Void @Nullable ... none) {
+        return test(Operator.LT, termOf(other));
+    }
+
+    /** Matches cells at or below another column's in the same row. */
+    public final <U extends T> Condition<U> lte(ColumnRef<? super U, ?> other, Void @Nullable ... none) {
+        return test(Operator.LTE, termOf(other));
+    }
+
     /** Matches cells from {@code low} to {@code high}, both included. */
     public final Condition<T> between(V low, V high) {
         return test(Operator.BETWEEN, low, high);
@@ -71,6 +105,11 @@ public sealed class Column<T, V> extends ColumnRef<T, V> permits NumberColumn, T
     /** Matches cells that are not null. */
     public final Condition<T> isNotNull() {
         return test(Operator.IS_NOT_NULL);
+    }
+
+    /** Returns this column under a name, which selected rows, groups and records know it by. */
+    public Column<T, V> as(String name) {
+        return new Column<>(NamedTerm.of(name, term));
     }
 
     /** Orders from the smallest value up, nulls last. */

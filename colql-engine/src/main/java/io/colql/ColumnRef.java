@@ -1,26 +1,31 @@
 package io.colql;
 
+import io.colql.internal.compute.Operation;
+import io.colql.internal.expression.ArithmeticTerm;
 import io.colql.internal.expression.ColumnName;
 import io.colql.internal.expression.Expression;
+import io.colql.internal.expression.NumberTerm;
 import io.colql.internal.expression.Operator;
 import io.colql.internal.expression.Term;
 import io.colql.internal.util.Arguments;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Names a column: a typed {@link Column} or a {@link NamedColumn}. Two references to one column are equal.
+ * Names a column, or a value computed for each row: a typed {@link Column}, a {@link NamedColumn} or a {@link Constant}.
+ * Two references to one column are equal, and so are two values that were built the same way.
  *
  * @param <T> the rows that have this column
  * @param <V> its values
  */
-public abstract sealed class ColumnRef<T, V> permits Column, NamedColumn {
+public abstract sealed class ColumnRef<T, V> permits Column, NamedColumn, Constant {
     final Term term;
 
     ColumnRef(Term term) {
         this.term = term;
     }
 
-    /** Returns the column's name. */
+    /** Returns the column's name. That of a computed value is its formula, without numbers, unless {@code as} gave one. */
     public final String name() {
         return term.name();
     }
@@ -34,7 +39,27 @@ public abstract sealed class ColumnRef<T, V> permits Column, NamedColumn {
         return Arguments.present(column, "column").term;
     }
 
+    static List<Term> terms(List<? extends ColumnRef<?, ?>> columns) {
+        return Arguments.copyOf(columns, "columns").stream()
+                .map(ColumnRef::termOf)
+                .toList();
+    }
+
+    final Term with(Operation operation, ColumnRef<?, ?> other) {
+        return ArithmeticTerm.of(term, operation, termOf(other));
+    }
+
+    final Term with(Operation operation, Number number) {
+        return ArithmeticTerm.of(term, operation, new NumberTerm(number));
+    }
+
+    /** A literal may be another column. */
     final <R> Condition<R> test(Operator operator, Object... literals) {
+        for (int i = 0; i < literals.length; i++) {
+            if (literals[i] instanceof ColumnRef<?, ?> column) {
+                literals[i] = column.term;
+            }
+        }
         return new Condition<>(Expression.compare(term, operator, literals));
     }
 

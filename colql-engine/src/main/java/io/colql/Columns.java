@@ -1,14 +1,27 @@
 package io.colql;
 
+import io.colql.internal.execute.LookupTerm;
+import io.colql.internal.execute.RowQuery;
+import io.colql.internal.execute.Scope;
 import io.colql.internal.expression.Accessors;
+import io.colql.internal.expression.BucketTerm;
 import io.colql.internal.expression.ColumnName;
+import io.colql.internal.expression.NumberTerm;
+import io.colql.internal.expression.Term;
+import io.colql.internal.expression.TruncateTerm;
+import io.colql.internal.util.Arguments;
 import java.io.Serializable;
 import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.time.temporal.TemporalUnit;
 import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Names columns. Import {@code col} statically: {@code col(Order::amount).gte(500)}. A component of an embedded
+ * Names columns, and computes values from them. Import {@code col} statically: {@code col(Order::amount).gte(500)}. A component of an embedded
  * record is {@code col(Product::price, Money::amount)}, or at any depth {@code col("price.amount")}.
  *
  * <p>A typed column comes from a method reference to a record's accessor; a lambda or any other method is refused with
@@ -131,6 +144,123 @@ public final class Columns {
     public static <T, R> NumberColumn<T, BigDecimal, BigDecimal> col(
             AnyAccessor<T, R> outer, DecimalAccessor<R> inner) {
         return new NumberColumn<>(Accessors.resolve(outer).then(Accessors.resolve(inner)));
+    }
+
+    /** Returns a whole number, to begin a computed value with: {@code value(1).minus(col(Line::discount))}. */
+    public static Constant value(long number) {
+        return new Constant(new NumberTerm(number));
+    }
+
+    /** Returns a finite double for every row. */
+    public static NumberColumn<Object, Double, Double> value(double number) {
+        return new NumberColumn<>(new NumberTerm(number));
+    }
+
+    /** Returns a decimal of at most 18 digits for every row. */
+    public static NumberColumn<Object, BigDecimal, BigDecimal> value(BigDecimal number) {
+        return new NumberColumn<>(new NumberTerm(number));
+    }
+
+    /**
+     * Rounds a number down to a multiple of a width: with 50, -1 gives -50 and 99 gives 50. Whole numbers need a whole width.
+     *
+     * @throws ColqlException {@code INVALID_ARGUMENT} unless the width is above 0
+     */
+    public static <T, S extends Number> NumberColumn<T, S, S> bucket(NumberColumn<T, ?, S> column, Number width) {
+        return new NumberColumn<>(BucketTerm.of(ColumnRef.termOf(column), width));
+    }
+
+    /** Rounds a number down to a multiple of a width. */
+    public static NamedColumn bucket(NamedColumn column, Number width) {
+        return new NamedColumn(BucketTerm.of(ColumnRef.termOf(column), width));
+    }
+
+    /**
+     * Rounds a time, date or duration down to a multiple of a width, counted from 1970 in UTC. For the days or months of
+     * a place, use {@code truncate}.
+     *
+     * @throws ColqlException {@code INVALID_ARGUMENT} unless the width is above 0
+     */
+    public static <T, V> Column<T, V> bucket(Column<T, V> column, Duration width) {
+        return new Column<>(BucketTerm.of(ColumnRef.termOf(column), width));
+    }
+
+    /** Rounds a time, date or duration down to a multiple of a width, counted from 1970 in UTC. */
+    public static NamedColumn bucket(NamedColumn column, Duration width) {
+        return new NamedColumn(BucketTerm.of(ColumnRef.termOf(column), width));
+    }
+
+    /**
+     * Returns the start of the unit that a date or local time lies in. Weeks begin on Monday.
+     *
+     * @param unit a {@code ChronoUnit} up to {@code YEARS}, or {@code IsoFields.QUARTER_YEARS}
+     */
+    public static <T, V> Column<T, V> truncate(Column<T, V> column, TemporalUnit unit) {
+        return new Column<>(TruncateTerm.of(ColumnRef.termOf(column), unit, null));
+    }
+
+    /** Returns the start of the unit that a date or local time lies in. */
+    public static NamedColumn truncate(NamedColumn column, TemporalUnit unit) {
+        return new NamedColumn(TruncateTerm.of(ColumnRef.termOf(column), unit, null));
+    }
+
+    /**
+     * Returns the start of the unit that an instant lies in, by the clocks of a zone. An hour that comes twice is two
+     * hours, and a day whose midnight was skipped begins when the clocks changed.
+     */
+    public static <T, V> Column<T, V> truncate(Column<T, V> column, TemporalUnit unit, ZoneId zone) {
+        return new Column<>(TruncateTerm.of(ColumnRef.termOf(column), unit, Arguments.present(zone, "zone")));
+    }
+
+    /** Returns the start of the unit that an instant lies in, by the clocks of a zone. */
+    public static NamedColumn truncate(NamedColumn column, TemporalUnit unit, ZoneId zone) {
+        return new NamedColumn(TruncateTerm.of(ColumnRef.termOf(column), unit, Arguments.present(zone, "zone")));
+    }
+
+    /**
+     * Returns a value of the row of another table whose {@linkplain TableView#key() key} is in {@code key}, or null if there is
+     * no such row. A query reads one version of that table. The key and the value may be look-ups themselves.
+     *
+     * <p>A query refuses it with {@code UNIQUE_INDEX_REQUIRED} if the table has no key of one column, and with {@code
+     * TYPE_MISMATCH} if that holds another kind of value.
+     */
+    public static <T, O, V> Column<T, V> lookup(
+            ColumnRef<? super T, ?> key, TableView<O> table, Column<? super O, V> value) {
+        return new Column<>(lookupTerm(Collections.singletonList(key), table, value));
+    }
+
+    /** Looks up text in another table. */
+    public static <T, O> TextColumn<T> lookup(
+            ColumnRef<? super T, ?> key, TableView<O> table, TextColumn<? super O> value) {
+        return new TextColumn<>(lookupTerm(Collections.singletonList(key), table, value));
+    }
+
+    /** Looks up a number in another table. */
+    public static <T, O, V, S extends Number> NumberColumn<T, V, S> lookup(
+            ColumnRef<? super T, ?> key, TableView<O> table, NumberColumn<? super O, V, S> value) {
+        return new NumberColumn<>(lookupTerm(Collections.singletonList(key), table, value));
+    }
+
+    /** Looks up a set or a list in another table. */
+    public static <T, O, C extends Collection<E>, E> CollectionColumn<T, C, E> lookup(
+            ColumnRef<? super T, ?> key, TableView<O> table, CollectionColumn<? super O, C, E> value) {
+        return new CollectionColumn<>(lookupTerm(Collections.singletonList(key), table, value));
+    }
+
+    /** Looks up a value in another table. */
+    public static NamedColumn lookup(ColumnRef<?, ?> key, TableView<?> table, NamedColumn value) {
+        return new NamedColumn(lookupTerm(Collections.singletonList(key), table, value));
+    }
+
+    /** Looks up a value in a table whose key has several columns, by a value for each. */
+    public static <O> NamedColumn lookup(
+            List<? extends ColumnRef<?, ?>> key, TableView<O> table, ColumnRef<? super O, ?> value) {
+        return new NamedColumn(lookupTerm(key, table, value));
+    }
+
+    private static Term lookupTerm(List<? extends ColumnRef<?, ?>> key, TableView<?> table, ColumnRef<?, ?> value) {
+        Scope<?> scope = Arguments.present(table, "table").query().query.run(RowQuery::scope);
+        return LookupTerm.of(ColumnRef.terms(key), scope, ColumnRef.termOf(value));
     }
 
     /** A reference to the accessor of a component of any type. */

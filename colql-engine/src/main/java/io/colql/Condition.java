@@ -4,6 +4,7 @@ import io.colql.internal.expression.Expression;
 import io.colql.internal.util.Arguments;
 import java.util.Collection;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A test of a row, made by a column's comparisons. Nulls follow SQL: a comparison with a null cell is unknown, so is
@@ -66,6 +67,17 @@ public final class Condition<T> {
         return Arguments.copyOf(conditions, "conditions").stream()
                 .map(condition -> condition.expression)
                 .toList();
+    }
+
+    /** Returns whether the other was built the same way, from equal columns and values. */
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Condition<?> that && expression.equals(that.expression);
+    }
+
+    @Override
+    public int hashCode() {
+        return expression.hashCode();
     }
 
     /** Returns the condition without its values. */

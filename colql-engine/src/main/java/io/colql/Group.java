@@ -1,6 +1,7 @@
 package io.colql;
 
 import io.colql.internal.execute.GroupValues;
+import io.colql.internal.expression.ColumnName;
 import io.colql.internal.util.Arguments;
 import org.jspecify.annotations.Nullable;
 
@@ -29,12 +30,12 @@ public final class Group<T> {
     /** Returns the value of a column grouped by, which may be null. */
     @SuppressWarnings("unchecked")
     public <V> @Nullable V get(ColumnRef<? super T, V> column) {
-        return (V) values.keyValue(ColumnRef.termOf(column));
+        return (V) values.value(ColumnRef.termOf(column));
     }
 
-    /** Returns the value of a column grouped by, which may be null. */
+    /** Returns the value of a column grouped by, or of an aggregate that {@code as} named. It may be null. */
     public @Nullable Object get(String column) {
-        return key().get(column, Object.class);
+        return values.value(ColumnName.of(column));
     }
 
     /**

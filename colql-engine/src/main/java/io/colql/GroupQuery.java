@@ -39,6 +39,14 @@ public final class GroupQuery<T> {
         return new GroupQuery<>(query.map(spec -> spec.aggregate(Aggregate.terms(aggregates))));
     }
 
+    /**
+     * Keeps the groups that also meet a condition on aggregates or on columns grouped by. An aggregate that is only tested
+     * need not be added.
+     */
+    public GroupQuery<T> having(Condition<? super T> condition) {
+        return new GroupQuery<>(query.map(spec -> spec.having(Arguments.present(condition, "condition").expression)));
+    }
+
     /** Orders the groups by columns grouped by, or by aggregates, which this adds. A later call breaks ties. */
     @SafeVarargs
     @SuppressWarnings("varargs")
@@ -63,6 +71,22 @@ public final class GroupQuery<T> {
 
     /** Runs the query, and returns the groups as an unmodifiable list. */
     public List<Group<T>> list() {
-        return query.run(Aggregations::groups).stream().map(Group<T>::new).toList();
+        return query.run(spec -> Aggregations.groups(spec)).stream()
+                .map(Group<T>::new)
+                .toList();
+    }
+
+    /**
+     * Runs the query, and returns the groups as records. A component takes the key or aggregate of its name, and {@code
+     * count} the number of rows. The other components take the computed keys and aggregates that have no name, in order,
+     * and must be as many. An empty aggregate is null, which a primitive component refuses.
+     */
+    public <R extends Record> List<R> list(Class<R> type) {
+        return query.run(spec -> Aggregations.groups(spec, Arguments.present(type, "record class")));
+    }
+
+    /** Returns how the rows would be found now, and what would be computed from them, without running anything. */
+    public QueryPlan explain() {
+        return query.run(Aggregations::explain);
     }
 }

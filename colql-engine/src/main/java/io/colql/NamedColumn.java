@@ -1,6 +1,8 @@
 package io.colql;
 
+import io.colql.internal.compute.Operation;
 import io.colql.internal.expression.ElementsOf;
+import io.colql.internal.expression.NamedTerm;
 import io.colql.internal.expression.Operator;
 import io.colql.internal.expression.Term;
 import java.util.Collection;
@@ -9,8 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A column named at run time, from {@link Columns#col(String)}. It works on every table, and means what the same
- * method of {@link Column}, {@link TextColumn} or {@link CollectionColumn} does. The name and the values are checked as soon as they meet a
- * table. An enum column takes its constants or their names.
+ * method of {@link Column}, {@link NumberColumn}, {@link TextColumn} or {@link CollectionColumn} does. The name and the values are checked as soon as they meet a
+ * table. An enum column takes its constants or their names. A comparison takes another column in the place of a value.
  */
 public final class NamedColumn extends ColumnRef<Object, Object> {
     NamedColumn(Term term) {
@@ -70,6 +72,51 @@ public final class NamedColumn extends ColumnRef<Object, Object> {
     /** Matches cells that are not null. */
     public <T> Condition<T> isNotNull() {
         return test(Operator.IS_NOT_NULL);
+    }
+
+    /** Returns this column under a name, which selected rows, groups and records know it by. */
+    public NamedColumn as(String name) {
+        return new NamedColumn(NamedTerm.of(name, term));
+    }
+
+    /** Adds a column. */
+    public NamedColumn plus(ColumnRef<?, ?> other) {
+        return new NamedColumn(with(Operation.PLUS, other));
+    }
+
+    /** Adds a number. */
+    public NamedColumn plus(Number number) {
+        return new NamedColumn(with(Operation.PLUS, number));
+    }
+
+    /** Subtracts a column. */
+    public NamedColumn minus(ColumnRef<?, ?> other) {
+        return new NamedColumn(with(Operation.MINUS, other));
+    }
+
+    /** Subtracts a number. */
+    public NamedColumn minus(Number number) {
+        return new NamedColumn(with(Operation.MINUS, number));
+    }
+
+    /** Multiplies by a column. */
+    public NamedColumn times(ColumnRef<?, ?> other) {
+        return new NamedColumn(with(Operation.TIMES, other));
+    }
+
+    /** Multiplies by a number. */
+    public NamedColumn times(Number number) {
+        return new NamedColumn(with(Operation.TIMES, number));
+    }
+
+    /** Divides by a column. */
+    public NamedColumn dividedBy(ColumnRef<?, ?> other) {
+        return new NamedColumn(with(Operation.DIVIDED_BY, other));
+    }
+
+    /** Divides by a number. */
+    public NamedColumn dividedBy(Number number) {
+        return new NamedColumn(with(Operation.DIVIDED_BY, number));
     }
 
     /** Orders from the smallest value up, nulls last. */
@@ -152,6 +199,6 @@ public final class NamedColumn extends ColumnRef<Object, Object> {
      * counts once for each different element that it has.
      */
     public NamedColumn elements() {
-        return new NamedColumn(new ElementsOf(term));
+        return new NamedColumn(new ElementsOf(term.unnamed()));
     }
 }

@@ -87,6 +87,21 @@ public final class Query<T> extends ReadQuery<T> {
     }
 
     @Override
+    public Query<T> limitBy(int rows, ColumnRef<? super T, ?> column) {
+        return (Query<T>) super.limitBy(rows, column);
+    }
+
+    @Override
+    public Query<T> limitBy(int rows, List<? extends ColumnRef<? super T, ?>> columns) {
+        return (Query<T>) super.limitBy(rows, columns);
+    }
+
+    @Override
+    public Query<T> limitBy(int rows, String... columns) {
+        return (Query<T>) super.limitBy(rows, columns);
+    }
+
+    @Override
     public Query<T> offset(long rows) {
         return (Query<T>) super.offset(rows);
     }
@@ -123,7 +138,7 @@ public final class Query<T> extends ReadQuery<T> {
      * them, as {@link ColTable#onChange} does. A query with a window is run again for each commit; any other tests only the
      * rows that were written.
      *
-     * @throws ColqlException {@code INVALID_QUERY} for a transaction's query
+     * @throws ColqlException {@code INVALID_QUERY} for a transaction's query, or one with a look-up
      */
     public Subscription watch(Consumer<? super Changes<T>> listener) {
         return watch(Daemons.unbounded(), listener);
@@ -132,6 +147,10 @@ public final class Query<T> extends ReadQuery<T> {
     /** Watches the query, as {@link #watch(Consumer)} does, on an executor. */
     public Subscription watch(Executor executor, Consumer<? super Changes<T>> listener) {
         return query.run(rows -> {
+            if (rows.spec().looksUp()) {
+                String detail = "a watch hears of no other table's changes, so its query cannot have a look-up";
+                throw new ColqlException(ErrorCode.INVALID_QUERY, target.shape().table(), null, detail, null);
+            }
             if (!(target instanceof Writer<T> table)) {
                 throw new ColqlException(
                         ErrorCode.INVALID_QUERY,

@@ -45,4 +45,9 @@ public interface QueryPlan {
 
     /** Returns the columns read to filter, order and produce the result. */
     List<String> columnsRead();
+
+    /** Returns the computed values, look-ups and aggregates, without their numbers: for example {@code price * ?}. */
+    default List<String> computed() {
+        return List.of();
+    }
 }

@@ -5,6 +5,7 @@ import io.colql.internal.execute.GroupSpec;
 import io.colql.internal.execute.Guarded;
 import io.colql.internal.execute.QuerySpec;
 import io.colql.internal.execute.RowQuery;
+import io.colql.internal.expression.AggregateTerm;
 import io.colql.internal.expression.ColumnName;
 import io.colql.internal.expression.Term;
 import io.colql.internal.util.Arguments;
@@ -19,8 +20,8 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A query that can only read. Filters apply first, then the order, then the window of {@code offset} and {@code
- * limit}; a filter or an order added after a window is refused with {@code INVALID_QUERY}. Aggregates act on the
+ * A query that can only read. Filters apply first, then the order, then {@code limitBy}, then the window of {@code offset} and {@code
+ * limit}; one of them added after a later one is refused with {@code INVALID_QUERY}. Aggregates act on the
  * window. Rows come in insertion order, and so do ties.
  *
  * @param <T> the rows
@@ -97,6 +98,21 @@ public sealed class ReadQuery<T> extends Results<T> permits Query {
     public ReadQuery<T> after(Map<String, ?> position) {
         return with(query.map(
                 rows -> rows.refine(spec -> spec.after(position, rows.scope().version()))));
+    }
+
+    /** Keeps the first {@code rows} rows, in the query's order, of each value of a column. Null is a value like any other. */
+    public ReadQuery<T> limitBy(int rows, ColumnRef<? super T, ?> column) {
+        return refine(spec -> spec.limitBy(rows, List.of(ColumnRef.termOf(column))));
+    }
+
+    /** Keeps the first {@code rows} rows of each group that agrees on all these columns. */
+    public ReadQuery<T> limitBy(int rows, List<? extends ColumnRef<? super T, ?>> columns) {
+        return refine(spec -> spec.limitBy(rows, ColumnRef.terms(columns)));
+    }
+
+    /** Keeps the first {@code rows} rows of each group that agrees on all these columns. */
+    public ReadQuery<T> limitBy(int rows, String... columns) {
+        return refine(spec -> spec.limitBy(rows, terms(columns)));
     }
 
     @Override
@@ -236,6 +252,23 @@ public sealed class ReadQuery<T> extends Results<T> permits Query {
         return countBy(ColumnRef.named(column));
     }
 
+    /** Computes aggregates of all the rows in one pass, as a group without a key. */
+    @SafeVarargs
+    @SuppressWarnings("varargs")
+    public final Group<T> aggregate(Aggregate<? super T, ?>... aggregates) {
+        return query.run(rows -> totals(rows, Arguments.listOf(aggregates, "aggregates")));
+    }
+
+    /** Computes aggregates of all the rows in one pass, as a group without a key. */
+    public final Group<T> aggregate(List<? extends Aggregate<? super T, ?>> aggregates) {
+        return query.run(rows -> totals(rows, aggregates));
+    }
+
+    private Group<T> totals(RowQuery<T, T> rows, List<? extends Aggregate<?, ?>> aggregates) {
+        return new Group<>(Aggregations.groups(GroupSpec.whole(rows).aggregate(Aggregate.terms(aggregates)))
+                .get(0));
+    }
+
     /** Groups the rows by one or more columns. */
     @SafeVarargs
     @SuppressWarnings("varargs")
@@ -250,13 +283,11 @@ public sealed class ReadQuery<T> extends Results<T> permits Query {
 
     @SuppressWarnings("unchecked")
     private <R> R compute(Supplier<Aggregate<T, R>> aggregate) {
-        return (R) query.run(rows -> Aggregations.compute(rows, aggregate.get().term));
+        return (R) query.run(rows -> Aggregations.compute(rows, (AggregateTerm) aggregate.get().term));
     }
 
     private static List<Term> terms(ColumnRef<?, ?>[] columns) {
-        return Arguments.listOf(columns, "columns").stream()
-                .map(ColumnRef::termOf)
-                .toList();
+        return ColumnRef.terms(Arguments.listOf(columns, "columns"));
     }
 
     private static List<Term> terms(String[] columns) {

@@ -1,11 +1,11 @@
 package io.colql;
 
-import io.colql.internal.expression.AggregateTerm;
 import io.colql.internal.expression.SortTerm;
 import io.colql.internal.expression.Term;
 import io.colql.internal.sort.Direction;
 import io.colql.internal.util.Arguments;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One key of an order, from {@code asc()} or {@code desc()} on a column or, to order groups, on an {@link Aggregate}.
@@ -20,11 +20,7 @@ public final class Sort<T> {
     }
 
     static <T> Sort<T> by(Term term, boolean descending) {
-        return new Sort<>(new SortTerm(term, null, new Direction(descending, false)));
-    }
-
-    static <T> Sort<T> by(AggregateTerm aggregate, boolean descending) {
-        return new Sort<>(new SortTerm(null, aggregate, new Direction(descending, false)));
+        return new Sort<>(new SortTerm(term, new Direction(descending, false), false));
     }
 
     /** Returns this key with nulls before all values, rather than after them. */
@@ -41,6 +37,16 @@ public final class Sort<T> {
         return Arguments.copyOf(sorts, "sort keys").stream()
                 .map(sort -> sort.term)
                 .toList();
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Sort<?> that && term.equals(that.term);
+    }
+
+    @Override
+    public int hashCode() {
+        return term.hashCode();
     }
 
     @Override

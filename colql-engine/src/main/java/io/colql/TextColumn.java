@@ -1,5 +1,6 @@
 package io.colql;
 
+import io.colql.internal.expression.NamedTerm;
 import io.colql.internal.expression.Operator;
 import io.colql.internal.expression.Term;
 
@@ -12,6 +13,11 @@ import io.colql.internal.expression.Term;
 public final class TextColumn<T> extends Column<T, String> {
     TextColumn(Term term) {
         super(term);
+    }
+
+    @Override
+    public TextColumn<T> as(String name) {
+        return new TextColumn<>(NamedTerm.of(name, term));
     }
 
     /** Matches cells that start with the text. */

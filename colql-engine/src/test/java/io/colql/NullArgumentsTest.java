@@ -12,6 +12,11 @@ import io.colql.testing.ManualExecutor;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Parameter;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.time.temporal.TemporalUnit;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -33,6 +38,16 @@ class NullArgumentsTest {
     private static final Map<Class<?>, Object> SAMPLES = Map.ofEntries(
             Map.entry(int.class, 1),
             Map.entry(long.class, 1L),
+            Map.entry(double.class, 0.5),
+            Map.entry(Duration.class, Duration.ofDays(1)),
+            Map.entry(TemporalUnit.class, ChronoUnit.DAYS),
+            Map.entry(ZoneId.class, ZoneOffset.UTC),
+            Map.entry(TableView.class, tableOf("int32", 1)),
+            Map.entry(List.class, List.of(col("v"))),
+            Map.entry(NamedColumn.class, col("v")),
+            Map.entry(Column.class, col(Order::amount)),
+            Map.entry(NumberColumn.class, col(Order::amount)),
+            Map.entry(TextColumn.class, col(Order::country)),
             Map.entry(Object.class, cell(1)),
             Map.entry(Number.class, 1),
             Map.entry(String.class, "v"),
@@ -66,6 +81,7 @@ class NullArgumentsTest {
                 col("v"),
                 col(Order::amount),
                 col(Order::country),
+                Columns.value(1),
                 Condition.always(),
                 Aggregate.count());
     }
@@ -77,6 +93,16 @@ class NullArgumentsTest {
                 .isNotEmpty()
                 .allSatisfy((method, argumentLists) -> assertThat(argumentLists)
                         .allSatisfy(arguments -> assertThat(failureOf(method, receiver, arguments))
+                                .as("%s", method)
+                                .isInstanceOf(ColqlException.class)));
+    }
+
+    @Test
+    void aComputedValueRefusesNullWithACode() {
+        assertThat(callsWithANull(Columns.class))
+                .isNotEmpty()
+                .allSatisfy((method, argumentLists) -> assertThat(argumentLists)
+                        .allSatisfy(arguments -> assertThat(failureOf(method, null, arguments))
                                 .as("%s", method)
                                 .isInstanceOf(ColqlException.class)));
     }

@@ -3,7 +3,7 @@ package io.colql.internal.aggregate;
 import io.colql.internal.scan.Batch;
 import org.jspecify.annotations.Nullable;
 
-/** Computes one aggregate for each of a growing number of groups. */
+/** Folds the values of some operands, for each of a growing number of groups. */
 interface Accumulator {
     /** Makes room for this many groups. */
     void grow(int groups);
@@ -15,17 +15,30 @@ interface Accumulator {
      */
     void add(Batch batch, int @Nullable [] groups);
 
-    /** Takes in a twin that saw later rows, whose group {@code g} is {@code mapping[g]} here. */
-    void merge(Accumulator later, int[] mapping);
-
-    /** Returns a group's result, as the public API gives it. */
-    Object result(int group, long rows);
-
-    /** Returns whether the group had no value to compute a result from. */
-    default boolean isEmpty(int group, long rows) {
+    /** Returns whether its rounding depends on the order of the rows, so that each run must be folded by itself. */
+    default boolean dependsOnOrder() {
         return false;
     }
 
-    /** Orders two groups that are not empty by their results. */
-    int compare(int left, long leftRows, int right, long rightRows);
+    /**
+     * Takes in a twin's groups {@code from[i]} as groups {@code to[i]} here. One that depends on order leaves them empty
+     * there, so it may be given any of them, and some twice. Any other is given all of them, in order, once.
+     */
+    void absorb(Accumulator twin, int[] from, int[] to, int count);
+
+    /** Writes a measure's result for each of some groups. */
+    void finish(Measure measure, Found groups, Figure out);
+
+    /**
+     * The groups that have rows.
+     *
+     * @param numbers each one's place in the accumulators
+     * @param rowCounts by that place
+     * @param threads how many may work on the results
+     */
+    record Found(int[] numbers, int[] rowCounts, int threads) {
+        int size() {
+            return numbers.length;
+        }
+    }
 }

@@ -17,8 +17,9 @@ public final class ElementCounts {
     public static ElementCounts of(RowCursor rows, CellSource collection) {
         ElementCounts result = new ElementCounts();
         for (Batch batch = new Batch(); rows.next(batch); ) {
+            batch.check(collection);
             int count = batch.readNonNull(collection);
-            result.add(collection.pool(), batch.buffer(), count);
+            result.add(collection.pool(), batch.buffer(count), count);
         }
         return result;
     }

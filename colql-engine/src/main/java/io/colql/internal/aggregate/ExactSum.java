@@ -1,20 +1,24 @@
 package io.colql.internal.aggregate;
 
-import io.colql.ErrorCode;
+import io.colql.internal.compute.Numbers;
+import io.colql.internal.expression.AggregateFunction;
 import io.colql.internal.scan.Batch;
 import io.colql.internal.storage.CellSource;
+import io.colql.internal.storage.Extent;
 import io.colql.internal.storage.Layout;
 import io.colql.internal.storage.Page;
-import io.colql.internal.type.Codec;
 import it.unimi.dsi.fastutil.longs.LongArrays;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.MathContext;
 import java.util.Arrays;
 import java.util.Objects;
-import java.util.OptionalDouble;
+import org.jspecify.annotations.Nullable;
 
-/** Sums or averages whole numbers and decimals. The halves of a cell are summed apart, so nothing overflows on the way. */
+/**
+ * Sums or averages whole numbers and decimals. Unless the bounds show that any sum fits a long, the halves of a cell
+ * are summed apart, so nothing overflows on the way.
+ */
 final class ExactSum extends ValueAccumulator implements LaneGrouping.Sum {
     private static final long LOW_HALF = 0xFFFF_FFFFL;
 
@@ -24,22 +28,34 @@ final class ExactSum extends ValueAccumulator implements LaneGrouping.Sum {
     /** With fewer than one row in this many, reading each alone beats a pass over all the words. */
     private static final int SPARSEST_PACKED = 6;
 
-    private final Codec codec;
-    private final boolean average;
+    /** Whole numbers nearer to zero than this are doubles too. */
+    private static final long EXACT_DOUBLES = 1L << 53;
+
+    private final int scale;
+
+    /** Whether each sum is all in its low part. */
+    private final boolean narrow;
+
     private long[] highs = LongArrays.EMPTY_ARRAY;
     private long[] lows = LongArrays.EMPTY_ARRAY;
     private long[] laneSums = LongArrays.EMPTY_ARRAY;
 
-    ExactSum(CellSource column, Codec codec, boolean average) {
+    ExactSum(CellSource column, int scale, boolean narrow) {
         super(column);
-        this.codec = codec;
-        this.average = average;
+        this.scale = scale;
+        this.narrow = narrow;
+    }
+
+    /** Returns whether the sum of so many cells always fits a long. */
+    static boolean isNarrow(Extent cells, int rows) {
+        long most = Long.MAX_VALUE / Math.max(1, rows);
+        return cells.min() >= -most && cells.max() <= most;
     }
 
     @Override
     public void grow(int groups) {
         super.grow(groups);
-        highs = LongArrays.grow(highs, groups);
+        highs = narrow ? highs : LongArrays.grow(highs, groups);
         lows = LongArrays.grow(lows, groups);
     }
 
@@ -70,14 +86,21 @@ final class ExactSum extends ValueAccumulator implements LaneGrouping.Sum {
                 wrapped += cell;
             }
         }
-        highs[0] += high;
         // The low halves are what the high ones leave of the whole sum, however often that wrapped.
-        lows[0] += wrapped - (high << Integer.SIZE);
+        addHalves(0, high, wrapped - (high << Integer.SIZE));
+    }
+
+    private void addHalves(int group, long high, long low) {
+        if (narrow) {
+            lows[group] += (high << Integer.SIZE) + low;
+        } else {
+            highs[group] += high;
+            lows[group] += low;
+        }
     }
 
     private void add(int group, long value, int times) {
-        highs[group] += (value >> Integer.SIZE) * times;
-        lows[group] += (value & LOW_HALF) * times;
+        addHalves(group, (value >> Integer.SIZE) * times, (value & LOW_HALF) * times);
     }
 
     @Override
@@ -88,12 +111,18 @@ final class ExactSum extends ValueAccumulator implements LaneGrouping.Sum {
             high += cells[i] >> Integer.SIZE;
             low += cells[i] & LOW_HALF;
         }
-        highs[0] += high;
-        lows[0] += low;
+        addHalves(0, high, low);
     }
 
     @Override
     void add(long[] cells, int[] groups, int count) {
+        if (narrow) {
+            long[] sums = lows;
+            for (int i = 0; i < count; i++) {
+                sums[groups[i]] += cells[i];
+            }
+            return;
+        }
         for (int i = 0; i < count; i++) {
             highs[groups[i]] += cells[i] >> Integer.SIZE;
             lows[groups[i]] += cells[i] & LOW_HALF;
@@ -107,61 +136,53 @@ final class ExactSum extends ValueAccumulator implements LaneGrouping.Sum {
     }
 
     @Override
-    public boolean addByLane(Batch batch, LaneTotals keys) {
+    public void addByLane(Batch batch, LaneTotals keys) {
         laneSums = LongArrays.ensureCapacity(laneSums, LaneTotals.LANES);
         Arrays.fill(laneSums, keys.first(), keys.end(), 0);
-        boolean known = keys.add(batch.allCells(Objects.requireNonNull(batch.page(column))), laneSums);
-        for (int lane = keys.first(); known && lane < keys.end(); lane++) {
-            if (keys.count(lane) > 0) {
-                add(keys.group(lane), laneSums[lane], 1);
+        keys.add(batch.allCells(Objects.requireNonNull(batch.page(column))), laneSums);
+        for (int lane = keys.first(); lane < keys.end(); lane++) {
+            add(keys.group(lane), laneSums[lane], 1);
+        }
+    }
+
+    @Override
+    void absorbValues(ValueAccumulator other, int[] from, int[] to, int count) {
+        ExactSum twin = (ExactSum) other;
+        for (int i = 0; i < count; i++) {
+            addHalves(to[i], narrow ? 0 : twin.highs[from[i]], twin.lows[from[i]]);
+        }
+    }
+
+    @Override
+    public void finish(Measure measure, Found groups, Figure out) {
+        boolean average = measure.function() == AggregateFunction.AVG;
+        for (int i = 0; i < groups.size(); i++) {
+            int group = groups.numbers()[i];
+            long high = narrow ? 0 : highs[group] + (lows[group] >> Integer.SIZE);
+            long sum = narrow ? lows[group] : (highs[group] << Integer.SIZE) + lows[group];
+            BigInteger wide = high == (int) high
+                    ? null
+                    : BigInteger.valueOf(highs[group]).shiftLeft(Integer.SIZE).add(BigInteger.valueOf(lows[group]));
+            if (average && valuesIn(group, groups) == 0) {
+                out.setNull(i);
+            } else if (average) {
+                out.setDouble(i, mean(sum, wide, valuesIn(group, groups)));
+            } else if (wide == null) {
+                out.set(i, sum);
+            } else {
+                out.setWide(i, wide);
             }
         }
-        return known;
     }
 
-    @Override
-    void merge(int group, ValueAccumulator later, int laterGroup) {
-        highs[group] += ((ExactSum) later).highs[laterGroup];
-        lows[group] += ((ExactSum) later).lows[laterGroup];
-    }
-
-    private BigInteger total(int group) {
-        return BigInteger.valueOf(highs[group]).shiftLeft(Integer.SIZE).add(BigInteger.valueOf(lows[group]));
-    }
-
-    private double mean(int group, long rows) {
-        BigDecimal sum = new BigDecimal(total(group), codec.type().scale());
-        return sum.divide(BigDecimal.valueOf(valuesIn(group, rows)), MathContext.DECIMAL128)
+    /** Returns the double nearest to the mean. */
+    private double mean(long sum, @Nullable BigInteger wide, int values) {
+        double divisor = (double) values * (double) Numbers.powerOfTen(scale);
+        if (wide == null && sum > -EXACT_DOUBLES && sum < EXACT_DOUBLES && divisor < (double) EXACT_DOUBLES) {
+            return (double) sum / divisor;
+        }
+        return new BigDecimal(wide == null ? BigInteger.valueOf(sum) : wide, scale)
+                .divide(BigDecimal.valueOf(values), MathContext.DECIMAL128)
                 .doubleValue();
-    }
-
-    @Override
-    public Object result(int group, long rows) {
-        if (average) {
-            return isEmpty(group, rows) ? OptionalDouble.empty() : OptionalDouble.of(mean(group, rows));
-        }
-        BigInteger total = total(group);
-        if (codec.type().isDecimal()) {
-            return new BigDecimal(total, codec.type().scale());
-        }
-        if (total.bitLength() >= Long.SIZE) {
-            throw codec.failure(ErrorCode.OVERFLOW, "expected a sum that fits a long, got " + total);
-        }
-        return total.longValue();
-    }
-
-    @Override
-    public boolean isEmpty(int group, long rows) {
-        return average && valuesIn(group, rows) == 0;
-    }
-
-    @Override
-    public int compare(int left, long leftRows, int right, long rightRows) {
-        if (average) {
-            return Double.compare(mean(left, leftRows), mean(right, rightRows));
-        }
-        int order = Long.compare(
-                highs[left] + (lows[left] >>> Integer.SIZE), highs[right] + (lows[right] >>> Integer.SIZE));
-        return order != 0 ? order : Long.compare(lows[left] & LOW_HALF, lows[right] & LOW_HALF);
     }
 }

@@ -3,85 +3,78 @@ package io.colql.internal.aggregate;
 import io.colql.internal.scan.Batch;
 import io.colql.internal.storage.CellSource;
 import io.colql.internal.storage.Page;
-import io.colql.internal.type.Codec;
 import it.unimi.dsi.fastutil.longs.LongArrays;
-import java.util.BitSet;
-import java.util.Optional;
+import java.util.Arrays;
 
 /** Finds the smallest or the largest value. */
 final class Extreme extends ValueAccumulator {
-    private final Codec codec;
-    private final int sign;
-    private final BitSet seen = new BitSet();
+    /** No rank is below it, and no code of an interned value has it. */
+    private static final long NONE = Long.MIN_VALUE;
+
+    /** Turns a cell into a <b>rank</b>, of which the highest is wanted, and back. */
+    private final long flip;
+
     private long[] best = LongArrays.EMPTY_ARRAY;
 
-    Extreme(CellSource column, Codec codec, boolean largest) {
+    Extreme(CellSource column, boolean largest) {
         super(column);
-        this.codec = codec;
-        this.sign = largest ? 1 : -1;
+        this.flip = largest ? 0 : -1;
     }
 
     @Override
     public void grow(int groups) {
         super.grow(groups);
+        int known = best.length;
         best = LongArrays.grow(best, groups);
+        Arrays.fill(best, known, best.length, NONE);
     }
 
     /** A page whose bound does not beat the best so far is not read at all. */
     @Override
     boolean addInPlace(Batch batch, Page page, long[] mask, int count) {
-        return seen.get(0) && !column.isInterned() && !beats(sign > 0 ? page.max() : page.min(), best[0]);
+        return !column.isInterned() && (flip == 0 ? page.max() : ~page.min()) <= best[0];
     }
 
     @Override
     void add(long[] cells, int count) {
-        long leader = count == 0 ? 0 : cells[0];
-        for (int i = 1; i < count; i++) {
-            leader = beats(cells[i], leader) ? cells[i] : leader;
+        long leader = best[0];
+        for (int i = 0; i < count; i++) {
+            leader = better(leader, cells[i] ^ flip);
         }
-        if (count > 0) {
-            offer(0, leader);
-        }
+        best[0] = leader;
     }
 
     @Override
     void add(long[] cells, int[] groups, int count) {
+        long[] ranks = best;
         for (int i = 0; i < count; i++) {
-            offer(groups[i], cells[i]);
+            ranks[groups[i]] = better(ranks[groups[i]], cells[i] ^ flip);
         }
     }
 
     @Override
-    void merge(int group, ValueAccumulator later, int laterGroup) {
-        Extreme twin = (Extreme) later;
-        if (twin.seen.get(laterGroup)) {
-            offer(group, twin.best[laterGroup]);
+    void absorbValues(ValueAccumulator twin, int[] from, int[] to, int count) {
+        for (int i = 0; i < count; i++) {
+            best[to[i]] = better(best[to[i]], ((Extreme) twin).best[from[i]]);
         }
     }
 
-    private void offer(int group, long cell) {
-        if (!seen.get(group) || beats(cell, best[group])) {
-            best[group] = cell;
-            seen.set(group);
+    private long better(long one, long other) {
+        if (!column.isInterned() || one == NONE || other == NONE) {
+            return Math.max(one, other);
         }
-    }
-
-    private boolean beats(long cell, long other) {
-        return column.compare(cell, other) * sign > 0;
+        return (column.compare(one ^ flip, other ^ flip) < 0) == (flip == 0) ? other : one;
     }
 
     @Override
-    public Object result(int group, long rows) {
-        return isEmpty(group, rows) ? Optional.empty() : Optional.of(codec.decode(column, best[group]));
-    }
-
-    @Override
-    public boolean isEmpty(int group, long rows) {
-        return !seen.get(group);
-    }
-
-    @Override
-    public int compare(int left, long leftRows, int right, long rightRows) {
-        return column.compare(column.keyOf(best[left]), column.keyOf(best[right]));
+    public void finish(Measure measure, Found groups, Figure out) {
+        for (int i = 0; i < groups.size(); i++) {
+            int group = groups.numbers()[i];
+            if (valuesIn(group, groups) == 0) {
+                out.setNull(i);
+            } else {
+                out.set(i, best[group] ^ flip);
+            }
+        }
     }
 }

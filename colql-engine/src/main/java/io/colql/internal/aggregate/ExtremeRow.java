@@ -5,22 +5,19 @@ import io.colql.internal.sort.CellOrder;
 import io.colql.internal.sort.Collation;
 import io.colql.internal.sort.Direction;
 import io.colql.internal.storage.CellSource;
-import io.colql.internal.type.Codec;
 import it.unimi.dsi.fastutil.ints.IntArrays;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the smallest or the largest value where its cell does not tell all of it, by keeping the first row that has it. */
 final class ExtremeRow implements Accumulator {
-    private final Codec codec;
+
     private final CellOrder ascending;
     private final int sign;
 
     /** By group, the row plus one, or 0. */
     private int[] best = IntArrays.EMPTY_ARRAY;
 
-    ExtremeRow(CellSource cells, Codec codec, boolean largest) {
-        this.codec = codec;
+    ExtremeRow(CellSource cells, boolean largest) {
         this.ascending = new CellOrder(cells, Collation.KEYS, Direction.ASCENDING);
         this.sign = largest ? 1 : -1;
     }
@@ -38,9 +35,13 @@ final class ExtremeRow implements Accumulator {
     }
 
     @Override
-    public void merge(Accumulator later, int[] mapping) {
-        for (int group = 0; group < mapping.length; group++) {
-            offer(mapping[group], ((ExtremeRow) later).best[group] - 1);
+    public void absorb(Accumulator twin, int[] from, int[] to, int count) {
+        for (int i = 0; i < count; i++) {
+            // Of two rows that tie, the earlier one is offered first.
+            int mine = best[to[i]];
+            int theirs = ((ExtremeRow) twin).best[from[i]];
+            best[to[i]] = Math.min(mine, theirs);
+            offer(to[i], Math.max(mine, theirs) - 1);
         }
     }
 
@@ -53,17 +54,15 @@ final class ExtremeRow implements Accumulator {
     }
 
     @Override
-    public Object result(int group, long rows) {
-        return Optional.ofNullable(best[group] == 0 ? null : codec.read(ascending.cells(), best[group] - 1));
-    }
-
-    @Override
-    public boolean isEmpty(int group, long rows) {
-        return best[group] == 0;
-    }
-
-    @Override
-    public int compare(int left, long leftRows, int right, long rightRows) {
-        return ascending.compare(best[left] - 1, best[right] - 1);
+    public void finish(Measure measure, Found groups, Figure out) {
+        for (int i = 0; i < groups.size(); i++) {
+            int row = best[groups.numbers()[i]] - 1;
+            if (row < 0) {
+                out.setNull(i);
+            } else {
+                out.set(i, ascending.cells().cell(row));
+                out.setDetail(i, ascending.cells().detail(row));
+            }
+        }
     }
 }

@@ -1,6 +1,6 @@
 package io.colql.internal.aggregate;
 
-import io.colql.ErrorCode;
+import io.colql.internal.expression.AggregateFunction;
 import io.colql.internal.scan.Batch;
 import io.colql.internal.storage.CellSource;
 import io.colql.internal.storage.Page;
@@ -8,7 +8,6 @@ import io.colql.internal.storage.Scratch;
 import io.colql.internal.type.FloatCodec;
 import it.unimi.dsi.fastutil.doubles.DoubleArrays;
 import java.util.Objects;
-import java.util.OptionalDouble;
 
 /** Sums or averages floats and doubles, as doubles, in the order in which they come. */
 final class FloatSum extends ValueAccumulator implements LaneGrouping.Sum {
@@ -18,22 +17,31 @@ final class FloatSum extends ValueAccumulator implements LaneGrouping.Sum {
     private static final double SCALE = 0x1p64;
 
     private final FloatCodec codec;
-    private final boolean average;
+
     private double[] sums = DoubleArrays.EMPTY_ARRAY;
     private double[] scaledSums = DoubleArrays.EMPTY_ARRAY;
     private double[] laneSums = DoubleArrays.EMPTY_ARRAY;
 
-    FloatSum(CellSource column, FloatCodec codec, boolean average) {
+    FloatSum(CellSource column, FloatCodec codec) {
         super(column);
         this.codec = codec;
-        this.average = average;
     }
 
     @Override
     public void grow(int groups) {
         super.grow(groups);
         sums = DoubleArrays.grow(sums, groups);
-        scaledSums = DoubleArrays.grow(scaledSums, groups);
+    }
+
+    /** Few columns have such values, so their sums take no room until one comes. */
+    private double[] scaledSums() {
+        scaledSums = DoubleArrays.grow(scaledSums, capacity);
+        return scaledSums;
+    }
+
+    @Override
+    public boolean dependsOnOrder() {
+        return true;
     }
 
     @Override
@@ -60,22 +68,17 @@ final class FloatSum extends ValueAccumulator implements LaneGrouping.Sum {
     }
 
     @Override
-    public boolean addByLane(Batch batch, LaneTotals keys) {
+    public void addByLane(Batch batch, LaneTotals keys) {
         laneSums = DoubleArrays.ensureCapacity(laneSums, LaneTotals.LANES);
-        for (int lane = keys.first(); lane < keys.end(); lane++) {
-            laneSums[lane] = keys.group(lane) < 0 ? 0 : sums[keys.group(lane)];
-        }
+        int lanes = keys.end() - keys.first();
+        System.arraycopy(sums, keys.group(keys.first()), laneSums, keys.first(), lanes);
         Page page = Objects.requireNonNull(batch.page(column));
-        boolean known = holdsBits(page)
-                ? keys.add(page.words(), page.base(), laneSums)
-                : keys.add(bitsOf(batch, page), 0, laneSums);
-        // No two lanes share a group: the cell of -0.0 is never given one, so its pages go row by row.
-        for (int lane = keys.first(); known && lane < keys.end(); lane++) {
-            if (keys.count(lane) > 0) {
-                sums[keys.group(lane)] = laneSums[lane];
-            }
+        if (holdsBits(page)) {
+            keys.add(page.words(), page.base(), laneSums);
+        } else {
+            keys.add(bitsOf(batch, page), 0, laneSums);
         }
-        return known;
+        System.arraycopy(laneSums, keys.first(), sums, keys.group(keys.first()), lanes);
     }
 
     /** A page as wide as a double has its cells in row order, and the cell of a double that is not negative is its bits. */
@@ -127,7 +130,7 @@ final class FloatSum extends ValueAccumulator implements LaneGrouping.Sum {
             if (Math.abs(value) < HUGE) {
                 sum += value;
             } else {
-                scaledSums[0] += value / SCALE;
+                scaledSums()[0] += value / SCALE;
             }
         }
         sums[0] = sum;
@@ -140,45 +143,43 @@ final class FloatSum extends ValueAccumulator implements LaneGrouping.Sum {
             if (Math.abs(value) < HUGE) {
                 sums[groups[i]] += value;
             } else {
-                scaledSums[groups[i]] += value / SCALE;
+                scaledSums()[groups[i]] += value / SCALE;
             }
         }
     }
 
     @Override
-    void merge(int group, ValueAccumulator later, int laterGroup) {
-        sums[group] += ((FloatSum) later).sums[laterGroup];
-        scaledSums[group] += ((FloatSum) later).scaledSums[laterGroup];
+    void absorbValues(ValueAccumulator other, int[] from, int[] to, int count) {
+        FloatSum twin = (FloatSum) other;
+        move(twin.sums, from, sums, to, count);
+        if (twin.scaledSums.length > 0) {
+            move(twin.scaledSums(), from, scaledSums(), to, count);
+        }
     }
 
-    private double valueOf(int group, long rows) {
-        double divisor = average ? (double) valuesIn(group, rows) : 1;
-        return sums[group] / divisor + scaledSums[group] / divisor * SCALE;
+    private static void move(double[] source, int[] from, double[] target, int[] to, int count) {
+        for (int i = 0; i < count; i++) {
+            target[to[i]] += source[from[i]];
+            source[from[i]] = 0;
+        }
     }
 
     @Override
-    public Object result(int group, long rows) {
-        if (isEmpty(group, rows)) {
-            return OptionalDouble.empty();
+    public void finish(Measure measure, Found groups, Figure out) {
+        boolean average = measure.function() == AggregateFunction.AVG;
+        for (int i = 0; i < groups.size(); i++) {
+            int group = groups.numbers()[i];
+            double scaled = group < scaledSums.length ? scaledSums[group] : 0;
+            int values = valuesIn(group, groups);
+            if (!average) {
+                out.setDouble(i, sums[group] + scaled * SCALE);
+            } else if (values == 0) {
+                out.setNull(i);
+            } else {
+                double mean = sums[group] / values + scaled / values * SCALE;
+                // Rounding alone can carry a mean of the very largest doubles over the edge.
+                out.setDouble(i, Math.max(-Double.MAX_VALUE, Math.min(mean, Double.MAX_VALUE)));
+            }
         }
-        double value = valueOf(group, rows);
-        if (average) {
-            // Rounding alone can carry a mean of the very largest doubles over the edge.
-            return OptionalDouble.of(Math.max(-Double.MAX_VALUE, Math.min(value, Double.MAX_VALUE)));
-        }
-        if (Double.isInfinite(value)) {
-            throw codec.failure(ErrorCode.OVERFLOW, "expected a sum that fits a double, got " + value);
-        }
-        return value;
-    }
-
-    @Override
-    public boolean isEmpty(int group, long rows) {
-        return average && valuesIn(group, rows) == 0;
-    }
-
-    @Override
-    public int compare(int left, long leftRows, int right, long rightRows) {
-        return Double.compare(valueOf(left, leftRows) + 0.0, valueOf(right, rightRows) + 0.0);
     }
 }

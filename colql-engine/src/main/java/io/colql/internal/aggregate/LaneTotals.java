@@ -19,17 +19,19 @@ final class LaneTotals {
     /** The lanes, eight consecutive rows to a word. */
     private final long[] rows = new long[Layout.PAGE_ROWS / 8];
 
-    private final int[] groups = new int[LANES];
     private final long[] counts = new long[LANES];
     private int first;
     private int end;
 
-    /** Takes a page, and the group or -1 of each key from {@code lowKey} on. */
-    void read(Page page, int[] groupsByKey, long lowKey) {
+    /** The group of lane 0. */
+    private int origin;
+
+    /** Takes a page of keys, of which {@code lowKey} is that of the first group. */
+    void read(Page page, long lowKey) {
         page.readBytes(rows);
         first = (int) (page.min() - page.base());
         end = (int) (page.max() - page.base()) + 1;
-        System.arraycopy(groupsByKey, (int) (page.min() - lowKey), groups, first, end - first);
+        origin = (int) (page.base() - lowKey);
     }
 
     /** Returns whether a page leaves the lanes free that {@link #keep} needs. */
@@ -57,9 +59,13 @@ final class LaneTotals {
         return end;
     }
 
-    /** Returns a lane's group, or -1 if it has none yet. */
     int group(int lane) {
-        return groups[lane];
+        return origin + lane;
+    }
+
+    /** Returns the lane of one of the page's rows. */
+    int laneOf(int offset) {
+        return (int) (rows[offset >>> 3] >>> (8 * offset)) & 0xFF;
     }
 
     /** Returns how many rows have a lane, after any of the passes. */
@@ -67,19 +73,18 @@ final class LaneTotals {
         return counts[lane];
     }
 
-    /** A pass that only counts. Each pass returns whether every row's lane has a group. */
-    boolean count() {
+    /** A pass that only counts. */
+    void count() {
         Arrays.fill(counts, first, end, 0);
         for (long eight : rows) {
             for (int i = 0; i < 8; i++) {
                 counts[(int) (eight >>> (8 * i)) & 0xFF]++;
             }
         }
-        return allHaveGroups();
     }
 
     /** A pass that adds each row's cell to its lane's sum. */
-    boolean add(long[] cells, long[] sums) {
+    void add(long[] cells, long[] sums) {
         Arrays.fill(counts, first, end, 0);
         for (int row = 0; row < Layout.PAGE_ROWS; row += 8) {
             long eight = rows[row >>> 3];
@@ -90,11 +95,10 @@ final class LaneTotals {
                 sums[lane] += cell;
             }
         }
-        return allHaveGroups();
     }
 
     /** A pass that adds doubles, in row order, whose bits are each a word plus a base. */
-    boolean add(long[] words, long base, double[] sums) {
+    void add(long[] words, long base, double[] sums) {
         Arrays.fill(counts, first, end, 0);
         for (int row = 0; row < Layout.PAGE_ROWS; row += 8) {
             long eight = rows[row >>> 3];
@@ -108,21 +112,11 @@ final class LaneTotals {
             add(eight >>> 48, base + words[row + 6], counts, sums);
             add(eight >>> 56, base + words[row + 7], counts, sums);
         }
-        return allHaveGroups();
     }
 
     private static void add(long lanes, long bits, long[] counts, double[] sums) {
         int lane = (int) lanes & 0xFF;
         counts[lane]++;
         sums[lane] += Double.longBitsToDouble(bits);
-    }
-
-    private boolean allHaveGroups() {
-        for (int lane = first; lane < end; lane++) {
-            if (groups[lane] < 0 && counts[lane] > 0) {
-                return false;
-            }
-        }
-        return true;
     }
 }

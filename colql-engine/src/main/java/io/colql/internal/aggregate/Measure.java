@@ -1,29 +1,145 @@
 package io.colql.internal.aggregate;
 
+import io.colql.ColumnType;
+import io.colql.internal.compute.AsDouble;
+import io.colql.internal.compute.Numbers;
 import io.colql.internal.expression.AggregateFunction;
 import io.colql.internal.expression.AggregateTerm;
+import io.colql.internal.expression.Term;
+import io.colql.internal.operand.Evaluator;
 import io.colql.internal.operand.Operand;
+import io.colql.internal.operand.StoredColumn;
 import io.colql.internal.row.Shape;
+import io.colql.internal.storage.CellSource;
+import io.colql.internal.type.Codec;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/**
- * An aggregate bound to a table.
- *
- * @param operand null for a count of rows
- */
-public record Measure(AggregateFunction function, @Nullable Operand operand) {
-    public static Measure bind(Shape<?> shape, AggregateTerm aggregate) {
-        if (aggregate.term() == null) {
-            return new Measure(aggregate.function(), null);
+/** An aggregate bound to a table. As an operand, it has cells in a {@link GroupTable} only. */
+public final class Measure implements Operand {
+    /** The number of a group's rows, in any table. */
+    public static final Measure ROWS = new Measure(null, AggregateTerm.COUNT, List.of());
+
+    private final AggregateTerm term;
+    private final List<Operand> inputs;
+    private final ColumnType type;
+    private final Codec codec;
+
+    private Measure(@Nullable String table, AggregateTerm term, List<Operand> inputs) {
+        this.term = term;
+        this.inputs = inputs;
+        this.type = switch (term.function()) {
+            case COUNT, COUNT_DISTINCT -> ColumnType.INT64;
+            case SUM -> sumOf(inputs.get(0).type());
+            case MIN, MAX -> inputs.get(0).type().nullable();
+            case AVG, PERCENTILE, STDDEV, CORRELATION -> ColumnType.FLOAT64.nullable();
+        };
+        this.codec = Operand.codecOf(
+                type,
+                table,
+                term.arguments().isEmpty() ? null : term.arguments().get(0).name());
+    }
+
+    private static ColumnType sumOf(ColumnType values) {
+        if (Numbers.isDecimal(values)) {
+            return ColumnType.decimal(values.scale());
         }
-        Operand operand = aggregate.term().bind(shape);
-        if (aggregate.function() == AggregateFunction.MIN || aggregate.function() == AggregateFunction.MAX) {
-            operand.checkOrdered(aggregate.function().label());
+        return Numbers.isFloating(values) ? ColumnType.FLOAT64 : ColumnType.INT64;
+    }
+
+    public static Measure bind(Shape<?> shape, AggregateTerm term) {
+        AggregateFunction function = term.function();
+        Operand passes = term.condition() == null ? null : new Passes(shape, term.condition());
+        List<Operand> inputs = new ArrayList<>(term.arguments().size());
+        for (Term argument : term.arguments()) {
+            Operand input = argument.bind(shape);
+            if (term.isExtreme()) {
+                input.checkOrdered(function.label());
+            } else if (function != AggregateFunction.COUNT_DISTINCT) {
+                Numbers.check(input, function.label());
+            }
+            if (function == AggregateFunction.STDDEV || function == AggregateFunction.CORRELATION) {
+                input = AsDouble.of(shape.table(), input);
+            }
+            inputs.add(passes == null ? input : new Restricted(shape.table(), input, passes));
         }
-        boolean adds = aggregate.function() == AggregateFunction.SUM || aggregate.function() == AggregateFunction.AVG;
-        if (adds && !Number.class.isAssignableFrom(operand.type().javaType())) {
-            throw operand.codec().unsupported(aggregate.function().label(), "numbers");
-        }
-        return new Measure(aggregate.function(), operand);
+        return new Measure(shape.table(), term, inputs.isEmpty() && passes != null ? List.of(passes) : inputs);
+    }
+
+    AggregateFunction function() {
+        return term.function();
+    }
+
+    double fraction() {
+        return term.fraction();
+    }
+
+    List<Operand> inputs() {
+        return inputs;
+    }
+
+    Operand input(int index) {
+        return inputs.get(index);
+    }
+
+    boolean sharesTotalsWith(Measure other) {
+        return inputs.equals(other.inputs) && (function() == other.function() || (adds() && other.adds()));
+    }
+
+    private boolean adds() {
+        return function() == AggregateFunction.SUM || function() == AggregateFunction.AVG;
+    }
+
+    @Override
+    public String name() {
+        return term.name();
+    }
+
+    @Override
+    public ColumnType type() {
+        return type;
+    }
+
+    @Override
+    public Codec codec() {
+        return codec;
+    }
+
+    @Override
+    public @Nullable StoredColumn origin() {
+        return term.isExtreme() ? input(0).origin() : null;
+    }
+
+    @Override
+    public CellSource open(Evaluator evaluator) {
+        throw new IllegalStateException("The rows of " + name() + " were not grouped");
+    }
+
+    @Override
+    public void addColumns(BitSet columns) {
+        inputs.forEach(input -> input.addColumns(columns));
+    }
+
+    @Override
+    public void addComputed(Set<String> names) {
+        inputs.forEach(input -> input.addComputed(names));
+        names.add(name());
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Measure that
+                && function() == that.function()
+                && fraction() == that.fraction()
+                && inputs.equals(that.inputs);
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hash(function(), inputs);
     }
 }

@@ -1,26 +1,58 @@
 package io.colql.internal.aggregate;
 
 import io.colql.internal.scan.Batch;
+import io.colql.internal.storage.CellSource;
+import io.colql.internal.storage.CellVector;
+import it.unimi.dsi.fastutil.ints.IntArrays;
 import org.jspecify.annotations.Nullable;
 
-/** Counts rows, which the grouping does for every group anyway. */
+/** Counts the rows in which an operand is not null or, without one, takes the count that every group has anyway. */
 final class RowCount implements Accumulator {
-    @Override
-    public void grow(int groups) {}
+    private final @Nullable CellSource column;
+    private int[] counts = IntArrays.EMPTY_ARRAY;
 
-    @Override
-    public void add(Batch batch, int @Nullable [] groups) {}
+    RowCount(@Nullable CellSource column) {
+        this.column = column;
+    }
 
-    @Override
-    public void merge(Accumulator later, int[] mapping) {}
-
-    @Override
-    public Object result(int group, long rows) {
-        return rows;
+    boolean countsAllRows() {
+        return column == null;
     }
 
     @Override
-    public int compare(int left, long leftRows, int right, long rightRows) {
-        return Long.compare(leftRows, rightRows);
+    public void grow(int groups) {
+        counts = column == null ? counts : IntArrays.grow(counts, groups);
+    }
+
+    @Override
+    public void add(Batch batch, int @Nullable [] groups) {
+        if (column == null) {
+            return;
+        }
+        CellVector vector = batch.read(column);
+        for (int word = 0; word < vector.nullWords(); word++) {
+            if (groups == null) {
+                counts[0] += Long.bitCount(vector.valueBits(word));
+                continue;
+            }
+            for (long rest = vector.valueBits(word); rest != 0; rest &= rest - 1) {
+                counts[groups[word * Long.SIZE + Long.numberOfTrailingZeros(rest)]]++;
+            }
+        }
+    }
+
+    @Override
+    public void absorb(Accumulator twin, int[] from, int[] to, int count) {
+        for (int i = 0; column != null && i < count; i++) {
+            counts[to[i]] += ((RowCount) twin).counts[from[i]];
+        }
+    }
+
+    @Override
+    public void finish(Measure measure, Found groups, Figure out) {
+        int[] known = column == null ? groups.rowCounts() : counts;
+        for (int i = 0; i < groups.size(); i++) {
+            out.set(i, known[groups.numbers()[i]]);
+        }
     }
 }

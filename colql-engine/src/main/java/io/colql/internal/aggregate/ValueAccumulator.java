@@ -2,21 +2,25 @@ package io.colql.internal.aggregate;
 
 import io.colql.internal.scan.Batch;
 import io.colql.internal.storage.CellSource;
+import io.colql.internal.storage.CellVector;
 import io.colql.internal.storage.Layout;
 import io.colql.internal.storage.Masks;
 import io.colql.internal.storage.Page;
 import it.unimi.dsi.fastutil.ints.IntArrays;
-import it.unimi.dsi.fastutil.longs.LongArrays;
 import org.jspecify.annotations.Nullable;
 
-/** An accumulator of one column's values, which never sees its nulls. */
+/** An accumulator of one operand's values, which never sees its nulls. */
 abstract class ValueAccumulator implements Accumulator {
     /** From so many of a page's rows on, adding a zero for each of the others beats picking them out. */
     static final int DENSE_ROWS = Layout.PAGE_ROWS / 3;
 
     final CellSource column;
+
+    /** The groups that there is room for. */
+    int capacity;
+
     /** How many of each group's rows were null. Counting those, and not the others, keeps it off the common path. */
-    private long[] nullCounts = LongArrays.EMPTY_ARRAY;
+    private int[] nullCounts = IntArrays.EMPTY_ARRAY;
 
     private int[] nonNullGroups = IntArrays.EMPTY_ARRAY;
 
@@ -33,39 +37,51 @@ abstract class ValueAccumulator implements Accumulator {
      * Takes in a page's {@code count} rows that the mask has, none of them null, for the only group; or returns false if
      * it wants their cells picked out.
      */
-    abstract boolean addInPlace(Batch batch, Page page, long[] mask, int count);
+    boolean addInPlace(Batch batch, Page page, long[] mask, int count) {
+        return false;
+    }
 
-    /** Takes in one group of a twin. */
-    abstract void merge(int group, ValueAccumulator later, int laterGroup);
+    abstract void absorbValues(ValueAccumulator twin, int[] from, int[] to, int count);
 
     @Override
     public void grow(int groups) {
-        nullCounts = LongArrays.grow(nullCounts, groups);
+        capacity = Math.max(capacity, groups);
     }
 
     @Override
     public final void add(Batch batch, int @Nullable [] groups) {
         if (groups == null) {
-            nullCounts[0] += batch.size() - addNonNull(batch);
+            int nulls = batch.size() - addNonNull(batch);
+            nullCounts()[0] += nulls;
             return;
         }
-        int count = batch.size();
-        boolean[] nulls = batch.nulls(column);
-        long[] cells = batch.cells(column);
-        if (nulls == null) {
-            add(cells, groups, count);
+        CellVector vector = batch.read(column);
+        if (!vector.hasNulls()) {
+            add(vector.cells(), groups, batch.size());
             return;
         }
-        nonNullGroups = IntArrays.grow(nonNullGroups, count, 0);
-        int nonNull = 0;
-        for (int i = 0; i < count; i++) {
-            int isNull = nulls[i] ? 1 : 0;
-            nullCounts[groups[i]] += isNull;
-            cells[nonNull] = cells[i];
-            nonNullGroups[nonNull] = groups[i];
-            nonNull += 1 - isNull;
+        int[] nulls = nullCounts();
+        long[] cells = vector.cells();
+        long[] values = batch.buffer(batch.size());
+        nonNullGroups = IntArrays.grow(nonNullGroups, batch.size(), 0);
+        int[] kept = nonNullGroups;
+        int count = 0;
+        for (int word = 0; word < vector.nullWords(); word++) {
+            for (long rest = vector.nullBits(word); rest != 0; rest &= rest - 1) {
+                nulls[groups[word * Long.SIZE + Long.numberOfTrailingZeros(rest)]]++;
+            }
+            for (long rest = vector.valueBits(word); rest != 0; rest &= rest - 1, count++) {
+                int i = word * Long.SIZE + Long.numberOfTrailingZeros(rest);
+                values[count] = cells[i];
+                kept[count] = groups[i];
+            }
         }
-        add(cells, nonNullGroups, nonNull);
+        add(values, kept, count);
+    }
+
+    private int[] nullCounts() {
+        nullCounts = IntArrays.grow(nullCounts, capacity);
+        return nullCounts;
     }
 
     /** Returns how many rows were not null. */
@@ -79,20 +95,25 @@ abstract class ValueAccumulator implements Accumulator {
             }
         }
         int count = batch.readNonNull(column);
-        add(batch.buffer(), count);
+        add(batch.buffer(count), count);
         return count;
     }
 
     @Override
-    public final void merge(Accumulator later, int[] mapping) {
-        ValueAccumulator twin = (ValueAccumulator) later;
-        for (int group = 0; group < mapping.length; group++) {
-            nullCounts[mapping[group]] += twin.nullCounts[group];
-            merge(mapping[group], twin, group);
+    public final void absorb(Accumulator other, int[] from, int[] to, int count) {
+        ValueAccumulator twin = (ValueAccumulator) other;
+        if (twin.nullCounts.length > 0) {
+            int[] mine = nullCounts();
+            int[] theirs = twin.nullCounts();
+            for (int i = 0; i < count; i++) {
+                mine[to[i]] += theirs[from[i]];
+                theirs[from[i]] = 0;
+            }
         }
+        absorbValues(twin, from, to, count);
     }
 
-    final long valuesIn(int group, long rows) {
-        return rows - nullCounts[group];
+    final int valuesIn(int group, Found groups) {
+        return groups.rowCounts()[group] - (group < nullCounts.length ? nullCounts[group] : 0);
     }
 }

@@ -1,4 +1,14 @@
-/** Groups and aggregates, computed a batch at a time on primitive arrays. A plain aggregate is a single group. */
+/**
+ * Groups and aggregates, computed a batch at a time on primitive arrays. A plain aggregate is a single group.
+ *
+ * <p>A {@link io.colql.internal.aggregate.KeyPacker} turns each row's keys into a number, and accumulators fold values
+ * into arrays by group. An {@link io.colql.internal.aggregate.Aggregation} picks one of three ways to get from the one
+ * to the other. Hashing each run by itself is the plain twin of the other two, and all three add floating values in the
+ * same order: row by row within a run, and then run by run.
+ *
+ * <p>The result is a {@link io.colql.internal.aggregate.GroupTable}, whose rows are groups. It is filtered, ordered and
+ * read by the same code as a table's rows are.
+ */
 @NullMarked
 package io.colql.internal.aggregate;
 

@@ -1,32 +1,35 @@
 package io.colql.internal.execute;
 
+import io.colql.QueryPlan;
 import io.colql.Row;
+import io.colql.internal.aggregate.Aggregation;
 import io.colql.internal.aggregate.ElementCounts;
-import io.colql.internal.aggregate.Grouping;
+import io.colql.internal.aggregate.GroupChoice;
+import io.colql.internal.aggregate.GroupTable;
 import io.colql.internal.aggregate.Measure;
 import io.colql.internal.expression.AggregateFunction;
 import io.colql.internal.expression.AggregateTerm;
 import io.colql.internal.expression.ElementsOf;
 import io.colql.internal.expression.SortTerm;
 import io.colql.internal.expression.Term;
+import io.colql.internal.filter.Combination;
 import io.colql.internal.operand.Element;
-import io.colql.internal.operand.Evaluator;
 import io.colql.internal.operand.Operand;
+import io.colql.internal.row.RowReader;
 import io.colql.internal.row.RowView;
-import io.colql.internal.sort.CellOrder;
+import io.colql.internal.row.Shape;
 import io.colql.internal.sort.Direction;
 import io.colql.internal.storage.CellSource;
 import io.colql.internal.storage.RowCells;
 import it.unimi.dsi.fastutil.ints.IntArrays;
-import it.unimi.dsi.fastutil.ints.IntComparator;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The terminal operations that compute figures from rows, and build none of them. */
@@ -36,19 +39,21 @@ public final class Aggregations {
     /** Returns one aggregate of all the rows. */
     public static <T> Object compute(RowQuery<T, ?> rows, AggregateTerm aggregate) {
         if (aggregate.function() == AggregateFunction.COUNT_DISTINCT
-                && aggregate.term() instanceof ElementsOf elements) {
+                && aggregate.arguments().get(0).unnamed() instanceof ElementsOf elements) {
             return (long) countElements(rows, elements, "countDistinct", false).size();
         }
-        Measure measure = Measure.bind(rows.spec().shape(), aggregate);
+        Shape<T> shape = rows.spec().shape();
+        Measure measure = Measure.bind(shape, aggregate);
         Execution<T> execution = Execution.read(
-                rows.scope(),
-                rows.spec().inAnyOrder(),
-                aggregate.function().label(),
-                operandsOf(List.of(), List.of(measure)));
-        Grouping all = group(execution.selection(), List.of(), List.of(measure));
-        Object result = aggregate.toCaller(rows.spec().shape(), all.result(0, 0));
-        execution.finish(all.count(0));
-        return result;
+                rows.scope(), rows.spec().inAnyOrder(), aggregate.function().label(), List.of(measure));
+        Selection<T> selection = execution.selection();
+        List<Measure> measures = List.of(measure, Measure.ROWS);
+        GroupTable all =
+                new Aggregation(selection.evaluator(), List.of(), measures, selection.runs()).run(GroupChoice.ALL);
+        all.cellsOf(measure).check(0);
+        Object value = measure.codec().read(all.cellsOf(measure), 0);
+        execution.finish(all.cellsOf(Measure.ROWS).cell(0));
+        return AggregateTerm.wrap(aggregate, value == null ? null : aggregate.toCaller(shape, value));
     }
 
     public static <T> List<@Nullable Object> distinct(RowQuery<T, ?> rows, Term term) {
@@ -63,16 +68,17 @@ public final class Aggregations {
     /** Counts the rows for each value: the most frequent first, or else in the order of their first rows. */
     private static <T> Map<@Nullable Object, Long> countValues(
             RowQuery<T, ?> rows, Term term, String operation, boolean byCount) {
-        if (term instanceof ElementsOf elements) {
+        if (term.unnamed() instanceof ElementsOf elements) {
             return countElements(rows, elements, operation, byCount);
         }
-        SortTerm mostFirst = new SortTerm(null, new AggregateTerm(AggregateFunction.COUNT, null), Direction.DESCENDING);
+        SortTerm mostFirst = new SortTerm(AggregateTerm.COUNT, Direction.DESCENDING, false);
         GroupSpec<T> spec = GroupSpec.of(rows, List.of(term)).orderBy(byCount ? List.of(mostFirst) : List.of());
+        GroupOperands operands = new GroupOperands(spec);
         Operand key = spec.keys().get(0);
         Map<@Nullable Object, Long> counts = new LinkedHashMap<>();
-        forEachGroup(spec, operation, (evaluator, grouping, group) -> {
-            Object value = key.codec().read(evaluator.cellsOf(key), grouping.firstRow(group));
-            counts.merge(value == null ? null : term.toCaller(spec.shape(), value), grouping.count(group), Long::sum);
+        forEachGroup(spec, operation, operands, List.of(key, operands.bind(AggregateTerm.COUNT)), group -> {
+            Object value = valueOf(key, group, 0);
+            counts.merge(value == null ? null : term.toCaller(spec.shape(), value), group.cell(1), Long::sum);
         });
         return counts;
     }
@@ -83,7 +89,7 @@ public final class Aggregations {
         Execution<T> execution = Execution.read(rows.scope(), rows.spec(), operation, List.of(element));
         CellSource collection = execution.selection().evaluator().cellsOf(element.collection());
         ElementCounts found =
-                execution.selection().fold(cursor -> ElementCounts.of(cursor, collection), ElementCounts::merge);
+                execution.selection().runs().fold(cursor -> ElementCounts.of(cursor, collection), ElementCounts::merge);
         int[] numbers = IntStream.range(0, found.size()).toArray();
         if (byCount) {
             IntArrays.mergeSort(numbers, (left, right) -> Long.compare(found.count(right), found.count(left)));
@@ -97,66 +103,98 @@ public final class Aggregations {
     }
 
     public static <T> List<GroupValues> groups(GroupSpec<T> spec) {
-        RowView<Row> keys = RowView.ofRows(spec.keys());
+        GroupOperands operands = new GroupOperands(spec);
+        GroupValues.Heading heading = new GroupValues.Heading(spec.shape(), spec.keyTerms(), spec.results());
+        List<Operand> columns = new ArrayList<>(spec.keys());
+        heading.aggregates().forEach(term -> columns.add(operands.bind(term)));
+        columns.add(operands.bind(AggregateTerm.COUNT));
+        int keys = spec.keys().size();
+        RowReader<Row> key = keys == 0
+                ? group -> Row.of(Map.of())
+                : RowView.ofRows(spec.namedKeys()).reader();
         List<GroupValues> groups = new ArrayList<>();
-        forEachGroup(spec, "groupBy", (evaluator, grouping, group) -> {
-            Object[] results = new Object[spec.aggregates().size()];
-            Arrays.setAll(results, measure -> grouping.result(measure, group));
-            Row key = keys.reader().read(RowCells.at(keys.open(evaluator), grouping.firstRow(group)));
-            groups.add(new GroupValues(spec.shape(), key, grouping.count(group), spec.aggregates(), List.of(results)));
+        forEachGroup(spec, keys == 0 ? "aggregate" : "groupBy", operands, columns, group -> {
+            @Nullable Object[] results = new Object[heading.aggregates().size()];
+            for (int i = 0; i < results.length; i++) {
+                results[i] = valueOf(columns.get(keys + i), group, keys + i);
+            }
+            groups.add(
+                    new GroupValues(heading, key.read(group), group.cell(columns.size() - 1), Arrays.asList(results)));
         });
         return groups;
     }
 
-    private static <T> void forEachGroup(GroupSpec<T> spec, String operation, GroupAction action) {
-        List<Measure> measures = spec.aggregates().stream()
-                .map(term -> Measure.bind(spec.shape(), term))
+    /** Returns the groups as records. */
+    public static <T, R> List<R> groups(GroupSpec<T> spec, Class<R> type) {
+        GroupOperands operands = new GroupOperands(spec);
+        List<String> names = QuerySpec.concat(spec.keyTerms(), spec.aggregates()).stream()
+                .map(Term::name)
                 .toList();
-        Execution<T> execution =
-                Execution.read(spec.rows().scope(), spec.rows().spec(), operation, operandsOf(spec.keys(), measures));
-        Selection<T> selection = execution.selection();
-        RepeatedRows repeated = spec.keys().stream()
-                .filter(Element.class::isInstance)
-                .findFirst()
-                .map(key -> RepeatedRows.of(selection.cursor(), selection.evaluator(), (Element) key))
-                .orElse(null);
-        Evaluator evaluator = repeated == null ? selection.evaluator() : repeated;
-        Grouping grouping = repeated == null
-                ? group(selection, spec.keys(), measures)
-                : Grouping.reducer(repeated, spec.keys(), measures, repeated.store()::liveRows)
-                        .apply(repeated.cursor());
-        int[] groups = IntStream.range(0, grouping.size()).toArray();
-        // Stable sorts, from the last key to the first, leave ties in the order of their first rows.
-        for (int i = spec.order().size() - 1; i >= 0; i--) {
-            IntArrays.mergeSort(groups, comparator(spec, spec.order().get(i), evaluator, grouping));
+        RowView<R> view = RowView.ofRecords(type, names::contains, operands::bindColumns);
+        List<R> groups = new ArrayList<>();
+        forEachGroup(
+                spec,
+                "groupBy",
+                operands,
+                view.operands(),
+                group -> groups.add(view.reader().read(group)));
+        return Collections.unmodifiableList(groups);
+    }
+
+    public static <T> QueryPlan explain(GroupSpec<T> spec) {
+        GroupOperands operands = new GroupOperands(spec);
+        spec.aggregates().forEach(operands::bind);
+        choiceOf(spec, operands);
+        return Execution.explain(
+                spec.rows().scope(), spec.rows().spec(), QuerySpec.concat(spec.keys(), operands.measures()));
+    }
+
+    private static GroupChoice choiceOf(GroupSpec<?> spec, GroupOperands operands) {
+        return new GroupChoice(
+                Combination.of(true, spec.having().stream().map(operands::bind).toList()),
+                spec.order().stream().map(operands::bind).toList(),
+                spec.window().end());
+    }
+
+    /** Passes on some columns of each group that the query keeps, in order. */
+    private static <T> void forEachGroup(
+            GroupSpec<T> spec,
+            String operation,
+            GroupOperands operands,
+            List<Operand> columns,
+            Consumer<RowCells> action) {
+        GroupChoice choice = choiceOf(spec, operands);
+        Execution<T> execution = Execution.read(
+                spec.rows().scope(), spec.rows().spec(), operation, QuerySpec.concat(spec.keys(), operands.measures()));
+        GroupTable groups = aggregationOf(execution.selection(), spec.keys(), operands.measures())
+                .run(choice);
+        int[] chosen = spec.window().slice(choice.inOrder(groups));
+        CellSource[] sources = columns.stream().map(groups::cellsOf).toArray(CellSource[]::new);
+        CellSource[] fallible =
+                Arrays.stream(sources).filter(CellSource::canOverflow).toArray(CellSource[]::new);
+        for (RowCells cells = new RowCells(sources, chosen, chosen.length); cells.hasNext(); ) {
+            int group = cells.next().row();
+            for (CellSource source : fallible) {
+                source.check(group);
+            }
+            action.accept(cells);
         }
-        groups = spec.window().slice(groups);
-        for (int group : groups) {
-            action.accept(evaluator, grouping, group);
+        execution.finish(chosen.length);
+    }
+
+    private static Aggregation aggregationOf(Selection<?> rows, List<Operand> keys, List<Measure> measures) {
+        for (Operand key : keys) {
+            if (key instanceof Element element) {
+                RepeatedRows repeated = RepeatedRows.of(rows.cursor(), rows.evaluator(), element);
+                return new Aggregation(repeated, keys, measures, repeated.runs());
+            }
         }
-        execution.finish(groups.length);
+        return new Aggregation(rows.evaluator(), keys, measures, rows.runs());
     }
 
-    private static List<Operand> operandsOf(List<Operand> keys, List<Measure> measures) {
-        return Stream.concat(keys.stream(), measures.stream().flatMap(measure -> Stream.ofNullable(measure.operand())))
-                .toList();
-    }
-
-    private static IntComparator comparator(GroupSpec<?> spec, SortTerm sort, Evaluator evaluator, Grouping grouping) {
-        if (sort.term() == null) {
-            return grouping.orderBy(spec.aggregates().indexOf(sort.aggregate()), sort.direction());
-        }
-        CellOrder order = spec.sortKey(sort, sort.term()).open(evaluator);
-        return (left, right) -> order.compare(grouping.firstRow(left), grouping.firstRow(right));
-    }
-
-    private static Grouping group(Selection<?> rows, List<Operand> keys, List<Measure> measures) {
-        return rows.fold(
-                Grouping.reducer(rows.evaluator(), keys, measures, () -> rows.expectedRows(Grouping.MANY_ROWS)),
-                Grouping::merge);
-    }
-
-    private interface GroupAction {
-        void accept(Evaluator evaluator, Grouping grouping, int group);
+    private static @Nullable Object valueOf(Operand operand, RowCells group, int column) {
+        return group.isNull(column)
+                ? null
+                : operand.codec().decode(group.source(column), group.row(), group.cell(column));
     }
 }

@@ -18,6 +18,7 @@ import io.colql.internal.report.QueryMonitor;
 import io.colql.internal.report.QueryReport;
 import io.colql.internal.version.Version;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One terminal operation, from its plan to its report. */
@@ -60,7 +61,18 @@ public final class Execution<T> {
         this.operation = operation;
         this.results = results;
         this.startNanos = monitor.nanos();
-        this.plan = Planner.plan(version, new Evaluator(version.store()), spec.goal(version, countOnly));
+        this.plan = Planner.plan(version, evaluatorOf(scope, version), spec.goal(version, countOnly));
+    }
+
+    /** A look-up into the query's own table reads the query's own version. */
+    private static Evaluator evaluatorOf(Scope<?> scope, Version version) {
+        return new Evaluator(version.store()) {
+            @Override
+            @SuppressWarnings({"unchecked", "ReferenceEquality"})
+            public <V> V pin(Object table, Supplier<V> current) {
+                return table == scope ? (V) version : super.pin(table, current);
+            }
+        };
     }
 
     /** Plans a read, and asks the scheduler about the indexes that it wants. It may rebuild some on this thread. */
@@ -203,8 +215,12 @@ public final class Execution<T> {
             case FAILED -> BackgroundRebuildState.FAILED;
             case FRESH, DIRTY -> BackgroundRebuildState.NONE;
         };
-        Outline outline =
-                new Outline(spec.shape(), plan.filter(), spec.callbacks().size(), spec.order(), results);
+        Outline outline = new Outline(
+                spec.shape(),
+                plan.goal().criterion(),
+                plan.filter(),
+                spec.callbacks().size(),
+                () -> QuerySpec.concat(spec.arrangingOperands(), results));
         return new PlanReport(
                 spec.shape().table(),
                 plan.scanType(),
@@ -217,6 +233,7 @@ public final class Execution<T> {
                 scheduled,
                 plan.candidateRows(Long.MAX_VALUE),
                 outline.predicates(),
-                outline.columnsRead());
+                outline.columnsRead(),
+                outline.computed());
     }
 }

@@ -1,78 +1,100 @@
 package io.colql.internal.execute;
 
-import io.colql.internal.aggregate.Measure;
 import io.colql.internal.expression.AggregateTerm;
+import io.colql.internal.expression.Expression;
+import io.colql.internal.expression.NamedTerm;
 import io.colql.internal.expression.SortTerm;
 import io.colql.internal.expression.Term;
+import io.colql.internal.operand.Alias;
 import io.colql.internal.operand.Element;
 import io.colql.internal.operand.Operand;
-import io.colql.internal.operand.SortKey;
 import io.colql.internal.row.Shape;
 import io.colql.internal.scan.Window;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
- * What a grouped query asks for, bound to a table's operands.
+ * What a grouped query asks for. Each refinement binds what it adds, so that a mistake is refused where it is made.
  *
+ * @param keys the operands of the key terms
  * @param aggregates different from each other
- * @param order keys that each name an operand grouped by, or one of the aggregates
+ * @param having conditions that a group must all meet
  */
 public record GroupSpec<T>(
-        RowQuery<T, ?> rows, List<Operand> keys, List<AggregateTerm> aggregates, List<SortTerm> order, Window window) {
+        RowQuery<T, ?> rows,
+        List<Term> keyTerms,
+        List<Operand> keys,
+        List<Term> aggregates,
+        List<Expression> having,
+        List<SortTerm> order,
+        Window window) {
     public static <T> GroupSpec<T> of(RowQuery<T, ?> rows, List<Term> keys) {
         List<Operand> operands =
                 keys.stream().map(key -> key.bindGroupKey(rows.spec().shape())).toList();
-        if (operands.stream().filter(Element.class::isInstance).count() > 1) {
+        if (operands.stream().filter(Element.class::isInstance).distinct().count() > 1) {
             throw rows.spec().invalid("expected the elements of at most one collection to group by");
         }
-        return new GroupSpec<>(rows, rows.spec().distinct(operands, "groupBy"), List.of(), List.of(), Window.ALL);
+        GroupSpec<T> spec = new GroupSpec<>(rows, keys, operands, List.of(), List.of(), List.of(), Window.ALL);
+        rows.spec().distinct(spec.namedKeys(), "groupBy");
+        return spec;
+    }
+
+    /** Returns the query of one group, which has all the rows. */
+    public static <T> GroupSpec<T> whole(RowQuery<T, ?> rows) {
+        return new GroupSpec<>(
+                rows.refine(QuerySpec::inAnyOrder), List.of(), List.of(), List.of(), List.of(), List.of(), Window.ALL);
     }
 
     Shape<T> shape() {
         return rows.spec().shape();
     }
 
-    public GroupSpec<T> aggregate(List<AggregateTerm> terms) {
-        terms.forEach(term -> Measure.bind(shape(), term));
+    /** Returns the keys under the names that results give them. */
+    List<Operand> namedKeys() {
+        return IntStream.range(0, keys.size())
+                .mapToObj(i -> Alias.of(keyTerms.get(i).name(), keys.get(i)))
+                .toList();
+    }
+
+    /** Returns the aggregates that each group gives: those asked for, and those that it is ordered by. */
+    List<Term> results() {
+        return Stream.concat(
+                        aggregates.stream(), order.stream().map(SortTerm::term).filter(AggregateTerm::isIn))
+                .distinct()
+                .toList();
+    }
+
+    public GroupSpec<T> aggregate(List<Term> terms) {
+        terms.forEach(new GroupOperands(this)::bind);
+        List<Term> all = QuerySpec.concat(aggregates, terms).stream().distinct().toList();
+        rows.spec()
+                .checkNamesDiffer(
+                        Stream.concat(keyTerms.stream(), all.stream().filter(NamedTerm.class::isInstance))
+                                .map(Term::name)
+                                .toList(),
+                        "aggregate");
+        return new GroupSpec<>(rows, keyTerms, keys, all, having, order, window);
+    }
+
+    public GroupSpec<T> having(Expression condition) {
+        rows.spec().checkNoWindow(window, "having");
+        new GroupOperands(this).bind(condition);
         return new GroupSpec<>(
-                rows,
-                keys,
-                QuerySpec.concat(aggregates, terms).stream().distinct().toList(),
-                order,
-                window);
+                rows, keyTerms, keys, aggregates, QuerySpec.concat(having, List.of(condition)), order, window);
     }
 
     public GroupSpec<T> orderBy(List<SortTerm> sorts) {
         rows.spec().checkNoWindow(window, "orderBy");
-        List<AggregateTerm> needed = new ArrayList<>();
-        for (SortTerm sort : sorts) {
-            if (sort.term() == null) {
-                needed.add(Objects.requireNonNull(sort.aggregate()));
-            } else {
-                sortKey(sort, sort.term());
-            }
-        }
-        return new GroupSpec<>(rows, keys, aggregate(needed).aggregates, QuerySpec.concat(order, sorts), window);
-    }
-
-    /** Returns the order by one of the keys. A collection's name stands for its elements, if those are the key. */
-    SortKey sortKey(SortTerm sort, Term term) {
-        Operand named = term.bindGroupKey(shape());
-        return sort.on(keys.stream()
-                .filter(key -> key.equals(named) || key.equals(new Element(named)))
-                .findFirst()
-                .orElseThrow(() -> rows.spec()
-                        .invalid("expected groups to be ordered by an aggregate or a column grouped by, got "
-                                + term.name())));
+        sorts.forEach(new GroupOperands(this)::bind);
+        return new GroupSpec<>(rows, keyTerms, keys, aggregates, having, QuerySpec.concat(order, sorts), window);
     }
 
     public GroupSpec<T> offset(long groups) {
-        return new GroupSpec<>(rows, keys, aggregates, order, window.skip(groups));
+        return new GroupSpec<>(rows, keyTerms, keys, aggregates, having, order, window.skip(groups));
     }
 
     public GroupSpec<T> limit(long groups) {
-        return new GroupSpec<>(rows, keys, aggregates, order, window.take(groups));
+        return new GroupSpec<>(rows, keyTerms, keys, aggregates, having, order, window.take(groups));
     }
 }

@@ -3,33 +3,53 @@ package io.colql.internal.execute;
 import io.colql.ColqlException;
 import io.colql.ErrorCode;
 import io.colql.Row;
-import io.colql.internal.expression.AggregateFunction;
 import io.colql.internal.expression.AggregateTerm;
 import io.colql.internal.expression.Term;
 import io.colql.internal.row.Shape;
+import io.colql.internal.util.Messages;
 import java.util.List;
 import java.util.Objects;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** One group's key, size and results, in the order of the aggregates. */
-public record GroupValues(Shape<?> shape, Row key, long count, List<AggregateTerm> aggregates, List<Object> results) {
-    public Object result(AggregateTerm aggregate) {
-        if (aggregate.function() == AggregateFunction.COUNT) {
+public record GroupValues(Heading columns, Row key, long count, List<@Nullable Object> results) {
+    /** What all groups of a query share. */
+    public record Heading(Shape<?> shape, List<Term> keys, List<Term> aggregates) {}
+
+    public Object result(Term aggregate) {
+        if (aggregate.unnamed().equals(AggregateTerm.COUNT)) {
             return count;
         }
-        int position = aggregates.indexOf(aggregate);
+        int position = GroupOperands.placeOf(aggregate, columns.aggregates);
         if (position < 0) {
             throw new ColqlException(
                     ErrorCode.INVALID_QUERY,
-                    "expected one of " + aggregates + ", got " + aggregate + "; pass it to aggregate(...) first");
+                    "expected one of "
+                            + columns.aggregates.stream().map(Term::name).toList() + ", got " + aggregate.name()
+                            + "; pass it to aggregate(...) first");
         }
-        return aggregate.toCaller(shape, results.get(position));
+        return AggregateTerm.wrap(aggregate, toCaller(aggregate, results.get(position)));
     }
 
-    public @Nullable Object keyValue(Term term) {
-        Object value = key.get(term.name(), Object.class);
-        return value == null ? null : term.toCaller(shape, value);
+    /** Returns the value of a key, or of an aggregate that the term is the name of. */
+    public @Nullable Object value(Term term) {
+        int position = GroupOperands.placeOf(term, columns.keys);
+        if (position >= 0) {
+            return toCaller(term, key.get(columns.keys.get(position).name()));
+        }
+        position = GroupOperands.placeOf(term, columns.aggregates);
+        if (position < 0) {
+            List<String> known = QuerySpec.concat(columns.keys, columns.aggregates).stream()
+                    .map(Term::name)
+                    .toList();
+            throw Messages.unknownColumn(null, term.name(), known);
+        }
+        return results.get(position);
+    }
+
+    private @Nullable Object toCaller(Term term, @Nullable Object value) {
+        return value == null ? null : term.toCaller(columns.shape, value);
     }
 
     /** Groups of different tables are equal if their values are. */
@@ -38,20 +58,21 @@ public record GroupValues(Shape<?> shape, Row key, long count, List<AggregateTer
         return other instanceof GroupValues that
                 && key.equals(that.key)
                 && count == that.count
-                && aggregates.equals(that.aggregates)
+                && columns.aggregates.equals(that.columns.aggregates)
                 && results.equals(that.results);
     }
 
     @Override
     public int hashCode() {
-        return Objects.hash(key, count, aggregates, results);
+        return Objects.hash(key, count, results);
     }
 
     @Override
     public String toString() {
         StringJoiner text = new StringJoiner(", ", key + ": ", "").add(count + " rows");
         for (int i = 0; i < results.size(); i++) {
-            text.add(aggregates.get(i) + "=" + results.get(i));
+            Term aggregate = columns.aggregates.get(i);
+            text.add(aggregate.name() + "=" + AggregateTerm.wrap(aggregate, results.get(i)));
         }
         return text.toString();
     }

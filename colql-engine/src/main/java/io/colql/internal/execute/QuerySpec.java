@@ -3,8 +3,10 @@ package io.colql.internal.execute;
 import io.colql.ColqlException;
 import io.colql.ErrorCode;
 import io.colql.Row;
+import io.colql.internal.aggregate.GroupLimit;
 import io.colql.internal.expression.Expression;
 import io.colql.internal.expression.SortTerm;
+import io.colql.internal.expression.Term;
 import io.colql.internal.filter.Binder;
 import io.colql.internal.filter.Combination;
 import io.colql.internal.filter.Criterion;
@@ -14,6 +16,7 @@ import io.colql.internal.operand.StoredColumn;
 import io.colql.internal.plan.Planner;
 import io.colql.internal.row.Shape;
 import io.colql.internal.scan.Window;
+import io.colql.internal.util.Arguments;
 import io.colql.internal.version.Version;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,36 +34,35 @@ public record QuerySpec<T>(
         List<Predicate<? super T>> callbacks,
         List<SortKey> order,
         Window window,
-        @Nullable Anchor anchor) {
+        @Nullable Anchor anchor,
+        @Nullable GroupLimit limitBy) {
     public static <T> QuerySpec<T> all(Shape<T> shape) {
-        return new QuerySpec<>(shape, Combination.ALWAYS, List.of(), List.of(), Window.ALL, null);
+        return new QuerySpec<>(shape, Combination.ALWAYS, List.of(), List.of(), Window.ALL, null, null);
     }
 
     public QuerySpec<T> where(Expression condition) {
-        checkNoWindow(window, "where");
+        checkNoLimit("where");
         return and(Binder.bind(shape, condition));
     }
 
     QuerySpec<T> and(Criterion more) {
         Criterion both = criterion.equals(Combination.ALWAYS) ? more : Combination.of(true, List.of(criterion, more));
-        return new QuerySpec<>(shape, both, callbacks, order, window, anchor);
+        return new QuerySpec<>(shape, both, callbacks, order, window, anchor, limitBy);
     }
 
     public QuerySpec<T> filter(Predicate<? super T> callback) {
-        checkNoWindow(window, "filter");
-        return new QuerySpec<>(shape, criterion, concat(callbacks, List.of(callback)), order, window, anchor);
+        checkNoLimit("filter");
+        return new QuerySpec<>(shape, criterion, concat(callbacks, List.of(callback)), order, window, anchor, limitBy);
     }
 
     public QuerySpec<T> orderBy(List<SortTerm> terms) {
-        checkNoWindow(window, "orderBy");
+        checkNoLimit("orderBy");
         if (anchor != null) {
             throw invalid("expected orderBy before after, which goes by that order, but got it later");
         }
         List<SortKey> keys = new ArrayList<>(order);
         for (SortTerm term : terms) {
-            if (term.term() == null) {
-                throw invalid("expected a column to order rows by, got " + term.aggregate() + ", which orders groups");
-            }
+
             keys.add(term.on(term.term().bind(shape)));
         }
         return withOrder(keys);
@@ -68,7 +70,7 @@ public record QuerySpec<T>(
 
     /** Goes on behind a row of the table's class. */
     public QuerySpec<T> after(T row, Version version) {
-        return after(column -> shape.valueOf(row, column), version);
+        return row instanceof Row named ? after(named, version) : after(column -> shape.valueOf(row, column), version);
     }
 
     /** Goes on behind a row of which the values of the order and the key are known, by name. */
@@ -88,11 +90,47 @@ public record QuerySpec<T>(
     }
 
     private QuerySpec<T> after(Function<StoredColumn, @Nullable Object> values, Version version) {
-        checkNoWindow(window, "after");
+        checkNoLimit("after");
+        if (anchor != null) {
+            throw invalid("expected one after, got a second; start each page from the query without it");
+        }
         Anchor behind = new Anchor(shape, order, values);
         // Checks the values at once, as a condition's are.
         behind.criterionIn(version);
-        return new QuerySpec<>(shape, criterion, callbacks, order, window, behind);
+        return new QuerySpec<>(shape, criterion, callbacks, order, window, behind, limitBy);
+    }
+
+    public QuerySpec<T> limitBy(int rows, List<Term> terms) {
+        checkNoLimit("limitBy");
+        Arguments.notNegative(rows, "number of rows");
+        if (anchor != null) {
+            throw invalid("expected limitBy without after, which would start each group anew; page with offset");
+        }
+        if (terms.isEmpty()) {
+            throw invalid("expected one or more columns for limitBy");
+        }
+        GroupLimit limit = new GroupLimit(
+                rows, terms.stream().map(term -> term.bind(shape)).toList());
+        return new QuerySpec<>(shape, criterion, callbacks, order, window, null, limit);
+    }
+
+    /** Returns whether it has all the rows that pass its filters, so that no row's place depends on another. */
+    public boolean keepsAllMatches() {
+        return window.keepsAll() && limitBy == null;
+    }
+
+    /** Returns the operands that its rows are ordered and limited by. */
+    List<Operand> arrangingOperands() {
+        List<Operand> operands = new ArrayList<>(limitBy == null ? List.of() : limitBy.keys());
+        order.forEach(key -> operands.add(key.operand()));
+        return operands;
+    }
+
+    /** Returns whether its rows depend on another table's. */
+    public boolean looksUp() {
+        List<Operand> operands = arrangingOperands();
+        criterion.forEachOperand(operands::add);
+        return operands.stream().anyMatch(Lookup::isIn);
     }
 
     public QuerySpec<T> offset(long rows) {
@@ -104,16 +142,23 @@ public record QuerySpec<T>(
     }
 
     QuerySpec<T> withWindow(Window replacement) {
-        return new QuerySpec<>(shape, criterion, callbacks, order, replacement, anchor);
+        return new QuerySpec<>(shape, criterion, callbacks, order, replacement, anchor, limitBy);
     }
 
     QuerySpec<T> withOrder(List<SortKey> keys) {
-        return new QuerySpec<>(shape, criterion, callbacks, keys, window, anchor);
+        return new QuerySpec<>(shape, criterion, callbacks, keys, window, anchor, limitBy);
     }
 
     /** Returns a query of the same rows for a caller that does not care in what order they come. */
     public QuerySpec<T> inAnyOrder() {
-        return window.keepsAll() ? withOrder(List.of()) : this;
+        return keepsAllMatches() ? withOrder(List.of()) : this;
+    }
+
+    private void checkNoLimit(String method) {
+        checkNoWindow(window, method);
+        if (limitBy != null) {
+            throw invalid("expected " + method + " before limitBy, since it applies first, but got it after");
+        }
     }
 
     void checkNoWindow(Window applied, String method) {
@@ -129,18 +174,26 @@ public record QuerySpec<T>(
     /** Returns the operands, if there are any and their names differ. */
     List<Operand> distinct(List<Operand> operands, String method) {
         List<String> names = operands.stream().map(Operand::name).toList();
-        if (names.isEmpty() || Set.copyOf(names).size() < names.size()) {
-            throw invalid("expected one or more different columns for " + method + ", got " + names);
+        if (names.isEmpty()) {
+            throw invalid("expected one or more columns for " + method);
         }
+        checkNamesDiffer(names, method);
         return operands;
+    }
+
+    void checkNamesDiffer(List<String> names, String method) {
+        if (Set.copyOf(names).size() < names.size()) {
+            throw invalid("expected different columns for " + method + ", got " + names + "; rename one with as");
+        }
     }
 
     Planner.Goal goal(Version version, boolean countOnly) {
         Criterion all =
                 anchor == null ? criterion : Combination.of(true, List.of(criterion, anchor.criterionIn(version)));
         boolean hasCallback = !callbacks.isEmpty();
+        boolean dropsMatches = hasCallback || limitBy != null;
         return new Planner.Goal(
-                all, order, hasCallback ? Long.MAX_VALUE : window.end(), hasCallback, countOnly && !hasCallback);
+                all, order, dropsMatches ? Long.MAX_VALUE : window.end(), hasCallback, countOnly && !dropsMatches);
     }
 
     static <E> List<E> concat(List<? extends E> first, List<? extends E> second) {

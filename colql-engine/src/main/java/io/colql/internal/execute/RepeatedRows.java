@@ -1,13 +1,17 @@
 package io.colql.internal.execute;
 
+import io.colql.internal.compute.Gathered;
+import io.colql.internal.compute.Pointers;
 import io.colql.internal.filter.Combination;
 import io.colql.internal.operand.Element;
 import io.colql.internal.operand.Evaluator;
 import io.colql.internal.operand.Operand;
 import io.colql.internal.scan.Batch;
 import io.colql.internal.scan.RowCursor;
+import io.colql.internal.scan.Runs;
 import io.colql.internal.scan.Scan;
 import io.colql.internal.storage.CellSource;
+import io.colql.internal.storage.CellVector;
 import io.colql.internal.storage.ColumnData;
 import io.colql.internal.storage.ColumnEditor;
 import io.colql.internal.storage.ElementNumbers;
@@ -24,14 +28,14 @@ final class RepeatedRows extends Evaluator {
     private final Evaluator base;
     private final Element element;
     private final CellSource elements;
-    private final int[] originals;
+    private final Pointers originals;
 
     private RepeatedRows(Evaluator base, Element element, CellSource elements, IntArrayList originals) {
-        super(Store.adopt(new ColumnData[0], originals.size()));
+        super(Store.adopt(new ColumnData[0], originals.size()), base);
         this.base = base;
         this.element = element;
         this.elements = elements;
-        this.originals = originals.elements();
+        this.originals = new Pointers(originals.elements());
     }
 
     static RepeatedRows of(RowCursor rows, Evaluator base, Element element) {
@@ -41,9 +45,11 @@ final class RepeatedRows extends Evaluator {
         ColumnEditor cells = new ColumnEditor(ColumnData.empty(element.codec().encoding()), 0);
         IntArrayList originals = new IntArrayList();
         for (Batch batch = new Batch(); rows.next(batch); ) {
-            long[] codes = batch.cells(collection);
+            batch.check(collection);
+            CellVector vector = batch.read(collection);
+            long[] codes = vector.cells();
             for (int i = 0; i < batch.size(); i++) {
-                int size = collection.isNull(batch.row(i)) ? 0 : numbers.of(collection.pool(), codes[i]);
+                int size = vector.isNull(i) ? 0 : numbers.of(collection.pool(), codes[i]);
                 while (cellsByNumber.size() < numbers.size()) {
                     cellsByNumber.add(
                             element.codec().encode(cells, element.valueOf(numbers.element(cellsByNumber.size()))));
@@ -58,31 +64,15 @@ final class RepeatedRows extends Evaluator {
         return new RepeatedRows(base, element, cells.toColumn(), originals);
     }
 
-    RowCursor cursor() {
-        return new Scan(store(), Combination.ALWAYS.resolve(this)).cursor(0, store().pageCount());
+    Runs runs() {
+        RowCursor all = new Scan(store(), Combination.ALWAYS.resolve(this)).cursor(0, store().pageCount());
+        return Runs.of(all, true, store().liveRows());
     }
 
     @Override
     public CellSource cellsOf(Operand operand) {
-        if (operand.equals(element)) {
-            return elements;
-        }
-        CellSource source = base.cellsOf(operand);
-        return new CellSource(source.encoding(), source.isInterned() ? source.pool() : null) {
-            @Override
-            public boolean isNull(int row) {
-                return source.isNull(originals[row]);
-            }
-
-            @Override
-            public long cell(int row) {
-                return source.cell(originals[row]);
-            }
-
-            @Override
-            public long detail(int row) {
-                return source.detail(originals[row]);
-            }
-        };
+        return operand.equals(element)
+                ? elements
+                : new Gathered(operand.codec(), originals, base.cellsOf(operand), base.store());
     }
 }

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class RowBuilder<R> {
     private final RowReader<R> reader;
     private final CellSource[] sources;
+    private final boolean canOverflow;
     private final Filter filter;
     private final Runnable onBuilt;
     private @Nullable RowCells cells;
@@ -24,6 +25,11 @@ final class RowBuilder<R> {
     RowBuilder(RowView<R> view, Plan plan, Runnable onBuilt) {
         this.reader = view.reader();
         this.sources = view.open(plan.evaluator());
+        boolean fallible = false;
+        for (CellSource source : sources) {
+            fallible |= source.canOverflow();
+        }
+        this.canOverflow = fallible;
         this.filter = plan.filter();
         this.onBuilt = onBuilt;
     }
@@ -49,7 +55,11 @@ final class RowBuilder<R> {
 
     R next() {
         onBuilt.run();
-        return reader.read(Objects.requireNonNull(cells).next());
+        RowCells row = Objects.requireNonNull(cells).next();
+        for (int i = 0; canOverflow && i < sources.length; i++) {
+            sources[i].check(row.row());
+        }
+        return reader.read(row);
     }
 
     /** Returns the id of the row that was built last. */

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * A caller's values for a unique index.
  *
  * @param column the index's column, or a text such as {@code a+b}; null for the table's key
- * @param value one value, or a list of them. An embedded record stands for its columns
+ * @param value one value, or a list or an array of them. An embedded record stands for its columns
  */
 public record RowKey(@Nullable Term column, @Nullable Object value) {
     public static RowKey ofTable(Object[] values) {
@@ -33,7 +33,8 @@ public record RowKey(@Nullable Term column, @Nullable Object value) {
     /** Returns the live row that has this key in the index, or -1. */
     public int rowIn(Shape<?> shape, Version version, HashIndex index) {
         IndexKey key = index.key();
-        @Nullable Object[] values = value instanceof List<?> list ? list.toArray() : new @Nullable Object[] {value};
+        Object given = value instanceof Object[] array ? Arrays.asList(array) : value;
+        @Nullable Object[] values = given instanceof List<?> list ? list.toArray() : new @Nullable Object[] {value};
         if (values.length < key.width() || (values.length == 1 && values[0] instanceof Record)) {
             values = shape.spread(key.columns(), Arrays.asList(values)).toArray();
         }

@@ -8,6 +8,7 @@ import io.colql.internal.expression.ColumnName;
 import io.colql.internal.expression.Operator;
 import io.colql.internal.expression.Term;
 import io.colql.internal.filter.CellCriterion;
+import io.colql.internal.operand.Alias;
 import io.colql.internal.operand.Evaluator;
 import io.colql.internal.operand.Operand;
 import io.colql.internal.operand.SortKey;
@@ -16,6 +17,7 @@ import io.colql.internal.scan.Batch;
 import io.colql.internal.scan.RowCursor;
 import io.colql.internal.scan.Window;
 import io.colql.internal.sort.Direction;
+import io.colql.internal.storage.CellSource;
 import io.colql.internal.util.Arguments;
 import java.util.Arrays;
 import java.util.Collections;
@@ -55,7 +57,7 @@ public record RowQuery<T, R>(Scope<T> scope, QuerySpec<T> spec, RowView<R> view)
     private Stream<Operand> operandsOf(Term term) {
         return term instanceof ColumnName name
                 ? List.<Operand>copyOf(name.bindAll(spec.shape())).stream()
-                : Stream.of(term.bind(spec.shape()));
+                : Stream.of(Alias.of(term.name(), term.bind(spec.shape())));
     }
 
     public <S> RowQuery<T, S> select(Class<S> type) {
@@ -98,7 +100,7 @@ public record RowQuery<T, R>(Scope<T> scope, QuerySpec<T> spec, RowView<R> view)
 
     public ResultPage<R> page() {
         Execution<T> execution = start("page", spec);
-        if (!spec.callbacks().isEmpty()) {
+        if (!spec.callbacks().isEmpty() || spec.limitBy() != null) {
             // One pass serves both the window and the total, so that no callback runs twice for a row.
             int[] all = execution.another(spec.withWindow(Window.ALL), false).rows();
             return new ResultPage<>(finish(execution, spec.window().slice(all)), all.length);
@@ -121,7 +123,7 @@ public record RowQuery<T, R>(Scope<T> scope, QuerySpec<T> spec, RowView<R> view)
         Operand operand = term.bind(spec.shape());
         List<SortKey> order =
                 QuerySpec.concat(List.of(SortKey.of(operand, new Direction(largest, false))), spec.order());
-        if (spec.window().keepsAll()) {
+        if (spec.keepsAllMatches()) {
             QuerySpec<T> query = operand.type().isNullable()
                     ? spec.and(CellCriterion.notNull(operand, Operator.IS_NOT_NULL.label()))
                     : spec;
@@ -129,8 +131,11 @@ public record RowQuery<T, R>(Scope<T> scope, QuerySpec<T> spec, RowView<R> view)
         }
         Execution<T> execution = start(operation, spec);
         Evaluator evaluator = execution.selection().evaluator();
-        int[] rows = Arrays.stream(execution.selection().rows())
-                .filter(row -> !evaluator.cellsOf(operand).isNull(row))
+        CellSource cells = evaluator.cellsOf(operand);
+        int[] selected = execution.selection().rows();
+        Arrays.stream(selected).forEach(cells::check);
+        int[] rows = Arrays.stream(selected)
+                .filter(row -> !cells.isNull(row))
                 .sorted()
                 .toArray();
         return finish(

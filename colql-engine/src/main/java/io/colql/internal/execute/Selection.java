@@ -1,25 +1,29 @@
 package io.colql.internal.execute;
 
+import io.colql.internal.aggregate.GroupLimit;
+import io.colql.internal.filter.Overflows;
 import io.colql.internal.index.Access;
 import io.colql.internal.operand.Evaluator;
+import io.colql.internal.operand.Operand;
 import io.colql.internal.operand.SortKey;
 import io.colql.internal.plan.Plan;
 import io.colql.internal.plan.Planner;
 import io.colql.internal.row.RowView;
 import io.colql.internal.scan.ListCursor;
 import io.colql.internal.scan.RowCursor;
+import io.colql.internal.scan.Runs;
 import io.colql.internal.scan.Scan;
 import io.colql.internal.scan.SegmentFold;
 import io.colql.internal.scan.TopRows;
+import io.colql.internal.sort.CellOrder;
 import io.colql.internal.sort.RowIds;
 import io.colql.internal.sort.RowOrder;
 import io.colql.internal.storage.Layout;
 import io.colql.internal.storage.Store;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
-import java.util.function.BinaryOperator;
-import java.util.function.Function;
+import java.util.function.IntPredicate;
 
-/** A query's rows in one version: those that its plan finds, then its callbacks, then its window. */
+/** A query's rows in one version: those that its plan finds, then its callbacks, its limit by group and its window. */
 public final class Selection<T> {
     /** A scan of fewer rows than this is over before another thread would arrive. */
     private static final long PARALLEL_ROWS = 4L * Layout.SEGMENT_PAGES * Layout.PAGE_ROWS;
@@ -37,6 +41,27 @@ public final class Selection<T> {
         this.store = plan.version().store();
         this.scan = new Scan(store, plan.filter());
         this.scanThreads = scanThreads;
+        checkOverflows();
+    }
+
+    /** Fails if an overflow decides whether a row is kept or where it comes, whether or not the plan would read it. */
+    private void checkOverflows() {
+        Overflows overflows = new Overflows(plan.filter());
+        for (Operand operand : spec.arrangingOperands()) {
+            overflows.require(evaluator().cellsOf(operand));
+        }
+        if (!overflows.arePossible()) {
+            return;
+        }
+        IntPredicate accepted = row -> spec.callbacks().stream()
+                .allMatch(callback -> callback.test(spec.shape().read(store, row)));
+        if (plan.access() == null) {
+            overflows.check(store, accepted);
+        } else {
+            IntArrayList candidates = new IntArrayList();
+            plan.access().addCandidates(candidates);
+            overflows.check(store, RowIds.distinct(candidates, store.rowLimit()), accepted);
+        }
     }
 
     /** Returns the rows, in order. */
@@ -47,28 +72,32 @@ public final class Selection<T> {
     /** Returns the rows, in order, as lazily as the plan allows. */
     RowCursor cursor() {
         RowCursor rows = spec.window().limit() == 0 ? batch -> false : matchCursor();
+        if (!spec.callbacks().isEmpty()) {
+            rows = new CallbackCursor<>(rows, builder(spec.shape().whole()), spec.callbacks());
+        }
+        GroupLimit limitBy = spec.limitBy();
         return spec.window()
-                .over(
-                        spec.callbacks().isEmpty()
-                                ? rows
-                                : new CallbackCursor<>(
-                                        rows, builder(spec.shape().whole()), spec.callbacks()));
+                .over(limitBy == null ? rows : limitBy.over(rows, evaluator(), plan.candidateRows(Runs.MANY_ROWS)));
     }
 
     long count() {
         return stopsEarly() ? cursor().count() : spec.window().sizeOf(countMatches());
     }
 
-    /** Reduces the rows in order: by segments if they are simply the matches, and otherwise as one run. */
-    <P> P fold(Function<RowCursor, P> reduce, BinaryOperator<P> merge) {
-        boolean plain = spec.callbacks().isEmpty()
-                && spec.window().keepsAll()
-                && spec.order().isEmpty();
-        return plain ? foldMatches(reduce, merge) : reduce.apply(cursor());
+    /** Returns the rows: by segments if they are simply the matches, and otherwise as one run. */
+    Runs runs() {
+        if (spec.callbacks().isEmpty() && spec.keepsAllMatches() && spec.order().isEmpty()) {
+            return matchRuns();
+        }
+        long expected =
+                Math.min(plan.candidateRows(Runs.MANY_ROWS), spec.window().limit());
+        return Runs.of(cursor(), spec.order().isEmpty(), expected);
     }
 
     private boolean stopsEarly() {
-        return !spec.callbacks().isEmpty() || (isLazy() && spec.window().limit() < store.liveRows());
+        return !spec.callbacks().isEmpty()
+                || spec.limitBy() != null
+                || (isLazy() && spec.window().limit() < store.liveRows());
     }
 
     /** Returns whether a cursor of the matches does less than finding them all, when it is not read to its end. */
@@ -88,7 +117,20 @@ public final class Selection<T> {
                                 return matches();
                             });
         }
-        return isLazy() ? scan.cursor(0, store.pageCount()) : new ListCursor(matches());
+        return isLazy() ? scan.cursor(0, store.pageCount()) : new ListCursor(contenders());
+    }
+
+    /** Returns the matches, in order, perhaps without some that a limit by group would drop. */
+    private int[] contenders() {
+        GroupLimit limitBy = spec.limitBy();
+        if (limitBy != null && spec.callbacks().isEmpty() && !spec.order().isEmpty()) {
+            RowOrder order = SortKey.open(spec.order(), evaluator());
+            CellOrder first = order.keys().get(0);
+            if (limitBy.canRankBy(first)) {
+                return order.first(limitBy.contenders(matchRuns(), evaluator(), first), Long.MAX_VALUE);
+            }
+        }
+        return matches();
     }
 
     /** Returns the rows that meet the conditions, in order: at least as many as the plan's goal needs. */
@@ -106,6 +148,7 @@ public final class Selection<T> {
         }
         RowOrder order = SortKey.open(spec.order(), evaluator());
         long needed = plan.goal().needed();
+
         if (plan.access() == null && RowOrder.prefersHeap(needed, store.liveRows())) {
             return TopRows.find(scan, spec.order().get(0).operand(), order, (int) needed, threadsFor(store.liveRows()));
         }
@@ -116,7 +159,8 @@ public final class Selection<T> {
         if (plan.access() != null) {
             return matchesOf(plan.access());
         }
-        return foldMatches(RowCursor::drain, (all, more) -> {
+        return matchRuns()
+                .fold(RowCursor::drain, (all, more) -> {
                     all.addAll(more);
                     return all;
                 })
@@ -128,22 +172,25 @@ public final class Selection<T> {
         if (access != null) {
             return access.isCounted() && access.isExactFor(plan.filter()) ? access.matches() : matchesOf(access).length;
         }
-        return plan.filter().conjuncts().isEmpty() ? store.liveRows() : foldMatches(RowCursor::count, Long::sum);
+        return plan.filter().conjuncts().isEmpty()
+                ? store.liveRows()
+                : matchRuns().fold(RowCursor::count, Long::sum);
     }
 
     /**
-     * Reduces the matches of each segment, in insertion order, and merges the results in order. Candidates from an index
-     * are cut at the same places as a scan is, so that a floating sum comes out the same.
+     * Returns the matches of each segment, in insertion order. Candidates from an index are cut at the same places as a
+     * scan is, so that a floating sum comes out the same.
      */
-    private <P> P foldMatches(Function<RowCursor, P> reduce, BinaryOperator<P> merge) {
+    private Runs matchRuns() {
         if (plan.access() == null) {
-            boolean large = threadsFor(store.liveRows()) > 1;
-            return SegmentFold.run(
+            long expected = plan.candidateRows(Runs.MANY_ROWS);
+            return new Runs(
                     SegmentFold.segmentsOf(store),
-                    large ? threadsFor(plan.candidateRows(PARALLEL_ROWS)) : 1,
-                    segment -> reduce.apply(scan.cursor(
-                            SegmentFold.firstPageOf(store, segment), SegmentFold.firstPageOf(store, segment + 1))),
-                    merge);
+                    segment -> scan.cursor(
+                            SegmentFold.firstPageOf(store, segment), SegmentFold.firstPageOf(store, segment + 1)),
+                    threadsFor(expected),
+                    true,
+                    expected);
         }
         int[] rows = matchesOf(plan.access());
         IntArrayList cuts = IntArrayList.of(0);
@@ -153,11 +200,12 @@ public final class Selection<T> {
             }
         }
         cuts.add(rows.length);
-        return SegmentFold.run(
+        return new Runs(
                 cuts.size() - 1,
+                cut -> new ListCursor(rows, cuts.getInt(cut), cuts.getInt(cut + 1)),
                 1,
-                cut -> reduce.apply(new ListCursor(rows, cuts.getInt(cut), cuts.getInt(cut + 1))),
-                merge);
+                true,
+                rows.length);
     }
 
     private int[] matchesOf(Access access) {
@@ -184,11 +232,6 @@ public final class Selection<T> {
     /** Returns the plan that is being followed, which changes if an ordered read is given up. */
     Plan plan() {
         return plan;
-    }
-
-    /** Returns at most how many rows there are, or any number from {@code enough} on if there may be so many. */
-    long expectedRows(long enough) {
-        return Math.min(plan.candidateRows(enough), spec.window().limit());
     }
 
     long rowsScanned() {

@@ -7,7 +7,10 @@ public enum AggregateFunction {
     SUM("sum"),
     AVG("avg"),
     MIN("min"),
-    MAX("max");
+    MAX("max"),
+    PERCENTILE("percentile"),
+    STDDEV("stddev"),
+    CORRELATION("correlation");
 
     private final String label;
 

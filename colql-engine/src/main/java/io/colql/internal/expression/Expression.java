@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
+import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +38,7 @@ public sealed interface Expression {
 
     Expression negate();
 
-    /** A test of one operand. Its literals are checked only when it meets a table. */
+    /** A test of one operand. Its literals are checked only when it meets a table, and may be other terms. */
     record Comparison(Term term, Operator operator, List<@Nullable Object> literals, boolean negated)
             implements Expression {
         @Override
@@ -49,6 +50,23 @@ public sealed interface Expression {
             return negated ? "not " + operator.label() : operator.label();
         }
 
+        /** Returns the label, with the name of each literal that is a term in the place of its question mark. */
+        public String labelWithTerms() {
+            if (!comparesTerms()) {
+                return label();
+            }
+            List<String> names = literals.stream()
+                    .map(literal -> literal instanceof Term other ? other.name() : "?")
+                    .toList();
+            return (negated ? "not " : "") + operator.method() + " " + String.join(" and ", names);
+        }
+
+        /** Returns whether it compares its operand with another in the same row. */
+        public boolean comparesTerms() {
+            return operator.compareTo(Operator.BETWEEN) <= 0
+                    && (literals.get(0) instanceof Term || literals.get(literals.size() - 1) instanceof Term);
+        }
+
         public Comparison withLiterals(UnaryOperator<@Nullable Object> conversion) {
             List<@Nullable Object> converted = new ArrayList<>(literals);
             converted.replaceAll(conversion);
@@ -57,7 +75,7 @@ public sealed interface Expression {
 
         @Override
         public String toString() {
-            return term.name() + " " + label();
+            return term.name() + " " + labelWithTerms();
         }
     }
 
@@ -110,6 +128,20 @@ public sealed interface Expression {
                 }
             }
             return flat;
+        }
+
+        /** Compares the flattened parts, since a chain is too deep to recurse into. */
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other == this
+                    || (other instanceof Junction that
+                            && all == that.all
+                            && flatten().equals(that.flatten()));
+        }
+
+        @Override
+        public int hashCode() {
+            return Objects.hash(all, flatten());
         }
 
         @Override

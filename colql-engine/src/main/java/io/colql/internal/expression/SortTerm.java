@@ -4,22 +4,16 @@ import io.colql.internal.operand.Operand;
 import io.colql.internal.operand.SortKey;
 import io.colql.internal.sort.Direction;
 import io.colql.internal.util.Arguments;
-import org.jspecify.annotations.Nullable;
 
-/** One key of an order: an operand, or an aggregate if there is one. */
-public record SortTerm(
-        @Nullable Term term, @Nullable AggregateTerm aggregate, Direction direction, boolean ignoresCase) {
-    public SortTerm(@Nullable Term term, @Nullable AggregateTerm aggregate, Direction direction) {
-        this(term, aggregate, direction, false);
-    }
-
+/** One key of an order. */
+public record SortTerm(Term term, Direction direction, boolean ignoresCase) {
     public SortTerm withNullsFirst() {
-        return new SortTerm(term, aggregate, new Direction(direction.descending(), true), ignoresCase);
+        return new SortTerm(term, new Direction(direction.descending(), true), ignoresCase);
     }
 
     public SortTerm ignoringCase() {
-        Arguments.check(term != null, "ignoreCase is for a column of text, and not for an aggregate");
-        return new SortTerm(term, aggregate, direction, true);
+        Arguments.check(!AggregateTerm.isIn(term), "ignoreCase is for a column of text, and not for an aggregate");
+        return new SortTerm(term, direction, true);
     }
 
     /** Returns the key for the term's operand. */
@@ -30,6 +24,6 @@ public record SortTerm(
 
     @Override
     public String toString() {
-        return (term == null ? aggregate : term.name()) + " " + direction + (ignoresCase ? " ignoring case" : "");
+        return term.name() + " " + direction + (ignoresCase ? " ignoring case" : "");
     }
 }

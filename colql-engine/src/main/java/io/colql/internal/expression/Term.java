@@ -14,6 +14,16 @@ public interface Term {
     /** Returns its operand in a table, or refuses a column or a type that does not fit. */
     Operand bind(Shape<?> shape);
 
+    /** Returns it without the name that {@code as} gave it. */
+    default Term unnamed() {
+        return this;
+    }
+
+    /** Returns how many operations it has. */
+    default int operations() {
+        return 0;
+    }
+
     /** Returns its column, for a use that only a stored one has, such as being written or indexed. */
     default StoredColumn bindStored(Shape<?> shape) {
         if (bind(shape) instanceof StoredColumn column) {

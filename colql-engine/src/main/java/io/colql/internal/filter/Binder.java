@@ -1,9 +1,11 @@
 package io.colql.internal.filter;
 
 import io.colql.ColumnType;
+import io.colql.internal.compute.Ordering;
 import io.colql.internal.expression.ColumnName;
 import io.colql.internal.expression.Expression;
 import io.colql.internal.expression.Operator;
+import io.colql.internal.expression.Term;
 import io.colql.internal.operand.Operand;
 import io.colql.internal.operand.StoredColumn;
 import io.colql.internal.row.Shape;
@@ -19,6 +21,8 @@ import io.colql.internal.type.ValueType;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,29 +31,66 @@ public final class Binder {
     private Binder() {}
 
     public static Criterion bind(Shape<?> shape, Expression expression) {
+        return bind(expression, comparison -> {
+            boolean nullTest =
+                    comparison.operator() == Operator.IS_NULL || comparison.operator() == Operator.IS_NOT_NULL;
+            if (nullTest && comparison.term() instanceof ColumnName name) {
+                // An embedded record is null when all its columns are.
+                return Combination.of(
+                        wantsNull(comparison),
+                        name.bindAll(shape).stream()
+                                .map(column -> nullTest(column, comparison))
+                                .toList());
+            }
+            return bindComparison(shape.table(), term -> term.bind(shape), comparison);
+        });
+    }
+
+    /** Binds a condition whose terms a function gives the operands of. */
+    public static Criterion bind(String table, Function<Term, Operand> operands, Expression expression) {
+        return bind(expression, comparison -> bindComparison(table, operands, comparison));
+    }
+
+    private static Criterion bind(Expression expression, Function<Expression.Comparison, Criterion> comparisons) {
         if (expression instanceof Expression.Junction junction) {
             List<Criterion> parts = new ArrayList<>();
             for (Expression part : junction.flatten()) {
-                parts.add(bind(shape, part));
+                parts.add(bind(part, comparisons));
             }
             return Combination.of(junction.all(), parts);
         }
-        Expression.Comparison comparison = (Expression.Comparison) expression;
-        boolean nullTest = comparison.operator() == Operator.IS_NULL || comparison.operator() == Operator.IS_NOT_NULL;
-        if (nullTest && comparison.term() instanceof ColumnName name) {
-            // An embedded record is null when all its columns are.
-            return Combination.of(
-                    wantsNull(comparison),
-                    name.bindAll(shape).stream()
-                            .map(column -> nullTest(column, comparison))
-                            .toList());
+        return comparisons.apply((Expression.Comparison) expression);
+    }
+
+    private static Criterion bindComparison(
+            String table, Function<Term, Operand> operands, Expression.Comparison comparison) {
+        if (comparison.comparesTerms()) {
+            return comparison.operator() == Operator.BETWEEN
+                    ? bind(table, operands, asTwoBounds(comparison))
+                    : betweenOperands(table, operands, comparison);
         }
-        Operand operand = comparison.term().bind(shape);
+        Operand operand = operands.apply(comparison.term());
+        StoredColumn origin = operand.origin();
         return bind(
                 operand,
-                operand instanceof StoredColumn column && column.converter() != null
-                        ? comparison.withLiterals(operand::toStored)
-                        : comparison);
+                origin != null && origin.converter() != null ? comparison.withLiterals(operand::toStored) : comparison);
+    }
+
+    private static Expression asTwoBounds(Expression.Comparison between) {
+        Expression both = Expression.all(List.of(
+                Expression.compare(
+                        between.term(), Operator.GTE, between.literals().subList(0, 1)),
+                Expression.compare(
+                        between.term(), Operator.LTE, between.literals().subList(1, 2))));
+        return between.negated() ? both.negate() : both;
+    }
+
+    private static Criterion betweenOperands(
+            String table, Function<Term, Operand> operands, Expression.Comparison comparison) {
+        Term other = (Term) Objects.requireNonNull(comparison.literals().get(0));
+        Operand signs = Ordering.of(table, operands.apply(comparison.term()), operands.apply(other));
+        CellCriterion againstZero = (CellCriterion) bind(signs, comparison.withLiterals(literal -> 0));
+        return new CellCriterion(signs, againstZero.cells, false, ComparisonKind.OTHER, comparison.labelWithTerms());
     }
 
     /** Binds a comparison whose literals are as the operand's codec takes them. */

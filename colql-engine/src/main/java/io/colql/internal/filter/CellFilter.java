@@ -1,5 +1,6 @@
 package io.colql.internal.filter;
 
+import io.colql.internal.compute.Gathered;
 import io.colql.internal.operand.Operand;
 import io.colql.internal.storage.CellSet;
 import io.colql.internal.storage.CellSource;
@@ -20,12 +21,14 @@ public final class CellFilter implements OperandFilter {
     private final CellSource source;
     private final CellSet cells;
     private final boolean matchesNull;
+    private final @Nullable MatchingTargets targets;
 
     CellFilter(CellCriterion criterion, CellSource source) {
         this.criterion = criterion;
         this.source = source;
         this.cells = criterion.cells;
         this.matchesNull = criterion.matchesNull;
+        this.targets = source instanceof Gathered lookup ? new MatchingTargets(criterion, lookup) : null;
     }
 
     /** Returns the filter of an operand's cells among some conjuncts, which have at most one. */
@@ -44,6 +47,7 @@ public final class CellFilter implements OperandFilter {
         return criterion.operand;
     }
 
+    @Override
     public CellSource source() {
         return source;
     }
@@ -74,6 +78,9 @@ public final class CellFilter implements OperandFilter {
 
     @Override
     public void narrow(int page, long[] mask) {
+        if (targets != null && targets.narrow(page, mask)) {
+            return;
+        }
         Page data = source.page(page, mask);
         // If this page must be read whole, so must the next few, most likely. A query that stops early pays nothing.
         if (Prefetch.startsAt(page) && needsAllWords(data, mask)) {

@@ -44,6 +44,11 @@ public final class TextFilter implements OperandFilter {
     }
 
     @Override
+    public CellSource source() {
+        return source;
+    }
+
+    @Override
     public ComparisonKind kind() {
         return elements() != null
                 ? ComparisonKind.EQUALITY

@@ -35,7 +35,7 @@ public record RowChanges<T>(Shape<T> shape, Commit commit, int[] left, int[] upd
                 .filter(row -> differs(commit, row))
                 .toArray();
         // Unless rows can push each other out of the result, only those that were written need a test.
-        boolean rowByRow = query.window().keepsAll() && query.anchor() == null;
+        boolean rowByRow = query.keepsAllMatches() && query.anchor() == null;
         int[] before = rowByRow
                 ? matching(query, commit.before(), commit.deletedRows(), updated)
                 : resultIn(table, query, commit.before());

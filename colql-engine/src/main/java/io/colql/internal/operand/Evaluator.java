@@ -3,7 +3,9 @@ package io.colql.internal.operand;
 import io.colql.internal.storage.CellSource;
 import io.colql.internal.storage.Store;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Opens the operands of one operation on one store, each of them once. It belongs to the operation's own thread. */
@@ -11,8 +13,34 @@ public class Evaluator {
     private final Store store;
     private @Nullable Map<Operand, CellSource> computed;
 
+    /** What the operation has read of each table that it looks into, or null if there is none yet. */
+    private @Nullable IdentityHashMap<Object, Object> pinned;
+
+    private final @Nullable Evaluator parent;
+
     public Evaluator(Store store) {
+        this(store, null);
+    }
+
+    /** Creates an evaluator of other rows, which sees the same versions of tables as its parent. */
+    public Evaluator(Store store, @Nullable Evaluator parent) {
         this.store = store;
+        this.parent = parent;
+    }
+
+    /** Returns the version of a table that the operation reads: the one that the first call for it supplied. */
+    @SuppressWarnings("unchecked")
+    public <V> V pin(Object table, Supplier<V> version) {
+        if (parent != null) {
+            return parent.pin(table, version);
+        }
+        // The evaluators of groups may ask from other threads.
+        synchronized (this) {
+            if (pinned == null) {
+                pinned = new IdentityHashMap<>(2);
+            }
+            return (V) pinned.computeIfAbsent(table, unused -> version.get());
+        }
     }
 
     public final Store store() {

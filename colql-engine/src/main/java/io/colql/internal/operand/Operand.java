@@ -6,6 +6,7 @@ import io.colql.internal.type.Codec;
 import io.colql.internal.type.Codecs;
 import io.colql.internal.type.ValueType;
 import java.util.BitSet;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,9 +28,18 @@ public interface Operand {
     /** Adds the positions of the stored columns that it reads. */
     void addColumns(BitSet columns);
 
+    /** Adds, for a plan, the names of the values that it computes or looks up. */
+    default void addComputed(Set<String> names) {}
+
+    /** Returns the stored column whose converter, if it has one, applies to these values too. */
+    default @Nullable StoredColumn origin() {
+        return null;
+    }
+
     /** Returns a caller's value, or literal, as its codec takes it. */
     default @Nullable Object toStored(@Nullable Object value) {
-        return value;
+        StoredColumn origin = origin();
+        return origin == null ? value : origin.toStored(value);
     }
 
     /** Returns the codec for an operand of this type, whose errors name it. */

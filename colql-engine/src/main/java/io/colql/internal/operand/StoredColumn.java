@@ -69,6 +69,11 @@ public final class StoredColumn implements Operand {
         return converter;
     }
 
+    @Override
+    public StoredColumn origin() {
+        return this;
+    }
+
     /** Converts a value of the converter's class, and leaves any other to the codec. */
     @Override
     public @Nullable Object toStored(@Nullable Object value) {

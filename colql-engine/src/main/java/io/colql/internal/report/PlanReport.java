@@ -24,7 +24,8 @@ public record PlanReport(
         boolean backgroundRebuildScheduled,
         long candidateRows,
         List<String> predicates,
-        List<String> columnsRead)
+        List<String> columnsRead,
+        List<String> computed)
         implements QueryPlan {
     @Override
     public String toString() {
@@ -41,6 +42,7 @@ public record PlanReport(
         }
         lines.add("candidates: " + candidateRows);
         predicates.forEach(predicate -> lines.add("where:      " + predicate));
+        computed.forEach(value -> lines.add("computes:   " + value));
         return lines.add("reads:      " + (columnsRead.isEmpty() ? "no column" : String.join(", ", columnsRead)))
                 .toString();
     }

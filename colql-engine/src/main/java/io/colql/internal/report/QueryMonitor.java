@@ -125,7 +125,8 @@ public final class QueryMonitor {
                 false,
                 1,
                 predicates,
-                shape.schema().names());
+                shape.schema().names(),
+                List.of());
     }
 
     /** Counts an operation that was planned. */

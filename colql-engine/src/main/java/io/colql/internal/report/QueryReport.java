@@ -87,6 +87,11 @@ public record QueryReport(
     }
 
     @Override
+    public List<String> computed() {
+        return plan.computed();
+    }
+
+    @Override
     public String toString() {
         return operation + " gave " + resultCount + " in " + duration() + " by " + plan;
     }

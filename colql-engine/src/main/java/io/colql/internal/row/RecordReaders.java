@@ -92,9 +92,8 @@ final class RecordReaders {
         Codec nulls = refusesNull
                 ? Codecs.beside(operand.codec(), operand.codec().type().notNull())
                 : operand.codec();
-        if (operand instanceof StoredColumn column
-                && column.converter() != null
-                && column.converter().javaType() == component.type()) {
+        StoredColumn column = operand.origin();
+        if (column != null && column.converter() != null && column.converter().javaType() == component.type()) {
             return orNull(nulls, column::toComponent);
         }
         if (ComponentTypes.holds(component.declared(), operand.type())) {

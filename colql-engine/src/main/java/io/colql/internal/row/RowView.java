@@ -7,6 +7,8 @@ import io.colql.internal.operand.Operand;
 import io.colql.internal.storage.CellSource;
 import io.colql.internal.type.Codec;
 import java.util.List;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Some operands of a table, read into rows of one class. */
@@ -23,6 +25,20 @@ public record RowView<R>(Schema schema, List<Operand> operands, RowReader<R> rea
             }
             return Row.of(RowValues.adopt(names, values));
         });
+    }
+
+    /**
+     * Returns the view that fills a record's columns by name.
+     *
+     * @param isColumn whether a component that is itself a record stands for one operand
+     * @param operandsOf gives an operand for each of the names of all the record's columns
+     */
+    public static <R> RowView<R> ofRecords(
+            Class<R> type, Predicate<String> isColumn, Function<List<String>, List<? extends Operand>> operandsOf) {
+        List<Component> components = Component.of(type, (path, record) -> isColumn.test(path));
+        List<String> names =
+                Component.leaves(components).stream().map(Component::path).toList();
+        return ofRecords(type, components, operandsOf.apply(names));
     }
 
     /** Returns the view that fills each of a record's columns from the operand in the same place. */

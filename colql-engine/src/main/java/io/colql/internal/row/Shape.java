@@ -1,5 +1,6 @@
 package io.colql.internal.row;
 
+import io.colql.ColqlException;
 import io.colql.ErrorCode;
 import io.colql.Schema;
 import io.colql.internal.operand.StoredColumn;
@@ -60,6 +61,16 @@ public final class Shape<T> {
     /** Returns a column, or fails with {@code INVALID_COLUMN}. */
     public StoredColumn column(String name) {
         StoredColumn column = byName.get(Arguments.present(name, "column name"));
+        if (column == null && hasPath(name)) {
+            String inner = Messages.list(
+                    columnsUnder(name).stream().map(StoredColumn::name).toList());
+            throw new ColqlException(
+                    ErrorCode.INVALID_COLUMN,
+                    table,
+                    name,
+                    "is an embedded record; name one of its columns: " + inner,
+                    null);
+        }
         if (column == null) {
             throw Messages.unknownColumn(table, name, schema().names());
         }
@@ -131,15 +142,12 @@ public final class Shape<T> {
     /** Returns the view of the columns that a record's components name. */
     @SuppressWarnings("unchecked")
     public <R> RowView<R> records(Class<R> type) {
-        return (RowView<R>) recordViews.computeIfAbsent(type, unused -> {
-            List<Component> components = Component.of(type, (path, record) -> byName.containsKey(path));
-            return RowView.ofRecords(
-                    type,
-                    components,
-                    Component.leaves(components).stream()
-                            .map(leaf -> column(leaf.path()))
-                            .toList());
-        });
+        return (RowView<R>) recordViews.computeIfAbsent(
+                type,
+                unused -> RowView.ofRecords(
+                        type,
+                        byName::containsKey,
+                        names -> names.stream().map(this::column).toList()));
     }
 
     public T read(Store store, int row) {

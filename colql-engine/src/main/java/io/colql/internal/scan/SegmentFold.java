@@ -11,6 +11,7 @@ import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BinaryOperator;
+import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -51,6 +52,18 @@ public final class SegmentFold<P> {
             total = merge.apply(total, compute.apply(segment));
         }
         return total;
+    }
+
+    /** Runs tasks that are numbered from 0, of which there is at least one. */
+    public static void forEach(int tasks, int threads, IntConsumer task) {
+        run(
+                tasks,
+                threads,
+                index -> {
+                    task.accept(index);
+                    return true;
+                },
+                (done, next) -> done);
     }
 
     private P runWith(int helpers) {

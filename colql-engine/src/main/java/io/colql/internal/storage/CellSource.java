@@ -1,5 +1,6 @@
 package io.colql.internal.storage;
 
+import java.math.BigInteger;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -9,6 +10,9 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A computed source need only give single cells. It can override the bulk reads to be fast, and {@link #bounds} to
  * let scans skip pages.
+ *
+ * <p>No read fails. A value that does not fit its type <b>overflows</b> and reads as null, and it is for the operation
+ * that needs the value to {@link #check} its row. So a plan may read rows that turn out not to matter.
  */
 public abstract class CellSource {
     private final Encoding encoding;
@@ -35,6 +39,56 @@ public abstract class CellSource {
         for (int i = 0; i < count; i++) {
             out[i] = isNull(rows[i]) ? 0 : cell(rows[i]);
         }
+    }
+
+    /** Fills a vector that has no nulls yet with the cells of a frame's rows. Callers ask {@link Frame#read}. */
+    protected void read(Frame frame, CellVector out) {
+        int[] rows = frame.rows();
+        readCells(rows, frame.size(), out.cells());
+        for (int i = 0; i < frame.size(); i++) {
+            if (isNull(rows[i])) {
+                out.setNull(i);
+            }
+        }
+        if (canOverflow()) {
+            out.noteOverflow();
+        }
+    }
+
+    /** Returns false if no row can overflow, whatever its values. */
+    public boolean canOverflow() {
+        return false;
+    }
+
+    public boolean overflows(int row) {
+        return false;
+    }
+
+    /** Fails with {@code OVERFLOW} if a row has no value to give. */
+    public void check(int row) {}
+
+    /** Returns the unscaled value of a row whose cell is an end of the range of a long, and may stand for more. */
+    public BigInteger wideCell(int row) {
+        return BigInteger.valueOf(cell(row));
+    }
+
+    /** Returns a number that all cells are a multiple of. */
+    public long step() {
+        return 1;
+    }
+
+    public Extent extent(int page) {
+        Page bounds = bounds(page);
+        return new Extent(bounds.min(), bounds.max(), bounds.nulls() != null, false);
+    }
+
+    /** Returns the extent of all the rows of the store that it was opened on. */
+    public final Extent extent(Store store) {
+        Extent all = Extent.NONE;
+        for (int page = 0; page < store.pageCount(); page++) {
+            all = all.union(extent(page));
+        }
+        return all;
     }
 
     /** Returns a page that has the right cells and nulls for the rows of a mask, and anything for the others. */

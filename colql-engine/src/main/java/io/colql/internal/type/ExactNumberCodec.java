@@ -1,6 +1,7 @@
 package io.colql.internal.type;
 
 import io.colql.ErrorCode;
+import io.colql.internal.storage.CellSource;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import org.jspecify.annotations.Nullable;
@@ -61,6 +62,12 @@ final class ExactNumberCodec extends CellCodec {
             return (short) cell;
         }
         return box == Byte.class ? Byte.valueOf((byte) cell) : BigDecimal.valueOf(cell, scale);
+    }
+
+    /** A sum of decimals may have more digits than a cell. */
+    @Override
+    public Object decode(CellSource data, int row, long cell) {
+        return isValid(cell) || !type.isDecimal() ? decode(cell) : new BigDecimal(data.wideCell(row), scale);
     }
 
     @Override

@@ -21,6 +21,12 @@ public final class FloatCodec extends CellCodec {
         return Double.longBitsToDouble(cell ^ (cell >> 63 >>> 1));
     }
 
+    /** Returns the cell of a double. */
+    public static long toCell(double value) {
+        long bits = Double.doubleToRawLongBits(value);
+        return bits ^ (bits >> 63 >>> 1);
+    }
+
     public static float toFloat(long cell) {
         int bits = (int) cell;
         return Float.intBitsToFloat(bits ^ (bits >> 31 >>> 1));
@@ -36,8 +42,7 @@ public final class FloatCodec extends CellCodec {
             int bits = Float.floatToRawIntBits((float) value);
             return bits ^ (bits >> 31 >>> 1);
         }
-        long bits = Double.doubleToRawLongBits(value);
-        return bits ^ (bits >> 63 >>> 1);
+        return toCell(value);
     }
 
     /** Rounds once, straight to the column's precision. */

@@ -23,6 +23,9 @@ public final class Limits {
     /** The comparisons in one condition. An {@code in} counts once, whatever its length. */
     public static final int CONDITION_WIDTH = 1_000_000;
 
+    /** The operations in one computed value, which also bounds how deep they nest. */
+    public static final int OPERATIONS = 256;
+
     private Limits() {}
 
     public static void check(long actual, long limit, String what, @Nullable String table) {

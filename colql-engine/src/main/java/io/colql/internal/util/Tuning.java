@@ -70,5 +70,11 @@ public final class Tuning {
     /** An ordered read merges its patch in, which is worth it only while that is at most one row in this many. */
     public static final int WALKED_PATCH_SHARE = TINY ? 4 : 16;
 
+    /** Keys that can take at most so many values are the index into arrays of totals. */
+    public static final int MOST_DIRECT_GROUPS = TINY ? 300 : 1 << 18;
+
+    /** Rows with many groups are dealt into two to this power of partitions. */
+    public static final int PARTITION_BITS = TINY ? 3 : 9;
+
     private Tuning() {}
 }

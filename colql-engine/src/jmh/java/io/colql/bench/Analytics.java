@@ -1,0 +1,140 @@
+package io.colql.bench;
+
+import io.colql.Aggregate;
+import io.colql.Group;
+import io.colql.GroupQuery;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Times computed values and groups against DuckDB, both on two threads, and fails if their answers differ. The two take
+ * turns in one JVM, so that a drift in the machine's speed meets both.
+ *
+ * <p>The first argument is {@code tpch}, {@code events}, or {@code groups} with an optional form such as {@code
+ * groups:nulls}. A second is a pattern for the questions to ask.
+ */
+public final class Analytics {
+    static final int THREADS = 2;
+
+    /** Each engine warms up for about this long, and then both are sampled for about twice that. */
+    private static final long PACE_NANOS = Long.getLong("pace", 500) * 1_000_000;
+
+    private static final int FEWEST_SAMPLES = 3;
+
+    private Analytics() {}
+
+    /** A question to both engines. The answers are all their numbers but zeros, row by row: SQL's sum of nothing is null. */
+    record Question(String id, Supplier<List<Double>> colql, String sql) {}
+
+    public static void main(String[] arguments) {
+        String[] suite = arguments[0].split(":", 2);
+        try (DuckDb duckDb = new DuckDb()) {
+            duckDb.execute("set threads = " + THREADS);
+            List<Question> questions = switch (suite[0]) {
+                case "tpch" -> TpchQuestions.load(duckDb);
+                case "events" -> EventQuestions.load(duckDb);
+                case "groups" -> GroupQuestions.load(duckDb, suite.length > 1 ? suite[1] : "plain");
+                default -> throw new IllegalArgumentException("expected tpch, events or groups, got " + suite[0]);
+            };
+            System.out.printf("%-18s %10s %10s %7s%n", arguments[0], "ColQL ms", "DuckDB ms", "speed");
+            double logarithms = 0;
+            int asked = 0;
+            for (Question question : questions) {
+                if (arguments.length < 2 || question.id().matches(arguments[1])) {
+                    logarithms += Math.log(ask(question, duckDb));
+                    asked++;
+                }
+            }
+            System.out.printf("%-40s %6.2fx%n", "geometric mean", Math.exp(logarithms / asked));
+        }
+    }
+
+    private static double ask(Question question, DuckDb duckDb) {
+        Supplier<List<Double>> peer = () -> duckDb.list(question.sql(), Analytics::numbersOf).stream()
+                .flatMap(List::stream)
+                .toList();
+        List<Double> ours = warmUp(question.colql());
+        List<Double> theirs = warmUp(peer);
+        boolean same = ours.size() == theirs.size()
+                && IntStream.range(0, ours.size())
+                        .allMatch(i -> Math.abs(ours.get(i) - theirs.get(i)) <= 1e-9 * Math.abs(ours.get(i)));
+        if (!same || ours.isEmpty()) {
+            throw new IllegalStateException("The answers to " + question.id() + " differ: "
+                    + ours.stream().limit(20).toList() + " and "
+                    + theirs.stream().limit(20).toList());
+        }
+        List<Double> colql = new ArrayList<>();
+        List<Double> other = new ArrayList<>();
+        for (long end = System.nanoTime() + 2 * PACE_NANOS;
+                colql.size() < FEWEST_SAMPLES || System.nanoTime() < end; ) {
+            colql.add(millisOf(question.colql()));
+            other.add(millisOf(peer));
+        }
+        double speed = medianOf(other) / medianOf(colql);
+        System.out.printf("%-18s %10.1f %10.1f %6.2fx%n", question.id(), medianOf(colql), medianOf(other), speed);
+        return speed;
+    }
+
+    private static List<Double> warmUp(Supplier<List<Double>> call) {
+        long end = System.nanoTime() + PACE_NANOS;
+        List<Double> answer = call.get();
+        while (System.nanoTime() < end) {
+            answer = call.get();
+        }
+        return answer;
+    }
+
+    private static double millisOf(Supplier<?> call) {
+        long start = System.nanoTime();
+        Objects.requireNonNull(call.get());
+        return (System.nanoTime() - start) / 1e6;
+    }
+
+    private static double medianOf(List<Double> samples) {
+        return samples.stream().sorted().toList().get(samples.size() / 2);
+    }
+
+    /** Reads every column, and keeps those that are numbers. */
+    private static List<Double> numbersOf(ResultSet row) throws SQLException {
+        List<Double> numbers = new ArrayList<>();
+        for (int column = 1, count = row.getMetaData().getColumnCount(); column <= count; column++) {
+            if (row.getObject(column) instanceof Number number && number.doubleValue() != 0) {
+                numbers.add(number.doubleValue());
+            }
+        }
+        return numbers;
+    }
+
+    /** Returns the numbers among the keys and then the figures of each group. */
+    static <T> List<Double> numbersOf(List<Group<T>> groups, List<? extends Aggregate<T, ?>> figures) {
+        List<Double> numbers = new ArrayList<>();
+        for (Group<T> group : groups) {
+            group.key().values().forEach(value -> add(value, numbers));
+            figures.forEach(figure -> add(group.get(figure), numbers));
+        }
+        return numbers;
+    }
+
+    private static void add(@Nullable Object result, List<Double> numbers) {
+        Object value = result instanceof Optional<?> optional ? optional.orElse(null) : result;
+        double number = value instanceof OptionalDouble optional
+                ? optional.orElse(0)
+                : value instanceof Number known ? known.doubleValue() : 0;
+        if (number != 0) {
+            numbers.add(number);
+        }
+    }
+
+    /** Returns the question for some figures of a query's groups. */
+    static <T> Question ofGroups(String id, GroupQuery<T> groups, List<? extends Aggregate<T, ?>> figures, String sql) {
+        return new Question(id, () -> numbersOf(groups.aggregate(figures).list(), figures), sql);
+    }
+}

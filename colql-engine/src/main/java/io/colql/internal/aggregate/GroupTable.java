@@ -1,0 +1,93 @@
+package io.colql.internal.aggregate;
+
+import io.colql.internal.compute.Gathered;
+import io.colql.internal.compute.Pointers;
+import io.colql.internal.operand.Evaluator;
+import io.colql.internal.operand.Operand;
+import io.colql.internal.operand.RowId;
+import io.colql.internal.storage.CellSource;
+import io.colql.internal.storage.ColumnData;
+import io.colql.internal.storage.Store;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+
+/** Groups as the rows of a store of their own, on which their keys, their measures and values made from those open. */
+public final class GroupTable extends Evaluator {
+    private final Origin origin;
+    private final int[] firstRows;
+    private final Figure[] figures;
+
+    /**
+     * What was grouped.
+     *
+     * @param keys their cells among the rows
+     * @param ascending whether the rows came in the order of their ids. If not, the groups are in order of first sight
+     */
+    record Origin(Evaluator rows, Map<Operand, CellSource> keys, List<Measure> measures, boolean ascending) {}
+
+    GroupTable(Origin origin, int[] firstRows, Figure[] figures) {
+        super(Store.adopt(new ColumnData[0], firstRows.length), origin.rows);
+        this.origin = origin;
+        this.firstRows = firstRows;
+        this.figures = figures;
+    }
+
+    public int size() {
+        return firstRows.length;
+    }
+
+    /** A key's value is that of the group's first row. */
+    @Override
+    public CellSource cellsOf(Operand operand) {
+        if (operand instanceof Measure) {
+            return figures[origin.measures.indexOf(operand)];
+        }
+        CellSource key = origin.keys.get(operand);
+        return key == null
+                ? super.cellsOf(operand)
+                : new Gathered(operand.codec(), new Pointers(firstRows), key, origin.rows.store());
+    }
+
+    /** Returns cells that ascend in the order of the groups' first rows. */
+    CellSource arrivals() {
+        return origin.ascending ? new Pointers(firstRows) : RowId.OPERAND;
+    }
+
+    /** Returns a table of some of the groups, given in ascending order. */
+    GroupTable pick(int[] groups) {
+        if (groups.length == size()) {
+            return this;
+        }
+        GroupTable picked = twin(groups.length);
+        for (int i = 0; i < groups.length; i++) {
+            picked.copy(this, groups[i], i);
+        }
+        return picked;
+    }
+
+    /** Joins one or more tables, and lets go of each as it does. */
+    static GroupTable concat(GroupTable[] parts) {
+        GroupTable all =
+                parts[0].twin(Arrays.stream(parts).mapToInt(GroupTable::size).sum());
+        for (int part = 0, next = 0; part < parts.length; parts[part++] = all) {
+            for (int group = 0; group < parts[part].size(); group++) {
+                all.copy(parts[part], group, next++);
+            }
+        }
+        return all;
+    }
+
+    private GroupTable twin(int size) {
+        Figure[] empty = new Figure[figures.length];
+        Arrays.setAll(empty, i -> figures[i].twin(size));
+        return new GroupTable(origin, new int[size], empty);
+    }
+
+    private void copy(GroupTable twin, int from, int to) {
+        firstRows[to] = twin.firstRows[from];
+        for (int i = 0; i < figures.length; i++) {
+            figures[i].copy(twin.figures[i], from, to);
+        }
+    }
+}

@@ -1,0 +1,177 @@
+package io.colql.internal.aggregate;
+
+import io.colql.internal.storage.CellSource;
+import io.colql.internal.storage.CellVector;
+import io.colql.internal.storage.ColumnData;
+import io.colql.internal.storage.Encoding;
+import io.colql.internal.storage.Extent;
+import io.colql.internal.storage.Frame;
+import io.colql.internal.util.Hashing;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Packs a row's keys into as few <b>words</b> as their bounds allow, and mostly into one. Each key is a digit of a word:
+ * its cell's distance from the lowest, with one more value for null. Rows agree in their keys just if they do in these.
+ */
+final class KeyPacker {
+    private final List<Digit> digits = new ArrayList<>();
+    private final List<CellSource> keys;
+    private int words;
+
+    /** The word that digits are being added to, and how many values it has so far. */
+    private int openWord = -1;
+
+    private long openSize = 1;
+
+    /** A cell adds {@code (cell - low >>> shift) * factor} to a word, and a null adds {@code nullValue}. */
+    private record Digit(CellSource key, int word, long low, int shift, long factor, long nullValue) {
+        long of(long cell) {
+            return ((key.keyOf(cell) - low) >>> shift) * factor;
+        }
+    }
+
+    KeyPacker(List<CellSource> keys, Function<CellSource, Extent> extents) {
+        this.keys = keys;
+        keys.forEach(key -> add(key, extents.apply(key)));
+    }
+
+    private void add(CellSource key, Extent extent) {
+        long step = key.step();
+        long low = extent.isEmpty() ? 0 : extent.min();
+        long span = extent.isEmpty() ? 0 : key.keyOf(extent.max()) - low;
+        if (span < 0 || span > Long.MAX_VALUE / 2) {
+            digits.add(new Digit(key, words++, 0, 0, 1, 0));
+            if (extent.mayBeNull()) {
+                long weight = reserve(2);
+                digits.add(new Digit(key, openWord, 0, 0, 0, weight));
+            }
+            return;
+        }
+        // Distances are multiples of the step only if they are from a multiple.
+        step = low % step == 0 ? step : 1;
+        long values = span / step + 1;
+        long weight = reserve(extent.mayBeNull() ? values + 1 : values);
+        int twos = Long.numberOfTrailingZeros(step);
+        digits.add(new Digit(key, openWord, low, twos, inverseOf(step >>> twos) * weight, values * weight));
+    }
+
+    /** Makes room in the open word, or in a new one, for a digit of so many values, and returns its weight. */
+    private long reserve(long values) {
+        if (openWord < 0 || openSize > Long.MAX_VALUE / values) {
+            openWord = words++;
+            openSize = 1;
+        }
+        long weight = openSize;
+        openSize *= values;
+        return weight;
+    }
+
+    /** Multiplying by this divides a multiple of an odd number by it. */
+    private static long inverseOf(long odd) {
+        return odd == 1
+                ? 1
+                : BigInteger.valueOf(odd)
+                        .modInverse(BigInteger.ONE.shiftLeft(Long.SIZE))
+                        .longValue();
+    }
+
+    List<CellSource> keys() {
+        return keys;
+    }
+
+    int words() {
+        return words;
+    }
+
+    /** Returns a number that all packed keys are below, if they are one word; and otherwise the largest long. */
+    long limit() {
+        return words == 0 || (words == 1 && openWord == 0) ? openSize : Long.MAX_VALUE;
+    }
+
+    /** Returns the fast path for its only key, if that is stored and each of its cells is a group; and otherwise null. */
+    @Nullable
+    LaneGrouping byLane() {
+        boolean fits = keys.size() == 1
+                && keys.get(0) instanceof ColumnData
+                && keys.get(0).encoding() != Encoding.FLOATING;
+        return fits ? new LaneGrouping(keys.get(0), digits.get(0).low) : null;
+    }
+
+    /** Writes the words of a frame's rows, each to its own array, from a position on. */
+    void pack(Frame frame, long[][] out, int at) {
+        int count = frame.size();
+        for (long[] word : out) {
+            Arrays.fill(word, at, at + count, 0);
+        }
+        for (Digit digit : digits) {
+            CellVector vector = frame.read(digit.key);
+            long[] cells = vector.cells();
+            long[] packed = out[digit.word];
+            if (digit.key.encoding() == Encoding.FLOATING) {
+                for (int i = 0; i < count; i++) {
+                    packed[at + i] += digit.of(cells[i]);
+                }
+            } else {
+                add(cells, digit.low, digit.shift, digit.factor, packed, at, count);
+            }
+            for (int word = 0; vector.hasNulls() && word < vector.nullWords(); word++) {
+                for (long rest = vector.nullBits(word); rest != 0; rest &= rest - 1) {
+                    int i = word * Long.SIZE + Long.numberOfTrailingZeros(rest);
+                    packed[at + i] += digit.nullValue - digit.of(cells[i]);
+                }
+            }
+        }
+    }
+
+    private static void add(long[] cells, long low, int shift, long factor, long[] packed, int at, int count) {
+        for (int i = 0; i < count; i++) {
+            packed[at + i] += ((cells[i] - low) >>> shift) * factor;
+        }
+    }
+
+    /** Writes the packed keys of a frame's rows as ints, where their {@link #limit} fits one. */
+    void pack(Frame frame, int[] out) {
+        int count = frame.size();
+        Arrays.fill(out, 0, count, 0);
+        for (Digit digit : digits) {
+            CellVector vector = frame.read(digit.key);
+            long[] cells = vector.cells();
+            if (digit.shift == 0 && digit.key.encoding() != Encoding.FLOATING) {
+                add(cells, (int) digit.low, (int) digit.factor, out, count);
+            } else {
+                for (int i = 0; i < count; i++) {
+                    out[i] += (int) digit.of(cells[i]);
+                }
+            }
+            for (int word = 0; vector.hasNulls() && word < vector.nullWords(); word++) {
+                for (long rest = vector.nullBits(word); rest != 0; rest &= rest - 1) {
+                    int i = word * Long.SIZE + Long.numberOfTrailingZeros(rest);
+                    out[i] += (int) (digit.nullValue - digit.of(cells[i]));
+                }
+            }
+        }
+    }
+
+    private static void add(long[] cells, int low, int factor, int[] packed, int count) {
+        for (int i = 0; i < count; i++) {
+            packed[i] += ((int) cells[i] - low) * factor;
+        }
+    }
+
+    /** Packs them, and replaces each first word with a hash of all. That loses nothing, since the others remain. */
+    void packHashed(Frame frame, long[][] out, int at) {
+        pack(frame, out, at);
+        long[] first = out[0];
+        int end = at + frame.size();
+        for (int word = 0; word < words; word++) {
+            for (int i = at; i < end; i++) {
+                first[i] = Hashing.of(word == 0 ? first[i] : first[i] + out[word][i]);
+            }
+        }
+    }
+}

@@ -1,0 +1,209 @@
+package io.colql.internal.aggregate;
+
+import io.colql.internal.scan.Batch;
+import io.colql.internal.scan.RowCursor;
+import io.colql.internal.scan.Runs;
+import io.colql.internal.scan.SegmentFold;
+import io.colql.internal.storage.CellSource;
+import io.colql.internal.storage.CellVector;
+import io.colql.internal.storage.Layout;
+import io.colql.internal.storage.Masks;
+import io.colql.internal.util.PerThread;
+import io.colql.internal.util.Tuning;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import it.unimi.dsi.fastutil.ints.IntArrays;
+import it.unimi.dsi.fastutil.longs.LongArrays;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Groups rows that have too many groups for one table to fit the cache. First each run's keys and inputs are dealt into
+ * partitions by hash. Then each partition is grouped by itself, run by run, and gives up at once the groups that the
+ * query will not read.
+ */
+final class PartitionedGrouping {
+    private static final int PARTITIONS = 1 << Tuning.PARTITION_BITS;
+
+    /** Partitions are grouped together until they have about this many rows. */
+    private static final int LEAST_TASK_ROWS = 2 * Layout.PAGE_ROWS;
+
+    private final Aggregation aggregation;
+    private final int words;
+    private final List<CellSource> inputs;
+
+    /**
+     * One run's rows, by partition and in their order within each.
+     *
+     * @param starts where each partition begins, and the last ends
+     * @param nulls by input, a bit for each null; or null if it has none
+     */
+    private record Dealt(int[] starts, int[] rows, long[][] keys, long[][] cells, long[] @Nullable [] nulls) {}
+
+    PartitionedGrouping(Aggregation aggregation) {
+        this.aggregation = aggregation;
+        this.words = aggregation.packer.words();
+        this.inputs = aggregation.inputs;
+    }
+
+    GroupTable run(GroupChoice choice) {
+        Runs runs = aggregation.runs;
+        Dealt[] dealt = new Dealt[runs.count()];
+        PerThread<Dealer> dealers = new PerThread<>(Dealer::new);
+        SegmentFold.forEach(
+                dealt.length,
+                runs.threads(),
+                run -> dealt[run] = dealers.get().deal(runs.cursors().apply(run)));
+
+        int rows = Arrays.stream(dealt).mapToInt(run -> run.rows.length).sum();
+        GroupTable[] parts = new GroupTable[Math.min(Integer.highestOneBit(rows / LEAST_TASK_ROWS + 1), PARTITIONS)];
+        int width = PARTITIONS / parts.length;
+        PerThread<Worker> workers = new PerThread<>(Worker::new);
+        SegmentFold.forEach(parts.length, runs.threads(), part -> {
+            GroupTable groups = aggregation.finish(workers.get().group(dealt, part * width, (part + 1) * width), 1);
+            parts[part] = groups.pick(choice.shortlist(groups));
+        });
+        Arrays.fill(dealt, null);
+        return GroupTable.concat(parts);
+    }
+
+    /** Gathers a run in arrays that it keeps, and then sorts them into new ones by counting. */
+    private final class Dealer {
+        private final Batch batch = new Batch();
+        private final long[][] keys = new long[words][0];
+        private final long[][] cells = new long[inputs.size()][0];
+        private final IntArrayList[] nulls = new IntArrayList[inputs.size()];
+        private int[] rows = IntArrays.EMPTY_ARRAY;
+        private int[] places = IntArrays.EMPTY_ARRAY;
+        private int size;
+
+        Dealer() {
+            Arrays.setAll(nulls, unused -> new IntArrayList());
+        }
+
+        Dealt deal(RowCursor cursor) {
+            for (size = 0; cursor.next(batch); size += batch.size()) {
+                aggregation.check(batch);
+                gather(size + batch.size());
+            }
+            int[] starts = place();
+            int[] dealtRows = new int[size];
+            for (int i = 0; i < size; i++) {
+                dealtRows[places[i]] = rows[i];
+            }
+            long[] @Nullable [] dealtNulls = new long[nulls.length][];
+            Arrays.setAll(dealtNulls, input -> dealNulls(nulls[input]));
+            return new Dealt(starts, dealtRows, deal(keys), deal(cells), dealtNulls);
+        }
+
+        private void gather(int end) {
+            rows = IntArrays.grow(rows, end, size);
+            System.arraycopy(batch.rows(), 0, rows, size, batch.size());
+            Arrays.setAll(keys, word -> LongArrays.grow(keys[word], end, size));
+            aggregation.packer.packHashed(batch, keys, size);
+            for (int input = 0; input < cells.length; input++) {
+                CellVector vector = batch.read(inputs.get(input));
+                cells[input] = LongArrays.grow(cells[input], end, size);
+                System.arraycopy(vector.cells(), 0, cells[input], size, batch.size());
+                for (int word = 0; vector.hasNulls() && word < vector.nullWords(); word++) {
+                    for (long rest = vector.nullBits(word); rest != 0; rest &= rest - 1) {
+                        nulls[input].add(size + word * Long.SIZE + Long.numberOfTrailingZeros(rest));
+                    }
+                }
+            }
+        }
+
+        /** Finds each row's place, and returns the partitions' starts. */
+        private int[] place() {
+            long[] hashes = keys[0];
+            int[] starts = new int[PARTITIONS + 1];
+            for (int i = 0; i < size; i++) {
+                starts[(int) (hashes[i] >>> -Tuning.PARTITION_BITS) + 1]++;
+            }
+            for (int partition = 0; partition < PARTITIONS; partition++) {
+                starts[partition + 1] += starts[partition];
+            }
+            int[] next = starts.clone();
+            places = IntArrays.grow(places, size, 0);
+            int[] out = places;
+            for (int i = 0; i < size; i++) {
+                out[i] = next[(int) (hashes[i] >>> -Tuning.PARTITION_BITS)]++;
+            }
+            return starts;
+        }
+
+        private long[][] deal(long[][] columns) {
+            long[][] dealt = new long[columns.length][];
+            Arrays.setAll(dealt, column -> deal(columns[column]));
+            return dealt;
+        }
+
+        private long[] deal(long[] column) {
+            long[] dealt = new long[size];
+            int[] to = places;
+            for (int i = 0; i < dealt.length; i++) {
+                dealt[to[i]] = column[i];
+            }
+            return dealt;
+        }
+
+        private long @Nullable [] dealNulls(IntArrayList positions) {
+            if (positions.isEmpty()) {
+                return null;
+            }
+            long[] bits = Masks.withCapacity(size);
+            for (int i = 0; i < positions.size(); i++) {
+                Masks.set(bits, places[positions.getInt(i)]);
+            }
+            positions.clear();
+            return bits;
+        }
+    }
+
+    private final class Worker {
+        private final Batch batch = new Batch();
+        private final GroupNumbers numbers = new GroupNumbers(words);
+
+        /** Of these, only the accumulators that depend on order are used. They are empty between runs. */
+        private final Accumulator[] run = aggregation.newTotals(0).accumulators;
+
+        private int[] groups = IntArrays.EMPTY_ARRAY;
+
+        Totals group(Dealt[] dealt, int firstPartition, int endPartition) {
+            // Partitions have about as many groups as each other.
+            Totals totals = aggregation.newTotals(numbers.size() + numbers.size() / 16);
+            numbers.clear();
+            for (Dealt rows : dealt) {
+                int from = rows.starts[firstPartition];
+                int count = rows.starts[endPartition] - from;
+                load(rows, from, count);
+                groups = IntArrays.grow(groups, count, 0);
+                numbers.assign(rows.keys, from, count, groups);
+                totals.grow(numbers.size());
+                totals.count(batch, groups);
+                for (int i = 0; i < run.length; i++) {
+                    if (run[i].dependsOnOrder()) {
+                        run[i].grow(numbers.size());
+                        run[i].add(batch, groups);
+                        totals.accumulators[i].absorb(run[i], groups, groups, count);
+                    } else {
+                        totals.accumulators[i].add(batch, groups);
+                    }
+                }
+            }
+            return totals;
+        }
+
+        private void load(Dealt rows, int from, int count) {
+            batch.selectRows(rows.rows, from, from + count);
+            for (int input = 0; input < inputs.size(); input++) {
+                CellVector vector = batch.supply(inputs.get(input));
+                System.arraycopy(rows.cells[input], from, vector.cells(), 0, count);
+                long[] nulls = rows.nulls[input];
+                if (nulls != null) {
+                    vector.setNulls(nulls, from);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,131 @@
+package io.colql.internal.aggregate;
+
+import io.colql.internal.compute.Numbers;
+import io.colql.internal.storage.CellSource;
+import io.colql.internal.type.Codec;
+import io.colql.internal.util.Hashing;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps every value, from which it finds any number of exact percentiles. */
+final class Percentiles extends ValueAccumulator {
+    /** So few values are quicker to sort than to split. */
+    private static final int FEW_VALUES = 12;
+
+    private final Codec codec;
+    private final ValueLists values = new ValueLists();
+    private ValueLists.@Nullable Laid laid;
+
+    Percentiles(CellSource column, Codec codec) {
+        super(column);
+        this.codec = codec;
+    }
+
+    @Override
+    void add(long[] cells, int count) {
+        values.add(cells, null, count);
+    }
+
+    @Override
+    void add(long[] cells, int[] groups, int count) {
+        values.add(cells, groups, count);
+    }
+
+    @Override
+    void absorbValues(ValueAccumulator twin, int[] from, int[] to, int count) {
+        values.takeOver(((Percentiles) twin).values, from == to ? null : to);
+    }
+
+    @Override
+    public void finish(Measure measure, Found groups, Figure out) {
+        ValueLists.Laid lists = laid == null ? values.layOut(capacity, groups.threads()) : laid;
+        laid = lists;
+        int[] starts = lists.starts();
+        double[] results = new double[capacity];
+        lists.forEach(groups.threads(), () -> group -> {
+            if (starts[group] < starts[group + 1]) {
+                results[group] = percentile(lists.values(), starts[group], starts[group + 1], measure.fraction());
+            }
+        });
+        for (int i = 0; i < groups.size(); i++) {
+            if (valuesIn(groups.numbers()[i], groups) == 0) {
+                out.setNull(i);
+            } else {
+                out.setDouble(i, results[groups.numbers()[i]]);
+            }
+        }
+    }
+
+    /** Interpolates between the two nearest values, as SQL's {@code percentile_cont} does. */
+    private double percentile(long[] cells, int from, int to, double fraction) {
+        double place = fraction * (to - from - 1);
+        int lower = from + (int) place;
+        select(cells, from, to, lower);
+        double low = Numbers.toDouble(codec, cells[lower]);
+        double share = place - Math.floor(place);
+        if (share == 0) {
+            return low;
+        }
+        long next = Long.MAX_VALUE;
+        for (int i = lower + 1; i < to; i++) {
+            next = Math.min(next, cells[i]);
+        }
+        double high = Numbers.toDouble(codec, next);
+        return Double.isFinite(high - low) ? low + (high - low) * share : low * (1 - share) + high * share;
+    }
+
+    /** Puts one cell where a sort would, with none that is larger before it and none that is smaller behind. */
+    static void select(long[] cells, int from, int to, int wanted) {
+        // Pivots that keep failing end in a sort, which bounds the time whatever the values.
+        for (int tries = 2 * Long.SIZE; to - from > FEW_VALUES && tries > 0; tries--) {
+            long pivot = pivotOf(cells, from, to, tries);
+            int below = moveForward(cells, from, to, pivot);
+            if (wanted < below) {
+                to = below;
+            } else if (below > from) {
+                from = below;
+            } else {
+                // It is the least value, and may be the only one.
+                from = pivot == Long.MAX_VALUE ? to : moveForward(cells, from, to, pivot + 1);
+                if (wanted < from) {
+                    return;
+                }
+            }
+        }
+        if (to - from > FEW_VALUES) {
+            Arrays.sort(cells, from, to);
+        } else {
+            sortFew(cells, from, to);
+        }
+    }
+
+    private static long pivotOf(long[] cells, int from, int to, int salt) {
+        long a = cells[from + Hashing.slot(Hashing.of(salt + (long) to), to - from)];
+        long b = cells[(from + to) >>> 1];
+        long c = cells[to - 1];
+        return Math.max(Math.min(a, b), Math.min(Math.max(a, b), c));
+    }
+
+    /** Moves the cells below a bound to the front, and returns their end. It has no branch, which would be a guess. */
+    private static int moveForward(long[] cells, int from, int to, long bound) {
+        int end = from;
+        for (int i = from; i < to; i++) {
+            long cell = cells[i];
+            cells[i] = cells[end];
+            cells[end] = cell;
+            end += (int) Numbers.isBelow(cell, bound);
+        }
+        return end;
+    }
+
+    private static void sortFew(long[] cells, int from, int to) {
+        for (int i = from + 1; i < to; i++) {
+            long cell = cells[i];
+            int at = i;
+            for (; at > from && cells[at - 1] > cell; at--) {
+                cells[at] = cells[at - 1];
+            }
+            cells[at] = cell;
+        }
+    }
+}

@@ -1,0 +1,154 @@
+package io.colql.internal.compute;
+
+import io.colql.ColumnType;
+import io.colql.ErrorCode;
+import io.colql.internal.operand.Evaluator;
+import io.colql.internal.operand.Operand;
+import io.colql.internal.operand.StoredColumn;
+import io.colql.internal.storage.CellSource;
+import io.colql.internal.storage.CellVector;
+import io.colql.internal.type.CellCodec;
+import io.colql.internal.type.Codec;
+import io.colql.internal.type.FloatCodec;
+import io.colql.internal.util.Arguments;
+import io.colql.internal.util.Messages;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A value rounded down to a multiple of a width. Times count from 1970, in UTC. */
+public final class Bucket extends Formula {
+    private static final BigInteger NANOS_PER_SECOND = BigInteger.valueOf(1_000_000_000);
+
+    /** In cells of the result. */
+    private final long width;
+
+    private Bucket(String table, String name, ColumnType type, Operand input, long width) {
+        super(table, name, type, List.of(input), List.of(width));
+        this.width = width;
+    }
+
+    /** Takes a positive, {@linkplain Numbers#widen widened} number. */
+    public static Operand ofNumber(String table, String name, Operand input, Number width) {
+        Numbers.check(input, "a bucket of a number's width");
+        if (Numbers.isFloating(input.type())) {
+            long cell = ((CellCodec) Operand.codecOf(ColumnType.FLOAT64, table, name)).encode(width);
+            Arguments.check(cell > 0, "the width of a bucket is too small for a double");
+            return new Bucket(table, name, ColumnType.FLOAT64, AsDouble.of(table, input), cell);
+        }
+        int digits = new BigDecimal(width.toString()).stripTrailingZeros().scale();
+        ColumnType type = ColumnType.INT64;
+        Operand scaled = input;
+        if (Numbers.isDecimal(input.type())) {
+            type = ColumnType.decimal(Math.min(Math.max(digits, input.type().scale()), Numbers.MOST_DIGITS));
+            Operand zero = new FixedNumber(table, name, BigDecimal.valueOf(0, type.scale()));
+            scaled = type.scale() == input.type().scale() ? input : Operation.PLUS.on(table, name, input, zero);
+        }
+        return new Bucket(table, name, type, scaled, ((CellCodec) Operand.codecOf(type, table, name)).encode(width));
+    }
+
+    /** Takes a positive duration. */
+    @SuppressWarnings("JavaDurationGetSecondsGetNano")
+    public static Operand ofTime(String table, String name, Operand input, Duration width) {
+        Duration tick = switch (input.type().kind()) {
+            case DATE -> Duration.ofDays(1);
+            case TIME, DURATION -> Duration.ofNanos(1);
+            case DATETIME, TIMESTAMP, OFFSET_DATETIME ->
+                Duration.ofNanos(Numbers.powerOfTen(9 - input.type().scale()));
+            default -> throw input.codec().unsupported("a bucket of a Duration", "dates, times or durations");
+        };
+        BigInteger[] ticks = BigInteger.valueOf(width.getSeconds())
+                .multiply(NANOS_PER_SECOND)
+                .add(BigInteger.valueOf(width.getNano()))
+                .divideAndRemainder(BigInteger.valueOf(tick.toNanos()));
+        if (ticks[1].signum() != 0 || ticks[0].bitLength() >= Long.SIZE) {
+            String expected = "a bucket that is a multiple of " + tick + " and that a " + input.type() + " can span";
+            throw Messages.refusal(ErrorCode.INVALID_ARGUMENT, table, name, expected, width);
+        }
+        return new Bucket(table, name, input.type(), input, ticks[0].longValue());
+    }
+
+    @Override
+    public @Nullable StoredColumn origin() {
+        return Numbers.isNumber(type()) ? null : input(0).origin();
+    }
+
+    @Override
+    public CellSource open(Evaluator evaluator) {
+        CellSource input = evaluator.cellsOf(input(0));
+        return codec() instanceof FloatCodec
+                ? new Floating(codec(), input, FloatCodec.toDouble(width))
+                : new Exact((CellCodec) codec(), input, width);
+    }
+
+    private static final class Exact extends UnaryCells {
+        private final CellCodec range;
+        private final long width;
+
+        Exact(CellCodec codec, CellSource input, long width) {
+            super(codec, input);
+            this.range = codec;
+            this.width = width;
+        }
+
+        @Override
+        boolean fits(long cell) {
+            long start = apply(cell);
+            return start <= cell && range.isValid(start);
+        }
+
+        @Override
+        long apply(long cell) {
+            return cell - Math.floorMod(cell, width);
+        }
+
+        /** Times mostly come in order, and then few rows need a division. */
+        @Override
+        void applyInPlace(CellVector vector, int count) {
+            long[] cells = vector.cells();
+            long start = 0;
+            for (int i = 0; i < count; i++) {
+                if (Long.compareUnsigned(cells[i] - start, width) >= 0 || cells[i] < start) {
+                    long next = apply(cells[i]);
+                    // A null's cell may wrap around, to what is no start.
+                    start = next <= cells[i] ? next : 0;
+                }
+                cells[i] = start;
+            }
+        }
+
+        @Override
+        public long step() {
+            return width;
+        }
+    }
+
+    private static final class Floating extends UnaryCells {
+        private final double width;
+
+        Floating(Codec codec, CellSource input, double width) {
+            super(codec, input);
+            this.width = width;
+        }
+
+        @Override
+        boolean fits(long cell) {
+            return Double.isFinite(FloatCodec.toDouble(apply(cell)));
+        }
+
+        @Override
+        long apply(long cell) {
+            return FloatCodec.toCell(Math.floor(FloatCodec.toDouble(cell) / width) * width + 0.0);
+        }
+
+        @Override
+        void applyInPlace(CellVector vector, int count) {
+            long[] cells = vector.cells();
+            for (int i = 0; i < count; i++) {
+                cells[i] = apply(cells[i]);
+            }
+        }
+    }
+}

@@ -1,0 +1,26 @@
+package io.colql.internal.scan;
+
+import java.util.function.BinaryOperator;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+
+/**
+ * A query's rows, in order, cut into <b>runs</b> that can be read side by side. Where they are cut depends on neither
+ * the plan nor the threads, so a floating sum that adds up each run, and then the runs, always comes out the same.
+ *
+ * @param ascending whether the rows come in the order of their ids
+ * @param expectedRows at most how many there are, unless that is very many
+ */
+public record Runs(int count, IntFunction<RowCursor> cursors, int threads, boolean ascending, long expectedRows) {
+    /** Expecting more rows than this makes no difference to how they are read. */
+    public static final int MANY_ROWS = 1 << 19;
+
+    public static Runs of(RowCursor rows, boolean ascending, long expectedRows) {
+        return new Runs(1, run -> rows, 1, ascending, expectedRows);
+    }
+
+    /** Reduces each run, and merges the results in order. A thread takes its runs in order too. */
+    public <P> P fold(Function<RowCursor, P> reduce, BinaryOperator<P> merge) {
+        return SegmentFold.run(count, threads, run -> reduce.apply(cursors.apply(run)), merge);
+    }
+}
