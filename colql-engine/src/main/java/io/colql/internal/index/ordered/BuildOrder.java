@@ -62,14 +62,26 @@ final class BuildOrder {
 
     /** Steps back in ever longer strides, since most runs of ties are short. */
     private int startOfTies(int last) {
-        int row = build.rows()[last];
+        long key = keyAt(last);
         int start = last;
         int stride = 1;
-        while (start - stride >= entries.low() && part.compare(build.rows()[start - stride], row) == 0) {
+        while (start - stride >= entries.low() && tie(keyAt(start - stride), key)) {
             start -= stride;
             stride *= 2;
         }
-        return build.firstWhere(
-                Math.max(start - stride + 1, entries.low()), start, other -> part.compare(other, row) == 0);
+        return stride == 1
+                ? start
+                : build.firstWhere(
+                        Math.max(start - stride + 1, entries.low()),
+                        start,
+                        row -> tie(part.cells().key(row), key));
+    }
+
+    private long keyAt(int entry) {
+        return part.cells().key(build.rows()[entry]);
+    }
+
+    private boolean tie(long left, long right) {
+        return part.collation().compare(part.cells(), left, right) == 0;
     }
 }
