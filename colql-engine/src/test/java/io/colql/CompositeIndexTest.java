@@ -134,12 +134,15 @@ class CompositeIndexTest {
         assertThat(query.limit(7).page())
                 .as(plan)
                 .isEqualTo(new ResultPage<>(expected.stream().limit(7).toList(), expected.size()));
-        assertThat(query.countBy(col(Item::tags).elements()))
+        Map<String, Long> facets = expected.stream()
+                .filter(item -> item.tags() != null)
+                .flatMap(item -> item.tags().stream().distinct())
+                .collect(Collectors.groupingBy(tag -> tag, LinkedHashMap::new, Collectors.counting()));
+        assertThat(List.<Object>copyOf(query.countBy(col(Item::tags).elements()).entrySet()))
                 .as(plan)
-                .isEqualTo(expected.stream()
-                        .filter(item -> item.tags() != null)
-                        .flatMap(item -> item.tags().stream().distinct())
-                        .collect(Collectors.groupingBy(tag -> tag, Collectors.counting())));
+                .isEqualTo(facets.entrySet().stream()
+                        .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
+                        .toList());
         if (!expected.isEmpty()) {
             int at = random.nextInt(expected.size());
             assertThat(query.after(expected.get(at)).limit(9).list())

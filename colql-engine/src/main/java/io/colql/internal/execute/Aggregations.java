@@ -13,14 +13,18 @@ import io.colql.internal.expression.ElementsOf;
 import io.colql.internal.expression.SortTerm;
 import io.colql.internal.expression.Term;
 import io.colql.internal.filter.Combination;
+import io.colql.internal.index.ElementLists;
+import io.colql.internal.index.Index;
 import io.colql.internal.operand.Element;
 import io.colql.internal.operand.Operand;
 import io.colql.internal.row.RowReader;
 import io.colql.internal.row.RowView;
 import io.colql.internal.row.Shape;
+import io.colql.internal.scan.Runs;
 import io.colql.internal.sort.Direction;
 import io.colql.internal.storage.CellSource;
 import io.colql.internal.storage.RowCells;
+import io.colql.internal.version.Version;
 import it.unimi.dsi.fastutil.ints.IntArrays;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -87,9 +91,7 @@ public final class Aggregations {
             RowQuery<T, ?> rows, ElementsOf term, String operation, boolean byCount) {
         Element element = term.bindGroupKey(rows.spec().shape());
         Execution<T> execution = Execution.read(rows.scope(), rows.spec(), operation, List.of(element));
-        CellSource collection = execution.selection().evaluator().cellsOf(element.collection());
-        ElementCounts found =
-                execution.selection().runs().fold(cursor -> ElementCounts.of(cursor, collection), ElementCounts::merge);
+        ElementCounts found = countElements(execution.selection(), element.collection());
         int[] numbers = IntStream.range(0, found.size()).toArray();
         if (byCount) {
             IntArrays.mergeSort(numbers, (left, right) -> Long.compare(found.count(right), found.count(left)));
@@ -100,6 +102,23 @@ public final class Aggregations {
         }
         execution.finish(counts.size());
         return counts;
+    }
+
+    private static ElementCounts countElements(Selection<?> selection, Operand collection) {
+        CellSource cells = selection.evaluator().cellsOf(collection);
+        Version version = selection.plan().version();
+        Runs rows = selection.runs();
+        for (Index index : version.indexes()) {
+            ElementLists lists =
+                    index.key().column(0).equals(collection) && ElementCounts.prefersLists(rows, version.store())
+                            ? index.elementLists(version.store())
+                            : null;
+            if (lists != null) {
+                index.handle().uses().increment();
+                return ElementCounts.of(rows, cells, lists, version.store());
+            }
+        }
+        return ElementCounts.of(rows, cells);
     }
 
     public static <T> List<GroupValues> groups(GroupSpec<T> spec) {

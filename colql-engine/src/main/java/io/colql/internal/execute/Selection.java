@@ -161,7 +161,7 @@ public final class Selection<T> {
         }
         return matchRuns()
                 .fold(RowCursor::drain, (all, more) -> {
-                    all.addAll(more);
+                    all.addElements(all.size(), more.elements(), 0, more.size());
                     return all;
                 })
                 .toIntArray();

@@ -136,12 +136,12 @@ public final class RangeKernel {
         return Masks.count(mask, Layout.unitsFor((long) page.width() * Layout.MASK_WORDS, ROW_COST));
     }
 
-    /** Does the same for one range by reading only the rows that the mask still has, which is faster when few. */
+    /** Keeps the rows in one range, reading only those that the mask still has, which is faster when they are few. */
     static void narrowSparse(Page page, long low, long high, int count, long[] mask) {
         narrowRows(page, low, high, Scratch.offsetsOf(mask), count, mask);
     }
 
-    /** Does the same for the rows at the first {@code count} offsets. */
+    /** Keeps the rows in one range, among those at the first {@code count} offsets. */
     static void narrowRows(Page page, long low, long high, int[] offsets, int count, long[] mask) {
         long[] cells = Scratch.words();
         // Reading in a loop of its own lets the cache misses overlap.

@@ -105,7 +105,9 @@ public record IndexDefinition(String table, IndexKind kind, IndexKey key, String
             } else if (type.elementType() != null && (key.width() > 1 || !type.supports(kind))) {
                 obstacle = "a set or a list takes only an equality index of its own, which finds rows by element";
             } else if (key.width() == 1 && !type.supports(kind)) {
-                obstacle = "a scan of one bit a row is faster than any index, so remove it";
+                obstacle = kind == IndexKind.UNIQUE
+                        ? "a boolean alone tells only two rows apart, so name more columns"
+                        : "a scan of one bit a row is faster than any index, so remove it";
             }
             if (obstacle != null) {
                 throw part.column()

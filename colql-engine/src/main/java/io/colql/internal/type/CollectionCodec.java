@@ -3,7 +3,6 @@ package io.colql.internal.type;
 import io.colql.ErrorCode;
 import io.colql.internal.storage.Elements;
 import io.colql.internal.util.Limits;
-import it.unimi.dsi.fastutil.objects.ObjectArraySet;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -21,7 +20,6 @@ import org.jspecify.annotations.Nullable;
  * change to the enum.
  */
 public final class CollectionCodec extends BytesCodec {
-    private static final int FEW_ELEMENTS = 8;
 
     private final Codec element;
     private final boolean isSet;
@@ -110,14 +108,7 @@ public final class CollectionCodec extends BytesCodec {
         for (int at = from; at < to; at = Elements.end(bytes, at)) {
             values.add(elementOf(bytes, Elements.start(bytes, at), Elements.end(bytes, at)));
         }
-        if (!isSet) {
-            return Collections.unmodifiableList(values);
-        }
-        // A few elements are found as quickly without hashing them first.
-        return Collections.unmodifiableSet(
-                values.size() <= FEW_ELEMENTS
-                        ? ObjectArraySet.ofUnchecked(values.toArray())
-                        : new LinkedHashSet<>(values));
+        return isSet ? Collections.unmodifiableSet(new LinkedHashSet<>(values)) : Collections.unmodifiableList(values);
     }
 
     @Override
