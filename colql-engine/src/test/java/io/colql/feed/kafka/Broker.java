@@ -1,5 +1,6 @@
 package io.colql.feed.kafka;
 
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
@@ -114,8 +115,7 @@ final class Broker implements AutoCloseable {
         long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(PATIENCE_SECONDS);
         while (true) {
             try {
-                get(admin.listOffsets(Map.of(new TopicPartition(topic, partition), OffsetSpec.latest()))
-                        .all());
+                endOf(new TopicPartition(topic, partition));
                 return;
             } catch (IllegalStateException e) {
                 if (!(e.getCause() instanceof RetriableException) || System.nanoTime() - deadline > 0) {
@@ -132,20 +132,27 @@ final class Broker implements AutoCloseable {
         return new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer());
     }
 
-    /** Returns the keys of the messages that a topic's first partition still holds. */
-    List<String> keysOf(String topic) {
-        TopicPartition partition = new TopicPartition(topic, 0);
-        Map<String, Object> settings = Map.of("bootstrap.servers", address(), "fetch.max.wait.ms", 1);
-        List<String> keys = new ArrayList<>();
+    /** Returns the committed messages that a topic still holds, once its open transactions have ended. */
+    List<ConsumerRecord<String, String>> read(String topic, int partitions) {
+        Map<String, Object> settings =
+                Map.of("bootstrap.servers", address(), "fetch.max.wait.ms", 1, "isolation.level", "read_committed");
+        List<ConsumerRecord<String, String>> messages = new ArrayList<>();
         try (var consumer = new KafkaConsumer<>(settings, new StringDeserializer(), new StringDeserializer())) {
-            consumer.assign(List.of(partition));
-            consumer.seekToBeginning(List.of(partition));
-            long end = consumer.endOffsets(List.of(partition)).get(partition);
-            while (consumer.position(partition) < end) {
-                consumer.poll(Duration.ofSeconds(1)).forEach(message -> keys.add(message.key()));
+            for (int i = 0; i < partitions; i++) {
+                TopicPartition partition = new TopicPartition(topic, i);
+                consumer.assign(List.of(partition));
+                consumer.seekToBeginning(List.of(partition));
+                for (long end = endOf(partition); consumer.position(partition) < end; ) {
+                    consumer.poll(Duration.ofSeconds(1)).forEach(messages::add);
+                }
             }
         }
-        return keys;
+        return messages;
+    }
+
+    private long endOf(TopicPartition partition) {
+        return get(admin.listOffsets(Map.of(partition, OffsetSpec.latest())).partitionResult(partition))
+                .offset();
     }
 
     static <V> V get(Future<V> future) {

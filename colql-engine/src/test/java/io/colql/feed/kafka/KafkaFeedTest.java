@@ -229,7 +229,7 @@ class KafkaFeedTest extends SharedBroker {
         send("a", null);
         Await.until(() -> {
             put("b", 2); // The cleaner leaves the newest segment alone.
-            return !broker.keysOf(topic).contains("a");
+            return broker.read(topic, 1).stream().noneMatch(message -> message.key().equals("a"));
         });
 
         follow(restored, feed());
