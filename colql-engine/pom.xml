@@ -238,6 +238,8 @@
                 <configuration>
                   <outputDirectory>${project.build.directory}/lib</outputDirectory>
                   <stripVersion>true</stripVersion>
+                  <!-- The jars of Jackson 2 and 3 have the same names. -->
+                  <prependGroupId>true</prependGroupId>
                 </configuration>
               </execution>
             </executions>

@@ -1,6 +1,5 @@
 package io.colql.feed.kafka;
 
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
@@ -17,10 +16,12 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.common.TopicPartition;
@@ -102,13 +103,13 @@ final class Broker implements AutoCloseable {
     void create(String topic, int partitions, Map<String, String> config) {
         get(admin.createTopics(List.of(new NewTopic(topic, partitions, (short) 1).configs(config)))
                 .all());
-        awaitPartition(topic, partitions - 1);
+        IntStream.range(0, partitions).forEach(partition -> awaitPartition(topic, partition));
     }
 
     void grow(String topic, int partitions) {
         get(admin.createPartitions(Map.of(topic, NewPartitions.increaseTo(partitions)))
                 .all());
-        awaitPartition(topic, partitions - 1);
+        IntStream.range(0, partitions).forEach(partition -> awaitPartition(topic, partition));
     }
 
     private void awaitPartition(String topic, int partition) {

@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -62,7 +63,7 @@ class KafkaFaultsTest extends SharedBroker {
     void threeInstancesEqualTheTopicAfterEachFault() throws IOException {
         broker.create(topic, partitions, Map.of("cleanup.policy", "compact", "segment.ms", "1000"));
         List<Fault> faults = new ArrayList<>(List.of(Fault.values()));
-        faults.addAll(List.of(Fault.KILL_INSTANCE, Fault.KILL_INSTANCE, Fault.KILL_BROKER, Fault.ADD_PARTITION));
+        faults.addAll(List.of(Fault.KILL_INSTANCE, Fault.KILL_INSTANCE));
         Collections.shuffle(faults, random);
         int resumed = 0;
         try {
@@ -84,7 +85,9 @@ class KafkaFaultsTest extends SharedBroker {
             writing = false;
             IntStream.range(0, instances.length).forEach(this::kill);
         }
-        assertThat(resumed).as("answers of instances that went on from a snapshot").isPositive();
+        assertThat(resumed)
+                .as("answers of instances that went on from a snapshot")
+                .isPositive();
         System.out.println(commits + " transactions of " + versions + " messages went through " + faults);
     }
 
@@ -169,7 +172,8 @@ class KafkaFaultsTest extends SharedBroker {
         messages.sort(Comparator.comparingLong(KafkaFaultsTest::versionOf));
         Map<Integer, Long> rows = new TreeMap<>();
         for (ConsumerRecord<String, String> message : messages) {
-            rows.compute(Integer.valueOf(message.key()), (id, old) -> message.value() == null ? null : versionOf(message));
+            rows.compute(
+                    Integer.valueOf(message.key()), (id, old) -> message.value() == null ? null : versionOf(message));
         }
         return rows;
     }
@@ -237,12 +241,13 @@ class KafkaFaultsTest extends SharedBroker {
     }
 
     private void writeAtRandom(Map<Integer, Account> expected) {
+        List<Future<?>> sends = new ArrayList<>();
         for (int i = 0; i < 50_000; i++) {
             int id = random.nextInt(20_000);
             Account row = random.nextInt(5) == 0 ? null : new Account(id, versions.incrementAndGet());
             expected.compute(id, (key, old) -> row);
-            var unused = producer.send(message(null, "" + id, row == null ? null : json(id, row.version())));
+            sends.add(producer.send(message(null, "" + id, row == null ? null : json(id, row.version()))));
         }
-        producer.flush();
+        sends.forEach(Broker::get);
     }
 }

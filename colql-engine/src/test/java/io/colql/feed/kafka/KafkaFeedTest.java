@@ -85,6 +85,19 @@ class KafkaFeedTest extends SharedBroker {
     }
 
     @Test
+    void theManualsExample() {
+        createTopic(1);
+        put("A-1", 790);
+        String servers = broker.address();
+
+        KafkaFeed feed = KafkaFeed.of(Map.of("bootstrap.servers", servers), topic);
+        try (Follower follower = Follower.start(prices, feed)) {
+            follower.catchUp().join();
+            assertThat(prices.findByKey("A-1")).contains(new Price("A-1", 790));
+        }
+    }
+
+    @Test
     void seesCommittedTransactionsOnlyAndIsReadyWhateverTheTopicEndsIn() {
         createTopic(1);
         try (KafkaProducer<byte[], byte[]> writer = broker.producer(Map.of("transactional.id", topic))) {
@@ -229,7 +242,8 @@ class KafkaFeedTest extends SharedBroker {
         send("a", null);
         Await.until(() -> {
             put("b", 2); // The cleaner leaves the newest segment alone.
-            return broker.read(topic, 1).stream().noneMatch(message -> message.key().equals("a"));
+            return broker.read(topic, 1).stream()
+                    .noneMatch(message -> message.key().equals("a"));
         });
 
         follow(restored, feed());
