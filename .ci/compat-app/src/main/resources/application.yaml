@@ -24,5 +24,11 @@ colql:
     products:
       columns: { ID: int32, NAME: string }
       source.bean: productFeed
+    notes:
+      columns: { id: int32, text: string }
+      key: id
+      source:
+        query: select * from notes
+        changes: { query: "select * from notes where updated_at >= ?", column: updated_at }
     visits:
       snapshot.path: ${compat.folder:target}/visits.colql

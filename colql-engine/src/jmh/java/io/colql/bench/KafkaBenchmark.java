@@ -129,15 +129,15 @@ public final class KafkaBenchmark {
             follower.catchUp().join();
             int[] seen = {0};
             Subscription listening = table.onChange(changes -> {
-                        long now = System.nanoTime();
-                        changes.forEach(change -> {
-                            visible[(int) change.after().number()] = now;
-                            if (++seen[0] == count) {
-                                last.countDown();
-                            }
-                        });
-                    });
- try (KafkaProducer<byte[], byte[]> producer = producer(0)) {
+                long now = System.nanoTime();
+                changes.forEach(change -> {
+                    visible[(int) change.after().number()] = now;
+                    if (++seen[0] == count) {
+                        last.countDown();
+                    }
+                });
+            });
+            try (KafkaProducer<byte[], byte[]> producer = producer(0)) {
                 CompletableFuture<Void> reader = CompletableFuture.runAsync(() ->
                         consume(count, trade -> bare[(int) trade.number()] = System.nanoTime()));
                 long start = System.nanoTime();

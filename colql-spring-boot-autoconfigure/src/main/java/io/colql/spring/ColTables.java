@@ -19,7 +19,8 @@ public interface ColTables {
     Optional<ColTable<?>> find(String name);
 
     /**
-     * Returns whether a table has its rows. It has none while it waits for its first load in the background.
+     * Returns whether a table has its rows. It has none while it waits for its first load in the background, and one
+     * that follows a feed is ready once it has caught up.
      *
      * @throws io.colql.ColqlException {@code INVALID_ARGUMENT} if there is no such table
      */
@@ -27,12 +28,25 @@ public interface ColTables {
 
     /**
      * Replaces a table's rows from its source, on a loading thread. Readers see the old rows or the new. The load
-     * starts after this call, so it sees what was committed before; calls that wait for the same load share it.
+     * starts after this call, so it sees what was committed before; calls that wait for the same load share it. A
+     * feed goes on from the new rows, even if it had stopped.
      *
      * @return the number of rows loaded, or the load's failure, which leaves the table as it was
      * @throws io.colql.ColqlException {@code INVALID_ARGUMENT} if there is no such table, or it has no source
      */
     CompletableFuture<Long> refresh(String name);
+
+    /**
+     * Returns a future that completes once a table holds all that its source had committed before this call. With a feed
+     * that takes milliseconds, but it waits through a break, so give it a timeout. Any other source is {@linkplain #refresh
+     * refreshed}. While loading is turned off, as in a {@link ColqlTest}, it is complete at once.
+     *
+     * @return a future that fails with a {@link io.colql.feed.FeedException} if the feed has stopped or needs someone to act
+     * @throws io.colql.ColqlException {@code INVALID_ARGUMENT} if there is no such table, or it has no source
+     */
+    default CompletableFuture<Void> catchUp(String name) {
+        return refresh(name).thenAccept(rows -> {});
+    }
 
     /**
      * Writes a table's snapshot file now, on this thread.

@@ -9,11 +9,13 @@ import io.colql.IndexEvent;
 import io.colql.IndexListener;
 import io.colql.Query;
 import io.colql.Row;
+import io.colql.spring.ColTables;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.LongStream;
@@ -22,7 +24,9 @@ import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.SpringBootVersion;
 import org.springframework.context.annotation.Lazy;
 import org.springframework.core.env.Environment;
+import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.stereotype.Component;
+import org.springframework.util.ClassUtils;
 
 @Component
 class Checks {
@@ -51,6 +55,20 @@ class Checks {
 
     @Autowired
     Environment environment;
+
+    @Autowired
+    ColTables tables;
+
+    @Autowired
+    JdbcTemplate sql;
+
+    @Autowired
+    Optional<Feeds> feeds;
+
+    /** The checks that need the optional jars. */
+    interface Feeds {
+        void check() throws Exception;
+    }
 
     @Component
     static class Rebuilds implements IndexListener {
@@ -107,7 +125,21 @@ class Checks {
         expect(get("metrics/colql.table.rows?tag=table:orders"), "200 ", "\"value\":" + ROWS);
         expect(get("metrics/colql.index.rebuilds?tag=mode:background"), "200 ", "\"value\":1.0");
         expect(get("metrics/executor.completed?tag=name:colqlTaskExecutor"), "200 ");
-        System.out.println("Passed on " + platform);
+
+        sql.update("insert into notes (id, text) values (1, 'polled')");
+        tables.catchUp("notes").get(1, TimeUnit.MINUTES);
+        expect(tables.find("notes").orElseThrow().query().list(), "polled");
+        expect(get("colql/notes"), "200 ", "\"feed\":{", "\"state\":\"LIVE\"");
+        expect(get("metrics/colql.feed.changes?tag=table:notes&tag=outcome:applied"), "200 ", "\"value\":1.0");
+        String hasJars =
+                String.valueOf(environment.getRequiredProperty("compat.feeds").equals("true"));
+        expect(ClassUtils.isPresent("org.apache.kafka.clients.admin.Admin", null), hasJars);
+        expect(ClassUtils.isPresent("org.postgresql.Driver", null), hasJars);
+        expect(feeds.isPresent(), hasJars);
+        if (feeds.isPresent()) {
+            feeds.get().check();
+        }
+        System.out.println("Passed on " + platform + ", optional jars " + hasJars);
     }
 
     private String get(String path) throws Exception {
@@ -131,7 +163,7 @@ class Checks {
         return response.statusCode() + " " + response.body();
     }
 
-    private static void expect(Object actual, String... parts) {
+    static void expect(Object actual, String... parts) {
         for (String part : parts) {
             if (!String.valueOf(actual).contains(part)) {
                 throw new IllegalStateException("expected " + part + " in " + actual);

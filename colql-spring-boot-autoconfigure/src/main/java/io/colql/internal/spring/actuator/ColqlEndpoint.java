@@ -2,7 +2,6 @@ package io.colql.internal.spring.actuator;
 
 import io.colql.IndexingPolicy;
 import io.colql.internal.spring.config.ColqlProperties.Action;
-import io.colql.internal.spring.loading.Refresher;
 import io.colql.internal.spring.tables.ManagedTable;
 import io.colql.internal.spring.tables.RebuildExecutor;
 import io.colql.internal.spring.tables.TableRegistry;
@@ -60,18 +59,13 @@ public class ColqlEndpoint {
             case REBUILD ->
                 new Descriptors.ActionResult(table, name, target.table().requestRebuild());
             case REFRESH -> {
-                startRefresh(target.upkeep().source());
+                // The outcome shows in the table's source status.
+                if (target.upkeep().refresh() == null) {
+                    throw invalid("The table has no source.");
+                }
                 yield new Descriptors.ActionResult(table, name, null);
             }
         };
-    }
-
-    @SuppressWarnings("FutureReturnValueIgnored") // The outcome shows in the table's source status.
-    private static void startRefresh(@Nullable Refresher source) {
-        if (source == null) {
-            throw invalid("The table has no source.");
-        }
-        source.refresh();
     }
 
     private static InvalidEndpointRequestException invalid(String message) {

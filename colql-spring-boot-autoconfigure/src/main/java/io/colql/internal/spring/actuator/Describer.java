@@ -6,6 +6,8 @@ import io.colql.IndexDiagnostics;
 import io.colql.IndexingPolicy;
 import io.colql.SchedulerDecision;
 import io.colql.TableDiagnostics;
+import io.colql.feed.FeedStatus;
+import io.colql.internal.spring.loading.FeedKeeper;
 import io.colql.internal.spring.loading.Refresher;
 import io.colql.internal.spring.loading.RunLog;
 import io.colql.internal.spring.loading.SnapshotKeeper;
@@ -63,7 +65,7 @@ final class Describer {
                 table.scans(),
                 table.fallbacks(),
                 scheduler(table.policy(), table.decisions()),
-                upkeep.source() == null ? null : source(upkeep.source()),
+                source(upkeep),
                 upkeep.snapshot() == null ? null : snapshot(upkeep.snapshot()),
                 events.stream().map(Describer::event).toList(),
                 slowQueries.stream().map(Describer::slowQuery).toList(),
@@ -81,7 +83,12 @@ final class Describer {
                 ? "dictionary" + (type.isNullable() ? "?" : "")
                 : type.toString();
         return new Descriptors.Column(
-                column.name(), typeName, column.bytes(), column.unindexedEqualityScans(), column.unindexedRangeScans());
+                column.name(),
+                typeName,
+                column.bytes(),
+                column.unindexedEqualityScans(),
+                column.unindexedRangeScans(),
+                column.unindexedIgnoreCaseScans());
     }
 
     private static List<Descriptors.Index> indexes(TableDiagnostics table) {
@@ -135,6 +142,36 @@ final class Describer {
                 type, pool.getCorePoolSize(), pool.getActiveCount(), queued, capacity, pool.getCompletedTaskCount());
     }
 
+    private static Descriptors.@Nullable Source source(Upkeep upkeep) {
+        if (upkeep.feed() != null) {
+            return source(upkeep.feed());
+        }
+        return upkeep.source() == null ? null : source(upkeep.source());
+    }
+
+    private static Descriptors.Source source(FeedKeeper feed) {
+        FeedStatus now = feed.status();
+        return new Descriptors.Source(
+                feed.kind(),
+                interval(feed.interval()),
+                now.state() == FeedStatus.State.STARTING || now.state() == FeedStatus.State.RELOADING,
+                null,
+                now.reloads(),
+                null,
+                null,
+                null,
+                null,
+                FeedKeeper.presentError(now),
+                new Descriptors.Feed(
+                        now.state(),
+                        now.lagMillis(),
+                        now.applied(),
+                        now.skipped(),
+                        now.reloads(),
+                        now.activity(),
+                        now.lastError()));
+    }
+
     private static Descriptors.Source source(Refresher source) {
         OptionalLong progress = source.rowsRead();
         RunLog runs = source.runs();
@@ -149,7 +186,8 @@ final class Describer {
                 last == null ? null : last.time().toString(),
                 last == null ? null : millis(last.duration()),
                 last == null ? null : last.amount(),
-                runs.error());
+                runs.error(),
+                null);
     }
 
     private static Descriptors.Snapshot snapshot(SnapshotKeeper snapshot) {

@@ -10,6 +10,7 @@ import io.colql.ReasonCode;
 import io.colql.RebuildMode;
 import io.colql.ScanType;
 import io.colql.SchedulerDecision;
+import io.colql.feed.FeedStatus;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +20,7 @@ import org.springframework.boot.actuate.endpoint.OperationResponseBody;
  * The endpoint's JSON. Component names are released field names, and a null component is left out.
  *
  * <p>Instants are ISO 8601 text and durations are milliseconds, so that any JSON mapper, that of JMX included, writes
- * them alike. Nothing here may hold a value from a row or a condition, SQL, or a source's location.
+ * them alike. Nothing here may hold a value from a row or a condition, a query's SQL, or a source's location.
  */
 public final class Descriptors {
     private Descriptors() {}
@@ -62,7 +63,13 @@ public final class Descriptors {
 
     public record Memory(long dataBytes, long indexBytes, long totalBytes) {}
 
-    public record Column(String name, String type, long bytes, long unindexedEqualityScans, long unindexedRangeScans) {}
+    public record Column(
+            String name,
+            String type,
+            long bytes,
+            long unindexedEqualityScans,
+            long unindexedRangeScans,
+            long unindexedIgnoreCaseScans) {}
 
     public record Index(
             String name,
@@ -103,17 +110,31 @@ public final class Descriptors {
             @Nullable Integer queueCapacity,
             @Nullable Long completedTasks) {}
 
-    /** The kind is {@code csv}, {@code jdbc} or {@code bean}; {@code rowsRead} is the progress while loading. */
+    /**
+     * The kind is {@code csv}, {@code jdbc}, {@code bean}, {@code postgres}, {@code kafka} or {@code polling}; {@code
+     * rowsRead} is the progress while loading.
+     */
     public record Source(
             String kind,
             @Nullable Long refreshMillis,
             boolean loading,
             @Nullable Long rowsRead,
             long loadCount,
-            long failureCount,
+            @Nullable Long failureCount,
             @Nullable String lastLoadTime,
             @Nullable Double lastLoadMillis,
             @Nullable Long lastLoadRows,
+            @Nullable String lastError,
+            @Nullable Feed feed) {}
+
+    /** See {@link FeedStatus}. The last error may name a table or a topic, and the SQL or setting that is missing. */
+    public record Feed(
+            FeedStatus.State state,
+            long lagMillis,
+            long applied,
+            long skipped,
+            long reloads,
+            @Nullable String activity,
             @Nullable String lastError) {}
 
     /** {@code restoreError} says why the file found at start-up was set aside. */

@@ -3,6 +3,8 @@ package io.colql.internal.spring.actuator;
 import io.colql.IndexDiagnostics;
 import io.colql.IndexState;
 import io.colql.TableDiagnostics;
+import io.colql.feed.FeedStatus;
+import io.colql.internal.spring.loading.FeedKeeper;
 import io.colql.internal.spring.loading.Upkeep;
 import io.colql.internal.spring.tables.ManagedTable;
 import io.colql.internal.spring.tables.TableRegistry;
@@ -12,7 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The tables' health, apart from the health API, which Boot 4 moved. Only a table that never loaded lowers the status:
- * with a failed index answers stay exact, and after a failed refresh they are merely old.
+ * with a failed index answers stay exact, and after a failed refresh or a broken feed they are merely old. Such a
+ * fault hits all instances at once, so taking them out of service would leave none.
  */
 record HealthReport(String status, Map<String, Object> details) {
     static HealthReport of(TableRegistry registry) {
@@ -40,6 +43,12 @@ record HealthReport(String status, Map<String, Object> details) {
         putIfPresent(details, "indexErrors", indexErrors.isEmpty() ? null : indexErrors);
         if (upkeep.source() != null) {
             putIfPresent(details, "sourceError", upkeep.source().runs().error());
+        }
+        if (upkeep.feed() != null) {
+            FeedStatus feed = upkeep.feed().status();
+            details.put("feed", feed.state());
+            details.put("lagMillis", feed.lagMillis());
+            putIfPresent(details, "sourceError", FeedKeeper.presentError(feed));
         }
         if (upkeep.snapshot() != null) {
             putIfPresent(details, "restoreError", upkeep.snapshot().restoreError());

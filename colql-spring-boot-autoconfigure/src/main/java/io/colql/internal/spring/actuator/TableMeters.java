@@ -9,6 +9,8 @@ import io.colql.RebuildMode;
 import io.colql.ScanType;
 import io.colql.SchedulerDecision;
 import io.colql.TableDiagnostics;
+import io.colql.feed.FeedStatus;
+import io.colql.internal.spring.loading.FeedKeeper;
 import io.colql.internal.spring.loading.Refresher;
 import io.colql.internal.spring.loading.RunLog;
 import io.colql.internal.spring.loading.SnapshotKeeper;
@@ -87,6 +89,10 @@ final class TableMeters {
         if (source != null) {
             register("colql.source", "loads", source::runs);
         }
+        FeedKeeper feed = managed.upkeep().feed();
+        if (feed != null) {
+            register(feed);
+        }
         SnapshotKeeper snapshot = managed.upkeep().snapshot();
         if (snapshot != null) {
             register("colql.snapshot", "writes", snapshot::runs);
@@ -106,6 +112,37 @@ final class TableMeters {
                 removeIndex(event.index());
             }
         });
+    }
+
+    private void register(FeedKeeper feed) {
+        TimeGauge.builder("colql.feed.lag", () -> feed.status().lagMillis(), TimeUnit.MILLISECONDS)
+                .description("How far the table is behind its source")
+                .tags(tags)
+                .register(registry);
+        for (FeedStatus.State state : FeedStatus.State.values()) {
+            gauge(
+                    "colql.feed.state",
+                    "1 for the state that the feed is in, and 0 for the others",
+                    null,
+                    tagged(tags, "state", state),
+                    () -> feed.status().state() == state ? 1 : 0);
+        }
+        String changes = "Changes that the feed has brought";
+        counter(
+                "colql.feed.changes",
+                changes,
+                tags.and("outcome", "applied"),
+                () -> feed.status().applied());
+        counter(
+                "colql.feed.changes",
+                changes,
+                tags.and("outcome", "skipped"),
+                () -> feed.status().skipped());
+        counter(
+                "colql.feed.reloads",
+                "Times that the feed replaced all rows",
+                tags,
+                () -> feed.status().reloads());
     }
 
     private void register(String prefix, String runs, Supplier<RunLog> log) {

@@ -1,5 +1,7 @@
 package io.colql.internal.spring.config;
 
+import io.colql.feed.Follower;
+import io.colql.feed.KafkaFeed;
 import io.colql.source.DateOrder;
 import java.nio.charset.Charset;
 import java.time.Duration;
@@ -7,6 +9,7 @@ import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.bind.DefaultValue;
@@ -18,7 +21,9 @@ import org.springframework.util.StringUtils;
  *
  * @param location CSV or TSV resource, plain or gzip, such as file:flights.csv.gz or classpath:codes.csv.
  * @param query SQL query that gives the rows.
- * @param bean Name of a Supplier bean that gives the rows as an Iterable or a Stream.
+ * @param bean Name of a Supplier bean that gives the rows as an Iterable or a Stream, or of a Feed bean.
+ * @param postgresTable PostgreSQL table to follow by logical replication, such as shop.products.
+ * @param topic Kafka topic to follow.
  * @param refresh Pause between the end of one load and the next. 0 loads only at start-up and on demand.
  * @param startup Whether start-up waits for the first load.
  * @param minRows Fewest rows that a load must bring. By default 1 once the table has rows.
@@ -26,7 +31,7 @@ import org.springframework.util.StringUtils;
  * @param columnTypes Type names of single columns, where the others are inferred.
  * @param zone Zone that relates times without an offset to instants.
  * @param allowMissingColumns Whether nullable columns that a file or query lacks are filled with nulls.
- * @param dataSource Name of the DataSource bean for the query. By default the application's.
+ * @param dataSource Name of the DataSource bean for the query or the PostgreSQL table. By default the application's.
  * @param fetchSize Rows that the driver fetches at a time. By default 4096.
  * @param timeout Longest time that a query's whole load may take. By default there is no limit.
  * @param nullValues Cells that stand for null besides empty ones, such as NA.
@@ -37,11 +42,21 @@ import org.springframework.util.StringUtils;
  * @param skipTotalsAndNotes Whether rows that look like totals or notes are left out, or loaded. By default refused.
  * @param decimalSeparator Point or comma. By default detected.
  * @param dateOrder How to read dates such as 03/04/2024.
+ * @param publication Publication that holds the PostgreSQL table.
+ * @param format How the topic's values are written. By default json.
+ * @param deserializer Name of a Kafka Deserializer bean that reads the topic's values, in place of a format.
+ * @param keyDeserializer Name of a Kafka Deserializer bean for keys that are not text, JSON or a whole number.
+ * @param consumerFactory Name of the ConsumerFactory bean whose settings reach Kafka. By default the application's.
+ * @param shard Part of the topic's partitions to take, such as 1/4 for every fourth.
+ * @param changes How to poll for the changes to the query's rows.
+ * @param onError Whether a feed stops at a change that the table refuses, or skips and counts it.
  */
 public record SourceProperties(
         @Nullable String location,
         @Nullable String query,
         @Nullable String bean,
+        @Nullable String postgresTable,
+        @Nullable String topic,
         @DefaultValue("0") @DurationUnit(ChronoUnit.SECONDS) Duration refresh,
         @DefaultValue("blocking") Startup startup,
         @Nullable Long minRows,
@@ -59,7 +74,39 @@ public record SourceProperties(
         @Nullable Integer headerLine,
         @Nullable Boolean skipTotalsAndNotes,
         @Nullable Character decimalSeparator,
-        @Nullable DateOrder dateOrder) {
+        @Nullable DateOrder dateOrder,
+        @DefaultValue("colql") String publication,
+        KafkaFeed.@Nullable Format format,
+        @Nullable String deserializer,
+        @Nullable String keyDeserializer,
+        @Nullable String consumerFactory,
+        @Nullable String shard,
+        @Nullable Changes changes,
+        @DefaultValue("stop") Follower.OnError onError) {
+
+    private static final Pattern SHARD = Pattern.compile("\\d{1,9} */ *\\d{1,9}");
+
+    /**
+     * The query that a feed polls.
+     *
+     * @param query SQL for the rows that changed since a value of the column, which its one ? stands for.
+     * @param column Column that rises with each change to a row, such as updated_at.
+     * @param deletedColumn Column that marks a row as deleted.
+     * @param interval Pause between polls. By default a second.
+     * @param overlap How far each poll looks back, for transactions that commit late. By default 30 seconds.
+     */
+    public record Changes(
+            String query,
+            String column,
+            @Nullable String deletedColumn,
+            @DurationUnit(ChronoUnit.SECONDS) @Nullable Duration interval,
+            @DurationUnit(ChronoUnit.SECONDS) @Nullable Duration overlap) {
+        public Changes {
+            Require.that(!StringUtils.hasText(query) || StringUtils.hasText(column), "changes need a column");
+            Require.that(query != null, "changes need a query");
+            deletedColumn = textOrNull(deletedColumn);
+        }
+    }
 
     /** When the first load runs. A table that was restored from its snapshot always loads in the background. */
     public enum Startup {
@@ -71,13 +118,22 @@ public record SourceProperties(
 
     public SourceProperties {
         // A profile can blank a key but not remove it, and may want another kind of source.
-        location = StringUtils.hasText(location) ? location : null;
-        query = StringUtils.hasText(query) ? query : null;
-        bean = StringUtils.hasText(bean) ? bean : null;
+        location = textOrNull(location);
+        query = textOrNull(query);
+        bean = textOrNull(bean);
+        postgresTable = textOrNull(postgresTable);
+        topic = textOrNull(topic);
+        deserializer = textOrNull(deserializer);
+        keyDeserializer = textOrNull(keyDeserializer);
+        shard = textOrNull(shard);
+        changes = query != null && changes != null && StringUtils.hasText(changes.query()) ? changes : null;
         separator = "tab".equalsIgnoreCase(separator) ? "\t" : separator;
-        long kinds =
-                Stream.of(location, query, bean).filter(StringUtils::hasText).count();
-        Require.that(kinds == 1, "a source needs exactly one of location, query and bean");
+        long kinds = Stream.of(location, query, bean, postgresTable, topic)
+                .filter(StringUtils::hasText)
+                .count();
+        Require.that(kinds == 1, "a source needs exactly one of location, query, bean, postgres-table and topic");
+        Require.that(format == null || deserializer == null, "set format or deserializer, and not both");
+        Require.that(shard == null || SHARD.matcher(shard).matches(), "shard must be written like 1/4");
         Require.notNegative(refresh, "refresh");
         Require.notNegative(timeout, "timeout");
         Require.atLeast(0, minRows, "min-rows");
@@ -85,6 +141,15 @@ public record SourceProperties(
         Require.atLeast(0, headerLine, "header-line");
         Require.that(maxShrinkPercent >= 0 && maxShrinkPercent <= 100, "max-shrink-percent must be from 0 to 100");
         Require.that(separator == null || separator.length() == 1, "separator must be one character, or tab");
+    }
+
+    private static @Nullable String textOrNull(@Nullable String value) {
+        return StringUtils.hasText(value) ? value.strip() : null;
+    }
+
+    /** Returns whether these properties describe a feed. A bean may be one too. */
+    public boolean describesFeed() {
+        return postgresTable != null || topic != null || changes != null;
     }
 
     /** Returns the fewest rows that may replace this many. */

@@ -93,7 +93,12 @@ public final class TableSettings {
 
     /** Sets the policy, the scan threads, the key, the indexes and the retention. */
     public void applyTo(ColTable.Builder<?> builder) {
-        builder.indexing(own.indexing().applyTo(common.indexing().applyTo(IndexingPolicy.defaults())));
+        IndexingPolicy policy = IndexingPolicy.defaults();
+        SourceProperties source = own.source();
+        if (source != null && source.describesFeed()) {
+            policy = policy.withMode(IndexingPolicy.Mode.BACKGROUND);
+        }
+        builder.indexing(own.indexing().applyTo(common.indexing().applyTo(policy)));
         Integer scanThreads = own.scanThreads() != null ? own.scanThreads() : common.scanThreads();
         if (scanThreads != null) {
             builder.scanThreads(scanThreads);

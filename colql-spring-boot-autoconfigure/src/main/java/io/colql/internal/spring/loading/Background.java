@@ -1,6 +1,8 @@
 package io.colql.internal.spring.loading;
 
 import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
@@ -14,6 +16,7 @@ import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 public final class Background implements AutoCloseable {
     private final Executor executor;
     private final ScheduledThreadPoolExecutor timer;
+    private final List<Runnable> closings = new CopyOnWriteArrayList<>();
 
     public Background(Executor executor) {
         CustomizableThreadFactory threads = new CustomizableThreadFactory("colql-timer-");
@@ -32,8 +35,14 @@ public final class Background implements AutoCloseable {
         return timer.schedule(trigger, TimeUnit.NANOSECONDS.convert(pause), TimeUnit.NANOSECONDS);
     }
 
+    /** Adds what ends a thread of a table's own. It runs also after a failed start-up, when no lifecycle is stopped. */
+    void onClose(Runnable closing) {
+        closings.add(closing);
+    }
+
     @Override
     public void close() {
+        closings.forEach(Runnable::run);
         timer.shutdownNow();
     }
 }

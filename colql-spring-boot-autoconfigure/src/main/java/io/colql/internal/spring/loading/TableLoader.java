@@ -5,6 +5,7 @@ import io.colql.ColqlException;
 import io.colql.ColumnType;
 import io.colql.ErrorCode;
 import io.colql.Schema;
+import io.colql.feed.FeedException;
 import io.colql.internal.spring.config.SourceProperties;
 import io.colql.internal.spring.config.TableProperties;
 import io.colql.internal.spring.config.TableSettings;
@@ -17,6 +18,7 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -36,9 +38,7 @@ public final class TableLoader {
         SourceProperties properties = settings.source();
         Schema schema;
         try {
-            schema = properties == null
-                    ? null
-                    : sources.resolve(settings, properties).inferSchema();
+            schema = properties == null ? null : sources.inferSchema(settings, properties);
         } catch (ColqlException e) {
             boolean passing = e.code() == ErrorCode.IO_ERROR || e.code() == ErrorCode.INVALID_SOURCE;
             schema = passing ? schemaOfSnapshot(settings.snapshot()) : null;
@@ -48,7 +48,7 @@ public final class TableLoader {
         }
         if (schema == null) {
             throw settings.mistake(
-                    "has no columns, and they can be inferred only from a file or a query.",
+                    "has no columns, and they can be inferred only from a file or a database.",
                     "Declare them under %s, or give a @ColqlTable record this table's name.",
                     "columns",
                     null);
@@ -76,9 +76,14 @@ public final class TableLoader {
     /** Fills a table, unless its first load is to run in the background, and returns what keeps it up from then on. */
     public Upkeep fill(ColTable<?> table, TableSettings settings) {
         SourceProperties source = settings.source();
+        FeedSource feed = source == null ? null : sources.resolveFeed(settings, source);
+        if (source != null && feed != null) {
+            return follow(table, settings, source, feed);
+        }
         Refresher refresher =
                 source == null ? null : new Refresher(table, sources.resolve(settings, source), source, background);
-        Upkeep upkeep = new Upkeep(refresher, restore(table, settings, refresher));
+        Upkeep upkeep =
+                new Upkeep(refresher, null, restore(table, settings, () -> refresher == null || refresher.hasLoaded()));
         if (refresher != null
                 && source != null
                 && !upkeep.ready()
@@ -92,7 +97,63 @@ public final class TableLoader {
         return upkeep;
     }
 
-    private @Nullable SnapshotKeeper restore(ColTable<?> table, TableSettings settings, @Nullable Refresher refresher) {
+    private Upkeep follow(ColTable<?> table, TableSettings settings, SourceProperties properties, FeedSource source) {
+        // A followed table refuses a restore, so that comes first.
+        AtomicReference<@Nullable FeedKeeper> started = new AtomicReference<>();
+        SnapshotKeeper snapshot = restore(table, settings, () -> {
+            FeedKeeper feed = started.get();
+            return feed != null && feed.status().ready();
+        });
+        FeedKeeper feed;
+        try {
+            feed = new FeedKeeper(table, source, properties, background);
+        } catch (ColqlException e) {
+            throw settings.mistake(
+                    "cannot follow its source. " + e.getMessage(),
+                    "Give it a key: mark its record's components with @PrimaryKey, or set %s.",
+                    "key",
+                    e);
+        }
+        started.set(feed);
+        background.onClose(feed::stop);
+        if (properties.startup() == SourceProperties.Startup.BLOCKING) {
+            awaitReady(feed, settings, snapshot != null && snapshot.restored());
+        }
+        return new Upkeep(null, feed, snapshot);
+    }
+
+    /** A table with restored rows can serve them until its source is back, so a break does not stop start-up. */
+    private static void awaitReady(FeedKeeper feed, TableSettings settings, boolean restored) {
+        String correct = "Correct the source or the settings under " + settings.prefix() + ".source";
+        String action =
+                correct + ". To start without the source, set " + settings.prefix() + ".source.startup=background.";
+        String problem;
+        try {
+            feed.awaitReady();
+            return;
+        } catch (FeedKeeper.Unreachable e) {
+            if (restored) {
+                return;
+            }
+            problem = String.valueOf(e.getMessage());
+        } catch (FeedException e) {
+            problem = e.getMessage();
+            if (e.remedy() != null) {
+                action = "To mend it: " + e.remedy();
+            } else if (e.place() != null) {
+                action = correct + ". To go on without such changes, set " + settings.prefix()
+                        + ".source.on-error=skip.";
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            problem = "The wait was interrupted.";
+        }
+        feed.stop();
+        // Without its cause, which Boot may log whole, and which may quote a row or a password.
+        throw new TableSetupException("Table '" + settings.name() + "' cannot follow its source. " + problem, action);
+    }
+
+    private @Nullable SnapshotKeeper restore(ColTable<?> table, TableSettings settings, BooleanSupplier loaded) {
         TableProperties.Snapshot snapshot = settings.snapshot();
         if (snapshot == null) {
             return null;
@@ -100,7 +161,6 @@ public final class TableLoader {
         try {
             SnapshotFile file = SnapshotFile.prepare(Path.of(snapshot.path()));
             claim(file, settings);
-            BooleanSupplier loaded = () -> refresher == null || refresher.hasLoaded();
             SnapshotKeeper keeper = new SnapshotKeeper(table, file, snapshot.interval(), loaded, background);
             try {
                 if (file.exists()) {
@@ -110,7 +170,7 @@ public final class TableLoader {
                 // Not only ColQL refuses a file: so may a record's constructor that has become stricter.
                 boolean unread = e instanceof ColqlException coded && coded.code() == ErrorCode.IO_ERROR;
                 // Without a source the file may be the only copy of the rows, so starting empty would hide their loss.
-                if (refresher == null || unread) {
+                if (settings.source() == null || unread) {
                     throw settings.mistake(
                             "cannot be restored from " + file.path() + ". " + e.getMessage(),
                             "Put back a good copy of the file, move it away to start without it, or change %s.",

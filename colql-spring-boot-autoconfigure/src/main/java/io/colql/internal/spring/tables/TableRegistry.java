@@ -6,7 +6,7 @@ import io.colql.ErrorCode;
 import io.colql.internal.spring.config.ColqlSettings;
 import io.colql.internal.spring.config.TableSettings;
 import io.colql.internal.spring.config.TableSetupException;
-import io.colql.internal.spring.loading.Refresher;
+import io.colql.internal.spring.loading.FeedKeeper;
 import io.colql.internal.spring.loading.SnapshotKeeper;
 import io.colql.internal.spring.loading.Upkeep;
 import io.colql.spring.ColTables;
@@ -52,11 +52,23 @@ public final class TableRegistry implements ColTables, SmartInitializingSingleto
 
     @Override
     public CompletableFuture<Long> refresh(String name) {
-        Refresher source = upkeep(name).source();
-        if (source == null) {
+        CompletableFuture<Long> rows = upkeep(name).refresh();
+        if (rows == null) {
             throw invalid(name, "has no source");
         }
-        return source.refresh();
+        return rows;
+    }
+
+    @Override
+    public CompletableFuture<Void> catchUp(String name) {
+        FeedKeeper feed = upkeep(name).feed();
+        if (feed != null) {
+            return feed.catchUp();
+        }
+        if (!settings.loadingEnabled() && settings.forTable(name).source() != null) {
+            return CompletableFuture.completedFuture(null);
+        }
+        return ColTables.super.catchUp(name);
     }
 
     @Override

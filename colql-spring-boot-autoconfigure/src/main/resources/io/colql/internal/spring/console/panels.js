@@ -73,7 +73,7 @@ function notices(table) {
       !table.columns && el('p.notice', 'The details of this table could not be read, so this is its summary.'),
       table.indexes.filter(index => index.lastError)
           .map(index => bad('The last rebuild of ', name(index.name), ` failed: ${index.lastError}`)),
-      table.source?.lastError && bad(`The last load failed: ${table.source.lastError}`),
+      table.source?.lastError && bad(`${table.source.feed ? 'The feed' : 'The last load'} failed: ${table.source.lastError}`),
       table.snapshot?.restoreError && bad(`The snapshot was not restored: ${table.snapshot.restoreError}`),
       table.snapshot?.lastError && bad(`The last snapshot was not written: ${table.snapshot.lastError}`),
       table.advice?.map(advice => el('p.notice.advice', el('b', 'Advice '), advice.message)));
@@ -206,7 +206,18 @@ function slowQueriesPanel({slowQueries}) {
       slowQueries.length ? grid('Slow queries', titles, [...slowQueries].reverse().map(row)) : empty('No query has been slow.'));
 }
 
+function feedPanel({kind, feed}) {
+  return panel('source', 'Source', pill(feed.state === 'LIVE' ? 'FRESH' : 'DIRTY', words(feed.state)), facts([
+    ['Kind', kind],
+    ['Doing', feed.activity],
+    ['Lag', duration(feed.lagMillis)],
+    ['Changes', `${count(feed.applied)} applied, ${count(feed.skipped)} skipped`],
+    ['Reloads', count(feed.reloads)],
+  ]));
+}
+
 function sourcePanel({source}) {
+  if (source.feed) return feedPanel(source);
   return panel('source', 'Source', source.loading && pill('REBUILDING', `Loading: ${plural(source.rowsRead ?? 0, 'row')}`), facts([
     ['Kind', source.kind],
     ['Refresh', source.refreshMillis ? `every ${duration(source.refreshMillis)}` : 'on demand'],

@@ -1,0 +1,23 @@
+package io.colql.internal.spring.loading;
+
+import io.colql.internal.spring.config.TableSettings;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.BeanFactory;
+import org.springframework.beans.factory.BeanNotOfRequiredTypeException;
+import org.springframework.beans.factory.NoSuchBeanDefinitionException;
+
+/** Finds the beans that one table's source needs. */
+record SourceBeans(BeanFactory beans, TableSettings table) {
+    /** Returns the bean that a key names or, if that is not set, the application's one of this type. */
+    <B> B get(String key, @Nullable String name, Class<B> type) {
+        try {
+            return name == null ? beans.getBean(type) : beans.getBean(name, type);
+        } catch (NoSuchBeanDefinitionException | BeanNotOfRequiredTypeException e) {
+            throw table.mistake(
+                    "needs a " + type.getSimpleName() + " for its source: " + e.getMessage() + ".",
+                    "Define a " + type.getName() + " bean, and give its name in %s.",
+                    key,
+                    e);
+        }
+    }
+}
