@@ -3,6 +3,8 @@ package com.example.compat;
 import static com.example.compat.Checks.expect;
 
 import io.colql.spring.ColTables;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import javax.sql.DataSource;
@@ -37,8 +39,12 @@ class FeedChecks {
 
     @Bean
     Checks.Feeds feeds(
-            ColTables tables, KafkaTemplate<String, String> kafka, @Qualifier("postgres") DataSource postgres) {
+            ColTables tables,
+            MeterRegistry meters,
+            KafkaTemplate<String, String> kafka,
+            @Qualifier("postgres") DataSource postgres) {
         return () -> {
+            rowsOf(tables, "prices");
             String sku = UUID.randomUUID().toString();
             kafka.send("prices", sku, "{\"amount\":7.9,\"at\":\"2024-05-31T14:30:00Z\"}")
                     .get();
@@ -48,6 +54,17 @@ class FeedChecks {
 
             kafka.send("prices", sku, null).get();
             expect(rowsOf(tables, "prices"), "[]");
+
+            // A feed that breaks at each change would also be right, by reloading.
+            for (String table : List.of("prices", "stock")) {
+                expect(
+                        meters.get("colql.feed.reloads")
+                                        .tag("table", table)
+                                        .functionCounter()
+                                        .count()
+                                == 1,
+                        "true");
+            }
         };
     }
 
