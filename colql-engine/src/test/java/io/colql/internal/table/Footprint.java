@@ -1,5 +1,6 @@
 package io.colql.internal.table;
 
+import java.util.concurrent.atomic.AtomicLongArray;
 import io.colql.internal.index.IndexHandle;
 import io.colql.internal.index.IndexKey;
 import io.colql.internal.storage.ColumnData;
@@ -66,6 +67,7 @@ final class Footprint {
     private static boolean isOurs(Object object) {
         return object.getClass().isArray()
                 || object instanceof ArrayList
+|| object instanceof AtomicLongArray
                 || (object.getClass().getName().startsWith("io.colql.internal.")
                         && !(object instanceof Enum<?> || object instanceof IndexHandle || object instanceof IndexKey));
     }
@@ -74,6 +76,9 @@ final class Footprint {
         if (object instanceof List<?> list) {
             list.forEach(open::push);
             return 40 + 4L * list.size();
+        }
+        if (object instanceof AtomicLongArray words) {
+            return 32 + (long) Long.BYTES * words.length();
         }
         if (object instanceof Object[] elements) {
             Arrays.stream(elements).filter(Objects::nonNull).forEach(open::push);
