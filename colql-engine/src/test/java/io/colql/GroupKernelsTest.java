@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -33,6 +34,33 @@ class GroupKernelsTest {
             assertTotals(query, matches);
             assertGroups(query, matches);
         }
+    }
+
+    /** A standard deviation has no kernel for whole pages, so asking for one sends the others row by row too. */
+    @ParameterizedTest
+    @ValueSource(ints = {100, 99, 50, 5})
+    void aHandfulOfGroupsHasTheSameTotalsByMasks(int percent) {
+        record Line(boolean flag, int kind, Integer units, double price, int draw) {}
+        SplittableRandom random = new SplittableRandom(percent);
+        ColTable<Line> table = ColTable.of(Line.class);
+        for (int row = 0; row < 6 * Layout.PAGE_ROWS; row++) {
+            Integer units = random.nextInt(9) == 0 ? null : random.nextInt(-5, 900);
+            int kind = row / Layout.PAGE_ROWS + random.nextInt(3);
+            table.insert(new Line(random.nextInt(4) == 0, kind, units, random.nextDouble(-1, 9), random.nextInt(100)));
+        }
+        List<Aggregate<Line, ?>> figures = List.of(
+                Aggregate.sum("price"),
+                Aggregate.avg("units"),
+                Aggregate.sum(col("units").times(col("draw"))),
+                Aggregate.min("units"),
+                Aggregate.max("price"),
+                Aggregate.count());
+        GroupQuery<Line> groups = table.where(col("draw").lt(percent)).groupBy("flag", "kind").aggregate(figures);
+        Function<Group<Line>, Object> results = group -> List.of(group.key(), figures.stream().map(group::get).toList());
+
+        assertThat(groups.list().stream().map(results).toList())
+                .isEqualTo(groups.aggregate(Aggregate.stddev("price")).list().stream().map(results).toList())
+                .isNotEmpty();
     }
 
     private static void assertTotals(Query<Sale> query, List<Sale> rows) {

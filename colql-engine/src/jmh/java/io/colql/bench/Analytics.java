@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Times computed values and groups against DuckDB, both on two threads, and fails if their answers differ. The two take
- * turns in one JVM, so that a drift in the machine's speed meets both.
+ * turns in one JVM, so that a drift in the machine's speed meets both. Times are medians. The last column compares the
+ * processor time of all samples, which other work on the machine disturbs less.
  *
  * <p>The first argument is {@code tpch}, {@code events}, or {@code groups} with an optional form such as {@code
  * groups:nulls}. A second is a pattern for the questions to ask.
@@ -44,7 +45,7 @@ public final class Analytics {
                 case "groups" -> GroupQuestions.load(duckDb, suite.length > 1 ? suite[1] : "plain");
                 default -> throw new IllegalArgumentException("expected tpch, events or groups, got " + suite[0]);
             };
-            System.out.printf("%-18s %10s %10s %7s%n", arguments[0], "ColQL ms", "DuckDB ms", "speed");
+            System.out.printf("%-18s %10s %10s %7s %7s%n", arguments[0], "ColQL ms", "DuckDB ms", "speed", "by CPU");
             double logarithms = 0;
             int asked = 0;
             for (Question question : questions) {
@@ -71,15 +72,16 @@ public final class Analytics {
                     + ours.stream().limit(20).toList() + " and "
                     + theirs.stream().limit(20).toList());
         }
-        List<Double> colql = new ArrayList<>();
-        List<Double> other = new ArrayList<>();
-        for (long end = System.nanoTime() + 2 * PACE_NANOS;
-                colql.size() < FEWEST_SAMPLES || System.nanoTime() < end; ) {
-            colql.add(millisOf(question.colql()));
-            other.add(millisOf(peer));
+        Samples colql = new Samples();
+        Samples other = new Samples();
+        for (long end = System.nanoTime() + 2 * PACE_NANOS; colql.millis.size() < FEWEST_SAMPLES || System.nanoTime() < end; ) {
+            colql.take(question.colql());
+            other.take(peer);
         }
-        double speed = medianOf(other) / medianOf(colql);
-        System.out.printf("%-18s %10.1f %10.1f %6.2fx%n", question.id(), medianOf(colql), medianOf(other), speed);
+        double speed = other.median() / colql.median();
+        System.out.printf(
+                "%-18s %10.1f %10.1f %6.2fx %6.2fx%n",
+                question.id(), colql.median(), other.median(), speed, (double) other.processorNanos / colql.processorNanos);
         return speed;
     }
 
@@ -92,14 +94,25 @@ public final class Analytics {
         return answer;
     }
 
-    private static double millisOf(Supplier<?> call) {
-        long start = System.nanoTime();
-        Objects.requireNonNull(call.get());
-        return (System.nanoTime() - start) / 1e6;
-    }
+    private static final class Samples {
+        final List<Double> millis = new ArrayList<>();
+        long processorNanos;
 
-    private static double medianOf(List<Double> samples) {
-        return samples.stream().sorted().toList().get(samples.size() / 2);
+        void take(Supplier<?> call) {
+            long used = processorTime();
+            long start = System.nanoTime();
+            Objects.requireNonNull(call.get());
+            millis.add((System.nanoTime() - start) / 1e6);
+            processorNanos += processorTime() - used;
+        }
+
+        private static long processorTime() {
+            return ProcessHandle.current().info().totalCpuDuration().orElseThrow().toNanos();
+        }
+
+        double median() {
+            return millis.stream().sorted().toList().get(millis.size() / 2);
+        }
     }
 
     /** Reads every column, and keeps those that are numbers. */

@@ -52,6 +52,9 @@ final class DirectGrouping {
                 aggregation.packer.words() == 0 ? null : new Grouper(aggregation.packer, true);
         final @Nullable LaneGrouping byLane = aggregation.packer.byLane();
 
+        final @Nullable MaskGrouping byMask =
+                MaskGrouping.suits(aggregation.packer, totals.accumulators) ? new MaskGrouping(aggregation.packer) : null;
+
         /** Whether the accumulators that came with the totals are still unused. */
         boolean fresh = true;
 
@@ -61,9 +64,11 @@ final class DirectGrouping {
             fresh = false;
             run.lendTo(totals);
             while (rows.next(batch)) {
-                aggregation.check(batch);
                 int[] groups = null;
-                if (byLane == null || !byLane.add(batch, totals)) {
+                boolean taken = (byLane != null && byLane.add(batch, totals))
+                        || (byMask != null && byMask.add(batch, totals, aggregation::check));
+                if (!taken) {
+                    aggregation.check(batch);
                     groups = grouper == null ? null : grouper.assign(batch);
                     totals.add(batch, groups);
                 }

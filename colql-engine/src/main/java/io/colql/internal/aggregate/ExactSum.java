@@ -40,6 +40,8 @@ final class ExactSum extends ValueAccumulator implements LaneGrouping.Sum {
     private long[] lows = LongArrays.EMPTY_ARRAY;
     private long[] laneSums = LongArrays.EMPTY_ARRAY;
 
+    
+
     ExactSum(CellSource column, int scale, boolean narrow) {
         super(column);
         this.scale = scale;
@@ -69,8 +71,8 @@ final class ExactSum extends ValueAccumulator implements LaneGrouping.Sum {
                 && page.max() - page.min() < SUMMABLE
                 && count * SPARSEST_PACKED >= Layout.PAGE_ROWS;
         if (packed) {
-            add(0, page.sumLanes(mask) * page.step(), 1);
-            add(0, page.base(), count);
+            add(only, page.sumLanes(mask) * page.step(), 1);
+            add(only, page.base(), count);
         }
         return packed;
     }
@@ -87,7 +89,7 @@ final class ExactSum extends ValueAccumulator implements LaneGrouping.Sum {
             }
         }
         // The low halves are what the high ones leave of the whole sum, however often that wrapped.
-        addHalves(0, high, wrapped - (high << Integer.SIZE));
+        addHalves(only, high, wrapped - (high << Integer.SIZE));
     }
 
     private void addHalves(int group, long high, long low) {
@@ -105,17 +107,26 @@ final class ExactSum extends ValueAccumulator implements LaneGrouping.Sum {
 
     @Override
     void add(long[] cells, int count) {
+        if (narrow) {
+            long sum = 0;
+            for (int i = 0; i < count; i++) {
+                sum += cells[i];
+            }
+            lows[only] += sum;
+            return;
+        }
         long high = 0;
         long low = 0;
         for (int i = 0; i < count; i++) {
             high += cells[i] >> Integer.SIZE;
             low += cells[i] & LOW_HALF;
         }
-        addHalves(0, high, low);
+        addHalves(only, high, low);
     }
 
     @Override
     void add(long[] cells, int[] groups, int count) {
+        
         if (narrow) {
             long[] sums = lows;
             for (int i = 0; i < count; i++) {
@@ -139,7 +150,12 @@ final class ExactSum extends ValueAccumulator implements LaneGrouping.Sum {
     public void addByLane(Batch batch, LaneTotals keys) {
         laneSums = LongArrays.ensureCapacity(laneSums, LaneTotals.LANES);
         Arrays.fill(laneSums, keys.first(), keys.end(), 0);
-        keys.add(batch.allCells(Objects.requireNonNull(batch.page(column))), laneSums);
+        Page page = Objects.requireNonNull(batch.page(column));
+        if (page.width() <= Byte.SIZE && page.step() == 1) {
+            keys.addBytes(batch.bytesOf(page), page.base(), laneSums);
+        } else {
+            keys.add(batch.allCells(page), laneSums);
+        }
         for (int lane = keys.first(); lane < keys.end(); lane++) {
             add(keys.group(lane), laneSums[lane], 1);
         }

@@ -32,16 +32,16 @@ final class Extreme extends ValueAccumulator {
     /** A page whose bound does not beat the best so far is not read at all. */
     @Override
     boolean addInPlace(Batch batch, Page page, long[] mask, int count) {
-        return !column.isInterned() && (flip == 0 ? page.max() : ~page.min()) <= best[0];
+        return !column.isInterned() && (flip == 0 ? page.max() : ~page.min()) <= best[only];
     }
 
     @Override
     void add(long[] cells, int count) {
-        long leader = best[0];
+        long leader = best[only];
         for (int i = 0; i < count; i++) {
             leader = better(leader, cells[i] ^ flip);
         }
-        best[0] = leader;
+        best[only] = leader;
     }
 
     @Override

@@ -52,11 +52,11 @@ final class FloatSum extends ValueAccumulator implements LaneGrouping.Sum {
         if (count < DENSE_ROWS) {
             long[] bits = Scratch.words();
             page.read(Scratch.offsetsOf(mask), count, bits);
-            sums[0] = plus(sums[0], bits, count);
+            sums[only] = plus(sums[only], bits, count);
         } else if (holdsBits(page)) {
-            sums[0] = plus(sums[0], page.words(), page.base(), mask, page.capacity());
+            sums[only] = plus(sums[only], page.words(), page.base(), mask, page.capacity());
         } else {
-            sums[0] = plus(sums[0], bitsOf(batch, page), 0, mask, page.capacity());
+            sums[only] = plus(sums[only], bitsOf(batch, page), 0, mask, page.capacity());
         }
         return true;
     }
@@ -124,16 +124,16 @@ final class FloatSum extends ValueAccumulator implements LaneGrouping.Sum {
 
     @Override
     void add(long[] cells, int count) {
-        double sum = sums[0];
+        double sum = sums[only];
         for (int i = 0; i < count; i++) {
             double value = codec.valueOf(cells[i]);
             if (Math.abs(value) < HUGE) {
                 sum += value;
             } else {
-                scaledSums()[0] += value / SCALE;
+                scaledSums()[only] += value / SCALE;
             }
         }
-        sums[0] = sum;
+        sums[only] = sum;
     }
 
     @Override

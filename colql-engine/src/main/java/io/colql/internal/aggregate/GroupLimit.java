@@ -91,6 +91,8 @@ public record GroupLimit(int rows, List<Operand> keys) {
         /** For each row its rank, and then its group and id in one word. */
         private final LongArrayList entrants = new LongArrayList();
 
+        private int[] hopefuls = IntArrays.EMPTY_ARRAY;
+
         Leaders(Grouper grouper, CellOrder first, int size) {
             this.grouper = grouper;
             this.ranks = new Ranks(first);
@@ -109,7 +111,8 @@ public record GroupLimit(int rows, List<Operand> keys) {
                 int[] groups = grouper.assign(batch);
                 grow();
                 long[] read = ranks.of(batch);
-                for (int i = 0, end = batch.size(); i < end; i++) {
+                for (int next = 0, end = screen(groups, read); next < end; next++) {
+                    int i = hopefuls[next];
                     if (read[i] <= best[groups[i] * size]) {
                         enter(groups[i], read[i]);
                         entrants.add(read[i]);
@@ -117,6 +120,19 @@ public record GroupLimit(int rows, List<Operand> keys) {
                     }
                 }
             }
+        }
+
+        /** Lists the rows that reach their group's worst rank. With no branch in it, this loop's cache misses overlap. */
+        private int screen(int[] groups, long[] read) {
+            hopefuls = IntArrays.grow(hopefuls, batch.size(), 0);
+            int[] out = hopefuls;
+            long[] bars = best;
+            int count = 0;
+            for (int i = 0, end = batch.size(); i < end; i++) {
+                out[count] = i;
+                count += 1 - (int) Numbers.isBelow(bars[groups[i] * size], read[i]);
+            }
+            return count;
         }
 
         /** Puts a rank in the place of its group's worst, which is no better. */
@@ -138,12 +154,14 @@ public record GroupLimit(int rows, List<Operand> keys) {
         }
 
         void addUnbeaten(Leaders judge, IntArrayList out) {
+            long[] all = entrants.elements();
+            int count = out.size();
+            out.size(count + entrants.size() / 2);
             for (int i = 0; i < entrants.size(); i += 2) {
-                long entrant = entrants.getLong(i + 1);
-                if (entrants.getLong(i) <= judge.best[(int) (entrant >>> Integer.SIZE) * size]) {
-                    out.add((int) entrant);
-                }
+                out.elements()[count] = (int) all[i + 1];
+                count += 1 - (int) Numbers.isBelow(judge.best[(int) (all[i + 1] >>> Integer.SIZE) * size], all[i]);
             }
+            out.size(count);
         }
     }
 }

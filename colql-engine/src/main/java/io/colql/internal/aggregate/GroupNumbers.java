@@ -8,6 +8,7 @@ import java.util.Arrays;
 
 /** Numbers {@linkplain KeyPacker#packHashed hashed keys} in order of first sight. */
 final class GroupNumbers {
+    private static final int CACHED_TABLE = 1 << 17;
     private static final int LARGEST_TABLE = 1 << 30;
 
     /** By word, and then by group. */
@@ -97,12 +98,13 @@ final class GroupNumbers {
         return true;
     }
 
-    /** Keeps the table sparse, since each probe past the first is a branch that was guessed wrong. */
+    /** Keeps a table that fits the cache sparse, since each probe past the first is a branch that was guessed wrong. */
     private void makeRoom(int groups) {
         for (int word = 0; word < keys.length; word++) {
             keys[word] = LongArrays.grow(keys[word], groups, size);
         }
-        int wanted = (int) Math.min(HashCommon.nextPowerOfTwo(4L * groups), LARGEST_TABLE);
+        long room = Math.max(2L * groups, Math.min(4L * groups, CACHED_TABLE));
+        int wanted = (int) Math.min(HashCommon.nextPowerOfTwo(room), LARGEST_TABLE);
         if (wanted > slots.length) {
             slots = new int[wanted];
             for (int group = 0; group < size; group++) {

@@ -26,14 +26,14 @@ final class Grouper {
     }
 
     /** Returns each row's group, in a buffer that the next call reuses. */
-    int[] assign(Frame frame) {
-        groups = IntArrays.grow(groups, frame.size(), 0);
+    int[] assign(Batch batch) {
+        groups = IntArrays.grow(groups, batch.size(), 0);
         if (numbers == null) {
-            packer.pack(frame, groups);
+            packer.pack(batch, groups);
         } else {
-            Arrays.setAll(words, word -> LongArrays.grow(words[word], frame.size(), 0));
-            packer.packHashed(frame, words, 0);
-            numbers.assign(words, 0, frame.size(), groups);
+            Arrays.setAll(words, word -> LongArrays.grow(words[word], batch.size(), 0));
+            packer.packHashed(batch, words, 0);
+            numbers.assign(words, 0, batch.size(), groups);
         }
         return groups;
     }

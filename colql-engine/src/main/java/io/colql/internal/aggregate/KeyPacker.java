@@ -102,6 +102,11 @@ final class KeyPacker {
         return fits ? new LaneGrouping(keys.get(0), digits.get(0).low) : null;
     }
 
+    /** Returns what a cell of one of the keys adds to the only word. */
+    long digitOf(int key, long cell) {
+        return digits.get(key).of(cell);
+    }
+
     /** Writes the words of a frame's rows, each to its own array, from a position on. */
     void pack(Frame frame, long[][] out, int at) {
         int count = frame.size();
@@ -134,12 +139,17 @@ final class KeyPacker {
         }
     }
 
-    /** Writes the packed keys of a frame's rows as ints, where their {@link #limit} fits one. */
-    void pack(Frame frame, int[] out) {
-        int count = frame.size();
+    /** Writes the packed keys of a batch's rows as ints, where their {@link #limit} fits one. */
+    void pack(Batch batch, int[] out) {
+        int count = batch.size();
         Arrays.fill(out, 0, count, 0);
         for (Digit digit : digits) {
-            CellVector vector = frame.read(digit.key);
+            Page page = count == Layout.PAGE_ROWS ? batch.densePage(digit.key) : null;
+            if (page != null && page.width() <= Byte.SIZE && page.step() == 1 && digit.key.encoding() != Encoding.FLOATING) {
+                addBytes(batch.bytesOf(page), (int) (page.base() - digit.low), (int) digit.factor, out);
+                continue;
+            }
+            CellVector vector = batch.read(digit.key);
             long[] cells = vector.cells();
             if (digit.shift == 0 && digit.key.encoding() != Encoding.FLOATING) {
                 add(cells, (int) digit.low, (int) digit.factor, out, count);
@@ -153,6 +163,16 @@ final class KeyPacker {
                     int i = word * Long.SIZE + Long.numberOfTrailingZeros(rest);
                     out[i] += (int) (digit.nullValue - digit.of(cells[i]));
                 }
+            }
+        }
+    }
+
+    /** Adds the digits of a whole page of narrow lanes, without widening them to cells first. */
+    private static void addBytes(long[] bytes, int origin, int factor, int[] packed) {
+        for (int row = 0; row < Layout.PAGE_ROWS; row += 8) {
+            long eight = bytes[row >>> 3];
+            for (int i = 0; i < 8; i++) {
+                packed[row + i] += (origin + ((int) (eight >>> (8 * i)) & 0xFF)) * factor;
             }
         }
     }

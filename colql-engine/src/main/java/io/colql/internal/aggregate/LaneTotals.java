@@ -97,6 +97,23 @@ final class LaneTotals {
         }
     }
 
+    /** A pass that adds cells which are each a byte plus a base. A count and a sum then share a word, and one addition. */
+    void addBytes(long[] bytes, long base, long[] sums) {
+        Arrays.fill(counts, first, end, 0);
+        for (int word = 0; word < rows.length; word++) {
+            long keys = rows[word];
+            long values = bytes[word];
+            for (int i = 0; i < 8; i++) {
+                counts[(int) (keys >>> (8 * i)) & 0xFF] += (1L << Integer.SIZE) + (values >>> (8 * i) & 0xFF);
+            }
+        }
+        for (int lane = first; lane < end; lane++) {
+            long both = counts[lane];
+            counts[lane] = both >>> Integer.SIZE;
+            sums[lane] = (int) both + base * counts[lane];
+        }
+    }
+
     /** A pass that adds doubles, in row order, whose bits are each a word plus a base. */
     void add(long[] words, long base, double[] sums) {
         Arrays.fill(counts, first, end, 0);

@@ -49,31 +49,43 @@ final class Moments implements Accumulator {
     public void add(Batch batch, int @Nullable [] groups) {
         CellVector xs = batch.read(x);
         CellVector ys = y == null ? xs : batch.read(y);
+        long[] xCells = xs.cells();
+        long[] yCells = ys.cells();
+        double[] all = sums;
         for (int word = 0; word < xs.nullWords(); word++) {
             for (long rest = xs.valueBits(word) & ys.valueBits(word); rest != 0; rest &= rest - 1) {
                 int i = word * Long.SIZE + Long.numberOfTrailingZeros(rest);
-                add(sums, groups == null ? 0 : groups[i] * stride, xs.cells()[i], ys.cells()[i]);
+                int group = groups == null ? 0 : groups[i];
+                if (y == null) {
+                    add(all, group * (XX + 1), FloatCodec.toDouble(xCells[i]));
+                } else {
+                    add(all, group * (XY + 1), FloatCodec.toDouble(xCells[i]), FloatCodec.toDouble(yCells[i]));
+                }
             }
         }
     }
 
-    private void add(double[] all, int at, long xCell, long yCell) {
-        boolean first = all[at + COUNT]++ == 0;
-        double dx = add(all, at + X_ORIGIN, FloatCodec.toDouble(xCell), first);
-        if (y != null) {
-            all[at + XY] += dx * add(all, at + Y_ORIGIN, FloatCodec.toDouble(yCell), first);
+    private static void add(double[] all, int at, double x) {
+        if (all[at + COUNT]++ == 0) {
+            all[at + X_ORIGIN] = x;
         }
+        double dx = x - all[at + X_ORIGIN];
+        all[at + X] += dx;
+        all[at + XX] += dx * dx;
     }
 
-    /** Adds a value to an origin's two sums, and returns its distance. */
-    private static double add(double[] all, int origin, double value, boolean first) {
-        if (first) {
-            all[origin] = value;
+    private static void add(double[] all, int at, double x, double y) {
+        if (all[at + COUNT]++ == 0) {
+            all[at + X_ORIGIN] = x;
+            all[at + Y_ORIGIN] = y;
         }
-        double distance = value - all[origin];
-        all[origin + 1] += distance;
-        all[origin + 2] += distance * distance;
-        return distance;
+        double dx = x - all[at + X_ORIGIN];
+        double dy = y - all[at + Y_ORIGIN];
+        all[at + X] += dx;
+        all[at + XX] += dx * dx;
+        all[at + Y] += dy;
+        all[at + YY] += dy * dy;
+        all[at + XY] += dx * dy;
     }
 
     @Override

@@ -19,6 +19,9 @@ abstract class ValueAccumulator implements Accumulator {
     /** The groups that there is room for. */
     int capacity;
 
+    /** The group of a batch that has only one. */
+    int only;
+
     /** How many of each group's rows were null. Counting those, and not the others, keeps it off the common path. */
     private int[] nullCounts = IntArrays.EMPTY_ARRAY;
 
@@ -51,8 +54,7 @@ abstract class ValueAccumulator implements Accumulator {
     @Override
     public final void add(Batch batch, int @Nullable [] groups) {
         if (groups == null) {
-            int nulls = batch.size() - addNonNull(batch);
-            nullCounts()[0] += nulls;
+            addAll(batch, 0);
             return;
         }
         CellVector vector = batch.read(column);
@@ -79,6 +81,15 @@ abstract class ValueAccumulator implements Accumulator {
         add(values, kept, count);
     }
 
+    /** Takes in a batch whose rows are all of one group. Only sums and extremes take any but the first. */
+    final void addAll(Batch batch, int group) {
+        only = group;
+        int nulls = batch.size() - addNonNull(batch);
+        if (nulls > 0) {
+            nullCounts()[group] += nulls;
+        }
+    }
+
     private int[] nullCounts() {
         nullCounts = IntArrays.grow(nullCounts, capacity);
         return nullCounts;
@@ -86,13 +97,17 @@ abstract class ValueAccumulator implements Accumulator {
 
     /** Returns how many rows were not null. */
     private int addNonNull(Batch batch) {
-        Page page = batch.page(column);
+        Page page = batch.hasRead(column) ? null : batch.page(column);
         if (page != null) {
             long[] nonNull = batch.nonNullRows(page);
             int count = page.nulls() == null ? batch.size() : Masks.count(nonNull);
             if (addInPlace(batch, page, nonNull, count)) {
                 return count;
             }
+        }
+        if (page == null && !batch.read(column).hasNulls()) {
+            add(batch.read(column).cells(), batch.size());
+            return batch.size();
         }
         int count = batch.readNonNull(column);
         add(batch.buffer(count), count);

@@ -36,16 +36,23 @@ final class ExactArithmetic extends Formula {
 
     @Override
     public CellSource open(Evaluator evaluator) {
-        CellSource left = evaluator.cellsOf(input(0));
-        CellSource right = evaluator.cellsOf(input(1));
-        return operation == Operation.TIMES
-                ? new Product((CellCodec) codec(), left, right)
-                : new Sum((CellCodec) codec(), left, factorOf(0), right, factorOf(1), operation == Operation.MINUS);
+        if (operation == Operation.TIMES) {
+            return new Product((CellCodec) codec(), evaluator.cellsOf(input(0)), evaluator.cellsOf(input(1)));
+        }
+        Operand left = rescaled(input(0));
+        Operand right = rescaled(input(1));
+        return new Sum(
+                (CellCodec) codec(), evaluator.cellsOf(left), factorOf(left), evaluator.cellsOf(right), factorOf(right), operation == Operation.MINUS);
+    }
+
+    /** Brings a number to the scale of the result once, and not for each row. */
+    private Operand rescaled(Operand input) {
+        return input instanceof FixedNumber number ? number.withScale(type().scale()) : input;
     }
 
     /** Returns what brings an input's cells to the scale of the result. */
-    private long factorOf(int input) {
-        return Numbers.powerOfTen(type().scale() - input(input).type().scale());
+    private long factorOf(Operand input) {
+        return Numbers.powerOfTen(type().scale() - input.type().scale());
     }
 
     private static final class Product extends BinaryCells {
@@ -106,8 +113,19 @@ final class ExactArithmetic extends Formula {
         @Override
         void apply(long[] a, long[] b, int count, CellVector out) {
             long[] cells = out.cells();
-            for (int i = 0; i < count; i++) {
+            // The first two loops become vector instructions, which multiplying longs does not.
+            if (leftFactor == 1 && rightFactor == 1) {
+                for (int i = 0; i < count; i++) {
+                    cells[i] = a[i] + b[i];
+                }
+            } else if (leftFactor == 1 && rightFactor == -1) {
+                for (int i = 0; i < count; i++) {
+                    cells[i] = a[i] - b[i];
+                }
+            } else {
+                for (int i = 0; i < count; i++) {
                 cells[i] = a[i] * leftFactor + b[i] * rightFactor;
+            }
             }
         }
     }

@@ -10,13 +10,14 @@ import io.colql.internal.type.CellCodec;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** One number for every row. */
 public final class FixedNumber extends Formula {
     private final long cell;
 
     /** Takes a {@linkplain Numbers#widen widened} number. */
-    public FixedNumber(String table, String name, Number value) {
+    public FixedNumber(@Nullable String table, String name, Number value) {
         super(table, name, typeOf(value), List.of(), List.of(value));
         this.cell = ((CellCodec) codec()).encode(value);
     }
@@ -26,6 +27,12 @@ public final class FixedNumber extends Formula {
             return ColumnType.decimal(Math.max(0, Math.min(decimal.scale(), Numbers.MOST_DIGITS)));
         }
         return value instanceof Long ? ColumnType.INT64 : ColumnType.FLOAT64;
+    }
+
+    /** Returns this exact number with more digits after the point, if it fits with them, and otherwise as it is. */
+    FixedNumber withScale(int scale) {
+        BigDecimal scaled = BigDecimal.valueOf(cell, type().scale()).setScale(scale);
+        return scale > type().scale() && scaled.precision() <= Numbers.MOST_DIGITS ? new FixedNumber(null, name(), scaled) : this;
     }
 
     @Override

@@ -1,6 +1,8 @@
 package io.colql.internal.storage;
 
 import it.unimi.dsi.fastutil.ints.IntArrays;
+import it.unimi.dsi.fastutil.longs.LongArrays;
+import java.util.Arrays;
 import java.util.IdentityHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -13,13 +15,17 @@ public class Frame {
     public static final int LISTED = -1;
 
     /** From one row in this many, unpacking a whole page and then picking is faster than reading each alone. */
-    private static final int DENSE = 5;
+    private static final int DENSE = 2;
+
+    /** With fewer than one row in this many left out, copying the stretches between them is faster than picking. */
+    private static final int FEW_GAPS = 32;
 
     private final long[] mask = Masks.forPage();
     private int page = LISTED;
     private int size;
     private int[] rows = IntArrays.EMPTY_ARRAY;
     private boolean rowsKnown = true;
+    private long[] bytes = LongArrays.EMPTY_ARRAY;
     private long selection;
     private @Nullable IdentityHashMap<CellSource, CellVector> vectors;
 
@@ -37,9 +43,12 @@ public class Frame {
         return size > 0;
     }
 
+    /** Selects the rows of another mask. If they are the same rows again, what was read of them still holds. */
     public final void selectPage(int index, long[] selected) {
-        System.arraycopy(selected, 0, mask, 0, mask.length);
-        selectPage(index);
+        if (index != page || !Arrays.equals(selected, mask)) {
+            System.arraycopy(selected, 0, mask, 0, mask.length);
+            selectPage(index);
+        }
     }
 
     /** Selects a list of rows, whose ids the caller then writes to the array returned. */
@@ -78,10 +87,18 @@ public class Frame {
     public final int[] rows() {
         if (!rowsKnown) {
             rows = IntArrays.grow(rows, size, 0);
-            Masks.positions(mask, Layout.firstRowOf(page), rows, 0);
+            listRows(rows);
             rowsKnown = true;
         }
         return rows;
+    }
+
+    private void listRows(int[] out) {
+        int first = Layout.firstRowOf(page);
+        int[] offsets = Scratch.offsetsOf(mask);
+        for (int i = 0; i < size; i++) {
+            out[i] = first + offsets[i];
+        }
     }
 
     public final Extent extentOf(CellSource source) {
@@ -100,6 +117,12 @@ public class Frame {
             }
         }
         return vector;
+    }
+
+    /** Returns whether {@link #read} has a source's cells at hand. */
+    public final boolean hasRead(CellSource source) {
+        CellVector vector = vectors == null ? null : vectors.get(source);
+        return vector != null && vector.selection == selection;
     }
 
     /** Fails with {@code OVERFLOW} if one of the rows overflows in a source. */
@@ -133,20 +156,78 @@ public class Frame {
     private void unpack(Page data, CellVector out) {
         long[] cells = out.cells();
         if (size == data.capacity()) {
-            data.readAll(cells);
+            readAll(data, cells);
         } else if (data.width() == Long.SIZE || size * DENSE < data.capacity()) {
-            Unpacker.gatherRows(data, rows(), 0, size, cells, 0);
+            gather(data, rows(), size, cells);
         } else {
-            long[] all = Scratch.words();
-            data.readAll(all);
-            int[] ids = rows();
-            for (int i = 0; i < size; i++) {
-                cells[i] = all[Layout.offsetOf(ids[i])];
-            }
+            readDense(data, cells);
         }
         if (data.nulls() != null) {
             setNulls(data.nulls(), out);
         }
+    }
+
+    /** The common widths each have a call of their own, so that the shifts are constants. */
+    private static void gather(Page data, int[] ids, int count, long[] out) {
+        switch (data.step() == 1 ? data.width() : 0) {
+            case 4 -> gather(data.words(), 4, data.base(), ids, count, out);
+            case 8 -> gather(data.words(), 8, data.base(), ids, count, out);
+            case 16 -> gather(data.words(), 16, data.base(), ids, count, out);
+            case 32 -> gather(data.words(), 32, data.base(), ids, count, out);
+            default -> Unpacker.gatherRows(data, ids, 0, count, out, 0);
+        }
+    }
+
+    private static void gather(long[] words, int width, long base, int[] ids, int count, long[] out) {
+        for (int i = 0; i < count; i++) {
+            out[i] = base + Page.lane(words, width, Layout.offsetOf(ids[i]));
+        }
+    }
+
+    private void readDense(Page data, long[] out) {
+        long[] all = Scratch.words();
+        readAll(data, all);
+        if (size <= Layout.PAGE_ROWS - Layout.PAGE_ROWS / FEW_GAPS) {
+            int[] ids = rows();
+            for (int i = 0; i < size; i++) {
+                out[i] = all[Layout.offsetOf(ids[i])];
+            }
+            return;
+        }
+        int from = 0;
+        int at = 0;
+        for (int word = 0; word < mask.length; word++) {
+            for (long gaps = ~mask[word]; gaps != 0; gaps &= gaps - 1) {
+                int gap = word * Long.SIZE + Long.numberOfTrailingZeros(gaps);
+                System.arraycopy(all, from, out, at, gap - from);
+                at += gap - from;
+                from = gap + 1;
+            }
+        }
+        System.arraycopy(all, from, out, at, size - at);
+    }
+
+    /** Reads a page as {@link Page#readAll} does. Lanes of less than a byte are quicker to read by way of bytes. */
+    protected final void readAll(Page data, long[] out) {
+        if (data.width() >= Byte.SIZE || data.step() != 1 || data.capacity() < Layout.PAGE_ROWS) {
+            data.readAll(out);
+            return;
+        }
+        long[] eights = bytesOf(data);
+        long base = data.base();
+        for (int row = 0; row < Layout.PAGE_ROWS; row += 8) {
+            long eight = eights[row >>> 3];
+            for (int i = 0; i < 8; i++) {
+                out[row + i] = base + (eight >>> (8 * i) & 0xFF);
+            }
+        }
+    }
+
+    /** Returns what {@link Page#readBytes} does, in an array that the next read reuses. */
+    public final long[] bytesOf(Page data) {
+        bytes = LongArrays.ensureCapacity(bytes, Layout.PAGE_ROWS / 8);
+        data.readBytes(bytes);
+        return bytes;
     }
 
     /** Makes those rows of a vector null that a mask over the frame's page has. */
