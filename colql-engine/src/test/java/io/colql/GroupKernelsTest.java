@@ -55,11 +55,15 @@ class GroupKernelsTest {
                 Aggregate.min("units"),
                 Aggregate.max("price"),
                 Aggregate.count());
-        GroupQuery<Line> groups = table.where(col("draw").lt(percent)).groupBy("flag", "kind").aggregate(figures);
-        Function<Group<Line>, Object> results = group -> List.of(group.key(), figures.stream().map(group::get).toList());
+        GroupQuery<Line> groups =
+                table.where(col("draw").lt(percent)).groupBy("flag", "kind").aggregate(figures);
+        Function<Group<Line>, Object> results =
+                group -> List.of(group.key(), figures.stream().map(group::get).toList());
 
         assertThat(groups.list().stream().map(results).toList())
-                .isEqualTo(groups.aggregate(Aggregate.stddev("price")).list().stream().map(results).toList())
+                .isEqualTo(groups.aggregate(Aggregate.stddev("price")).list().stream()
+                        .map(results)
+                        .toList())
                 .isNotEmpty();
     }
 

@@ -74,14 +74,19 @@ public final class Analytics {
         }
         Samples colql = new Samples();
         Samples other = new Samples();
-        for (long end = System.nanoTime() + 2 * PACE_NANOS; colql.millis.size() < FEWEST_SAMPLES || System.nanoTime() < end; ) {
+        for (long end = System.nanoTime() + 2 * PACE_NANOS;
+                colql.millis.size() < FEWEST_SAMPLES || System.nanoTime() < end; ) {
             colql.take(question.colql());
             other.take(peer);
         }
         double speed = other.median() / colql.median();
         System.out.printf(
                 "%-18s %10.1f %10.1f %6.2fx %6.2fx%n",
-                question.id(), colql.median(), other.median(), speed, (double) other.processorNanos / colql.processorNanos);
+                question.id(),
+                colql.median(),
+                other.median(),
+                speed,
+                (double) other.processorNanos / colql.processorNanos);
         return speed;
     }
 
@@ -107,7 +112,11 @@ public final class Analytics {
         }
 
         private static long processorTime() {
-            return ProcessHandle.current().info().totalCpuDuration().orElseThrow().toNanos();
+            return ProcessHandle.current()
+                    .info()
+                    .totalCpuDuration()
+                    .orElseThrow()
+                    .toNanos();
         }
 
         double median() {

@@ -52,8 +52,9 @@ final class DirectGrouping {
                 aggregation.packer.words() == 0 ? null : new Grouper(aggregation.packer, true);
         final @Nullable LaneGrouping byLane = aggregation.packer.byLane();
 
-        final @Nullable MaskGrouping byMask =
-                MaskGrouping.suits(aggregation.packer, totals.accumulators) ? new MaskGrouping(aggregation.packer) : null;
+        final @Nullable MaskGrouping byMask = MaskGrouping.suits(aggregation.packer, totals.accumulators)
+                ? new MaskGrouping(aggregation.packer)
+                : null;
 
         /** Whether the accumulators that came with the totals are still unused. */
         boolean fresh = true;
@@ -109,7 +110,7 @@ final class DirectGrouping {
         }
 
         void touch(int @Nullable [] groups, int count) {
-            touchedAll |= groups == null || touched.size() + count > limit / 4;
+            touchedAll |= groups == null || touched.size() + count > limit / 2;
             if (groups != null && !touchedAll) {
                 touched.addElements(touched.size(), groups, 0, count);
             }

@@ -40,8 +40,6 @@ final class ExactSum extends ValueAccumulator implements LaneGrouping.Sum {
     private long[] lows = LongArrays.EMPTY_ARRAY;
     private long[] laneSums = LongArrays.EMPTY_ARRAY;
 
-    
-
     ExactSum(CellSource column, int scale, boolean narrow) {
         super(column);
         this.scale = scale;
@@ -126,7 +124,7 @@ final class ExactSum extends ValueAccumulator implements LaneGrouping.Sum {
 
     @Override
     void add(long[] cells, int[] groups, int count) {
-        
+
         if (narrow) {
             long[] sums = lows;
             for (int i = 0; i < count; i++) {

@@ -1,5 +1,6 @@
 package io.colql.internal.aggregate;
 
+import io.colql.internal.compute.Numbers;
 import io.colql.internal.operand.Evaluator;
 import io.colql.internal.operand.Operand;
 import io.colql.internal.scan.Batch;

@@ -1,6 +1,6 @@
 package io.colql.internal.aggregate;
 
-import io.colql.internal.storage.Frame;
+import io.colql.internal.scan.Batch;
 import it.unimi.dsi.fastutil.ints.IntArrays;
 import it.unimi.dsi.fastutil.longs.LongArrays;
 import java.util.Arrays;

@@ -1,11 +1,14 @@
 package io.colql.internal.aggregate;
 
+import io.colql.internal.scan.Batch;
 import io.colql.internal.storage.CellSource;
 import io.colql.internal.storage.CellVector;
 import io.colql.internal.storage.ColumnData;
 import io.colql.internal.storage.Encoding;
 import io.colql.internal.storage.Extent;
 import io.colql.internal.storage.Frame;
+import io.colql.internal.storage.Layout;
+import io.colql.internal.storage.Page;
 import io.colql.internal.util.Hashing;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -142,10 +145,21 @@ final class KeyPacker {
     /** Writes the packed keys of a batch's rows as ints, where their {@link #limit} fits one. */
     void pack(Batch batch, int[] out) {
         int count = batch.size();
-        Arrays.fill(out, 0, count, 0);
+        long shared = 0;
         for (Digit digit : digits) {
+            Extent extent = batch.extentOf(digit.key);
+            shared += extent.isOneValue() ? digit.of(extent.min()) : 0;
+        }
+        Arrays.fill(out, 0, count, (int) shared);
+        for (Digit digit : digits) {
+            if (batch.extentOf(digit.key).isOneValue()) {
+                continue;
+            }
             Page page = count == Layout.PAGE_ROWS ? batch.densePage(digit.key) : null;
-            if (page != null && page.width() <= Byte.SIZE && page.step() == 1 && digit.key.encoding() != Encoding.FLOATING) {
+            if (page != null
+                    && page.width() <= Byte.SIZE
+                    && page.step() == 1
+                    && digit.key.encoding() != Encoding.FLOATING) {
                 addBytes(batch.bytesOf(page), (int) (page.base() - digit.low), (int) digit.factor, out);
                 continue;
             }

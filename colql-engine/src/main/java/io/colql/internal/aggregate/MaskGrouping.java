@@ -7,6 +7,7 @@ import io.colql.internal.storage.Encoding;
 import io.colql.internal.storage.Layout;
 import io.colql.internal.storage.Masks;
 import io.colql.internal.storage.Page;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.Arrays;
 import java.util.function.Consumer;
 
@@ -38,7 +39,8 @@ final class MaskGrouping {
 
     static boolean suits(KeyPacker packer, Accumulator[] accumulators) {
         return !packer.keys().isEmpty()
-                && packer.keys().stream().allMatch(key -> key instanceof ColumnData && key.encoding() != Encoding.FLOATING)
+                && packer.keys().stream()
+                        .allMatch(key -> key instanceof ColumnData && key.encoding() != Encoding.FLOATING)
                 && Arrays.stream(accumulators)
                         .allMatch(one -> one instanceof ExactSum
                                 || one instanceof FloatSum
@@ -92,6 +94,12 @@ final class MaskGrouping {
     }
 
     private void fold(int group, Totals totals) {
+        for (Accumulator accumulator : totals.accumulators) {
+            if (accumulator instanceof ValueAccumulator values && !(values.column instanceof ColumnData)) {
+                // Read first, so that the stored columns among its inputs are at hand for their own sums.
+                part.read(values.column);
+            }
+        }
         for (Accumulator accumulator : totals.accumulators) {
             if (accumulator instanceof ValueAccumulator values) {
                 values.addAll(part, group);

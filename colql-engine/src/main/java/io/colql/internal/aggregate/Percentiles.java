@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps every value, from which it finds any number of exact percentiles. */
 final class Percentiles extends ValueAccumulator {
-    /** So few values are quicker to sort than to split. */
-    private static final int FEW_VALUES = 12;
+    /** A cell within so many places of an end is quicker to find by a pass for each than by splitting. */
+    private static final int FEW_PASSES = 3;
 
     private final Codec codec;
     private final ValueLists values = new ValueLists();
@@ -77,7 +77,11 @@ final class Percentiles extends ValueAccumulator {
     /** Puts one cell where a sort would, with none that is larger before it and none that is smaller behind. */
     static void select(long[] cells, int from, int to, int wanted) {
         // Pivots that keep failing end in a sort, which bounds the time whatever the values.
-        for (int tries = 2 * Long.SIZE; to - from > FEW_VALUES && tries > 0; tries--) {
+        for (int tries = 2 * Long.SIZE; Math.min(wanted - from, to - 1 - wanted) >= FEW_PASSES; tries--) {
+            if (tries == 0) {
+                Arrays.sort(cells, from, to);
+                return;
+            }
             long pivot = pivotOf(cells, from, to, tries);
             int below = moveForward(cells, from, to, pivot);
             if (wanted < below) {
@@ -92,10 +96,14 @@ final class Percentiles extends ValueAccumulator {
                 }
             }
         }
-        if (to - from > FEW_VALUES) {
-            Arrays.sort(cells, from, to);
+        if (wanted - from < FEW_PASSES) {
+            for (int first = from; first <= wanted; first++) {
+                carry(cells, to - 1, first, -1, -1);
+            }
         } else {
-            sortFew(cells, from, to);
+            for (int last = to - 1; last >= wanted; last--) {
+                carry(cells, from, last, 1, 0);
+            }
         }
     }
 
@@ -118,14 +126,15 @@ final class Percentiles extends ValueAccumulator {
         return end;
     }
 
-    private static void sortFew(long[] cells, int from, int to) {
-        for (int i = from + 1; i < to; i++) {
-            long cell = cells[i];
-            int at = i;
-            for (; at > from && cells[at - 1] > cell; at--) {
-                cells[at] = cells[at - 1];
-            }
-            cells[at] = cell;
+    /** A pass of a bubble sort without a branch: it carries the largest cell, or with all bits flipped the least, to an end. */
+    private static void carry(long[] cells, int start, int end, int step, long flip) {
+        long carried = cells[start];
+        for (int i = start; i != end; i += step) {
+            long next = cells[i + step];
+            long swap = (carried ^ next) & -Numbers.isBelow(carried ^ flip, next ^ flip);
+            cells[i] = next ^ swap;
+            carried ^= swap;
         }
+        cells[end] = carried;
     }
 }

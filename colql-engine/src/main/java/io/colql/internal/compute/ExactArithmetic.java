@@ -42,7 +42,12 @@ final class ExactArithmetic extends Formula {
         Operand left = rescaled(input(0));
         Operand right = rescaled(input(1));
         return new Sum(
-                (CellCodec) codec(), evaluator.cellsOf(left), factorOf(left), evaluator.cellsOf(right), factorOf(right), operation == Operation.MINUS);
+                (CellCodec) codec(),
+                evaluator.cellsOf(left),
+                factorOf(left),
+                evaluator.cellsOf(right),
+                factorOf(right),
+                operation == Operation.MINUS);
     }
 
     /** Brings a number to the scale of the result once, and not for each row. */
@@ -124,8 +129,8 @@ final class ExactArithmetic extends Formula {
                 }
             } else {
                 for (int i = 0; i < count; i++) {
-                cells[i] = a[i] * leftFactor + b[i] * rightFactor;
-            }
+                    cells[i] = a[i] * leftFactor + b[i] * rightFactor;
+                }
             }
         }
     }

@@ -32,7 +32,9 @@ public final class FixedNumber extends Formula {
     /** Returns this exact number with more digits after the point, if it fits with them, and otherwise as it is. */
     FixedNumber withScale(int scale) {
         BigDecimal scaled = BigDecimal.valueOf(cell, type().scale()).setScale(scale);
-        return scale > type().scale() && scaled.precision() <= Numbers.MOST_DIGITS ? new FixedNumber(null, name(), scaled) : this;
+        return scale > type().scale() && scaled.precision() <= Numbers.MOST_DIGITS
+                ? new FixedNumber(null, name(), scaled)
+                : this;
     }
 
     @Override

@@ -5,6 +5,7 @@ import io.colql.internal.storage.CellVector;
 import io.colql.internal.storage.Extent;
 import io.colql.internal.storage.Frame;
 import io.colql.internal.type.Codec;
+import java.util.Arrays;
 
 /** A function of one source's cells. Null gives null. */
 abstract class UnaryCells extends ComputedCells {
@@ -38,9 +39,14 @@ abstract class UnaryCells extends ComputedCells {
 
     @Override
     protected final void read(Frame frame, CellVector out) {
+        Extent extent = frame.extentOf(this);
+        if (extent.isOneValue()) {
+            Arrays.fill(out.cells(), 0, frame.size(), extent.min());
+            return;
+        }
         CellVector cells = frame.read(input);
         out.inherit(cells);
-        if (frame.extentOf(this).mayOverflow()) {
+        if (extent.mayOverflow()) {
             for (int i = 0; i < frame.size(); i++) {
                 if (!out.isNull(i) && !fits(cells.cells()[i])) {
                     out.setNull(i);

@@ -14,6 +14,11 @@ public record Extent(long min, long max, boolean mayBeNull, boolean mayOverflow)
         return min > max;
     }
 
+    /** Returns whether all the rows have the same cell, as those of a bucket of times that come in order mostly do. */
+    public boolean isOneValue() {
+        return min == max && !mayBeNull && !mayOverflow;
+    }
+
     public Extent union(Extent other) {
         return new Extent(
                 Math.min(min, other.min),

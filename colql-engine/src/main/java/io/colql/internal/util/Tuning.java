@@ -71,7 +71,7 @@ public final class Tuning {
     public static final int WALKED_PATCH_SHARE = TINY ? 4 : 16;
 
     /** Keys that can take at most so many values are the index into arrays of totals. */
-    public static final int MOST_DIRECT_GROUPS = TINY ? 300 : 1 << 18;
+    public static final int MOST_DIRECT_GROUPS = TINY ? 300 : 1 << 19;
 
     /** Rows with many groups are dealt into two to this power of partitions. */
     public static final int PARTITION_BITS = TINY ? 3 : 9;
