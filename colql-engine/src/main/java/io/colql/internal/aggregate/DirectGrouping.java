@@ -2,6 +2,7 @@ package io.colql.internal.aggregate;
 
 import io.colql.internal.scan.Batch;
 import io.colql.internal.scan.RowCursor;
+import io.colql.internal.storage.Layout;
 import io.colql.internal.util.PerThread;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.List;
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class DirectGrouping {
     private final Aggregation aggregation;
     private final int limit;
-    private final PerThread<Worker> workers = new PerThread<>(Worker::new);
+
     private final Queue<Run> spareRuns = new ConcurrentLinkedQueue<>();
 
     /** All the groups' numbers. */
@@ -30,6 +31,12 @@ final class DirectGrouping {
     }
 
     Totals run() {
+        if (aggregation.runs.threads() == 1) {
+            Worker alone = new Worker();
+            aggregation.runs.fold(alone::fold, Run::absorb).lendTo(alone.totals);
+            return alone.totals;
+        }
+        PerThread<Worker> workers = new PerThread<>(Worker::new);
         Run total = aggregation.runs.fold(rows -> workers.get().fold(rows), Run::absorb);
         List<Worker> finished = workers.all();
         Totals totals = finished.get(0).totals;
@@ -52,7 +59,8 @@ final class DirectGrouping {
                 aggregation.packer.words() == 0 ? null : new Grouper(aggregation.packer, true);
         final @Nullable LaneGrouping byLane = aggregation.packer.byLane();
 
-        final @Nullable MaskGrouping byMask = MaskGrouping.suits(aggregation.packer, totals.accumulators)
+        final @Nullable MaskGrouping byMask = aggregation.runs.expectedRows() >= Layout.PAGE_ROWS
+                        && MaskGrouping.suits(aggregation.packer, totals.accumulators)
                 ? new MaskGrouping(aggregation.packer)
                 : null;
 

@@ -38,10 +38,15 @@ public final class Measure implements Operand {
             case MIN, MAX -> inputs.get(0).type().nullable();
             case AVG, PERCENTILE, STDDEV, CORRELATION -> ColumnType.FLOAT64.nullable();
         };
-        this.codec = Operand.codecOf(
-                type,
-                table,
-                term.arguments().isEmpty() ? null : term.arguments().get(0).name());
+        // A sum mostly has its values' type, and making a codec is a good part of a small query's time.
+        this.codec = !inputs.isEmpty() && type.equals(inputs.get(0).type())
+                ? inputs.get(0).codec()
+                : Operand.codecOf(
+                        type,
+                        table,
+                        term.arguments().isEmpty()
+                                ? null
+                                : term.arguments().get(0).name());
     }
 
     private static ColumnType sumOf(ColumnType values) {
@@ -52,6 +57,9 @@ public final class Measure implements Operand {
     }
 
     public static Measure bind(Shape<?> shape, AggregateTerm term) {
+        if (term.equals(AggregateTerm.COUNT)) {
+            return ROWS;
+        }
         AggregateFunction function = term.function();
         Operand passes = term.condition() == null ? null : new Passes(shape, term.condition());
         List<Operand> inputs = new ArrayList<>(term.arguments().size());

@@ -127,7 +127,9 @@ public class Frame {
 
     /** Fails with {@code OVERFLOW} if one of the rows overflows in a source. */
     public final void check(CellSource source) {
-        if (source.canOverflow() && extentOf(source).mayOverflow() && read(source).mayOverflow()) {
+        if (source.canOverflow()
+                && extentOf(source).mayOverflow()
+                && read(source).mayOverflow()) {
             for (int i = 0; i < size; i++) {
                 source.check(row(i));
             }

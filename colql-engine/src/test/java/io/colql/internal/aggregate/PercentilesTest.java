@@ -14,7 +14,8 @@ class PercentilesTest {
         long[] edges = {Long.MIN_VALUE, -1, 0, Long.MAX_VALUE};
         for (int round = 0; round < 2000; round++) {
             int kinds = random.nextInt(6);
-            long[] cells = LongStream.generate(() -> kinds < edges.length ? edges[3 - random.nextInt(kinds + 1)] : random.nextLong())
+            long[] cells = LongStream.generate(
+                            () -> kinds < edges.length ? edges[3 - random.nextInt(kinds + 1)] : random.nextLong())
                     .limit(random.nextInt(1, 60))
                     .toArray();
             long[] sorted = Arrays.stream(cells).sorted().toArray();
