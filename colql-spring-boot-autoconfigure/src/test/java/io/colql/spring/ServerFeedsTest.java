@@ -92,6 +92,11 @@ class ServerFeedsTest {
                                         .query()
                                         .list())
                                 .hasToString("[{id=2, full_name=Bob}, {id=3, full_name=Cy}]");
+                        assertThat(describe(context, "customers")
+                                        .source()
+                                        .feed()
+                                        .applied())
+                                .isEqualTo(2);
                         await().until(() -> slots() == 1);
                         assertThat(tables(context).refresh("customers").get()).isEqualTo(2);
                         assertThat(describe(context, "customers") + " " + health(context) + log.getAll())
