@@ -267,6 +267,7 @@
                 <excludes>
                   <exclude>io.colql.internal</exclude>
                 </excludes>
+                <postAnalysisScript>${maven.multiModuleProjectDirectory}/.ci/lib/annotation-defaults.groovy</postAnalysisScript>
                 <onlyModified>true</onlyModified>
                 <ignoreMissingOldVersion>false</ignoreMissingOldVersion>
                 <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>

@@ -5,6 +5,7 @@ import io.colql.internal.feed.ReloadNeeded;
 import io.colql.internal.feed.TableSink;
 import io.colql.internal.jdbc.RowDecoder;
 import io.colql.internal.load.LoadSettings;
+import java.lang.reflect.Constructor;
 import java.nio.ByteBuffer;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -48,9 +49,7 @@ final class ChangeDecoder {
             throw new ReloadNeeded("the replica identity has changed");
         }
         this.current = new byte[streamed.length][];
-        Field[] fields = table.columns().stream()
-                .map(column -> new Field(column.name(), column.baseType(), 0, column.baseModifier()))
-                .toArray(Field[]::new);
+        Field[] fields = table.columns().stream().map(ChangeDecoder::fieldOf).toArray(Field[]::new);
         // The statement holds nothing on the server, and ends with the connection.
         ResultSet result = sql.connection()
                 .createStatement()
@@ -58,6 +57,21 @@ final class ChangeDecoder {
                 .createDriverResultSet(fields, List.of(new Tuple(current)));
         this.decoder = RowDecoder.of(sink.table(), sink.schema(), load, result);
         result.next();
+    }
+
+    /** The constructor's length is an int up to pgjdbc 42.7.11 and a short by 42.7.13. Reflection widens a short to either. */
+    private static Field fieldOf(SourceTable.Column column) {
+        try {
+            for (Constructor<?> constructor : Field.class.getConstructors()) {
+                if (constructor.getParameterCount() == 4) {
+                    return (Field)
+                            constructor.newInstance(column.name(), column.baseType(), (short) 0, column.baseModifier());
+                }
+            }
+            throw new NoSuchMethodException("Field(name, type, length, modifier)");
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("This version of pgjdbc is not supported", e);
+        }
     }
 
     private static int find(SourceTable.Column loaded, List<Message.Column> columns) {

@@ -108,7 +108,10 @@ public final class Scan {
                     Masks.andNot(mask, earlier);
                 }
                 int at = out.size();
-                out.size(at + Masks.count(mask));
+                int end = at + Masks.count(mask);
+                // Setting the size alone would grow the list by no more than it must, for each page anew.
+                out.ensureCapacity(end <= out.elements().length ? end : Math.max(end, 2 * at));
+                out.size(end);
                 Masks.positions(mask, Layout.firstRowOf(page), out.elements(), at);
             }
         }

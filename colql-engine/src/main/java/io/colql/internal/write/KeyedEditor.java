@@ -186,7 +186,10 @@ public final class KeyedEditor<T> {
 
     private void setHolder(int row) {
         int number = changedKeys.add(tuple);
-        holders.size(changedKeys.size());
-        holders.set(number, row);
+        if (number == holders.size()) {
+            holders.add(row);
+        } else {
+            holders.set(number, row);
+        }
     }
 }
