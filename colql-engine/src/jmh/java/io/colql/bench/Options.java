@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 final class Options {
     static final String USAGE = """
             Options, each as name=value. A regex must match a whole name.
-              suites=REGEX     compare (the default), grid, flights, catalogue, growth, rebuild, steady
+              suites=REGEX     compare (the default), grid, flights, catalogue, text, cliffs, growth, rebuild, steady
               rows=LIST        such as 1M or 100k,1M; the default is each suite's own
               engines=REGEX    colql, duckdb, cqengine, list
               workloads=REGEX  as the progress lines name them; "count" also selects "count:1"

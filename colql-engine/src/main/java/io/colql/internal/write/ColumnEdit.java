@@ -5,8 +5,9 @@ import io.colql.internal.expression.Term;
 import io.colql.internal.operand.StoredColumn;
 import io.colql.internal.row.Shape;
 import io.colql.internal.storage.CellSource;
+import io.colql.internal.storage.ColumnEditor;
 import io.colql.internal.storage.RowCells;
-import io.colql.internal.storage.StoreEditor;
+import io.colql.internal.type.Codec;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -46,14 +47,14 @@ public sealed interface ColumnEdit {
         public void apply(Shape<?> shape, Draft draft, int[] rows) {
             StoredColumn stored = column.bindStored(shape);
             CellSource source = stored.in(draft.version().store());
-            StoreEditor editor = draft.editor();
+            ColumnEditor editor = draft.editor().column(stored.position());
+            Codec codec = stored.codec();
+            Function<Object, ?> mapping = stored.converter() == null
+                    ? function
+                    : value -> stored.toStored(function.apply(column.toCaller(shape, value)));
             for (RowCells cells = new RowCells(new CellSource[] {source}, rows, rows.length); cells.hasNext(); ) {
                 if (!cells.next().isNull(0)) {
-                    Object value = stored.codec().decode(source, cells.row(), cells.cell(0));
-                    stored.write(
-                            editor,
-                            cells.row(),
-                            function.apply(stored.converter() == null ? value : column.toCaller(shape, value)));
+                    codec.write(editor, cells.row(), mapping.apply(codec.decode(source, cells.row(), cells.cell(0))));
                 }
             }
         }

@@ -1,6 +1,5 @@
 package io.colql.internal.table;
 
-import java.util.concurrent.atomic.AtomicLongArray;
 import io.colql.internal.index.IndexHandle;
 import io.colql.internal.index.IndexKey;
 import io.colql.internal.storage.ColumnData;
@@ -18,6 +17,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -67,7 +67,7 @@ final class Footprint {
     private static boolean isOurs(Object object) {
         return object.getClass().isArray()
                 || object instanceof ArrayList
-|| object instanceof AtomicLongArray
+                || object instanceof AtomicLongArray
                 || (object.getClass().getName().startsWith("io.colql.internal.")
                         && !(object instanceof Enum<?> || object instanceof IndexHandle || object instanceof IndexKey));
     }

@@ -54,7 +54,10 @@ public final class HashIndex implements Index {
                 if (i % PREFETCHED_KEYS == 0 && sequences.rowOf(page.folded[i]) != page.rows[i]) {
                     table.prefetch(page.folded, i, Math.min(i + PREFETCHED_KEYS, page.count));
                 }
-                add(handle, sequences, table, store, page.tuple(i), page.rows[i]);
+                int proposed = sequences.add(page.folded[i], page.rows[i]);
+                if (proposed != page.rows[i] || table.mayHold(page.folded[i])) {
+                    add(handle, proposed, table, store, page.tuple(i), page.rows[i]);
+                }
             }
         }
         return new HashIndex(handle, sequences, table);
@@ -90,17 +93,20 @@ public final class HashIndex implements Index {
         for (int i = 0; i < additions; i++) {
             int row = i < updated.size() ? updated.getInt(i) : before.rowLimit() + i - updated.size();
             if (after.isLive(row) && key.read(after, row, tuple)) {
-                add(handle, next, table, after, tuple, row);
+                add(handle, next.add(KeyTable.fold(tuple), row), table, after, tuple, row);
             }
         }
         return new HashIndex(handle, next, table);
     }
 
-    /** Enters a row under its key, or fails with {@code DUPLICATE_KEY} if another row holds that. */
-    private static void add(
-            IndexHandle handle, Sequences sequences, KeyTable table, Store store, long[] tuple, int row) {
+    /**
+     * Enters a row in the table unless the sequences took it, or fails with {@code DUPLICATE_KEY} if another row holds its key.
+     *
+     * @param proposed the row that the sequences give for the key
+     */
+    private static void add(IndexHandle handle, int proposed, KeyTable table, Store store, long[] tuple, int row) {
         IndexKey key = handle.definition().key();
-        int proposed = sequences.add(KeyTable.fold(tuple), row);
+
         int holder;
         if (proposed == row) {
             holder = table.findNewest(store, tuple);

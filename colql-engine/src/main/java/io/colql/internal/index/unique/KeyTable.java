@@ -80,7 +80,12 @@ final class KeyTable implements Journaled {
 
     /** Finds a row for the writer, who knows all links. */
     int findNewest(Store store, long[] tuple) {
-        return fold(tuple) > highestKey ? -1 : find(store, tuple, linkCount);
+        return mayHold(fold(tuple)) ? find(store, tuple, linkCount) : -1;
+    }
+
+    /** Returns false if a folded tuple is above all that were ever added. */
+    boolean mayHold(long folded) {
+        return folded <= highestKey;
     }
 
     /** Touches the slots of folded tuples about to be added. These cache misses overlap, where those of the adds would not. */
