@@ -11,6 +11,7 @@ open module io.colql {
     requires it.unimi.dsi.fastutil.core;
     requires static org.postgresql.jdbc;
     requires static transitive org.jspecify;
+    requires static com.fasterxml.jackson.annotation;
     requires static com.fasterxml.jackson.databind;
     requires static kafka.clients;
     requires static tools.jackson.databind;

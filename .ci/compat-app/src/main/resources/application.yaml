@@ -3,7 +3,7 @@ spring:
   main.banner-mode: "off"
   jpa: { defer-datasource-initialization: true, open-in-view: false }
   threads.virtual.enabled: true
-logging.level.root: warn
+logging.level: { root: warn, org.hibernate: "off", org.apache.catalina: "off" }
 management:
   endpoints.web.exposure.include: colql, colqlui, health, metrics
   endpoint.health:
@@ -15,6 +15,8 @@ management:
 colql:
   endpoint.actions: refresh
   tables:
+    books:
+      source.bean: allBooks
     customers:
       source.query: select * from customers
     countries:

@@ -1,5 +1,6 @@
 package io.colql;
 
+import com.fasterxml.jackson.annotation.JsonValue;
 import io.colql.internal.compute.Operation;
 import io.colql.internal.expression.AggregateFunction;
 import io.colql.internal.expression.AggregateTerm;
@@ -293,6 +294,7 @@ public final class Aggregate<T, R> {
     }
 
     @Override
+    @JsonValue
     public String toString() {
         return term.name();
     }

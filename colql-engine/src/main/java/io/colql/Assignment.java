@@ -1,5 +1,6 @@
 package io.colql;
 
+import com.fasterxml.jackson.annotation.JsonValue;
 import io.colql.internal.expression.Term;
 import io.colql.internal.util.Arguments;
 import io.colql.internal.write.ColumnEdit;
@@ -34,5 +35,21 @@ public final class Assignment<T> {
         return RowEdit.assigning(Arguments.listOf(assignments, "assignments").stream()
                 .map(assignment -> assignment.edit)
                 .toList());
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Assignment<?> that && edit.equals(that.edit);
+    }
+
+    @Override
+    public int hashCode() {
+        return edit.hashCode();
+    }
+
+    @Override
+    @JsonValue
+    public String toString() {
+        return edit.toString();
     }
 }

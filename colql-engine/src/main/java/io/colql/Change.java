@@ -1,5 +1,6 @@
 package io.colql;
 
+import com.fasterxml.jackson.annotation.JsonValue;
 import io.colql.internal.live.RowChanges;
 import org.jspecify.annotations.Nullable;
 
@@ -32,4 +33,12 @@ public final class Change<T> {
     public String toString() {
         return before() + " -> " + after();
     }
+
+    @JsonValue
+    @SuppressWarnings("UnusedMethod") // Jackson calls it.
+    private Json json() {
+        return new Json(before(), after());
+    }
+
+    record Json(@Nullable Object before, @Nullable Object after) {}
 }

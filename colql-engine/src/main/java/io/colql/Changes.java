@@ -1,5 +1,6 @@
 package io.colql;
 
+import com.fasterxml.jackson.annotation.JsonValue;
 import io.colql.internal.execute.QuerySpec;
 import io.colql.internal.execute.Scope;
 import io.colql.internal.live.Delivery;
@@ -8,6 +9,7 @@ import io.colql.internal.table.Pinned;
 import io.colql.internal.util.Arguments;
 import io.colql.internal.write.Writer;
 import java.util.Iterator;
+import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
@@ -89,4 +91,12 @@ public final class Changes<T> implements Iterable<Change<T>> {
     public String toString() {
         return "commit " + number() + (isReset() ? ": a reset to " + size() + " rows" : ": " + size() + " changes");
     }
+
+    @JsonValue
+    @SuppressWarnings("UnusedMethod") // Jackson calls it.
+    private Json json() {
+        return new Json(number(), isReset(), stream().toList());
+    }
+
+    record Json(long number, boolean reset, List<?> changes) {}
 }

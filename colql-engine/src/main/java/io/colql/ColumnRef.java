@@ -1,5 +1,6 @@
 package io.colql;
 
+import com.fasterxml.jackson.annotation.JsonValue;
 import io.colql.internal.compute.Operation;
 import io.colql.internal.expression.ArithmeticTerm;
 import io.colql.internal.expression.ColumnName;
@@ -78,6 +79,7 @@ public abstract sealed class ColumnRef<T, V> permits Column, NamedColumn, Consta
     }
 
     @Override
+    @JsonValue
     public final String toString() {
         return term.name();
     }

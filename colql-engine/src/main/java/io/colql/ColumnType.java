@@ -1,5 +1,6 @@
 package io.colql;
 
+import com.fasterxml.jackson.annotation.JsonValue;
 import io.colql.internal.type.Codecs;
 import io.colql.internal.type.TypeName;
 import io.colql.internal.type.ValueType;
@@ -318,6 +319,7 @@ public final class ColumnType {
     }
 
     @Override
+    @JsonValue
     public String toString() {
         return valueType().toString();
     }

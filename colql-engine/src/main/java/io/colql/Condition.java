@@ -1,5 +1,6 @@
 package io.colql;
 
+import com.fasterxml.jackson.annotation.JsonValue;
 import io.colql.internal.expression.Expression;
 import io.colql.internal.util.Arguments;
 import java.util.Collection;
@@ -82,6 +83,7 @@ public final class Condition<T> {
 
     /** Returns the condition without its values. */
     @Override
+    @JsonValue
     public String toString() {
         return expression.toString();
     }

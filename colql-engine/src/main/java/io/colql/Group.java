@@ -1,8 +1,10 @@
 package io.colql;
 
+import com.fasterxml.jackson.annotation.JsonValue;
 import io.colql.internal.execute.GroupValues;
 import io.colql.internal.expression.ColumnName;
 import io.colql.internal.util.Arguments;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,5 +63,11 @@ public final class Group<T> {
     @Override
     public String toString() {
         return values.toString();
+    }
+
+    @JsonValue
+    @SuppressWarnings("UnusedMethod") // Jackson calls it.
+    private Map<String, Object> json() {
+        return values.asJson();
     }
 }

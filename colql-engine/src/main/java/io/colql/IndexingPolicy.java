@@ -1,5 +1,6 @@
 package io.colql;
 
+import com.fasterxml.jackson.annotation.JsonValue;
 import io.colql.internal.util.Arguments;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -81,4 +82,12 @@ public final class IndexingPolicy {
     public String toString() {
         return mode + ", threshold " + backgroundThresholdRows + " rows, budget " + memoryBudgetBytes + " bytes";
     }
+
+    @JsonValue
+    @SuppressWarnings("UnusedMethod") // Jackson calls it.
+    private Json json() {
+        return new Json(mode, backgroundThresholdRows, memoryBudgetBytes);
+    }
+
+    record Json(Mode mode, long backgroundThresholdRows, long memoryBudgetBytes) {}
 }

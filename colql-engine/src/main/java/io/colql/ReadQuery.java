@@ -5,6 +5,7 @@ import io.colql.internal.execute.GroupSpec;
 import io.colql.internal.execute.Guarded;
 import io.colql.internal.execute.QuerySpec;
 import io.colql.internal.execute.RowQuery;
+import io.colql.internal.execute.Scrolling;
 import io.colql.internal.expression.AggregateTerm;
 import io.colql.internal.expression.ColumnName;
 import io.colql.internal.expression.Term;
@@ -27,6 +28,10 @@ import org.jspecify.annotations.Nullable;
  * @param <T> the rows
  */
 public sealed class ReadQuery<T> extends Results<T> permits Query {
+    static {
+        Scrolling.install(query -> ((ReadQuery<?>) query).query.run(rows -> rows));
+    }
+
     final Guarded<RowQuery<T, T>> query;
 
     ReadQuery(Guarded<RowQuery<T, T>> query) {

@@ -1,5 +1,6 @@
 package io.colql;
 
+import com.fasterxml.jackson.annotation.JsonValue;
 import io.colql.internal.util.Arguments;
 import io.colql.internal.util.Limits;
 import io.colql.internal.util.Messages;
@@ -26,6 +27,7 @@ public final class Schema {
     }
 
     /** Returns the types by column name, in order. */
+    @JsonValue
     public Map<String, ColumnType> columns() {
         return columns;
     }

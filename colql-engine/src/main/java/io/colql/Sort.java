@@ -1,5 +1,6 @@
 package io.colql;
 
+import com.fasterxml.jackson.annotation.JsonValue;
 import io.colql.internal.expression.SortTerm;
 import io.colql.internal.expression.Term;
 import io.colql.internal.sort.Direction;
@@ -50,6 +51,7 @@ public final class Sort<T> {
     }
 
     @Override
+    @JsonValue
     public String toString() {
         return term.toString();
     }

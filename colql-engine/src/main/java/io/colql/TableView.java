@@ -6,6 +6,7 @@ import io.colql.internal.execute.RowKey;
 import io.colql.internal.execute.RowQuery;
 import io.colql.internal.execute.Scope;
 import io.colql.internal.index.unique.HashIndex;
+import io.colql.internal.json.JsonBodies;
 import io.colql.internal.operand.StoredColumn;
 import io.colql.internal.row.Shape;
 import java.util.List;
@@ -85,5 +86,17 @@ public sealed class TableView<T> permits MutableTable {
      */
     public final Optional<T> findByKey(Object... key) {
         return source.run(scope -> KeyLookups.find(scope, "findByKey", RowKey.ofTable(key)));
+    }
+
+    /**
+     * Turns a JSON object into values for the columns that it names: a row to insert into a table of rows, or the values
+     * of an update to any table. Times are ISO 8601, enums go by name, and decimals are exact. An inner object sets columns
+     * of an embedded record. It needs Jackson 2 or 3.
+     *
+     * @throws ColqlException if it is no JSON object, names no column or an unknown one, or has a value that does not fit.
+     *     The starter answers these with HTTP 400
+     */
+    public final Row parseJson(String json) {
+        return source.run(scope -> JsonBodies.parse(shape, json));
     }
 }

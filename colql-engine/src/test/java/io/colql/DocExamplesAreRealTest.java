@@ -24,7 +24,8 @@ class DocExamplesAreRealTest {
     void everyJavaBlockIsInACompiledSource() throws IOException {
         List<String> sources = new ArrayList<>();
         try (Stream<Path> modules = Files.list(ROOT)) {
-            for (Path module : modules.toList()) {
+            for (Path module : Stream.concat(modules, Stream.of(ROOT.resolve(".ci/compat-app")))
+                    .toList()) {
                 for (Path file : files(".java", module.resolve("src/main/java"), module.resolve("src/test/java"))) {
                     sources.add(essence(Files.readString(file)));
                 }

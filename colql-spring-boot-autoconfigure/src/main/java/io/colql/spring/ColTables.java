@@ -1,9 +1,15 @@
 package io.colql.spring;
 
 import io.colql.ColTable;
+import io.colql.Transaction;
+import io.colql.internal.spring.transaction.Transactions;
+import io.colql.internal.table.TableAccess;
+import io.colql.internal.util.Arguments;
+import io.colql.internal.write.KeptWrites;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 
 /**
  * The application's tables: every {@link ColTable} bean, and every table that the {@link ColTableFactory} has made.
@@ -46,6 +52,19 @@ public interface ColTables {
      */
     default CompletableFuture<Void> catchUp(String name) {
         return refresh(name).thenAccept(rows -> {});
+    }
+
+    /**
+     * Writes to a table, all or nothing, once this thread's Spring transaction has committed. If that rolls back, nothing is
+     * written; if there is none, the write is made at once. A failure of the write reaches the caller of the commit.
+     *
+     * <p>A load from the table's source that is under way keeps the write: the rows that it changed are carried over by their
+     * key. If it changed none, or the table has no key, the function is called again on the loaded rows.
+     */
+    default <T> void afterCommit(ColTable<T> table, Consumer<? super Transaction<T>> write) {
+        Arguments.present(write, "write");
+        KeptWrites<?> kept = TableAccess.of(table).writer().kept();
+        Transactions.afterCommit(() -> kept.keep(() -> table.write(write)));
     }
 
     /**

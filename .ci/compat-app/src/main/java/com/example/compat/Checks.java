@@ -131,6 +131,8 @@ class Checks {
         expect(tables.find("notes").orElseThrow().query().list(), "polled");
         expect(get("colql/notes"), "200 ", "\"feed\":{", "\"state\":\"LIVE\"");
         expect(get("metrics/colql.feed.changes?tag=table:notes&tag=outcome:applied"), "200 ", "\"value\":1.0");
+        checkBooks();
+
         String hasJars =
                 String.valueOf(environment.getRequiredProperty("compat.feeds").equals("true"));
         expect(ClassUtils.isPresent("org.apache.kafka.clients.admin.Admin", null), hasJars);
@@ -140,6 +142,32 @@ class Checks {
             feeds.get().check();
         }
         System.out.println("Passed on " + platform + ", optional jars " + hasJars);
+    }
+
+    private void checkBooks() throws Exception {
+        expect(send(web("books?tag=sea&sort=price,desc&size=1")), "200 ", "Moby", "\"totalElements\":2", "\"sea\":2");
+        expect(send(web("books?sort=title,ignorecase&size=1")), "200 ", "emma", "\"totalElements\":3");
+        expect(send(web("books?sort=nope")), "400 ", "\"column\":\"nope\"", "\"title\":\"Bad Request\"");
+        expect(patch("{\"price\": 0.10, \"published\": \"1851-10-18T00:00:00Z\"}"), "200 ");
+        expect(patch("{\"prise\": 1}"), "400 ", "did you mean price");
+        // The database refuses this at the commit, so the table must not have it.
+        expect(patch("{\"title\": \"Moby-Dick; or, The Whale\"}"), "500 ");
+        expect(send(web("books?tag=whale")), "\"Moby-Dick\"", "\"price\":0.10", "1851-10-18T00:00:00Z");
+        expect(sql.queryForObject("select price from book_entity where id = 1", String.class), "0.10");
+        expect(tables.refresh("books").get(1, TimeUnit.MINUTES), "3");
+        expect(
+                send(web("books/reports")),
+                "200 ",
+                "\"count\":2",
+                "\"(null)\":2",
+                "\"decimal(2)\"",
+                "\"mode\":\"AUTO\"");
+    }
+
+    private String patch(String json) throws Exception {
+        return send(web("books/1")
+                .header("Content-Type", "application/json")
+                .method("PATCH", HttpRequest.BodyPublishers.ofString(json)));
     }
 
     private String get(String path) throws Exception {
@@ -153,8 +181,12 @@ class Checks {
     }
 
     private HttpRequest.Builder request(String path) {
+        return web("actuator/" + path);
+    }
+
+    private HttpRequest.Builder web(String path) {
         String port = environment.getRequiredProperty("local.server.port");
-        return HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + "/actuator/" + path));
+        return HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + "/" + path));
     }
 
     private static String send(HttpRequest.Builder request) throws Exception {

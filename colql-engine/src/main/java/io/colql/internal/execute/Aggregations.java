@@ -66,7 +66,8 @@ public final class Aggregations {
     }
 
     public static <T> Map<@Nullable Object, Long> countBy(RowQuery<T, ?> rows, Term term) {
-        return Collections.unmodifiableMap(countValues(rows, term, "countBy", true));
+        Map<@Nullable Object, Long> counts = countValues(rows, term, "countBy", true);
+        return counts.containsKey(null) ? new CountsWithNull(counts) : Collections.unmodifiableMap(counts);
     }
 
     /** Counts the rows for each value: the most frequent first, or else in the order of their first rows. */

@@ -40,10 +40,7 @@ record Anchor(Shape<?> shape, List<SortKey> order, Function<StoredColumn, @Nulla
         HashIndex key = RowKey.tableKey(shape, version);
         List<@Nullable Object> position = new ArrayList<>();
         for (SortKey sort : order) {
-            if (!(sort.operand() instanceof StoredColumn column)) {
-                throw sort.operand().codec().failure(ErrorCode.INVALID_QUERY, "after needs an order by stored columns");
-            }
-            position.add(values.apply(column));
+            position.add(values.apply(columnOf(sort)));
         }
         boolean hasNoTies = key.key().columns().stream()
                 .allMatch(column -> values.apply(column) != null
@@ -70,5 +67,12 @@ record Anchor(Shape<?> shape, List<SortKey> order, Function<StoredColumn, @Nulla
                 .mapToObj(part -> Keyset.equalTo(columns.get(part), key[part]))
                 .toList();
         return new Scan(store, Combination.of(true, parts).resolve(new Evaluator(store))).lastMatchLiveOrNot();
+    }
+
+    static StoredColumn columnOf(SortKey sort) {
+        if (sort.operand() instanceof StoredColumn column) {
+            return column;
+        }
+        throw sort.operand().codec().failure(ErrorCode.INVALID_QUERY, "after needs an order by stored columns");
     }
 }

@@ -7,7 +7,9 @@ import io.colql.internal.expression.AggregateTerm;
 import io.colql.internal.expression.Term;
 import io.colql.internal.row.Shape;
 import io.colql.internal.util.Messages;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
@@ -46,6 +48,19 @@ public record GroupValues(Heading columns, Row key, long count, List<@Nullable O
             throw Messages.unknownColumn(null, term.name(), known);
         }
         return results.get(position);
+    }
+
+    /** Returns its key, its count and its aggregates by name. An empty result is null. */
+    public Map<String, Object> asJson() {
+        Map<String, @Nullable Object> aggregates = new LinkedHashMap<>();
+        for (int i = 0; i < results.size(); i++) {
+            aggregates.put(columns.aggregates.get(i).name(), results.get(i));
+        }
+        Map<String, Object> json = new LinkedHashMap<>();
+        json.put("key", key);
+        json.put("count", count);
+        json.put("aggregates", aggregates);
+        return json;
     }
 
     private @Nullable Object toCaller(Term term, @Nullable Object value) {

@@ -1,5 +1,6 @@
 package io.colql.internal.rebuild;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import io.colql.IndexEvent;
 import io.colql.IndexListener;
 import io.colql.IndexState;
@@ -23,7 +24,7 @@ final class Events {
             Instant time,
             @Nullable RebuildMode mode,
             Duration duration,
-            @Nullable Throwable error)
+            @JsonIgnore @Nullable Throwable error)
             implements IndexEvent {}
 
     Events(String table, RebuildSettings settings) {

@@ -1,5 +1,8 @@
 package io.colql.internal.report;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.colql.BackgroundRebuildState;
 import io.colql.FallbackReason;
 import io.colql.IndexState;
@@ -13,15 +16,16 @@ import org.jspecify.annotations.Nullable;
 
 /** A finished operation as listeners see it. */
 public record QueryReport(
-        PlanReport plan,
+        @JsonUnwrapped PlanReport plan,
         String operation,
-        long nanos,
+        @JsonIgnore long nanos,
         long rowsScanned,
         long materializedRows,
         long resultCount,
         boolean paidForRebuild)
         implements QueryInfo {
     @Override
+    @JsonProperty
     public Duration duration() {
         return Duration.ofNanos(nanos);
     }

@@ -8,6 +8,7 @@ import io.colql.internal.storage.CellSource;
 import io.colql.internal.storage.ColumnEditor;
 import io.colql.internal.storage.RowCells;
 import io.colql.internal.type.Codec;
+import io.colql.internal.util.Messages;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +35,11 @@ public sealed interface ColumnEdit {
                 columns.get(i).writeAll(draft.editor(), rows, values.get(i));
             }
         }
+
+        @Override
+        public String toString() {
+            return column.name() + " = " + Messages.describe(value);
+        }
     }
 
     /** Replaces each value that is not null with a function of it. */
@@ -57,6 +63,11 @@ public sealed interface ColumnEdit {
                     codec.write(editor, cells.row(), mapping.apply(codec.decode(source, cells.row(), cells.cell(0))));
                 }
             }
+        }
+
+        @Override
+        public String toString() {
+            return column.name() + " = a function of it";
         }
     }
 }

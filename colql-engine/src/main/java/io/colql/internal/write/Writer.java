@@ -23,6 +23,7 @@ public final class Writer<T> implements WriteScope<T> {
     private final Publisher publisher;
     private final Tidier tidier;
     private final Subscribers subscribers;
+    private final KeptWrites<T> kept = new KeptWrites<>();
 
     /** The threads that are loading new rows off to the side. They hold no lock, but are inside a write. */
     private final Set<Thread> loaders = ConcurrentHashMap.newKeySet();
@@ -53,7 +54,15 @@ public final class Writer<T> implements WriteScope<T> {
 
     /** Runs the statements of a function as one write, unless one of them, or the function, fails. */
     public <R extends @Nullable Object> R transact(Function<? super WriteScope<T>, R> body) {
-        return writeLocally(draft -> new OpenTransaction<>(context, draft).run(body));
+        return writeLocally(draft -> {
+            R result = new OpenTransaction<>(context, draft).run(body);
+            kept.note(shape(), draft, body);
+            return result;
+        });
+    }
+
+    public KeptWrites<T> kept() {
+        return kept;
     }
 
     /** Loads and indexes without the lock, so that neither writes nor rebuilds wait, and takes it only to swap. */
@@ -77,7 +86,9 @@ public final class Writer<T> implements WriteScope<T> {
         return write(draft -> {
             checkNotFollowed();
             draft.moveTo(position.get());
-            return draft.reload(reload);
+            long rows = draft.reload(reload);
+            kept.missed().forEach(body -> new OpenTransaction<>(context, draft).run(body));
+            return rows;
         });
     }
 

@@ -4,6 +4,7 @@ import io.colql.internal.spring.TablesConfiguration;
 import io.colql.internal.spring.actuator.ActuatorConfiguration;
 import io.colql.internal.spring.config.OnColqlEnabled;
 import io.colql.internal.spring.console.ConsoleConfiguration;
+import io.colql.internal.spring.web.WebConfiguration;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Import;
@@ -14,7 +15,7 @@ import org.springframework.context.annotation.Import;
  */
 @AutoConfiguration
 @Conditional(OnColqlEnabled.class)
-@Import({TablesConfiguration.class, ActuatorConfiguration.class, ConsoleConfiguration.class})
+@Import({TablesConfiguration.class, ActuatorConfiguration.class, ConsoleConfiguration.class, WebConfiguration.class})
 public final class ColqlAutoConfiguration {
     ColqlAutoConfiguration() {}
 }

@@ -4,6 +4,7 @@ import io.colql.ColTable;
 import io.colql.internal.load.TooFewRowsException;
 import io.colql.internal.spring.config.SourceProperties;
 import io.colql.internal.spring.monitor.Failures;
+import io.colql.internal.table.TableAccess;
 import java.time.Duration;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
@@ -81,7 +82,11 @@ public final class Refresher {
         nextProgressNanos = start + PROGRESS_NANOS;
         rowsRead = 0;
         try {
-            RunLog.Run run = RunLog.Run.since(start, source.replaceRowsOf(table, required, this::onProgress));
+            long rows = TableAccess.of(table)
+                    .writer()
+                    .kept()
+                    .during(() -> source.replaceRowsOf(table, required, this::onProgress));
+            RunLog.Run run = RunLog.Run.since(start, rows);
             runs = runs.succeeded(run);
             log.info("Loaded " + run.amount() + " rows into table '" + table.name() + "' in "
                     + run.duration().toMillis() + " ms");

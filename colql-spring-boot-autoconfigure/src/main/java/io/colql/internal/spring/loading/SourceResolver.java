@@ -48,7 +48,7 @@ public final class SourceResolver {
     TableSource resolve(TableSettings table, SourceProperties properties) {
         if (properties.bean() != null) {
             return new SupplierSource(
-                    new SourceBeans(beans, table).get("source.bean", properties.bean(), Supplier.class));
+                    new SourceBeans(beans, table).get("source.bean", properties.bean(), Supplier.class), beans);
         }
         try {
             String location = properties.location();

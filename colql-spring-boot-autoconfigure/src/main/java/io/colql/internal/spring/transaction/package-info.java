@@ -1,0 +1,5 @@
+/** Ties writes and loads to Spring's transactions. Only this package touches spring-tx, which is optional. */
+@NullMarked
+package io.colql.internal.spring.transaction;
+
+import org.jspecify.annotations.NullMarked;

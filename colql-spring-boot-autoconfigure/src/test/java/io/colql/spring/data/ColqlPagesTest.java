@@ -1,0 +1,143 @@
+package io.colql.spring.data;
+
+import static io.colql.Columns.col;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+
+import io.colql.ColTable;
+import io.colql.ColqlException;
+import io.colql.ErrorCode;
+import io.colql.PrimaryKey;
+import io.colql.SortedIndex;
+import io.colql.internal.util.BadRequestException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.springframework.data.domain.KeysetScrollPosition;
+import org.springframework.data.domain.Page;
+import org.springframework.data.domain.PageRequest;
+import org.springframework.data.domain.Pageable;
+import org.springframework.data.domain.ScrollPosition;
+import org.springframework.data.domain.Slice;
+import org.springframework.data.domain.Sort;
+import org.springframework.data.domain.Window;
+
+class ColqlPagesTest {
+    record Price(Integer cents) {}
+
+    record Item(
+            @PrimaryKey int id,
+            @SortedIndex(ignoreCase = true) String name,
+            Price price,
+            Instant at,
+            Set<String> tags) {}
+
+    private static final Sort SORT = Sort.by(
+            Sort.Order.desc("price.cents").nullsFirst().ignoreCase(),
+            Sort.Order.asc("name").ignoreCase());
+
+    private final Random random = new Random(1);
+    private final List<Item> rows = new ArrayList<>(IntStream.range(0, 100)
+            .mapToObj(id -> new Item(
+                    id,
+                    id % 7 == 0 ? null : List.of("a", "A", "b", "B").get(random.nextInt(4)),
+                    id % 5 == 0 ? null : new Price(random.nextInt(3)),
+                    Instant.ofEpochSecond(id / 2),
+                    Set.of()))
+            .toList());
+    private final List<Item> sorted = rows.stream()
+            .sorted(Comparator.comparing(
+                            Item::price,
+                            Comparator.nullsFirst(
+                                    Comparator.comparing(Price::cents).reversed()))
+                    .thenComparing(Item::name, Comparator.nullsLast(String.CASE_INSENSITIVE_ORDER)))
+            .toList();
+    private final ColTable<Item> items = ColTable.of(Item.class);
+
+    /** Each read meets another order of insertion, as it might on another instance. */
+    private ColTable<Item> reloaded() {
+        Collections.shuffle(rows, random);
+        items.replaceAll(rows);
+        return items;
+    }
+
+    @Test
+    void pagesFitTogetherAcrossReloads() {
+        List<Item> paged = new ArrayList<>();
+        List<Item> sliced = new ArrayList<>();
+        for (int number = 0; number < 5; number++) {
+            Page<Item> page = ColqlPages.page(reloaded().query(), PageRequest.of(number, 25, SORT));
+            Slice<Item> slice = ColqlPages.slice(reloaded().query(), PageRequest.of(number, 25, SORT));
+            paged.addAll(page.getContent());
+            sliced.addAll(slice.getContent());
+
+            assertThat(page.getTotalElements()).isEqualTo(100);
+            assertThat(slice.hasNext()).isEqualTo(page.hasNext()).isEqualTo(number < 3);
+        }
+
+        assertThat(paged).isEqualTo(sliced).isEqualTo(sorted);
+    }
+
+    @Test
+    void anUnpagedRequestGetsAllRowsAndTheQuerysOwnOrderComesFirst() {
+        assertThat(ColqlPages.page(reloaded().query(), Pageable.unpaged())).containsExactlyElementsOf(rows);
+        assertThat(ColqlPages.slice(items.query(), Pageable.unpaged(SORT))).containsExactlyElementsOf(sorted);
+        assertThat(ColqlPages.page(
+                        items.query().orderBy(col(Item::at).desc()), PageRequest.of(0, 3, Sort.Direction.DESC, "id")))
+                .extracting(Item::id)
+                .containsExactly(99, 98, 97);
+    }
+
+    @Test
+    void windowsScrollByOffsetAndByKeysetEitherWay() {
+        for (ScrollPosition start : List.of(
+                ScrollPosition.offset(),
+                ScrollPosition.keyset(),
+                ScrollPosition.keyset().backward())) {
+            boolean backward = start instanceof KeysetScrollPosition keyset && keyset.scrollsBackward();
+            List<Item> seen = new ArrayList<>();
+            Window<Item> window;
+            ScrollPosition position = start;
+            do {
+                window = ColqlPages.window(reloaded().query(), SORT, position, 7);
+                seen.addAll(backward ? 0 : seen.size(), window.getContent());
+                position = window.positionAt(backward ? 0 : window.size() - 1);
+            } while (window.hasNext());
+
+            assertThat(seen).as("from %s", start).isEqualTo(sorted);
+        }
+    }
+
+    @Test
+    void aKeysetMayHaveBeenThroughJsonAndItsRowMayBeGone() {
+        reloaded().deleteByKey(10);
+        ScrollPosition position = ScrollPosition.forward(Map.of("at", "1970-01-01T00:00:05Z", "id", 10));
+
+        assertThat(ColqlPages.window(items.query(), Sort.by("at"), position, 2))
+                .extracting(Item::id)
+                .containsExactly(11, 12);
+        assertThatExceptionOfType(BadRequestException.class)
+                .isThrownBy(() -> ColqlPages.window(items.query(), Sort.by("name"), position, 2))
+                .withMessageContaining("[name, id]");
+    }
+
+    @Test
+    void aBadSortIsTheClientsMistakeAndALimitIsNot() {
+        for (String column : List.of("nope", "price", "tags")) {
+            assertThatExceptionOfType(BadRequestException.class)
+                    .isThrownBy(() -> ColqlPages.page(items.query(), PageRequest.of(0, 5, Sort.by(column))))
+                    .returns(column, ColqlException::column);
+        }
+        assertThatExceptionOfType(ColqlException.class)
+                .isThrownBy(() -> ColqlPages.page(items.query().limit(5), PageRequest.of(0, 5)))
+                .isNotInstanceOf(BadRequestException.class)
+                .returns(ErrorCode.INVALID_QUERY, ColqlException::code);
+    }
+}
