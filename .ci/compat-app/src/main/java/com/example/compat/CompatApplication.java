@@ -7,8 +7,6 @@ import io.colql.Schema;
 import io.colql.SortedIndex;
 import io.colql.UniqueIndex;
 import io.colql.spring.ColTableFactory;
-import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.context.ConfigurableApplicationContext;
@@ -29,11 +27,6 @@ public class CompatApplication {
         try (ConfigurableApplicationContext context = SpringApplication.run(CompatApplication.class, arguments)) {
             context.getBean(Checks.class).run();
         }
-    }
-
-    @Bean
-    Supplier<Stream<Book>> allBooks(BookRepository repository) {
-        return () -> repository.streamAllBy().map(BookEntity::toBook);
     }
 
     @Bean

@@ -10,6 +10,7 @@ import io.colql.internal.spring.config.BeanCycles;
 import io.colql.internal.spring.config.SourceProperties;
 import io.colql.internal.spring.config.TableSettings;
 import io.colql.internal.spring.config.TableSetupException;
+import io.colql.internal.spring.transaction.Transactions;
 import io.colql.source.Csv;
 import io.colql.source.Jdbc;
 import io.colql.source.Source;
@@ -48,7 +49,8 @@ public final class SourceResolver {
     TableSource resolve(TableSettings table, SourceProperties properties) {
         if (properties.bean() != null) {
             return new SupplierSource(
-                    new SourceBeans(beans, table).get("source.bean", properties.bean(), Supplier.class), beans);
+                    new SourceBeans(beans, table).get("source.bean", properties.bean(), Supplier.class),
+                    Transactions.reader(beans));
         }
         try {
             String location = properties.location();

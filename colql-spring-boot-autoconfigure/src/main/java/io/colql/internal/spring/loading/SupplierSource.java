@@ -6,17 +6,17 @@ import io.colql.ErrorCode;
 import io.colql.Row;
 import io.colql.Schema;
 import io.colql.internal.load.TooFewRowsException;
-import io.colql.internal.spring.transaction.Transactions;
 import java.util.Iterator;
 import java.util.Map;
 import java.util.function.LongConsumer;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.springframework.beans.factory.BeanFactory;
 
 /** An application's bean that supplies an {@code Iterable} or a {@code Stream} of rows. */
-record SupplierSource(Supplier<?> supplier, BeanFactory beans) implements TableSource {
+record SupplierSource(Supplier<?> supplier, ToLongFunction<LongSupplier> reader) implements TableSource {
     private static final int PROGRESS_ROWS = 1024;
 
     @Override
@@ -31,7 +31,7 @@ record SupplierSource(Supplier<?> supplier, BeanFactory beans) implements TableS
 
     @Override
     public long replaceRowsOf(ColTable<?> table, long minRows, LongConsumer progress) {
-        return Transactions.read(beans, () -> load(table, minRows, progress));
+        return reader.applyAsLong(() -> load(table, minRows, progress));
     }
 
     private long load(ColTable<?> table, long minRows, LongConsumer progress) {

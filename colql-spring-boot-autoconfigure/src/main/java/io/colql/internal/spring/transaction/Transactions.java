@@ -1,6 +1,7 @@
 package io.colql.internal.spring.transaction;
 
 import java.util.function.LongSupplier;
+import java.util.function.ToLongFunction;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.util.ClassUtils;
 
@@ -18,8 +19,8 @@ public final class Transactions {
         }
     }
 
-    /** Runs a load, in a read-only transaction if it turns out to need one. */
-    public static long read(BeanFactory beans, LongSupplier load) {
-        return PRESENT ? Reads.run(beans, load) : load.getAsLong();
+    /** Returns what runs one source's loads, in a read-only transaction if they turn out to need one. */
+    public static ToLongFunction<LongSupplier> reader(BeanFactory beans) {
+        return PRESENT ? Reads.of(beans) : LongSupplier::getAsLong;
     }
 }
