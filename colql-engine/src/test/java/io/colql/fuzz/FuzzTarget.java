@@ -226,14 +226,20 @@ enum FuzzTarget {
 
     private static boolean acceptsSnapshot(byte[] file) {
         List<ColTable<Row>> read = new ArrayList<>();
-        long allocated = Samples.allocatedBy(() -> {
+        Runnable reading = () -> {
             try {
                 read.add(ColTable.read(new ByteArrayInputStream(file)));
             } catch (ColqlException refused) {
                 assertEquals(ErrorCode.INVALID_SERIALIZED_DATA, refused.code(), refused.getMessage());
             }
-        });
-        assertTrue(allocated < FIXED_ALLOWANCE + ALLOWANCE_PER_BYTE * file.length, allocated + " bytes allocated");
+        };
+        long allowance = FIXED_ALLOWANCE + ALLOWANCE_PER_BYTE * file.length;
+        long allocated = Samples.allocatedBy(reading);
+        if (allocated >= allowance) {
+            // The first input to take a path also pays for loading and instrumenting its classes.
+            allocated = Samples.allocatedBy(reading);
+        }
+        assertTrue(allocated < allowance, allocated + " bytes allocated");
         if (!read.isEmpty()) {
             checkSound(read.get(0));
         }
