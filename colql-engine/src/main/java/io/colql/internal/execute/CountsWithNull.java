@@ -1,47 +1,40 @@
 package io.colql.internal.execute;
 
 import com.fasterxml.jackson.annotation.JsonValue;
-import java.io.Serializable;
-import java.util.AbstractMap;
-import java.util.Collections;
+import it.unimi.dsi.fastutil.objects.Object2ObjectLinkedOpenHashMap;
+import it.unimi.dsi.fastutil.objects.Object2ObjectMaps;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Counts by value of which one is for null. JSON has no null key, so there it gets a name that no value has. */
-final class CountsWithNull extends AbstractMap<@Nullable Object, Long> implements Serializable {
+final class CountsWithNull extends Object2ObjectMaps.UnmodifiableMap<@Nullable Object, Long> {
     private static final long serialVersionUID = 1L;
 
-    private final Map<@Nullable Object, Long> counts;
-
     CountsWithNull(Map<@Nullable Object, Long> counts) {
-        this.counts = Collections.unmodifiableMap(counts);
+        super(new Object2ObjectLinkedOpenHashMap<>(counts));
+    }
+
+    /** The one change that the superclass lets through. */
+    @Override
+    public Long computeIfAbsent(@Nullable Object value, Function<? super @Nullable Object, ? extends Long> count) {
+        throw new UnsupportedOperationException();
     }
 
     @Override
-    public Set<Entry<@Nullable Object, Long>> entrySet() {
-        return counts.entrySet();
-    }
-
-    @Override
-    public @Nullable Long get(@Nullable Object value) {
-        return counts.get(value);
-    }
-
-    @Override
-    public boolean containsKey(@Nullable Object value) {
-        return counts.containsKey(value);
+    public String toString() {
+        return new LinkedHashMap<>(this).toString();
     }
 
     @JsonValue
     Map<Object, Long> json() {
         String name = "(null)";
-        while (counts.containsKey(name)) {
+        while (containsKey(name)) {
             name = "(" + name + ")";
         }
         Map<Object, Long> named = new LinkedHashMap<>();
-        for (Entry<@Nullable Object, Long> count : counts.entrySet()) {
+        for (Map.Entry<@Nullable Object, Long> count : entrySet()) {
             Object value = count.getKey();
             named.put(value == null ? name : value, count.getValue());
         }
