@@ -28,6 +28,7 @@ class BadRequestAdviceTest {
                 .build();
 
         client.post()
+                .uri("/")
                 .bodyValue("{\"di\": 1}")
                 .exchange()
                 .expectHeader()
