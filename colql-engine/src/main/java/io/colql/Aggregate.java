@@ -121,12 +121,12 @@ public final class Aggregate<T, R> {
         return percentile(Columns.col(column), fraction);
     }
 
-    /** Finds the percentile 0.5. */
+    /** Finds the median of some numbers, which is their percentile 0.5. */
     public static <T> Aggregate<T, OptionalDouble> median(ColumnRef<? super T, ?> column) {
         return percentile(column, 0.5);
     }
 
-    /** Finds the percentile 0.5. */
+    /** Finds the median of some numbers, which is their percentile 0.5. */
     public static <T> Aggregate<T, OptionalDouble> median(String column) {
         return median(Columns.col(column));
     }
@@ -203,32 +203,32 @@ public final class Aggregate<T, R> {
         return with(Operation.DIVIDED_BY, number);
     }
 
-    /** Matches groups whose result is equal to a value, or another aggregate. */
+    /** Matches groups whose result is equal to a value or to another aggregate. */
     public Condition<T> eq(Object value) {
         return test(Operator.EQ, value);
     }
 
-    /** Matches groups whose result differs from a value, or another aggregate. */
+    /** Matches groups whose result differs from a value or another aggregate. */
     public Condition<T> ne(Object value) {
         return test(Operator.NE, value);
     }
 
-    /** Matches groups whose result is above a value, or another aggregate. */
+    /** Matches groups whose result is above a value or another aggregate. */
     public Condition<T> gt(Object value) {
         return test(Operator.GT, value);
     }
 
-    /** Matches groups whose result is at or above a value, or another aggregate. */
+    /** Matches groups whose result is at or above a value or another aggregate. */
     public Condition<T> gte(Object value) {
         return test(Operator.GTE, value);
     }
 
-    /** Matches groups whose result is below a value, or another aggregate. */
+    /** Matches groups whose result is below a value or another aggregate. */
     public Condition<T> lt(Object value) {
         return test(Operator.LT, value);
     }
 
-    /** Matches groups whose result is at or below a value, or another aggregate. */
+    /** Matches groups whose result is at or below a value or another aggregate. */
     public Condition<T> lte(Object value) {
         return test(Operator.LTE, value);
     }

@@ -18,8 +18,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The net changes of one commit: its deletes, then its updates, then its inserts. It keeps the table's versions before and
- * after in memory for as long as it is reachable.
+ * The net changes of one commit: its deletes, then its updates, then its inserts. It keeps the table's versions before
+ * and after in memory for as long as it is reachable.
  *
  * @param <T> the rows
  */
@@ -60,8 +60,8 @@ public final class Changes<T> implements Iterable<Change<T>> {
     }
 
     /**
-     * Returns whether the listener must forget what it knew: a watch has begun, the table was reloaded, or the listener fell
-     * too far behind. The changes are then an insert of each row that there is.
+     * Returns whether the listener must forget what it knew: a watch has begun, the table was reloaded, or the listener
+     * fell too far behind. The changes are then an insert of each row that there is.
      */
     public boolean isReset() {
         return rows.commit().isReset();

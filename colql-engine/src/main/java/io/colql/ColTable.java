@@ -104,8 +104,8 @@ public final class ColTable<T> extends MutableTable<T> {
     }
 
     /**
-     * Tells a listener of each later commit, in order and one at a time, on a shared daemon thread. Writers do not wait for
-     * it, and it may read and write the table. Whatever it throws is logged and dropped.
+     * Tells a listener of each later commit, in order and one at a time, on a shared daemon thread. Writers do not wait
+     * for it, and it may read and write the table. Whatever it throws is logged and dropped.
      */
     public Subscription onChange(Consumer<? super Changes<T>> listener) {
         return onChange(Daemons.unbounded(), listener);
@@ -237,9 +237,9 @@ public final class ColTable<T> extends MutableTable<T> {
     }
 
     /**
-     * A table's settings. Each method checks its argument at once, except that the columns of a record with embedded records
-     * or converters are known only to {@link #build()}. Wherever an index is named by text, {@code a+b} is one over several
-     * columns, and {@code lower(a)} a sorted one that ignores case. Not thread-safe.
+     * A table's settings. Each method checks its argument at once, except that the columns of a record with embedded
+     * records or converters are known only to {@link #build()}. Wherever an index is named by text, {@code a+b} is one
+     * over several columns, and {@code lower(a)} a sorted one that ignores case. Not thread-safe.
      *
      * @param <T> the rows
      */
@@ -284,15 +284,17 @@ public final class ColTable<T> extends MutableTable<T> {
             return this;
         }
 
-        /** Sets the columns of the table's key, in place of those with {@link PrimaryKey}. It is unique and never null. */
+        /**
+         * Sets the columns of the table's key, in place of those with {@link PrimaryKey}. It is unique and never null.
+         */
         public Builder<T> key(String... columns) {
             layout.key(Arguments.listOf(columns, "columns"));
             return this;
         }
 
         /**
-         * Stores each component of a class as a value of a column type. Conditions, order and indexes go by the stored values,
-         * which are also what {@link Row}s and files hold. Neither function is given null, or may return it.
+         * Stores each component of a class as a value of a column type. Conditions, order and indexes go by the stored
+         * values, which are also what {@link Row}s and files hold. Neither function is given null, or may return it.
          *
          * @param <A> the component's class
          * @param <B> the column type's {@linkplain ColumnType#javaType() class}
@@ -304,7 +306,8 @@ public final class ColTable<T> extends MutableTable<T> {
         }
 
         /**
-         * Deletes each row within a second of its time in a column being this old, by the table's clock. A null never expires.
+         * Deletes each row, within a second, once its time in a column is this old by the table's clock. A null never
+         * expires.
          *
          * @param column one of {@code Instant} or {@code OffsetDateTime}
          */
@@ -313,7 +316,7 @@ public final class ColTable<T> extends MutableTable<T> {
             return this;
         }
 
-        /** Deletes each row within a second of its time in a column being this old. */
+        /** Deletes old rows, as {@link #expireAfter(String, Duration)} does. */
         public Builder<T> expireAfter(ColumnRef<? super T, ?> column, Duration age) {
             return expireAfter(ColumnRef.termOf(column).name(), age);
         }
@@ -373,7 +376,11 @@ public final class ColTable<T> extends MutableTable<T> {
             return this;
         }
 
-        /** Returns a new, empty table. */
+        /**
+         * Returns a new, empty table.
+         *
+         * @throws ColqlException {@code INVALID_SCHEMA} if a component has neither a column type nor a converter
+         */
         public ColTable<T> build() {
             RebuildSettings rebuilds = new RebuildSettings(policy, workers, ticker, List.copyOf(indexListeners));
             Shape<T> shape = layout.shape();

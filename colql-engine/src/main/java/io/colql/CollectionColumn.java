@@ -45,8 +45,8 @@ public final class CollectionColumn<T, C extends Collection<E>, E> extends Colum
     }
 
     /**
-     * Returns a collection's elements, for {@code countBy}, {@code distinct}, {@code countDistinct} and {@code groupBy}. A row
-     * counts once for each different element that it has.
+     * Returns a collection's elements, for {@code countBy}, {@code distinct}, {@code countDistinct} and {@code
+     * groupBy}. A row counts once for each different element that it has.
      */
     public Column<T, E> elements() {
         return new Column<>(new ElementsOf(term.unnamed()));

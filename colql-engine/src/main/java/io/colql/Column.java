@@ -8,8 +8,8 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A record component as a column, from {@link Columns#col}, or a value computed from some. A comparison never matches a null cell, as in SQL, and
- * refuses null as its operand.
+ * A record component as a column, from {@link Columns#col}, or a value computed from some. A comparison never matches a
+ * null cell, as in SQL, and refuses null as its operand.
  *
  * @param <T> the record
  * @param <V> the component's type, boxed
@@ -49,9 +49,12 @@ public sealed class Column<T, V> extends ColumnRef<T, V> permits NumberColumn, T
         return test(Operator.LTE, value);
     }
 
-    /** Matches cells equal to another column's in the same row. Any two numbers compare, and so do any two texts or instants.
+    /**
+     * Matches cells equal to another column's in the same row. Any two numbers compare, and so do any two texts or
+     * instants.
      *
-     * @param none always left out. It keeps {@code eq(null)} from being ambiguous
+     * @param none always left out, here and in the other comparisons of two columns. It keeps {@code eq(null)} from
+     *     being ambiguous
      */
     public final <U extends T> Condition<U> eq(ColumnRef<? super U, ?> other, Void @Nullable ... none) {
         return test(Operator.EQ, termOf(other));

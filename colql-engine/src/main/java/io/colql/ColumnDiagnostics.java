@@ -17,7 +17,10 @@ public interface ColumnDiagnostics {
     /** Returns how many queries scanned the table with a range here that a sorted index could have served. */
     long unindexedRangeScans();
 
-    /** Returns how many queries scanned the table with a condition here that a sorted index ignoring case could have served. */
+    /**
+     * Returns how many queries scanned the table with a condition here that a sorted index ignoring case could have
+     * served.
+     */
     default long unindexedIgnoreCaseScans() {
         return 0;
     }

@@ -13,8 +13,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Names a column, or a value computed for each row: a typed {@link Column}, a {@link NamedColumn} or a {@link Constant}.
- * Two references to one column are equal, and so are two values that were built the same way.
+ * Names a column, or a value computed for each row: a typed {@link Column}, a {@link NamedColumn} or a {@link
+ * Constant}. Two references to one column are equal, and so are two values that were built the same way.
  *
  * @param <T> the rows that have this column
  * @param <V> its values
@@ -26,7 +26,9 @@ public abstract sealed class ColumnRef<T, V> permits Column, NamedColumn, Consta
         this.term = term;
     }
 
-    /** Returns the column's name. That of a computed value is its formula, without numbers, unless {@code as} gave one. */
+    /**
+     * Returns the column's name. That of a computed value is its formula, without numbers, unless {@code as} gave one.
+     */
     public final String name() {
         return term.name();
     }

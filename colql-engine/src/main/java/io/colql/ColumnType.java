@@ -86,7 +86,9 @@ public final class ColumnType {
     /** A {@code UUID}, ordered as its text is. */
     public static final ColumnType UUID = plain(Kind.UUID, java.util.UUID.class);
 
-    /** An {@code OffsetDateTime} in the range of {@link #TIMESTAMP}. It keeps its offset, and compares as an instant. */
+    /**
+     * An {@code OffsetDateTime} in the range of {@link #TIMESTAMP}. It keeps its offset, and compares as an instant.
+     */
     public static final ColumnType OFFSET_DATETIME = offsetDatetime(NANOSECONDS);
 
     /** A {@code LocalTime}, to the nanosecond. */
@@ -143,12 +145,17 @@ public final class ColumnType {
         return time(Kind.DATETIME, LocalDateTime.class, digits);
     }
 
-    /** Returns {@link #OFFSET_DATETIME} for 9 digits, or for 6 a type that cuts to microseconds and spans years 1 to 9999. */
+    /**
+     * Returns {@link #OFFSET_DATETIME} for 9 digits, or for 6 a type that cuts to microseconds and spans years 1 to
+     * 9999.
+     */
     public static ColumnType offsetDatetime(int digits) {
         return time(Kind.OFFSET_DATETIME, OffsetDateTime.class, digits);
     }
 
-    /** Returns the type of a {@code Set} of strings, a dictionary's values, whole numbers or UUIDs, none of them null. */
+    /**
+     * Returns the type of a {@code Set} of strings, a dictionary's values, whole numbers or UUIDs, none of them null.
+     */
     public static ColumnType set(ColumnType element) {
         return collection(Kind.SET, Set.class, element);
     }

@@ -21,8 +21,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Names columns, and computes values from them. Import {@code col} statically: {@code col(Order::amount).gte(500)}. A component of an embedded
- * record is {@code col(Product::price, Money::amount)}, or at any depth {@code col("price.amount")}.
+ * Names columns, and computes values from them. Import {@code col} statically: {@code col(Order::amount).gte(500)}. A
+ * component of an embedded record is {@code col(Product::price, Money::amount)}, or at any depth {@code
+ * col("price.amount")}.
  *
  * <p>A typed column comes from a method reference to a record's accessor; a lambda or any other method is refused with
  * {@code INVALID_COLUMN}. The nested interfaces only let the compiler pick the column's class.
@@ -36,7 +37,9 @@ public final class Columns {
         return new NamedColumn(ColumnName.of(name));
     }
 
-    /** Returns the column of a boolean, enum, date, time or UUID component. */
+    /**
+     * Returns the column of a boolean, enum, date, time, duration or UUID component, or of any other comparable one.
+     */
     public static <T, V extends Comparable<? super V>> Column<T, V> col(Accessor<T, V> accessor) {
         return new Column<>(Accessors.resolve(accessor));
     }
@@ -94,7 +97,7 @@ public final class Columns {
         return new Column<>(Accessors.resolve(accessor));
     }
 
-    /** Returns the column of any other component of an embedded record. */
+    /** Returns the column of a component of an embedded record that is no text, number or collection. */
     public static <T, R, V> Column<T, V> col(AnyAccessor<T, R> outer, AnyAccessor<R, V> inner) {
         return new Column<>(Accessors.resolve(outer).then(Accessors.resolve(inner)));
     }
@@ -162,7 +165,8 @@ public final class Columns {
     }
 
     /**
-     * Rounds a number down to a multiple of a width: with 50, -1 gives -50 and 99 gives 50. Whole numbers need a whole width.
+     * Rounds a number down to a multiple of a width: with 50, -1 gives -50 and 99 gives 50. Whole numbers need a whole
+     * width.
      *
      * @throws ColqlException {@code INVALID_ARGUMENT} unless the width is above 0
      */
@@ -176,8 +180,8 @@ public final class Columns {
     }
 
     /**
-     * Rounds a time, date or duration down to a multiple of a width, counted from 1970 in UTC. For the days or months of
-     * a place, use {@code truncate}.
+     * Rounds a time, date or duration down to a multiple of a width, counted from 1970 in UTC. For the days or months
+     * of a place, use {@code truncate}.
      *
      * @throws ColqlException {@code INVALID_ARGUMENT} unless the width is above 0
      */
@@ -218,8 +222,8 @@ public final class Columns {
     }
 
     /**
-     * Returns a value of the row of another table whose {@linkplain TableView#key() key} is in {@code key}, or null if there is
-     * no such row. A query reads one version of that table. The key and the value may be look-ups themselves.
+     * Returns a value of the row of another table whose {@linkplain TableView#key() key} is in {@code key}, or null if
+     * there is no such row. A query reads one version of that table. The key and the value may be look-ups themselves.
      *
      * <p>A query refuses it with {@code UNIQUE_INDEX_REQUIRED} if the table has no key of one column, and with {@code
      * TYPE_MISMATCH} if that holds another kind of value.
@@ -247,7 +251,7 @@ public final class Columns {
         return new CollectionColumn<>(lookupTerm(Collections.singletonList(key), table, value));
     }
 
-    /** Looks up a value in another table. */
+    /** Looks up a column of another table by its name. */
     public static NamedColumn lookup(ColumnRef<?, ?> key, TableView<?> table, NamedColumn value) {
         return new NamedColumn(lookupTerm(Collections.singletonList(key), table, value));
     }
@@ -275,7 +279,7 @@ public final class Columns {
     @FunctionalInterface
     public interface CollectionAccessor<T, C extends Collection<?>> extends AnyAccessor<T, C> {}
 
-    /** A reference to a record's accessor. */
+    /** A reference to the accessor of a comparable component, such as an enum or a time. */
     @FunctionalInterface
     public interface Accessor<T, V> extends AnyAccessor<T, V> {
         @Override

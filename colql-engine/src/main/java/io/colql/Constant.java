@@ -3,7 +3,10 @@ package io.colql;
 import io.colql.internal.compute.Operation;
 import io.colql.internal.expression.Term;
 
-/** A whole number for every row, from {@link Columns#value(long)}. Arithmetic with a column keeps that column's kind of number. */
+/**
+ * A whole number for every row, from {@link Columns#value(long)}. A sum, difference or product with a column keeps that
+ * column's kind of number.
+ */
 public final class Constant extends ColumnRef<Object, Long> {
     Constant(Term term) {
         super(term);

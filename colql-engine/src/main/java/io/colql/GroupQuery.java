@@ -40,8 +40,8 @@ public final class GroupQuery<T> {
     }
 
     /**
-     * Keeps the groups that also meet a condition on aggregates or on columns grouped by. An aggregate that is only tested
-     * need not be added.
+     * Keeps the groups that also meet a condition on aggregates or on columns grouped by. An aggregate that is only
+     * tested need not be added.
      */
     public GroupQuery<T> having(Condition<? super T> condition) {
         return new GroupQuery<>(query.map(spec -> spec.having(Arguments.present(condition, "condition").expression)));
@@ -78,8 +78,8 @@ public final class GroupQuery<T> {
 
     /**
      * Runs the query, and returns the groups as records. A component takes the key or aggregate of its name, and {@code
-     * count} the number of rows. The other components take the computed keys and aggregates that have no name, in order,
-     * and must be as many. An empty aggregate is null, which a primitive component refuses.
+     * count} the number of rows. The other components take the computed keys and aggregates that have no name, in
+     * order, and must be as many. An empty aggregate is null, which a primitive component refuses.
      */
     public <R extends Record> List<R> list(Class<R> type) {
         return query.run(spec -> Aggregations.groups(spec, Arguments.present(type, "record class")));

@@ -118,7 +118,10 @@ public abstract sealed class MutableTable<T> extends TableView<T> permits ColTab
         return deleteBy(ColumnRef.named(column), key);
     }
 
-    /** Sets columns in the row with this {@linkplain #key() key}: a value, or a list of them. Returns 1, or 0 if there is none. */
+    /**
+     * Sets columns in the row with this {@linkplain #key() key}: its one value, or a list with a value for each of its
+     * columns. Returns 1, or 0 if there is none.
+     */
     @SafeVarargs
     @SuppressWarnings("varargs")
     public final long updateByKey(Object key, Assignment<? super T>... assignments) {
@@ -135,7 +138,10 @@ public abstract sealed class MutableTable<T> extends TableView<T> permits ColTab
         return editByKey(key, () -> RowEdit.applying(function));
     }
 
-    /** Deletes the row with this key: one value for each of its columns, or a list of them. Returns 1, or 0 if there is none. */
+    /**
+     * Deletes the row with this key: one value for each of its columns, or a list of them. Returns 1, or 0 if there is
+     * none.
+     */
     public final long deleteByKey(Object... key) {
         return target.run(scope -> Statements.edit(scope, "deleteByKey", RowKey.ofTable(key), RowEdit.deleting()));
     }

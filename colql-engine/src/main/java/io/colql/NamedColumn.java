@@ -10,9 +10,10 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A column named at run time, from {@link Columns#col(String)}. It works on every table, and means what the same
- * method of {@link Column}, {@link NumberColumn}, {@link TextColumn} or {@link CollectionColumn} does. The name and the values are checked as soon as they meet a
- * table. An enum column takes its constants or their names. A comparison takes another column in the place of a value.
+ * A column named at run time, from {@link Columns#col(String)}. It works on every table, and means what the same method
+ * of {@link Column}, {@link NumberColumn}, {@link TextColumn} or {@link CollectionColumn} does. The name and the values
+ * are checked as soon as they meet a table. An enum column takes its constants or their names. A comparison takes
+ * another column in the place of a value.
  */
 public final class NamedColumn extends ColumnRef<Object, Object> {
     NamedColumn(Term term) {
@@ -195,8 +196,8 @@ public final class NamedColumn extends ColumnRef<Object, Object> {
     }
 
     /**
-     * Returns a collection's elements, for {@code countBy}, {@code distinct}, {@code countDistinct} and {@code groupBy}. A row
-     * counts once for each different element that it has.
+     * Returns a collection's elements, for {@code countBy}, {@code distinct}, {@code countDistinct} and {@code
+     * groupBy}. A row counts once for each different element that it has.
      */
     public NamedColumn elements() {
         return new NamedColumn(new ElementsOf(term.unnamed()));

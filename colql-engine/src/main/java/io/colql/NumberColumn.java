@@ -10,8 +10,9 @@ import org.jspecify.annotations.Nullable;
  * A numeric column. It compares with any {@code Number}, even one that it could not hold: on whole numbers, {@code
  * lt(1.5)} matches 1 and {@code eq(1.5)} nothing.
  *
- * <p>Arithmetic gives a {@code Double} if either side is floating, or else a {@code BigDecimal} if either is a decimal, or
- * else a {@code Long}. Null gives null. A result that does not fit is {@code OVERFLOW}, in a row that the query needs.
+ * <p>Arithmetic gives a {@code Double} if either side is floating, or else a {@code BigDecimal} if either is a decimal,
+ * or else a {@code Long}. Null gives null. A result that does not fit is {@code OVERFLOW}, in a row that the query
+ * needs.
  *
  * @param <T> the record
  * @param <V> the component's type, boxed

@@ -134,9 +134,9 @@ public final class Query<T> extends ReadQuery<T> {
     }
 
     /**
-     * Tells a listener of the query's rows, as a {@linkplain Changes#isReset() reset}, and then of each commit that changes
-     * them, as {@link ColTable#onChange} does. A query with a window is run again for each commit; any other tests only the
-     * rows that were written.
+     * Tells a listener of the query's rows, as a {@linkplain Changes#isReset() reset}, and then of each commit that
+     * changes them, as {@link ColTable#onChange} does. A query with a window is run again for each commit; any other
+     * tests only the rows that were written.
      *
      * @throws ColqlException {@code INVALID_QUERY} for a transaction's query, or one with a look-up
      */

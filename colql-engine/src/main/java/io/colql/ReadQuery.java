@@ -21,9 +21,9 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A query that can only read. Filters apply first, then the order, then {@code limitBy}, then the window of {@code offset} and {@code
- * limit}; one of them added after a later one is refused with {@code INVALID_QUERY}. Aggregates act on the
- * window. Rows come in insertion order, and so do ties.
+ * A query that can only read. Filters apply first, then the order, then {@code limitBy}, then the window of {@code
+ * offset} and {@code limit}; one of them added after a later one is refused with {@code INVALID_QUERY}. Aggregates act
+ * on the window. Rows come in insertion order, and so do ties.
  *
  * @param <T> the rows
  */
@@ -88,9 +88,9 @@ public sealed class ReadQuery<T> extends Results<T> permits Query {
     }
 
     /**
-     * Goes on behind a row of an earlier page, in the order given so far. Unlike an offset, this costs no more on a late page
-     * and is not shifted by writes. The row's key finds its place among those that tie with it; if it was deleted and
-     * compacted away, the ties come again, unless the order has the key's columns.
+     * Goes on behind a row of an earlier page, in the order given so far. Unlike an offset, this costs no more on a
+     * late page and is not shifted by writes. The row's key finds its place among those that tie with it; if it was
+     * deleted and compacted away, the ties come again, unless the order has the key's columns.
      *
      * @throws ColqlException {@code UNIQUE_INDEX_REQUIRED} if the table has no key
      */
@@ -105,7 +105,10 @@ public sealed class ReadQuery<T> extends Results<T> permits Query {
                 rows -> rows.refine(spec -> spec.after(position, rows.scope().version()))));
     }
 
-    /** Keeps the first {@code rows} rows, in the query's order, of each value of a column. Null is a value like any other. */
+    /**
+     * Keeps the first {@code rows} rows, in the query's order, of each value of a column. Null is a value like any
+     * other.
+     */
     public ReadQuery<T> limitBy(int rows, ColumnRef<? super T, ?> column) {
         return refine(spec -> spec.limitBy(rows, List.of(ColumnRef.termOf(column))));
     }

@@ -14,7 +14,10 @@ public enum ReasonCode {
     RANGE_WITHOUT_SORTED_INDEX,
     /** So many rows match that scanning is cheaper than the index. */
     TOO_MANY_CANDIDATES,
-    /** No index serves the operator: {@code ne}, {@code notIn}, {@code isNotNull}, or a match inside or at the end of text. */
+    /**
+     * No index serves the operator: {@code ne}, {@code notIn}, {@code isNotNull}, or a match inside or at the end of
+     * text.
+     */
     UNSUPPORTED_OPERATOR,
     /** The only filter is a callback, which the planner cannot see into. */
     CALLBACK_FILTER,

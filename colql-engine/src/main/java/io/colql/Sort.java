@@ -29,7 +29,10 @@ public final class Sort<T> {
         return new Sort<>(term.withNullsFirst());
     }
 
-    /** Returns this key for text in any case. Texts that differ only in case tie, and a dictionary keeps its declared order. */
+    /**
+     * Returns this key for text in any case. Texts that differ only in case tie, and a dictionary keeps its declared
+     * order.
+     */
     public <U extends T> Sort<U> ignoreCase() {
         return new Sort<>(term.ignoringCase());
     }

@@ -11,6 +11,9 @@ import java.lang.annotation.Target;
 @Retention(RetentionPolicy.RUNTIME)
 @Target({ElementType.RECORD_COMPONENT, ElementType.FIELD})
 public @interface SortedIndex {
-    /** Whether it orders text in any case, and so serves the {@code IgnoreCase} conditions and {@link Sort#ignoreCase()}. */
+    /**
+     * Whether it orders text in any case, and so serves the {@code IgnoreCase} conditions and {@link
+     * Sort#ignoreCase()}.
+     */
     boolean ignoreCase() default false;
 }

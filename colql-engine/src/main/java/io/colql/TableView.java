@@ -74,7 +74,10 @@ public sealed class TableView<T> permits MutableTable {
         return source.run(scope -> KeyLookups.find(scope, "findBy", new RowKey(ColumnRef.termOf(column), key)));
     }
 
-    /** Returns the row with this key, in a column with a unique index; or with a list of values, in one such as {@code a+b}. */
+    /**
+     * Returns the row with this key, in a column with a unique index; or with a list of values, in one such as {@code
+     * a+b}.
+     */
     public final Optional<T> findBy(String column, Object key) {
         return findBy(ColumnRef.named(column), key);
     }
@@ -89,12 +92,12 @@ public sealed class TableView<T> permits MutableTable {
     }
 
     /**
-     * Turns a JSON object into values for the columns that it names: a row to insert into a table of rows, or the values
-     * of an update to any table. Times are ISO 8601, enums go by name, and decimals are exact. An inner object sets columns
-     * of an embedded record. It needs Jackson 2 or 3.
+     * Turns a JSON object into values for the columns that it names: a row to insert into a table of rows, or the
+     * values of an update to any table. Times are ISO 8601, enums go by name, and decimals are exact. An inner object
+     * sets columns of an embedded record. It needs Jackson 2 or 3.
      *
-     * @throws ColqlException if it is no JSON object, names no column or an unknown one, or has a value that does not fit.
-     *     The starter answers these with HTTP 400
+     * @throws ColqlException if it is no JSON object, names no column or an unknown one, or has a value that does not
+     *     fit. The starter answers these with HTTP 400
      */
     public final Row parseJson(String json) {
         return source.run(scope -> JsonBodies.parse(shape, json));

@@ -20,7 +20,10 @@ public final class FeedException extends ColqlException {
         this(code, table, null, detail, null, remedy, cause);
     }
 
-    /** Creates a failure that may concern one column, or one place in the source. A feed stops at one with a place. */
+    /**
+     * Creates a failure that may concern one column, or one place in the source. With a place, it stops the feed until
+     * a refresh; without one, the feed tries again.
+     */
     public FeedException(
             ErrorCode code,
             @Nullable String table,

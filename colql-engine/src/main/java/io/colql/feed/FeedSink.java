@@ -7,8 +7,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The table, as one run of a {@link Feed} sees it. Use it from one thread at a time. Only ColQL implements it, and later
- * releases may add methods.
+ * The table, as one run of a {@link Feed} sees it. Use it from one thread at a time. Only ColQL implements it, and
+ * later releases may add methods.
  *
  * <p>Changes wait in a batch until {@link #commit} shows them all at once. A batch holds up to 500,000 changes or about
  * 64 MB of heap; one change more ends the run, and the next run reloads. A key is a list of values in the order of
@@ -51,7 +51,9 @@ public interface FeedSink {
     /** Deletes the row with this key, if there is one. */
     void delete(List<?> key);
 
-    /** Stands for a change that could not be read. The commit stops at it or skips it, as at one that the table refuses. */
+    /**
+     * Stands for a change that could not be read. The commit stops at it or skips it, as at one that the table refuses.
+     */
     void refuse(Exception cause);
 
     /** Says that the changes so far may show without those that follow, should the feed stop at one of those. */
@@ -74,7 +76,9 @@ public interface FeedSink {
     /** Returns whether the run should go on. */
     boolean isOpen();
 
-    /** Returns whether the feed should find the source's end now: on each new run, and when someone waits to catch up. */
+    /**
+     * Returns whether the feed should find the source's end now: on each new run, and when someone waits to catch up.
+     */
     boolean isAwaited();
 
     /** Returns a mark for {@link #caughtUp}. Take it before asking the source where its end is. */
@@ -92,6 +96,9 @@ public interface FeedSink {
     /** Waits for this long, or until the sink {@linkplain #isAwaited() is awaited} or closed. */
     void pause(Duration longest) throws InterruptedException;
 
-    /** Sets a quick action that another thread runs when the sink becomes awaited or closes, to end a wait of the feed's own. */
+    /**
+     * Sets a quick action that another thread runs when the sink becomes awaited or closes, to end a wait of the feed's
+     * own.
+     */
     void onWake(Runnable action);
 }

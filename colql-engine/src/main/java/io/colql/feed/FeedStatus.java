@@ -3,29 +3,12 @@ package io.colql.feed;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a feed is doing. It holds no password and no row's value.
- *
- * @param ready whether the table has caught up at least once
- * @param lagMillis while live, how long the latest changes took to arrive; otherwise the time since it was last live,
- *     or since it started
- * @param applied the changes committed, not counting the rows of reloads
- * @param skipped the changes, and rows of reloads, that were refused and left out
- * @param reloads the times that all rows were replaced, the first load included
- * @param activity what a feed that is not live is doing or waiting for, if it says
- * @param lastError the latest failure or skipped change, which stays after a recovery
+ * How a feed was doing at one moment. It holds no password and no row's value. Only ColQL implements it, and later
+ * releases may add methods.
  */
-public record FeedStatus(
-        State state,
-        boolean ready,
-        long lagMillis,
-        long applied,
-        long skipped,
-        long reloads,
-        @Nullable String activity,
-        @Nullable String lastError) {
-
+public interface FeedStatus {
     /** In each state the table serves the rows that it has. Later releases may add states. */
-    public enum State {
+    enum State {
         /** It has not caught up yet. */
         STARTING,
         /** It has caught up, and follows each change. */
@@ -39,4 +22,33 @@ public record FeedStatus(
         /** It was closed. */
         CLOSED
     }
+
+    /** Returns the state. */
+    State state();
+
+    /** Returns whether the table has caught up at least once. */
+    boolean ready();
+
+    /**
+     * Returns, while the feed is live, how long the latest changes took to arrive; otherwise the time since it was last
+     * live, or since it started.
+     */
+    long lagMillis();
+
+    /** Returns how many changes were committed, not counting the rows of reloads. */
+    long applied();
+
+    /** Returns how many changes, and rows of reloads, were refused and left out. */
+    long skipped();
+
+    /** Returns how often all rows were replaced, the first load included. */
+    long reloads();
+
+    /** Returns what a feed that is not live is doing or waiting for, if it says. */
+    @Nullable
+    String activity();
+
+    /** Returns the latest failure or skipped change, which stays after a recovery; or null. */
+    @Nullable
+    String lastError();
 }

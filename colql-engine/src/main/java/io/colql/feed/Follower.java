@@ -8,8 +8,8 @@ import io.colql.internal.util.Arguments;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * Keeps a table equal to the source of a {@link Feed}, on a daemon thread of its own, until it is closed. Meanwhile other
- * writes to the table fail with {@code FOLLOWED_TABLE}, though its indexes may be changed. It is thread-safe.
+ * Keeps a table equal to the source of a {@link Feed}, on a daemon thread of its own, until it is closed. Meanwhile
+ * other writes to the table fail with {@code FOLLOWED_TABLE}, though its indexes may be changed. It is thread-safe.
  *
  * <pre>{@code
  * Follower follower = Follower.start(products, feed);
@@ -58,7 +58,10 @@ public final class Follower implements AutoCloseable {
         return runner.catchUp();
     }
 
-    /** Reloads all rows and follows on from there, even if the feed had stopped. The future is as that of {@link #catchUp}. */
+    /**
+     * Reloads all rows and follows on from there, even if the feed had stopped. The future is as that of {@link
+     * #catchUp}.
+     */
     public CompletableFuture<Void> refresh() {
         return runner.refresh();
     }
@@ -68,7 +71,10 @@ public final class Follower implements AutoCloseable {
         return runner.status();
     }
 
-    /** Ends the feed, and waits up to ten seconds for it to let go of its source. The table keeps its rows, and takes writes again. */
+    /**
+     * Ends the feed, and waits up to ten seconds for it to let go of its source. The table keeps its rows, and takes
+     * writes again.
+     */
     @Override
     public void close() {
         runner.close();

@@ -9,8 +9,8 @@ import java.util.Map;
 import org.apache.kafka.common.serialization.Deserializer;
 
 /**
- * Follows a Kafka topic, in which a message is a whole row and a tombstone deletes the row with its key. It needs {@code
- * kafka-clients} and, for JSON, Jackson 2 or 3. It is immutable: each setting returns a new feed.
+ * Follows a Kafka topic, in which a message is a whole row and a tombstone deletes the row with its key. It needs
+ * {@code kafka-clients} and, for JSON, Jackson 2 or 3. It is immutable: each setting returns a new feed.
  *
  * <pre>{@code
  * Follower.start(prices, KafkaFeed.of(Map.of("bootstrap.servers", "localhost:9092"), "prices"));
@@ -39,8 +39,8 @@ public final class KafkaFeed implements Feed {
     /**
      * Returns a feed of JSON messages.
      *
-     * @param consumer the settings of a Kafka consumer. Those for the connection are used; the group, the deserializers,
-     *     the isolation level and the handling of offsets are the feed's own
+     * @param consumer the settings of a Kafka consumer. Those for the connection are used; the group, the
+     *     deserializers, the isolation level and the handling of offsets are the feed's own
      */
     public static KafkaFeed of(Map<String, ?> consumer, String topic) {
         Arguments.check(!Arguments.present(topic, "topic").isBlank(), "a topic's name cannot be blank");
@@ -79,7 +79,7 @@ public final class KafkaFeed implements Feed {
         return new KafkaFeed(settings.withShard(shard % count, count));
     }
 
-    /** Sets the zone that relates times without an offset to instants. Without one, such a time is refused. */
+    /** Sets the zone that relates times without an offset to instants. Without a zone, such a time is refused. */
     public KafkaFeed zone(ZoneId zone) {
         return new KafkaFeed(settings.withZone(Arguments.present(zone, "zone")));
     }

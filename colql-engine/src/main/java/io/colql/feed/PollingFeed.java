@@ -72,8 +72,8 @@ public final class PollingFeed implements Feed {
     }
 
     /**
-     * Sets how far before the highest time seen each poll starts, to find the rows that were committed late. Make it longer
-     * than the longest transaction. The default is 30 seconds. A column of numbers has no overlap.
+     * Sets how far before the highest time seen each poll starts, to find the rows that were committed late. Make it
+     * longer than the longest transaction. The default is 30 seconds. A column of numbers has no overlap.
      */
     public PollingFeed overlap(Duration span) {
         Arguments.check(!Arguments.present(span, "overlap").isNegative(), "an overlap cannot be negative");

@@ -14,12 +14,12 @@ import java.util.function.Supplier;
 import javax.sql.DataSource;
 
 /**
- * Follows a table of PostgreSQL 14 or later by logical replication. It needs pgjdbc. It is immutable: each setting returns
- * a new feed.
+ * Follows a table of PostgreSQL 14 or later by logical replication. It needs pgjdbc. It is immutable: each setting
+ * returns a new feed.
  *
- * <p>Columns bind by name, and values load, as with {@link io.colql.source.Jdbc}. The feeds with one URL and user share one
- * temporary slot and two connections of their own. A feed changes nothing in the database: if something is missing there, it
- * fails with {@code FEED_SETUP} and the SQL that mends it.
+ * <p>Columns bind by name, and values load, as with {@link io.colql.source.Jdbc}. The feeds with one URL and user share
+ * one temporary slot and two connections of their own. A feed changes nothing in the database: if something is missing
+ * there, it fails with {@code FEED_SETUP} and the SQL that mends it.
  */
 public final class PostgresFeed implements Feed {
     private final Supplier<Login> login;
@@ -31,8 +31,8 @@ public final class PostgresFeed implements Feed {
     }
 
     /**
-     * Returns the feed of a table, named as in SQL. A pooled connection cannot replicate, so each time the feed connects
-     * it copies the URL, user, password and properties of the data source.
+     * Returns the feed of a table, named as in SQL. A pooled connection cannot replicate, so each time the feed
+     * connects it copies the URL, user, password and properties of the data source.
      *
      * @throws ColqlException {@code INVALID_ARGUMENT} if the data source does not tell its URL, as those of HikariCP,
      *     Tomcat, pgjdbc and Spring do
@@ -42,7 +42,10 @@ public final class PostgresFeed implements Feed {
         return of(() -> Login.of(dataSource), table);
     }
 
-    /** Returns the feed of a table, named as in SQL, given pgjdbc's URL and properties such as {@code user} and {@code password}. */
+    /**
+     * Returns the feed of a table, named as in SQL, given pgjdbc's URL and properties such as {@code user} and {@code
+     * password}.
+     */
     public static PostgresFeed of(String url, Properties properties, String table) {
         Login fixed = new Login(Arguments.present(url, "URL"), Arguments.present(properties, "properties"));
         return of(() -> fixed, table);

@@ -72,8 +72,8 @@ public final class Csv extends Source {
     }
 
     /**
-     * Sets the cells that stand for null besides empty ones, such as {@code NA}. In a text column such a cell is kept as
-     * text if it is quoted, unless its row quotes everything, even numbers.
+     * Sets the cells that stand for null besides empty ones, such as {@code NA}. In a text column such a cell is kept
+     * as text if it is quoted, unless its row quotes everything, even numbers.
      */
     public Csv nullValues(String... values) {
         return nullValues(Arguments.listOf(values, "null values"));

@@ -45,7 +45,8 @@ public final class Jdbc extends Source {
 
     /**
      * Returns the source of a query, which is not run yet. The parameters fill its {@code ?} marks. An enum goes as its
-     * name, a collection as an array, and a {@code java.time} value is compared with a column as that column loads, in the {@link #zone}.
+     * name, a collection as an array, and a {@code java.time} value is compared with a column as that column loads, in
+     * the {@link #zone}.
      */
     public static Jdbc from(DataSource dataSource, String sql, @Nullable Object... parameters) {
         Arguments.present(dataSource, "data source");

@@ -21,7 +21,8 @@ import java.util.function.LongConsumer;
  *
  * <p>Columns bind by name: exactly, or else ignoring case, spaces and punctuation, so that {@code valid_from} and
  * {@code VALID FROM} both fill {@code validFrom}, and {@code price_amount} fills {@code price.amount}. Columns that the
- * table lacks are skipped. A column that the source lacks is most often a misspelling, so it fails the load with {@code SCHEMA_MISMATCH}.
+ * table lacks are skipped. A column that the source lacks is most often a misspelling, so it fails the load with {@code
+ * SCHEMA_MISMATCH}.
  *
  * <p>A load fails with a {@link ColqlException}: {@code IO_ERROR} if the source cannot be read or the thread is
  * interrupted (which it stays), {@code INVALID_SOURCE} if it is malformed or ambiguous, or the code of the column's
@@ -69,8 +70,8 @@ public abstract sealed class Source permits Csv, Jdbc {
     public abstract Source onProgress(LongConsumer listener);
 
     /**
-     * Returns the declared columns, or else infers them: from every row of a file, or from a query's metadata. A query is
-     * also run, and its rows read, on SQLite and for a decimal that has more than 18 digits or no precision.
+     * Returns the declared columns, or else infers them: from every row of a file, or from a query's metadata. A query
+     * is also run, and its rows read, on SQLite and for a decimal that has more than 18 digits or no precision.
      */
     public final Schema schema() {
         Schema declared = load.schema();

@@ -3,6 +3,7 @@ package io.colql.feed;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.colql.internal.feed.FeedReport;
 import io.colql.ColTable;
 import io.colql.ColqlException;
 import io.colql.ColumnType;
@@ -138,7 +139,7 @@ class FollowerTest {
 
         assertThat(items.size()).isEqualTo(20_000);
         assertThat(items.findByKey(5)).contains(new Item(5, "back", 2));
-        assertThat(follower.status()).isEqualTo(new FeedStatus(State.LIVE, true, 0, 2, 0, 1, null, null));
+        assertThat(follower.status()).isEqualTo(new FeedReport(State.LIVE, true, 0, 2, 0, 1, null, null));
     }
 
     @Test

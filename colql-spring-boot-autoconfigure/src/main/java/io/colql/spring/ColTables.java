@@ -43,11 +43,12 @@ public interface ColTables {
     CompletableFuture<Long> refresh(String name);
 
     /**
-     * Returns a future that completes once a table holds all that its source had committed before this call. With a feed
-     * that takes milliseconds, but it waits through a break, so give it a timeout. Any other source is {@linkplain #refresh
-     * refreshed}. While loading is turned off, as in a {@link ColqlTest}, it is complete at once.
+     * Returns a future that completes once a table holds all that its source had committed before this call. With a
+     * feed that takes milliseconds, but it waits through a break, so give it a timeout. Any other source is {@linkplain
+     * #refresh refreshed}. While loading is turned off, as in a {@link ColqlTest}, it is complete at once.
      *
-     * @return a future that fails with a {@link io.colql.feed.FeedException} if the feed has stopped or needs someone to act
+     * @return a future that fails with a {@link io.colql.feed.FeedException} if the feed has stopped or needs someone
+     *     to act
      * @throws io.colql.ColqlException {@code INVALID_ARGUMENT} if there is no such table, or it has no source
      */
     default CompletableFuture<Void> catchUp(String name) {
@@ -55,11 +56,12 @@ public interface ColTables {
     }
 
     /**
-     * Writes to a table, all or nothing, once this thread's Spring transaction has committed. If that rolls back, nothing is
-     * written; if there is none, the write is made at once. A failure of the write reaches the caller of the commit.
+     * Writes to a table, all or nothing, once this thread's Spring transaction has committed. If that rolls back,
+     * nothing is written; if there is none, the write is made at once. A failure of the write reaches the caller of the
+     * commit.
      *
-     * <p>A load from the table's source that is under way keeps the write: the rows that it changed are carried over by their
-     * key. If it changed none, or the table has no key, the function is called again on the loaded rows.
+     * <p>A load from the table's source that is under way keeps the write: the rows that it changed are carried over by
+     * their key. If it changed none, or the table has no key, the function is called again on the loaded rows.
      */
     default <T> void afterCommit(ColTable<T> table, Consumer<? super Transaction<T>> write) {
         Arguments.present(write, "write");
@@ -70,8 +72,8 @@ public interface ColTables {
     /**
      * Writes a table's snapshot file now, on this thread.
      *
-     * @throws io.colql.ColqlException {@code INVALID_ARGUMENT} if there is no such table, it has no snapshot path, or it
-     *     has not loaded yet; {@code IO_ERROR}, which leaves the previous file as it was
+     * @throws io.colql.ColqlException {@code INVALID_ARGUMENT} if there is no such table, it has no snapshot path, or
+     *     it has not loaded yet; {@code IO_ERROR}, which leaves the previous file as it was
      */
     void writeSnapshot(String name);
 }

@@ -15,9 +15,9 @@ import org.springframework.test.context.junit.jupiter.SpringExtension;
  * A test of the application's tables, without the rest of the application. It needs {@code spring-boot-starter-test}.
  *
  * <p>The context has the tables that records and properties declare, and whatever the test adds with {@code @Import}.
- * They start empty: no source is loaded or followed, and no snapshot is read or written. Background rebuilds wait on a {@link
- * io.colql.testing.ManualExecutor} bean until the test runs them, and the tables' clock stands still, so the scheduler
- * decides the same on every run. Tests that share a context share its rows.
+ * They start empty: no source is loaded or followed, and no snapshot is read or written. Background rebuilds wait on a
+ * {@link io.colql.testing.ManualExecutor} bean until the test runs them, and the tables' clock stands still, so the
+ * scheduler decides the same on every run. Tests that share a context share its rows.
  */
 @Documented
 @Inherited

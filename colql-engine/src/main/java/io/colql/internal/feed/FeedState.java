@@ -38,7 +38,7 @@ final class FeedState {
 
     synchronized FeedStatus status() {
         long lag = state == State.LIVE ? lagMillis : TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - behindSince);
-        return new FeedStatus(state, ready, lag, applied, skipped, reloads, activity, lastError);
+        return new FeedReport(state, ready, lag, applied, skipped, reloads, activity, lastError);
     }
 
     synchronized State state() {

@@ -53,8 +53,8 @@ public final class ColqlPages {
     }
 
     /**
-     * Returns up to {@code limit} rows next to a position. A keyset position needs a table with a key, scrolls either way,
-     * and may have been through JSON.
+     * Returns up to {@code limit} rows next to a position. A keyset position needs a table with a key, scrolls either
+     * way, and may have been through JSON.
      */
     public static <T> Window<T> window(ReadQuery<T> query, Sort sort, ScrollPosition position, int limit) {
         Arguments.check(limit > 0, "expected a limit of 1 or more, got " + limit);

@@ -1,5 +1,6 @@
 package io.colql.internal.spring.loading;
 
+import io.colql.internal.feed.FeedReport;
 import io.colql.ColTable;
 import io.colql.feed.FeedException;
 import io.colql.feed.FeedStatus;
@@ -54,7 +55,7 @@ public final class FeedKeeper {
         FeedStatus now = follower.status();
         return earlier == null
                 ? now
-                : new FeedStatus(
+                : new FeedReport(
                         now.state(),
                         earlier.ready() || now.ready(),
                         now.lagMillis(),
