@@ -61,7 +61,8 @@ public interface ColTables {
      * commit.
      *
      * <p>A load from the table's source that is under way keeps the write: the rows that it changed are carried over by
-     * their key. If it changed none, or the table has no key, the function is called again on the loaded rows.
+     * their key. If it changed none, or the table has no key, the function is called again on the loaded rows. A load
+     * may also bring the row first, so prefer {@code upsert} to {@code insert}.
      */
     default <T> void afterCommit(ColTable<T> table, Consumer<? super Transaction<T>> write) {
         Arguments.present(write, "write");

@@ -13,7 +13,6 @@ import io.colql.internal.write.Commit;
 import it.unimi.dsi.fastutil.ints.IntArrays;
 import it.unimi.dsi.fastutil.ints.IntOpenHashSet;
 import java.util.Arrays;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,12 +35,10 @@ public record RowChanges<T>(Shape<T> shape, Commit commit, int[] left, int[] upd
                 .toArray();
         // Unless rows can push each other out of the result, only those that were written need a test.
         boolean rowByRow = query.keepsAllMatches() && query.anchor() == null;
-        int[] before = rowByRow
-                ? matching(query, commit.before(), commit.deletedRows(), updated)
-                : resultIn(table, query, commit.before());
-        int[] after = rowByRow
-                ? matching(query, commit.after(), updated, commit.appendedRows())
-                : resultIn(table, query, commit.after());
+        int[] before =
+                rowByRow ? matching(query, commit.before(), commit.oldRows()) : resultIn(table, query, commit.before());
+        int[] after =
+                rowByRow ? matching(query, commit.after(), commit.newRows()) : resultIn(table, query, commit.after());
         IntOpenHashSet was = new IntOpenHashSet(before);
         IntOpenHashSet is = new IntOpenHashSet(after);
         return new RowChanges<>(
@@ -60,9 +57,8 @@ public record RowChanges<T>(Shape<T> shape, Commit commit, int[] left, int[] upd
                 .rows();
     }
 
-    private static <T> int[] matching(QuerySpec<T> query, Version version, int[] some, int[] more) {
+    private static <T> int[] matching(QuerySpec<T> query, Version version, int[] rows) {
         Store store = version.store();
-        int[] rows = IntStream.concat(Arrays.stream(some), Arrays.stream(more)).toArray();
         int[] matches = new Scan(store, query.criterion().resolve(new Evaluator(store))).matchesAmong(rows);
         return query.callbacks().isEmpty()
                 ? matches

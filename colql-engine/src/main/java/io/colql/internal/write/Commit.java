@@ -29,9 +29,17 @@ public record Commit(long number, Version before, Version after, boolean isReset
         return earlierRows().filter(after.store()::isLive).toArray();
     }
 
-    /** Returns, ascending, the rows that only the version before has; none after a reset. */
-    public int[] deletedRows() {
-        return earlierRows().filter(row -> !after.store().isLive(row)).toArray();
+    /**
+     * Returns, ascending, the rows that were updated or deleted, to be read in the version before; none after a reset.
+     */
+    public int[] oldRows() {
+        return earlierRows().toArray();
+    }
+
+    /** Returns, ascending, the rows that were updated or appended, to be read in the version after. */
+    public int[] newRows() {
+        return IntStream.concat(Arrays.stream(updatedRows()), Arrays.stream(appendedRows()))
+                .toArray();
     }
 
     private IntStream earlierRows() {

@@ -56,7 +56,7 @@ public final class Writer<T> implements WriteScope<T> {
     public <R extends @Nullable Object> R transact(Function<? super WriteScope<T>, R> body) {
         return writeLocally(draft -> {
             R result = new OpenTransaction<>(context, draft).run(body);
-            kept.note(shape(), draft, body);
+            kept.note(this, draft, body);
             return result;
         });
     }

@@ -50,7 +50,8 @@ class CommitTest {
             assertThat(commit.number()).isEqualTo(2);
             assertThat(commit.appendedRows()).containsExactly(200);
             assertThat(commit.updatedRows()).containsExactly(5);
-            assertThat(commit.deletedRows()).containsExactly(6, 9);
+            assertThat(commit.oldRows()).containsExactly(5, 6, 9);
+            assertThat(commit.newRows()).containsExactly(5, 200);
         });
     }
 
@@ -60,7 +61,7 @@ class CommitTest {
         items.updateBy(col(Item::id), 199L, col(Item::stock).to(1));
 
         assertThat(commits).extracting(Commit::number).containsExactly(2L, 3L);
-        assertThat(commits.get(0).deletedRows()).hasSize(150).endsWith(149);
+        assertThat(commits.get(0).oldRows()).hasSize(150).endsWith(149);
         assertThat(commits.get(1).updatedRows()).containsExactly(49);
         assertThat(TableAccess.of(items).shape().read(commits.get(0).before().store(), 149))
                 .isEqualTo(new Item(149, 0));
@@ -77,7 +78,7 @@ class CommitTest {
         assertThat(commits).singleElement().satisfies(commit -> {
             assertThat(commit.isReset()).isTrue();
             assertThat(commit.appendedRows()).containsExactly(1);
-            assertThat(commit.deletedRows()).isEmpty();
+            assertThat(commit.oldRows()).isEmpty();
         });
     }
 
@@ -110,7 +111,7 @@ class CommitTest {
 
         assertThat(items.where(col(Item::stock).gt(0)).list()).containsExactly(new Item(1, 2));
         assertThat(commits.get(0).appendedRows()).containsExactly(200);
-        assertThat(commits.get(0).deletedRows()).containsExactly(1);
+        assertThat(commits.get(0).oldRows()).containsExactly(1);
         Invariants.check(items);
     }
 }
