@@ -7,8 +7,11 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
+import io.colql.feed.FeedStatus;
+import io.colql.internal.feed.FeedReport;
 import io.colql.internal.util.BadRequestException;
 import io.colql.testing.ManualExecutor;
+import java.lang.reflect.Method;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
@@ -16,6 +19,7 @@ import java.util.ArrayList;
 import java.util.Currency;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -112,7 +116,29 @@ class JsonTest {
         assertJsonHas(items.query().explain(), "'table':'item'", "'columnsRead':['id'");
         assertJsonHas(
                 heard, "'type':'CREATED'", "'operation':'list'", "'scanType':", "'duration':'PT", "'resultCount':2");
-        assertThat(written(heard)).noneMatch(json -> json.contains("\"plan\"") || json.contains("\"nanos\""));
+
+        TableDiagnostics diagnostics = items.diagnostics();
+        assertFields(TableDiagnostics.class, diagnostics);
+        assertFields(ColumnDiagnostics.class, diagnostics.columns().get(0));
+        assertFields(IndexDiagnostics.class, diagnostics.indexes().get(0));
+        assertFields(QueryPlan.class, items.query().explain());
+        assertFields(QueryInfo.class, heard.get(heard.size() - 1));
+        assertFields(IndexEvent.class, heard.get(0));
+        assertFields(FeedStatus.class, new FeedReport(FeedStatus.State.LIVE, true, 0, 0, 0, 0, null, null));
+    }
+
+    private static void assertFields(Class<?> type, Object report) throws Exception {
+        List<String> accessors = Stream.of(type.getMethods())
+                .filter(method ->
+                        method.getParameterCount() == 0 && !Throwable.class.isAssignableFrom(method.getReturnType()))
+                .map(Method::getName)
+                .toList();
+        for (String json : written(report)) {
+            assertThat(new ObjectMapper().readTree(json).fieldNames())
+                    .toIterable()
+                    .as(type.getSimpleName())
+                    .containsExactlyInAnyOrderElementsOf(accessors);
+        }
     }
 
     @Test
@@ -158,6 +184,7 @@ class JsonTest {
                     {"price": {"currency": "euro"}}                | TYPE_MISMATCH    | price.currency
                     {"price": {"amount": 1}, "price.amount": 2}    | INVALID_ARGUMENT | price.amount
                     {"at": 1767225600}                             | TYPE_MISMATCH    | at
+                    {"at": "2026-01-01T00:00:00"}                  | TYPE_MISMATCH    | at
                     {"tags": [null]}                               | NULL_VALUE       | tags
                     {}                                             | INVALID_ARGUMENT |
                     [1]                                            | INVALID_ARGUMENT |

@@ -14,8 +14,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns what a client sent into values for some of a table's columns. Unlike a feed's message, it is meant for this table,
- * so each name must be a column's, to the letter.
+ * Turns what a client sent into values for some of a table's columns. Unlike a feed's message, it is meant for this
+ * table, so each name must be a column's, to the letter.
  */
 public final class JsonBodies {
     private static final @Nullable JsonReader READER = JsonReader.find();
@@ -76,11 +76,27 @@ public final class JsonBodies {
         if (json == null) {
             column.codec().checkNullable();
         } else {
-            value = new JsonValues(shape.table(), column.name(), column.type(), null).convert(json);
+            value = valueOf(shape, column, json);
             // Only its converter knows whether a stored value stands for anything.
             column.toComponent(value);
         }
         values.put(column.name(), value);
+    }
+
+    private static Object valueOf(Shape<?> shape, StoredColumn column, Object json) {
+        try {
+            return new JsonValues(shape.table(), column.name(), column.type(), null).convert(json);
+        } catch (ColqlException e) {
+            if (e.code() != ErrorCode.INVALID_SOURCE) {
+                throw e;
+            }
+            // That refusal asks for a source's zone, which a client cannot set.
+            String expected = switch (column.type().kind()) {
+                case TIMESTAMP, OFFSET_DATETIME -> "a time with an offset, such as Z or +01:00";
+                default -> "a local date or time, without an offset";
+            };
+            throw Messages.refusal(ErrorCode.TYPE_MISMATCH, shape.table(), column.name(), expected, json);
+        }
     }
 
     private static ColqlException invalid(Shape<?> shape, String detail, @Nullable Throwable cause) {
