@@ -8,10 +8,10 @@ import io.colql.internal.row.RowType;
 import io.colql.internal.row.Shape;
 import io.colql.internal.snapshot.Snapshots;
 import io.colql.internal.table.Table;
-import io.colql.internal.table.TableAccess;
 import io.colql.internal.table.TableLayout;
 import io.colql.internal.util.Arguments;
 import io.colql.internal.util.Daemons;
+import io.colql.internal.util.Facades;
 import io.colql.internal.util.Ticker;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -41,7 +41,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ColTable<T> extends MutableTable<T> {
     static {
-        TableAccess.install(table -> ((ColTable<?>) table).table);
+        Facades.register(ColTable.class, Table.class, facade -> facade.table);
     }
 
     private final Table<T> table;

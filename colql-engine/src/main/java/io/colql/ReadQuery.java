@@ -5,11 +5,11 @@ import io.colql.internal.execute.GroupSpec;
 import io.colql.internal.execute.Guarded;
 import io.colql.internal.execute.QuerySpec;
 import io.colql.internal.execute.RowQuery;
-import io.colql.internal.execute.Scrolling;
 import io.colql.internal.expression.AggregateTerm;
 import io.colql.internal.expression.ColumnName;
 import io.colql.internal.expression.Term;
 import io.colql.internal.util.Arguments;
+import io.colql.internal.util.Facades;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  */
 public sealed class ReadQuery<T> extends Results<T> permits Query {
     static {
-        Scrolling.install(query -> ((ReadQuery<?>) query).query.run(rows -> rows));
+        Facades.register(ReadQuery.class, RowQuery.class, facade -> ((ReadQuery<?>) facade).query.run(rows -> rows));
     }
 
     final Guarded<RowQuery<T, T>> query;

@@ -2,8 +2,9 @@ package io.colql.feed;
 
 import io.colql.internal.feed.Poller;
 import io.colql.internal.feed.TableSink;
-import io.colql.internal.jdbc.JdbcAccess;
+import io.colql.internal.jdbc.JdbcSource;
 import io.colql.internal.util.Arguments;
+import io.colql.internal.util.Facades;
 import io.colql.source.Jdbc;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -82,7 +83,7 @@ public final class PollingFeed implements Feed {
 
     @Override
     public void run(FeedSink sink) throws SQLException, InterruptedException {
-        JdbcAccess.Parts source = JdbcAccess.of(all);
+        JdbcSource source = Facades.unwrap(all, JdbcSource.class);
         Poller.Settings settings =
                 new Poller.Settings(source.query(), source.load(), changes, column, deletedColumn, interval, overlap);
         new Poller(settings, TableSink.of(sink)).run();

@@ -2,12 +2,13 @@ package io.colql.source;
 
 import io.colql.ColumnType;
 import io.colql.Schema;
-import io.colql.internal.jdbc.JdbcAccess;
 import io.colql.internal.jdbc.JdbcQuery;
 import io.colql.internal.jdbc.JdbcRows;
+import io.colql.internal.jdbc.JdbcSource;
 import io.colql.internal.load.LoadSettings;
 import io.colql.internal.load.RowSource;
 import io.colql.internal.util.Arguments;
+import io.colql.internal.util.Facades;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.Arrays;
@@ -33,7 +34,7 @@ public final class Jdbc extends Source {
     private static final int DEFAULT_FETCH_SIZE = 4096;
 
     static {
-        JdbcAccess.install(source -> new JdbcAccess.Parts(((Jdbc) source).query, ((Jdbc) source).load));
+        Facades.register(Jdbc.class, JdbcSource.class, facade -> new JdbcSource(facade.query, facade.load));
     }
 
     private final JdbcQuery query;

@@ -3,7 +3,6 @@ package io.colql.feed;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.colql.internal.feed.FeedReport;
 import io.colql.ColTable;
 import io.colql.ColqlException;
 import io.colql.ColumnType;
@@ -14,6 +13,7 @@ import io.colql.Schema;
 import io.colql.UniqueIndex;
 import io.colql.feed.FeedStatus.State;
 import io.colql.feed.Follower.OnError;
+import io.colql.internal.feed.FeedReport;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.time.Duration;

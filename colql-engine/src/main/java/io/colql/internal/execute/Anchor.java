@@ -13,7 +13,6 @@ import io.colql.internal.operand.SortKey;
 import io.colql.internal.operand.StoredColumn;
 import io.colql.internal.row.Shape;
 import io.colql.internal.scan.Scan;
-import io.colql.internal.sort.Collation;
 import io.colql.internal.storage.CellSet;
 import io.colql.internal.storage.Store;
 import io.colql.internal.util.Limits;
@@ -42,15 +41,22 @@ record Anchor(Shape<?> shape, List<SortKey> order, Function<StoredColumn, @Nulla
         for (SortKey sort : order) {
             position.add(values.apply(columnOf(sort)));
         }
-        boolean hasNoTies = key.key().columns().stream()
-                .allMatch(column -> values.apply(column) != null
-                        && order.stream()
-                                .anyMatch(
-                                        sort -> sort.operand().equals(column) && sort.collation() != Collation.FOLDED));
+        List<StoredColumn> keyColumns = key.key().columns();
+        keyColumns.forEach(this::checkNotNull);
+        boolean hasNoTies = keyColumns.stream().allMatch(column -> SortKey.tellsApart(order, column));
         CellSet laterRows =
                 hasNoTies ? CellSet.NONE : CellSet.range(placeIn(version.store(), key) + 1L, Long.MAX_VALUE);
         return Keyset.after(
                 order, position, new CellCriterion(RowId.OPERAND, laterRows, false, ComparisonKind.OTHER, "after ?"));
+    }
+
+    /** A key that is only a unique index may have a null, which many rows can share. */
+    private void checkNotNull(StoredColumn keyColumn) {
+        if (values.apply(keyColumn) == null) {
+            throw keyColumn
+                    .codec()
+                    .failure(ErrorCode.NULL_VALUE, "expected a row with a key to go on behind, got null");
+        }
     }
 
     /** Returns the id of the row with the key, even if it was deleted since; or -1 if it was compacted away. */

@@ -73,12 +73,23 @@ public record RowKey(@Nullable Term column, @Nullable Object value) {
     public static HashIndex tableKey(Shape<?> shape, Version version) {
         HashIndex index = findTableKey(shape, version);
         if (index == null) {
-            int count = version.uniqueIndexes().size();
-            String detail = "expected a key, or exactly one unique index, got " + count
-                    + "; declare the key with @PrimaryKey or Builder.key"
-                    + (count == 0 ? "" : ", or name the column with upsertBy or findBy");
-            throw new ColqlException(ErrorCode.UNIQUE_INDEX_REQUIRED, shape.table(), null, detail, null);
+            throw noKey(shape, version);
         }
         return index;
+    }
+
+    /** Fails with {@code UNIQUE_INDEX_REQUIRED} unless the table has a key. */
+    static void checkHasKey(Shape<?> shape, Version version) {
+        if (findTableKey(shape, version) == null) {
+            throw noKey(shape, version);
+        }
+    }
+
+    private static ColqlException noKey(Shape<?> shape, Version version) {
+        int count = version.uniqueIndexes().size();
+        String detail = "expected a key, or exactly one unique index, got " + count
+                + "; declare the key with @PrimaryKey or Builder.key"
+                + (count == 0 ? "" : ", or name the column with upsertBy or findBy");
+        return new ColqlException(ErrorCode.UNIQUE_INDEX_REQUIRED, shape.table(), null, detail, null);
     }
 }

@@ -24,6 +24,15 @@ public record SortKey(Operand operand, Collation collation, Direction direction)
         };
     }
 
+    public SortKey reversed() {
+        return new SortKey(operand, collation, direction.reversed());
+    }
+
+    /** Returns whether an order tells apart any two different values of a column. One that ignores case does not. */
+    public static boolean tellsApart(List<SortKey> order, StoredColumn column) {
+        return order.stream().anyMatch(key -> key.operand.equals(column) && key.collation != Collation.FOLDED);
+    }
+
     public CellOrder open(Evaluator evaluator) {
         return new CellOrder(evaluator.cellsOf(operand), collation, direction);
     }

@@ -29,12 +29,13 @@ import org.springframework.data.domain.Sort;
 import org.springframework.data.domain.Window;
 
 /**
- * Reads a query, which has no offset or limit of its own, in the pages that Spring Data describes.
+ * Reads a query in the pages that Spring Data describes. One that has an {@code offset}, a {@code limit}, a {@code
+ * limitBy} or an {@code after} of its own is refused with {@code INVALID_QUERY}.
  *
  * <p>A sort names columns, such as {@code price.amount}, and follows the query's own order. The table's key then breaks
- * ties, so that pages also fit together across a reload, or from two instances. Nulls come last unless the sort says
- * otherwise. A sort or a position that does not fit the table fails with a {@link ColqlException}, which the starter
- * answers with HTTP 400.
+ * ties, so that sorted pages also fit together across a reload, or from two instances. With no order at all, rows come
+ * in insertion order, or for a keyset by key. Nulls come last unless the sort says otherwise. A sort or a position that
+ * does not fit the table fails with a {@link ColqlException}, which the starter answers with HTTP 400.
  */
 public final class ColqlPages {
     private ColqlPages() {}

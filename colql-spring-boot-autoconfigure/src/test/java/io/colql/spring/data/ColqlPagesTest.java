@@ -8,6 +8,9 @@ import io.colql.ColTable;
 import io.colql.ColqlException;
 import io.colql.ErrorCode;
 import io.colql.PrimaryKey;
+import io.colql.ReadQuery;
+import io.colql.Row;
+import io.colql.Schema;
 import io.colql.SortedIndex;
 import io.colql.internal.util.BadRequestException;
 import java.time.Instant;
@@ -135,9 +138,35 @@ class ColqlPagesTest {
                     .isThrownBy(() -> ColqlPages.page(items.query(), PageRequest.of(0, 5, Sort.by(column))))
                     .returns(column, ColqlException::column);
         }
+        for (ReadQuery<Item> placed : List.of(
+                items.query().limit(5),
+                items.query().limitBy(1, "name"),
+                items.query().after(rows.get(0)))) {
+            assertThatExceptionOfType(ColqlException.class)
+                    .isThrownBy(() -> ColqlPages.page(placed, PageRequest.of(0, 5)))
+                    .isNotInstanceOf(BadRequestException.class)
+                    .withMessageContaining("expected a query without offset, limit, limitBy or after")
+                    .returns(ErrorCode.INVALID_QUERY, ColqlException::code);
+        }
+    }
+
+    @Test
+    void aKeysetNeedsAKeyAndARowThatHasOne() {
+        ColTable<Row> notes = ColTable.builder(
+                        Schema.builder().column("code", "string?").build())
+                .build();
+        notes.insert(Row.of(Collections.singletonMap("code", null)));
+
         assertThatExceptionOfType(ColqlException.class)
-                .isThrownBy(() -> ColqlPages.page(items.query().limit(5), PageRequest.of(0, 5)))
-                .isNotInstanceOf(BadRequestException.class)
-                .returns(ErrorCode.INVALID_QUERY, ColqlException::code);
+                .isThrownBy(() -> ColqlPages.window(notes.query(), Sort.by("code"), ScrollPosition.keyset(), 1))
+                .returns(ErrorCode.UNIQUE_INDEX_REQUIRED, ColqlException::code);
+
+        notes.createUniqueIndex("code");
+        ScrollPosition next = ColqlPages.window(notes.query(), Sort.unsorted(), ScrollPosition.keyset(), 1)
+                .positionAt(0);
+
+        assertThatExceptionOfType(ColqlException.class)
+                .isThrownBy(() -> ColqlPages.window(notes.query(), Sort.unsorted(), next, 1))
+                .withMessageContaining("column 'code': expected a row with a key");
     }
 }

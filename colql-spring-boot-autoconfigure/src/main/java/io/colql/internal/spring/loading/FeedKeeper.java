@@ -1,10 +1,10 @@
 package io.colql.internal.spring.loading;
 
-import io.colql.internal.feed.FeedReport;
 import io.colql.ColTable;
 import io.colql.feed.FeedException;
 import io.colql.feed.FeedStatus;
 import io.colql.feed.Follower;
+import io.colql.internal.feed.FeedReport;
 import io.colql.internal.spring.config.SourceProperties;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
