@@ -16,7 +16,10 @@ public interface QueryInfo extends QueryPlan {
     /** Returns how long it took, by the table's clock. */
     Duration duration();
 
-    /** Returns how many rows it looked at. */
+    /**
+     * Returns how many rows it looked at, deleted ones that await compaction included. A page and its total take two
+     * passes, and count as the longer.
+     */
     long rowsScanned();
 
     /** Returns how many records or {@link Row}s it built. */

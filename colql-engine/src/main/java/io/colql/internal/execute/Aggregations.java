@@ -92,6 +92,7 @@ public final class Aggregations {
             RowQuery<T, ?> rows, ElementsOf term, String operation, boolean byCount) {
         Element element = term.bindGroupKey(rows.spec().shape());
         Execution<T> execution = Execution.read(rows.scope(), rows.spec(), operation, List.of(element));
+        execution.noteGrouping(List.of(element), List.of());
         ElementCounts found = countElements(execution.selection(), element.collection());
         int[] numbers = IntStream.range(0, found.size()).toArray();
         if (byCount) {
@@ -186,6 +187,7 @@ public final class Aggregations {
         GroupChoice choice = choiceOf(spec, operands);
         Execution<T> execution = Execution.read(
                 spec.rows().scope(), spec.rows().spec(), operation, QuerySpec.concat(spec.keys(), operands.measures()));
+        execution.noteGrouping(spec.keys(), choice.order());
         GroupTable groups = aggregationOf(execution.selection(), spec.keys(), operands.measures())
                 .run(choice);
         int[] chosen = spec.window().slice(choice.inOrder(groups));

@@ -6,12 +6,15 @@ import io.colql.IndexState;
 import io.colql.QueryPlan;
 import io.colql.ScanType;
 import io.colql.SchedulerDecision;
+import io.colql.internal.aggregate.GroupLimit;
 import io.colql.internal.index.Index;
 import io.colql.internal.operand.Evaluator;
 import io.colql.internal.operand.Operand;
+import io.colql.internal.operand.SortKey;
 import io.colql.internal.plan.Plan;
 import io.colql.internal.plan.Planner;
 import io.colql.internal.rebuild.Rebuilder;
+import io.colql.internal.report.Arrangement;
 import io.colql.internal.report.Outline;
 import io.colql.internal.report.PlanReport;
 import io.colql.internal.report.QueryMonitor;
@@ -37,6 +40,7 @@ public final class Execution<T> {
     private Plan plan;
     private @Nullable Selection<T> selection;
     private @Nullable Selection<T> second;
+    private Arrangement grouping = Arrangement.NONE;
     /** The state of the first wanted index that is not fresh, as the query found it. */
     private IndexState foundState = IndexState.FRESH;
 
@@ -180,6 +184,11 @@ public final class Execution<T> {
         return second;
     }
 
+    /** Notes, for the report, that the rows are grouped by some keys, and the groups put in an order. */
+    void noteGrouping(List<Operand> keys, List<SortKey> order) {
+        grouping = new Arrangement(keys, order);
+    }
+
     /** Counts and reports the operation. */
     void finish(long resultCount) {
         if (asksAtEnd) {
@@ -191,10 +200,26 @@ public final class Execution<T> {
         monitor.count(plan, fallback);
         if (monitor.isObserved()) {
             long nanos = monitor.nanos() - startNanos;
-            long scanned = rows.rowsScanned() + (second == null ? 0 : second.rowsScanned());
             long materialized = rows.materialized() + (second == null ? 0 : second.materialized());
-            monitor.report(new QueryReport(describe(), operation, nanos, scanned, materialized, resultCount, rebuilt));
+            monitor.report(new QueryReport(
+                    describe(), arrangement(), operation, nanos, rowsScanned(), materialized, resultCount, rebuilt));
         }
+    }
+
+    /** A second pass reads the same rows again, and so does the scan that follows an ordered read that was given up. */
+    private long rowsScanned() {
+        long longer = Math.max(selection().rowsScanned(), second == null ? 0 : second.rowsScanned());
+        return Math.min(longer, plan.version().store().rowLimit());
+    }
+
+    private Arrangement arrangement() {
+        boolean sorted = sorts(selection()) || (second != null && sorts(second));
+        GroupLimit limitBy = spec.limitBy();
+        return grouping.after(limitBy == null ? List.of() : limitBy.keys(), sorted ? spec.order() : List.of());
+    }
+
+    private static boolean sorts(Selection<?> rows) {
+        return rows.plan().walk() == null && !rows.plan().goal().order().isEmpty();
     }
 
     public void finishWrite(long rowsChanged) {

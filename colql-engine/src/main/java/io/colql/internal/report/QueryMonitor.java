@@ -100,7 +100,8 @@ public final class QueryMonitor {
         countByKey(index);
         if (isObserved()) {
             PlanReport plan = lookupPlans.computeIfAbsent(index.handle().name(), name -> lookupPlan(index));
-            report(new QueryReport(plan, operation, nanos() - start, rows, materialized, rows, false));
+            report(new QueryReport(
+                    plan, Arrangement.NONE, operation, nanos() - start, rows, materialized, rows, false));
         }
     }
 

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** A finished operation as listeners see it. */
 public record QueryReport(
         @JsonUnwrapped PlanReport plan,
+        @JsonIgnore Arrangement arrangement,
         String operation,
         @JsonIgnore long nanos,
         long rowsScanned,

@@ -4,6 +4,8 @@ import io.colql.FallbackReason;
 import io.colql.QueryInfo;
 import io.colql.ReasonCode;
 import io.colql.ScanType;
+import io.colql.internal.report.Arrangement;
+import io.colql.internal.report.QueryReport;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -19,6 +21,8 @@ public record SlowQuery(
         ReasonCode reasonCode,
         FallbackReason fallbackReason,
         List<String> predicates,
+        List<String> groupedBy,
+        List<String> sortedBy,
         long rowsScanned,
         long resultCount,
         boolean paidForRebuild) {
@@ -26,6 +30,7 @@ public record SlowQuery(
     private static final int MAX_PREDICATES = 20;
 
     static SlowQuery of(QueryInfo info) {
+        Arrangement arrangement = info instanceof QueryReport report ? report.arrangement() : Arrangement.NONE;
         return new SlowQuery(
                 Instant.now(),
                 info.operation(),
@@ -35,8 +40,18 @@ public record SlowQuery(
                 info.reasonCode(),
                 info.fallbackReason(),
                 info.predicates().stream().limit(MAX_PREDICATES).toList(),
+                arrangement.groupedBy(),
+                arrangement.sortedBy(),
                 info.rowsScanned(),
                 info.resultCount(),
                 info.paidForRebuild());
+    }
+
+    /** Returns the work that it did, for a log. */
+    String work() {
+        return LogText.oneLine(
+                scanType + " (" + reasonCode + "), " + rowsScanned + " rows scanned, predicates " + predicates
+                        + (groupedBy.isEmpty() ? "" : ", grouped by " + groupedBy)
+                        + (sortedBy.isEmpty() ? "" : ", sorted by " + sortedBy));
     }
 }

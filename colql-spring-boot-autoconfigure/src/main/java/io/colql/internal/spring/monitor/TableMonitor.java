@@ -69,8 +69,7 @@ public final class TableMonitor implements LookupTally, IndexListener {
         long next = nextLogNanos.get();
         if (now - next >= 0 && nextLogNanos.compareAndSet(next, now + LOG_PAUSE_NANOS)) {
             queryLog.warn("Slow " + query.operation() + " on table '" + table + "': "
-                    + query.duration().toMillis() + " ms, " + query.scanType() + " (" + query.reasonCode() + "), "
-                    + query.rowsScanned() + " rows scanned, predicates " + LogText.oneLine(query.predicates()));
+                    + query.duration().toMillis() + " ms, " + query.work());
         }
     }
 
