@@ -8,6 +8,7 @@ import io.colql.Schema;
 import io.colql.internal.csv.Cells.Cell;
 import io.colql.internal.load.DictionarySpellings;
 import io.colql.internal.load.Durations;
+import io.colql.internal.load.LoadException;
 import io.colql.internal.load.SourceColumns;
 import io.colql.internal.load.Times;
 import io.colql.internal.table.RowSink;
@@ -84,8 +85,8 @@ record CellLoaders(
             Object value = cell.isNull ? null : parser.apply(cell.text());
             if (value == null && !cell.isNull) {
                 String detail = "expected " + expected + ", got " + Messages.describe(cell.text());
-                throw new ColqlException(
-                        ErrorCode.TYPE_MISMATCH, detail + "; if it stands for null, add it to nullValues");
+                String advice = "; if it stands for null, add it to nullValues";
+                throw new LoadException(ErrorCode.TYPE_MISMATCH, detail + advice, "expected " + expected, null);
             }
             sink.set(column, value);
         };
@@ -120,8 +121,8 @@ record CellLoaders(
         };
     }
 
-    private static ColqlException invalid(String text, String detail) {
-        return new ColqlException(ErrorCode.INVALID_SOURCE, Messages.describe(text) + detail);
+    private static ColqlException invalid(String text, String complaint) {
+        return LoadException.ofCell(ErrorCode.INVALID_SOURCE, text, complaint);
     }
 
     /** The first cell with a point or a comma fixes the column's decimal separator, and the first with one its currency. */
@@ -145,7 +146,9 @@ record CellLoaders(
             String named = number.form().currency();
             currency = currency.isEmpty() ? named : currency;
             if (!named.isEmpty() && !named.equals(currency)) {
-                throw invalid(text, " is in another currency than the " + currency + " above; load it as a string");
+                String detail = Messages.describe(text) + " is in another currency than the " + currency
+                        + " above; load it as a string";
+                throw new LoadException(ErrorCode.INVALID_SOURCE, detail, "the column has two currencies", null);
             } else if (kind != Kind.FLOAT32 && kind != Kind.FLOAT64) {
                 return number.value();
             }
@@ -153,7 +156,7 @@ record CellLoaders(
                     ? number.value().floatValue()
                     : number.value().doubleValue();
             if (Double.isInfinite(value)) {
-                throw new ColqlException(ErrorCode.OUT_OF_RANGE, Messages.describe(text) + " is too large");
+                throw LoadException.ofCell(ErrorCode.OUT_OF_RANGE, text, "is too large");
             }
             return number.form().negative() ? -Math.abs(value) : value;
         }
@@ -168,7 +171,7 @@ record CellLoaders(
             if (number == null && other == null) {
                 return null;
             } else if (point != null) {
-                throw invalid(text, " does not fit the '" + tried + "' that decimalSeparator or other cells call for");
+                throw invalid(text, "does not fit the '" + tried + "' that decimalSeparator or other cells call for");
             }
             boolean whole = kind != Kind.FLOAT32 && kind != Kind.FLOAT64 && kind != Kind.DECIMAL;
             point = number == null ? ',' : other == null ? '.' : survey.get().decimalSeparator(cell, text, whole);
@@ -199,7 +202,7 @@ record CellLoaders(
             }
             LocalDate date = moment.date(dayFirst == null || dayFirst);
             if (date == null) {
-                throw invalid(text, " does not fit the order that dateOrder or other cells call for");
+                throw invalid(text, "does not fit the order that dateOrder or other cells call for");
             }
             LocalDateTime local = moment.time() == null ? date.atStartOfDay() : date.atTime(moment.time());
             return moment.offset() == null

@@ -6,7 +6,7 @@ import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 import io.colql.ColqlException;
 import io.colql.ErrorCode;
 import io.colql.internal.csv.Cells.Cell;
-import io.colql.internal.load.Load;
+import io.colql.internal.load.LoadException;
 import io.colql.internal.util.Limits;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -182,17 +182,17 @@ final class CsvCursor implements AutoCloseable {
         } else if (cause instanceof IOException unreadable) {
             return input.unreadable(line, unreadable);
         } else if (cause instanceof ColqlException limit) {
-            return Load.located(limit, input.place(line), null, null);
+            return input.at(line, limit);
         } else if (cause instanceof RuntimeException fromOpener) {
             return fromOpener;
         } else if (text.charsRead > MAX_CELL_CHARS / 2 + cells.parsedChars) {
             // FastCSV throws the same for this as for a stray quote.
-            String detail = input.place(line) + ": a cell is over the limit of " + Limits.CELL_BYTES + " bytes";
+            String detail = "a cell is over the limit of " + Limits.CELL_BYTES + " bytes";
             String hint = text.lastReadHadLines ? "; it runs over many lines, so its closing quote may be missing" : "";
-            return new ColqlException(ErrorCode.LIMIT_EXCEEDED, detail + hint);
+            return input.at(line, LoadException.plain(ErrorCode.LIMIT_EXCEEDED, detail + hint, null));
         }
-        String detail = input.place(line) + ": a cell that opens with a quote must close with one, and double"
+        String detail = "a cell that opens with a quote must close with one, and double"
                 + " those inside it; if quotes are plain text in this file, set ignoreQuotes";
-        return new ColqlException(ErrorCode.INVALID_SOURCE, null, null, detail, wrapper);
+        return input.at(line, LoadException.plain(ErrorCode.INVALID_SOURCE, detail, wrapper));
     }
 }

@@ -2,6 +2,7 @@ package io.colql.internal.csv;
 
 import io.colql.ColqlException;
 import io.colql.ErrorCode;
+import io.colql.internal.load.LoadException;
 import java.io.BufferedInputStream;
 import java.io.CharConversionException;
 import java.io.EOFException;
@@ -50,12 +51,18 @@ public record CsvInput(String name, Bytes bytes) {
         }
     }
 
-    String place(long line) {
-        return name + ", line " + line;
+    /** Returns a refusal with its line, and its table and column where they are known. */
+    ColqlException at(long line, ColqlException refusal, @Nullable String table, @Nullable String column) {
+        return LoadException.located(refusal, name, "line " + line, table, column);
     }
 
+    ColqlException at(long line, ColqlException refusal) {
+        return at(line, refusal, null, null);
+    }
+
+    /** The detail may be shown, so it must quote no cell. */
     ColqlException invalid(long line, String detail) {
-        return new ColqlException(ErrorCode.INVALID_SOURCE, place(line) + ": " + detail);
+        return at(line, LoadException.plain(ErrorCode.INVALID_SOURCE, detail, null));
     }
 
     /** Tells a file that is damaged from one that could not be read. */
@@ -65,10 +72,10 @@ public record CsvInput(String name, Bytes bytes) {
         }
         if (cause instanceof ZipException || cause instanceof EOFException) {
             String detail = name + " is damaged or cut short: " + cause;
-            return new ColqlException(ErrorCode.INVALID_SOURCE, null, null, detail, cause);
+            return new LoadException(ErrorCode.INVALID_SOURCE, detail, "the file is damaged or cut short", cause);
         }
         // The cause's message may repeat a whole URL, credentials and all.
         String detail = "cannot read " + name + ": " + cause.getClass().getSimpleName();
-        return new ColqlException(ErrorCode.IO_ERROR, null, null, detail, cause);
+        return new LoadException(ErrorCode.IO_ERROR, detail, "the file cannot be read", cause);
     }
 }

@@ -4,7 +4,6 @@ import io.colql.ColqlException;
 import io.colql.ColumnType;
 import io.colql.ErrorCode;
 import io.colql.Schema;
-import io.colql.internal.load.Load;
 import io.colql.internal.load.LoadSettings;
 import io.colql.internal.load.Progress;
 import io.colql.internal.load.RowSource;
@@ -87,9 +86,7 @@ public final class CsvRows implements RowSource {
                 } catch (ColqlException e) {
                     String name = column < loaders.length ? schema.names().get(column) : null;
                     // A survey that fails on a later row has named that row.
-                    throw surveying
-                            ? e
-                            : Load.located(e, input.place(cursor.cells().line()), table, name);
+                    throw surveying ? e : input.at(cursor.cells().line(), e, table, name);
                 }
             });
         }

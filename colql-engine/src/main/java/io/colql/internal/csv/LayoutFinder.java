@@ -1,5 +1,7 @@
 package io.colql.internal.csv;
 
+import io.colql.ErrorCode;
+import io.colql.internal.load.LoadException;
 import io.colql.internal.load.NameIndex;
 import io.colql.internal.util.Messages;
 import java.util.ArrayList;
@@ -239,10 +241,12 @@ final class LayoutFinder {
         Line header = split.headerLine();
         for (String cell : header.cells()) {
             if (isData(cell)) {
-                throw input.invalid(
+                String reason = "this should be the header, but %s looks like data; set headerLine to the header's"
+                        + " line, or to 0 if there is none";
+                String detail = reason.formatted(Messages.describe(cell));
+                throw input.at(
                         header.number(),
-                        "this should be the header, but " + Messages.describe(cell) + " looks like data; set"
-                                + " headerLine to the header's line, or to 0 if there is none");
+                        new LoadException(ErrorCode.INVALID_SOURCE, detail, reason.formatted("a cell"), null));
             }
         }
         Line top = split.lines().get(0);

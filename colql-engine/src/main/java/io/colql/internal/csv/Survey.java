@@ -3,8 +3,7 @@ package io.colql.internal.csv;
 import io.colql.ColqlException;
 import io.colql.ColumnType;
 import io.colql.ErrorCode;
-import io.colql.internal.load.Load;
-import io.colql.internal.util.Messages;
+import io.colql.internal.load.LoadException;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -54,7 +53,7 @@ final class Survey {
             return profile.otherType(doubt == null || !profile.isTemporal() || dayFirst(column, doubt))
                     .nullable();
         } catch (ColqlException e) {
-            throw Load.located(e, input.place(profile.doubtLine), null, names.get(column));
+            throw input.at(profile.doubtLine, e, null, names.get(column));
         }
     }
 
@@ -112,6 +111,6 @@ final class Survey {
     }
 
     private static ColqlException ambiguous(String cell, String advice) {
-        return new ColqlException(ErrorCode.INVALID_SOURCE, Messages.describe(cell) + " " + advice);
+        return LoadException.ofCell(ErrorCode.INVALID_SOURCE, cell, advice);
     }
 }

@@ -3,6 +3,7 @@ package io.colql.internal.feed;
 import io.colql.ColqlException;
 import io.colql.ErrorCode;
 import io.colql.feed.FeedException;
+import io.colql.internal.util.Messages;
 import java.sql.SQLException;
 
 /** Words failures so that they may be shown. A message that could quote a value or a password stays in the cause. */
@@ -34,12 +35,7 @@ final class Failures {
         }
         return switch (refusal.code()) {
             case SCHEMA_MISMATCH, UNIQUE_INDEX_REQUIRED -> refusal.detail(); // These quote names only.
-            case TYPE_MISMATCH -> "a value is not of the column's type";
-            case OUT_OF_RANGE -> "a value is outside the column's range";
-            case UNKNOWN_VALUE -> "a value is not among the column's values";
-            case NULL_VALUE -> "a value is null or missing, and the column is not nullable";
-            case DUPLICATE_KEY -> "another row has the same value in a unique index";
-            default -> "refused; the cause has the details";
+            default -> Messages.reasonFor(refusal.code());
         };
     }
 

@@ -6,7 +6,7 @@ import io.colql.ErrorCode;
 import io.colql.Schema;
 import io.colql.internal.jdbc.ColumnCopiers.Copier;
 import io.colql.internal.jdbc.QueryRunner.Prepared;
-import io.colql.internal.load.Load;
+import io.colql.internal.load.LoadException;
 import io.colql.internal.load.LoadSettings;
 import io.colql.internal.load.Progress;
 import io.colql.internal.load.RowSource;
@@ -103,7 +103,7 @@ public final class JdbcRows implements RowSource {
                     } catch (SQLException e) {
                         throw failed(e, tableName(), each.column.name(), progress);
                     } catch (ColqlException e) {
-                        throw Load.located(e, place(progress), tableName(), each.column.name());
+                        throw LoadException.located(e, NAME, place(progress), tableName(), each.column.name());
                     }
                 }
             }
@@ -137,8 +137,9 @@ public final class JdbcRows implements RowSource {
         } catch (SQLException e) {
             throw failed(e, table, schema.names().get(column), progress);
         } catch (ColqlException e) {
-            throw Load.located(
+            throw LoadException.located(
                     e,
+                    NAME,
                     place(progress),
                     table,
                     column < copiers.length ? schema.names().get(column) : null);
@@ -178,13 +179,13 @@ public final class JdbcRows implements RowSource {
     }
 
     private static String place(Progress progress) {
-        return NAME + ", row " + (progress.rows() + 1);
+        return "row " + (progress.rows() + 1);
     }
 
     /** Leaves the driver's message to the cause, since it may quote the SQL, a parameter or a URL with a password. */
     private ColqlException failed(
             SQLException cause, @Nullable String table, @Nullable String column, Progress progress) {
-        String where = progress.rows() == 0 && column == null ? NAME : place(progress) + ",";
+        String where = progress.rows() == 0 && column == null ? NAME : NAME + ", " + place(progress) + ",";
         String what = cause instanceof Watchdog.Expired
                 ? " passed its timeout of " + timeoutSeconds + " s; raise that, or select less"
                 : " failed with " + cause.getClass().getSimpleName() + " (SQL state " + cause.getSQLState()

@@ -40,11 +40,11 @@ public final class Durations {
                     clock.group(2) + "PT" + clock.group(3) + "H" + clock.group(4) + "M" + clock.group(5) + "S");
             return clock.group(1) == null ? time : time.plusDays(Long.parseLong(clock.group(1)));
         } else if (MONTHS.matcher(text).find()) {
-            throw unclear(written, " counts months or years, which have no fixed length; give it in days");
+            throw unclear(written, "counts months or years, which have no fixed length; give it in days");
         } else if (TWO_FIELDS.matcher(text).matches()) {
-            throw unclear(written, " could be hours and minutes, or minutes and seconds; write it as h:mm:ss");
+            throw unclear(written, "could be hours and minutes, or minutes and seconds; write it as h:mm:ss");
         } else if (NUMBER.matcher(text).matches()) {
-            throw unclear(written, " has no unit; add one, as in 90s, or load it as a number");
+            throw unclear(written, "has no unit; add one, as in 90s, or load it as a number");
         }
         return text.matches("[-+]?p.*") ? iso(text) : amounts(text);
     }
@@ -96,7 +96,7 @@ public final class Durations {
         };
     }
 
-    private static ColqlException unclear(String text, String detail) {
-        return new ColqlException(ErrorCode.INVALID_SOURCE, Messages.describe(text) + detail);
+    private static ColqlException unclear(String text, String complaint) {
+        return LoadException.ofCell(ErrorCode.INVALID_SOURCE, text, complaint);
     }
 }

@@ -1,9 +1,7 @@
 package io.colql.internal.load;
 
-import io.colql.ColqlException;
 import io.colql.internal.table.RowSink;
 import io.colql.internal.table.Table;
-import org.jspecify.annotations.Nullable;
 
 /** Runs a source into a table. Whatever is thrown inside the table's write undoes it. */
 public final class Load {
@@ -22,11 +20,5 @@ public final class Load {
         source.read(table.shape().table(), table.shape().schema(), sink, progress);
         progress.report();
         TooFewRowsException.check(table.shape().table(), source.name(), progress.rows(), settings.minRows());
-    }
-
-    /** Returns a refusal with its place in the source, and its table and column where they are known. */
-    public static ColqlException located(
-            ColqlException refusal, String place, @Nullable String table, @Nullable String column) {
-        return new ColqlException(refusal.code(), table, column, place + ": " + refusal.detail(), refusal.getCause());
     }
 }

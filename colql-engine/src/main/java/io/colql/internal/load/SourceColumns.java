@@ -42,7 +42,8 @@ public final class SourceColumns {
                 String rival = bound.put(position, name);
                 if (rival != null) {
                     String detail = "both it and '" + rival + "' match " + describe(position) + " of " + source;
-                    throw new ColqlException(ErrorCode.SCHEMA_MISMATCH, table, name, detail + "; rename that", null);
+                    throw mismatch(
+                            table, name, detail + "; rename that", "another column matches the same one in the source");
                 }
             } else if (!schema.type(name).isNullable()) {
                 throw missing(table, name, "");
@@ -82,7 +83,7 @@ public final class SourceColumns {
         if (found.size() > 1) {
             String detail = source + " has it twice, as " + describe(found.getInt(0)) + " and "
                     + describe(found.getInt(1)) + "; rename one";
-            throw new ColqlException(ErrorCode.SCHEMA_MISMATCH, table, name, detail, null);
+            throw mismatch(table, name, detail, "the source has it twice");
         }
         return found.isEmpty() ? MISSING : found.getInt(0);
     }
@@ -93,6 +94,11 @@ public final class SourceColumns {
 
     private ColqlException missing(@Nullable String table, String column, String advice) {
         String detail = source + " has no such column, only " + Messages.list(names);
-        return new ColqlException(ErrorCode.SCHEMA_MISMATCH, table, column, detail + advice, null);
+        return mismatch(table, column, detail + advice, "the source has no such column");
+    }
+
+    /** The summary lists no names: in a file that lost its header, they are cells. */
+    private static ColqlException mismatch(@Nullable String table, String column, String detail, String summary) {
+        return new LoadException(ErrorCode.SCHEMA_MISMATCH, table, column, detail, summary, null);
     }
 }

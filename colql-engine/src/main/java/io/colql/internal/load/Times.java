@@ -10,6 +10,7 @@ import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.temporal.Temporal;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -19,8 +20,8 @@ public final class Times {
 
     public static Object convert(LocalDateTime time, ColumnType.Kind kind, @Nullable ZoneId zone) {
         return switch (kind) {
-            case TIMESTAMP -> time.toInstant(offsetAt(time, required(zone, time + " has no offset")));
-            case OFFSET_DATETIME -> time.atOffset(offsetAt(time, required(zone, time + " has no offset")));
+            case TIMESTAMP -> time.toInstant(offsetAt(time, required(zone, time, "has no offset")));
+            case OFFSET_DATETIME -> time.atOffset(offsetAt(time, required(zone, time, "has no offset")));
             // With a time of day it stays as it is, for the column to refuse.
             case DATE -> time.toLocalTime().equals(LocalTime.MIDNIGHT) ? time.toLocalDate() : time;
             default -> time;
@@ -36,7 +37,7 @@ public final class Times {
         if (kind == ColumnType.Kind.TIMESTAMP) {
             return time;
         }
-        ZoneId local = required(zone, time + " is an instant, and the column holds local times");
+        ZoneId local = required(zone, time, "is an instant, and the column holds local times");
         try {
             OffsetDateTime shown = OffsetDateTime.ofInstant(time, local);
             return kind == ColumnType.Kind.OFFSET_DATETIME ? shown : convert(shown.toLocalDateTime(), kind, local);
@@ -45,9 +46,9 @@ public final class Times {
         }
     }
 
-    private static ZoneId required(@Nullable ZoneId zone, String reason) {
+    private static ZoneId required(@Nullable ZoneId zone, Temporal time, String complaint) {
         if (zone == null) {
-            throw new ColqlException(ErrorCode.INVALID_SOURCE, reason + "; set zone to say where its clock was");
+            throw unclear(time, complaint + "; set zone to say where its clock was");
         }
         return zone;
     }
@@ -55,11 +56,14 @@ public final class Times {
     private static ZoneOffset offsetAt(LocalDateTime time, ZoneId zone) {
         List<ZoneOffset> offsets = zone.getRules().getValidOffsets(time);
         if (offsets.size() != 1) {
-            String what = offsets.isEmpty() ? " was skipped" : " came twice";
-            throw new ColqlException(
-                    ErrorCode.INVALID_SOURCE,
-                    time + what + " when the clocks of " + zone + " changed; give it an offset, or set a fixed zone");
+            String what = offsets.isEmpty() ? "was skipped" : "came twice";
+            throw unclear(
+                    time, what + " when the clocks of " + zone + " changed; give it an offset, or set a fixed zone");
         }
         return offsets.get(0);
+    }
+
+    private static ColqlException unclear(Temporal time, String complaint) {
+        return new LoadException(ErrorCode.INVALID_SOURCE, time + " " + complaint, "a time " + complaint, null);
     }
 }

@@ -32,6 +32,19 @@ public final class Messages {
         return new ColqlException(ErrorCode.INVALID_COLUMN, table, typed, "no such column; " + hint, null);
     }
 
+    /** Returns why a row was refused, going by the code alone, for where the error's own words could show a value. */
+    public static String reasonFor(ErrorCode code) {
+        return switch (code) {
+            case TYPE_MISMATCH -> "a value is not of the column's type";
+            case OUT_OF_RANGE -> "a value is outside the column's range";
+            case UNKNOWN_VALUE -> "a value is not among the column's values";
+            case NULL_VALUE -> "a value is null or missing, and the column is not nullable";
+            case DUPLICATE_KEY -> "another row has the same value in a unique index";
+            case LIMIT_EXCEEDED -> "a value, a row or the table is too large";
+            default -> "refused; the cause has the details";
+        };
+    }
+
     /** Returns a value as an error should quote it: text in quotes, anything else with its class. */
     public static String describe(@Nullable Object value) {
         if (value == null) {

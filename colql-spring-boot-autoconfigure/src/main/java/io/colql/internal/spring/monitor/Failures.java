@@ -1,6 +1,7 @@
 package io.colql.internal.spring.monitor;
 
 import io.colql.ColqlException;
+import io.colql.internal.load.LoadException;
 import java.sql.SQLException;
 import java.util.StringJoiner;
 
@@ -10,7 +11,7 @@ public final class Failures {
 
     private Failures() {}
 
-    /** Returns the code, table and column of a ColQL failure, or the class of any other, and so on for its causes. */
+    /** Returns the code, table and column of a ColQL failure, with the place and reason if a source was refused, or the class of any other failure; and so on for its causes. */
     public static String describe(Throwable failure) {
         StringJoiner chain = new StringJoiner(", caused by ");
         Throwable next = failure;
@@ -25,7 +26,8 @@ public final class Failures {
         if (failure instanceof ColqlException e) {
             return e.code()
                     + (e.table() == null ? "" : " in table '" + e.table() + "'")
-                    + (e.column() == null ? "" : " at column '" + e.column() + "'");
+                    + (e.column() == null ? "" : " at column '" + e.column() + "'")
+                    + (e instanceof LoadException load ? " (" + load.summary() + ")" : "");
         }
         String type = failure.getClass().getName();
         return failure instanceof SQLException e && e.getSQLState() != null
