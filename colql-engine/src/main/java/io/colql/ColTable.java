@@ -1,6 +1,5 @@
 package io.colql;
 
-import io.colql.internal.live.Expiry;
 import io.colql.internal.operand.Converter;
 import io.colql.internal.rebuild.RebuildSettings;
 import io.colql.internal.rebuild.Workers;
@@ -384,10 +383,13 @@ public final class ColTable<T> extends MutableTable<T> {
         public ColTable<T> build() {
             RebuildSettings rebuilds = new RebuildSettings(policy, workers, ticker, List.copyOf(indexListeners));
             Shape<T> shape = layout.shape();
-            Table<T> table =
-                    new Table<>(shape, layout.indexesOf(shape), rebuilds, scanThreads, List.copyOf(queryListeners));
-            Expiry.start(table.writer(), layout.retentionOf(shape), ticker);
-            return new ColTable<>(table);
+            return new ColTable<>(new Table<>(
+                    shape,
+                    layout.indexesOf(shape),
+                    layout.retentionOf(shape),
+                    rebuilds,
+                    scanThreads,
+                    List.copyOf(queryListeners)));
         }
     }
 }

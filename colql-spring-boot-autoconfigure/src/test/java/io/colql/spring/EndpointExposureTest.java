@@ -193,7 +193,7 @@ class EndpointExposureTest {
                     ObjectName name = new ObjectName("org.springframework.boot:type=Endpoint,name=Colql");
                     assertThat(server.invoke(name, "tables", new Object[0], new String[0]))
                             .asInstanceOf(MAP)
-                            .containsOnlyKeys("tables", "scheduler", "executor");
+                            .containsOnlyKeys("time", "tables", "scheduler", "executor");
                     assertThat(server.invoke(name, "table", new Object[] {"orders"}, new String[0]))
                             .asInstanceOf(MAP)
                             .containsEntry("rowCount", 20_000L);

@@ -8,6 +8,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.colql.ColTable;
 import io.colql.IndexDiagnostics;
+import io.colql.internal.spring.actuator.Descriptors;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -76,6 +77,9 @@ class KeysAndRetentionTest {
                     await().until(() -> offers.size() == 2);
 
                     assertThat(offers.query().list()).extracting(Offer::name).containsExactly("third", "fourth");
+                    await().untilAsserted(() -> assertThat(
+                                    Contexts.describe(context, "offers").retention())
+                            .isEqualTo(new Descriptors.Retention("seen", 3_600_000L, 2L, 2)));
                 });
     }
 }

@@ -5,6 +5,7 @@ import io.colql.ErrorCode;
 import io.colql.IndexingPolicy;
 import io.colql.Schema;
 import io.colql.feed.FeedSink;
+import io.colql.internal.live.RetentionRule;
 import io.colql.internal.operand.StoredColumn;
 import io.colql.internal.rebuild.RebuildSettings;
 import io.colql.internal.rebuild.Workers;
@@ -220,6 +221,7 @@ public final class TableSink implements FeedSink {
                 table.version().uniqueIndexes().stream()
                         .map(index -> index.handle().definition())
                         .toList(),
+                RetentionRule.KEEP_ALL,
                 new RebuildSettings(IndexingPolicy.defaults(), Workers.shared(), Ticker.system(), List.of()),
                 1,
                 List.of());

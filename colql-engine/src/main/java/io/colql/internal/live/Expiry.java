@@ -20,6 +20,8 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Deletes the rows that a table's {@link RetentionRule} does not keep. The table holds it, as a subscriber, and the timer
@@ -35,6 +37,7 @@ public final class Expiry<T> {
     private final RetentionRule rule;
     private final Ticker ticker;
     private final AtomicBoolean running = new AtomicBoolean();
+    private final AtomicLong removedRows = new AtomicLong();
 
     private Expiry(Writer<T> writer, RetentionRule rule, Ticker ticker) {
         this.writer = writer;
@@ -42,12 +45,24 @@ public final class Expiry<T> {
         this.ticker = ticker;
     }
 
-    public static <T> void start(Writer<T> writer, RetentionRule rule, Ticker ticker) {
-        if (!rule.equals(RetentionRule.KEEP_ALL)) {
-            Expiry<T> expiry = new Expiry<>(writer, rule, ticker);
-            writer.subscribe(expiry::afterCommit);
-            schedule(new WeakReference<>(expiry));
+    /** Returns null if the rule keeps every row. */
+    public static <T> @Nullable Expiry<T> start(Writer<T> writer, RetentionRule rule, Ticker ticker) {
+        if (rule.equals(RetentionRule.KEEP_ALL)) {
+            return null;
         }
+        Expiry<T> expiry = new Expiry<>(writer, rule, ticker);
+        writer.subscribe(expiry::afterCommit);
+        schedule(new WeakReference<>(expiry));
+        return expiry;
+    }
+
+    public RetentionRule rule() {
+        return rule;
+    }
+
+    /** Returns how many rows it has deleted. */
+    public long removedRows() {
+        return removedRows.get();
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // The task throws nothing of its own.
@@ -87,11 +102,12 @@ public final class Expiry<T> {
         try {
             // Each batch is looked for without the lock first, so that an idle table costs its writers nothing.
             while (surplusIn(writer.version(), 1).length > 0) {
-                writer.maintain(draft -> {
+                long removed = writer.maintain(draft -> {
                     int[] rows = surplusIn(draft.version(), BATCH_ROWS);
                     draft.editor().delete(rows);
                     return rows.length;
                 });
+                removedRows.addAndGet(removed);
             }
         } catch (RuntimeException | Error failure) {
             Log.dropped("An expiry", writer.shape().table(), failure);

@@ -12,6 +12,8 @@ import io.colql.internal.index.Index;
 import io.colql.internal.index.IndexDefinition;
 import io.colql.internal.index.IndexHandle;
 import io.colql.internal.index.IndexKey;
+import io.colql.internal.live.Expiry;
+import io.colql.internal.live.RetentionRule;
 import io.colql.internal.rebuild.RebuildSettings;
 import io.colql.internal.rebuild.Rebuilder;
 import io.colql.internal.report.QueryMonitor;
@@ -25,16 +27,19 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** The engine behind a public table. It puts the parts together, and keeps the list of indexes. */
 public final class Table<T> {
     private final Scope.Context<T> context;
     private final Rebuilder rebuilder;
     private final Writer<T> writer;
+    private final @Nullable Expiry<T> expiry;
 
     public Table(
             Shape<T> shape,
             List<IndexDefinition> indexes,
+            RetentionRule retention,
             RebuildSettings rebuilds,
             int scanThreads,
             List<QueryListener> listeners) {
@@ -51,6 +56,7 @@ public final class Table<T> {
             rebuilder.register(index.handle());
             rebuilder.created(index, first.store());
         }
+        this.expiry = Expiry.start(writer, retention, rebuilds.ticker());
     }
 
     public Shape<T> shape() {
@@ -64,6 +70,11 @@ public final class Table<T> {
 
     public Rebuilder rebuilder() {
         return rebuilder;
+    }
+
+    /** Returns what applies the table's retention, if it has one. */
+    public @Nullable Expiry<T> expiry() {
+        return expiry;
     }
 
     public Version version() {

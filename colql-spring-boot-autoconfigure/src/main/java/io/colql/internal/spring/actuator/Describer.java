@@ -7,6 +7,8 @@ import io.colql.IndexingPolicy;
 import io.colql.SchedulerDecision;
 import io.colql.TableDiagnostics;
 import io.colql.feed.FeedStatus;
+import io.colql.internal.live.Expiry;
+import io.colql.internal.live.RetentionRule;
 import io.colql.internal.spring.loading.FeedKeeper;
 import io.colql.internal.spring.loading.Refresher;
 import io.colql.internal.spring.loading.RunLog;
@@ -17,7 +19,9 @@ import io.colql.internal.spring.monitor.SlowQuery;
 import io.colql.internal.spring.monitor.TableMonitor;
 import io.colql.internal.spring.tables.ManagedTable;
 import io.colql.internal.spring.tables.RebuildExecutor;
+import io.colql.internal.table.TableAccess;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -38,13 +42,24 @@ final class Describer {
         Map<SchedulerDecision, Long> decisions = new EnumMap<>(SchedulerDecision.class);
         for (ManagedTable managed : tables) {
             TableDiagnostics table = managed.table().diagnostics();
-            summaries.put(
-                    table.name(),
-                    new Descriptors.TableSummary(
-                            table.rowCount(), managed.upkeep().ready(), memory(table), indexes(table), table.scans()));
+            summaries.put(table.name(), summary(managed, table));
             table.decisions().forEach((decision, count) -> decisions.merge(decision, count, Long::sum));
         }
-        return new Descriptors.Overview(summaries, scheduler(policy, decisions), executor(executor));
+        return new Descriptors.Overview(
+                Instant.now().toString(), summaries, scheduler(policy, decisions), executor(executor));
+    }
+
+    private static Descriptors.TableSummary summary(ManagedTable managed, TableDiagnostics table) {
+        Upkeep upkeep = managed.upkeep();
+        return new Descriptors.TableSummary(
+                table.rowCount(),
+                upkeep.ready(),
+                memory(table),
+                indexes(table),
+                table.scans(),
+                source(upkeep),
+                snapshot(upkeep),
+                retention(managed));
     }
 
     static Descriptors.Table table(ManagedTable managed) {
@@ -66,7 +81,8 @@ final class Describer {
                 table.fallbacks(),
                 scheduler(table.policy(), table.decisions()),
                 source(upkeep),
-                upkeep.snapshot() == null ? null : snapshot(upkeep.snapshot()),
+                snapshot(upkeep),
+                retention(managed),
                 events.stream().map(Describer::event).toList(),
                 slowQueries.stream().map(Describer::slowQuery).toList(),
                 IndexAdvisor.advise(table));
@@ -190,7 +206,11 @@ final class Describer {
                 null);
     }
 
-    private static Descriptors.Snapshot snapshot(SnapshotKeeper snapshot) {
+    private static Descriptors.@Nullable Snapshot snapshot(Upkeep upkeep) {
+        SnapshotKeeper snapshot = upkeep.snapshot();
+        if (snapshot == null) {
+            return null;
+        }
         RunLog runs = snapshot.runs();
         RunLog.Run last = runs.last();
         return new Descriptors.Snapshot(
@@ -204,6 +224,19 @@ final class Describer {
                 last == null ? null : millis(last.duration()),
                 last == null ? null : last.amount(),
                 runs.error());
+    }
+
+    private static Descriptors.@Nullable Retention retention(ManagedTable managed) {
+        Expiry<?> expiry = TableAccess.of(managed.table()).expiry();
+        if (expiry == null) {
+            return null;
+        }
+        RetentionRule rule = expiry.rule();
+        return new Descriptors.Retention(
+                rule.timeColumn(),
+                rule.timeColumn() == null ? null : rule.maxAge().toMillis(),
+                rule.maxRows() == RetentionRule.KEEP_ALL.maxRows() ? null : rule.maxRows(),
+                expiry.removedRows());
     }
 
     private static Descriptors.Event event(IndexStep step) {
@@ -227,6 +260,8 @@ final class Describer {
                 query.reasonCode(),
                 query.fallbackReason(),
                 query.predicates(),
+                query.groupedBy(),
+                query.sortedBy(),
                 query.rowsScanned(),
                 query.resultCount(),
                 query.paidForRebuild());

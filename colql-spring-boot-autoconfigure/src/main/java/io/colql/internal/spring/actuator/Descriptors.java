@@ -25,13 +25,20 @@ import org.springframework.boot.actuate.endpoint.OperationResponseBody;
 public final class Descriptors {
     private Descriptors() {}
 
-    /** {@code GET /actuator/colql}. The scheduler has the default policy, and the decisions of all tables. */
-    public record Overview(Map<String, TableSummary> tables, Scheduler scheduler, Executor executor)
+    /** {@code GET /actuator/colql}. The time is by the clock that stamps everything else. The scheduler has the default policy, and the decisions of all tables. */
+    public record Overview(String time, Map<String, TableSummary> tables, Scheduler scheduler, Executor executor)
             implements OperationResponseBody {}
 
     /** One table of the overview. It is not {@code ready} until its source or snapshot has filled it. */
     public record TableSummary(
-            long rowCount, boolean ready, Memory memory, List<Index> indexes, Map<ScanType, Long> scans) {}
+            long rowCount,
+            boolean ready,
+            Memory memory,
+            List<Index> indexes,
+            Map<ScanType, Long> scans,
+            @Nullable Source source,
+            @Nullable Snapshot snapshot,
+            @Nullable Retention retention) {}
 
     /** {@code GET /actuator/colql/{table}}. Events and slow queries come oldest first. */
     public record Table(
@@ -48,6 +55,7 @@ public final class Descriptors {
             Scheduler scheduler,
             @Nullable Source source,
             @Nullable Snapshot snapshot,
+            @Nullable Retention retention,
             List<Event> events,
             List<SlowQuery> slowQueries,
             List<Advice> advice)
@@ -150,6 +158,13 @@ public final class Descriptors {
             @Nullable Long lastWriteBytes,
             @Nullable String lastError) {}
 
+    /** Which rows a table keeps, by age, by number or both, and how many it has deleted for that. */
+    public record Retention(
+            @Nullable String expireColumn,
+            @Nullable Long expireAfterMillis,
+            @Nullable Long maxRows,
+            long removedRows) {}
+
     public record Event(
             String time,
             String index,
@@ -159,6 +174,7 @@ public final class Descriptors {
             double durationMillis,
             @Nullable String error) {}
 
+    /** {@code sortedBy} leaves out an order that an index gave. */
     public record SlowQuery(
             String time,
             String operation,
@@ -168,6 +184,8 @@ public final class Descriptors {
             ReasonCode reasonCode,
             FallbackReason fallbackReason,
             List<String> predicates,
+            List<String> groupedBy,
+            List<String> sortedBy,
             long rowsScanned,
             long resultCount,
             boolean paidForRebuild) {}
