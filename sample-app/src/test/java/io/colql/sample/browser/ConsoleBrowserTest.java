@@ -46,7 +46,10 @@ import org.springframework.context.annotation.Import;
         })
 @Import(ManualRebuilds.class)
 class ConsoleBrowserTest {
-    private static final String AMOUNT_INDEX = "#indexes tbody tr:last-child";
+    private static final String AMOUNT_INDEX = "#indexes tr:has([title='sorted:amount'])";
+    private static final String NEWEST_SLOW_QUERY = "#slow-queries tbody tr:first-child";
+
+    private static final Schema ID = Schema.builder().column("id", "int32").build();
 
     @RegisterExtension
     static final Browser browser = new Browser(true);
@@ -71,7 +74,7 @@ class ConsoleBrowserTest {
     void followsARebuild(@LocalServerPort int port, @Autowired ManualExecutor executor) throws IOException {
         Api api = new Api(port);
         String search = "/orders?minAmount=500&maxAmount=505";
-        browser.awaitText(AMOUNT_INDEX, "sorted:amount Fresh");
+        browser.awaitText(AMOUNT_INDEX, "sorted:amount", "Fresh");
 
         api.send("POST", "/orders/reprice").expect(200);
         browser.awaitText(AMOUNT_INDEX, "Dirty Large write 300,000");
@@ -98,18 +101,137 @@ class ConsoleBrowserTest {
     }
 
     @Test
-    void showsMemorySlowQueriesAndAdvice() throws IOException {
+    void showsMemorySlowQueriesAndAdvice() {
         for (int i = 0; i < 50; i++) {
             assertThat(orders.where(col(Order::country).eq("Narnia")).count()).isZero();
         }
 
         browser.awaitText(".advice", "'country'", "@EqualityIndex");
-        browser.awaitText("#slow-queries tbody tr:first-child", "count", "country eq ?", "Full scan");
+        browser.awaitText(NEWEST_SLOW_QUERY, "count", "country eq ?", "No index for the condition", "Full scan");
         assertThat(browser.text("body")).doesNotContain("Narnia").contains("300,000");
         assertThat(browser.texts("#memory .name"))
                 .hasSameElementsAs(orders.schema().names());
         assertThat(browser.text("#memory")).containsPattern("amount float64 [\\d.]+ MB");
+    }
+
+    @Test
+    void namesTheSortOrGroupingOfASlowQueryAndItsAge() {
+        orders.query().orderBy(col(Order::quantity).desc()).limit(10).list();
+        browser.awaitText(NEWEST_SLOW_QUERY, "list", "Sorted by quantity desc");
+        assertThat(browser.text(NEWEST_SLOW_QUERY)).doesNotContain("No condition", "No predicates");
+        eventually(() -> assertThat(browser.text(NEWEST_SLOW_QUERY + " time"))
+                .matches("\\d+ s ago \\d+ \\w+ \\d{4}, [\\d:]{8}"));
+
+        orders.query().groupBy(col(Order::country), col(Order::quantity)).list();
+        browser.awaitText(NEWEST_SLOW_QUERY, "groupBy", "Grouped by country, quantity");
+    }
+
+    @Test
+    void aPageWithItsTotalScansTheRowsOnce() {
+        orders.where(col(Order::quantity).gte(2))
+                .orderBy(col(Order::country).desc(), col(Order::quantity).desc())
+                .limit(20)
+                .page();
+
+        browser.awaitText(NEWEST_SLOW_QUERY, "page", "Sorted by country desc");
+        assertThat(browser.text(NEWEST_SLOW_QUERY + " [data-title='Rows scanned']"))
+                .isEqualTo("300,000");
+    }
+
+    @Test
+    void saysWhatEachKindOfIndexServes(@Autowired ColTableFactory factory) {
+        ColTable<Row> offers = factory.create(
+                "offers",
+                Schema.builder()
+                        .column("shop", "int32")
+                        .column("name", "string")
+                        .column("tags", "set(string)")
+                        .column("a+b", "int32")
+                        .build());
+        offers.createUniqueIndex("shop+name");
+        offers.createSortedIndex("lower(name)");
+        offers.createIndex("tags");
+        offers.createIndex("a+b");
+
+        show("offers");
+
+        assertThat(browser.texts("#indexes [data-title=Index]"))
+                .containsExactly(
+                        "unique:shop+name Keys, over 2 columns",
+                        "sorted:lower(name) Ranges and order, in any case",
+                        "equality:tags Elements",
+                        "equality:a+b Equal values");
+    }
+
+    @Test
+    void aDaysTimelineOfAYoungTableHasAllItsEventsAtTheEnd(@Autowired ColTableFactory factory) {
+        ColTable<Row> young = factory.create("young", ID);
+        young.createSortedIndex("id");
+        for (int id = 0; id < 20; id++) {
+            young.insert(Row.of(Map.of("id", id)));
+            young.requestRebuild();
+        }
+        show("young");
+
+        browser.find("[data-window='86400000']").click();
+
+        assertThat(browser.texts(".lane i")).hasSizeGreaterThanOrEqualTo(10);
+        Number pixelsCovered = (Number) browser.run("""
+                const lane = document.querySelector('.lane');
+                const starts = [...lane.children].map(span => span.getBoundingClientRect().left);
+                return lane.getBoundingClientRect().right - Math.min(...starts);""");
+        assertThat(pixelsCovered.doubleValue()).isBetween(1.0, 4.0);
+        assertThat(browser.texts(".axis span")).doesNotHaveDuplicates();
+    }
+
+    @Test
+    void saysThatThereIsNoSuchTableUntilThereIs(@Autowired ColTableFactory factory) {
+        browser.run("location.hash = 'table=gone'");
+
+        browser.awaitText("main", "No such table", "gone");
+        assertThat(browser.texts(".tiles, [aria-current=true]")).isEmpty();
+        assertThat(browser.errors()).isEmpty();
+
+        factory.create("gone", ID);
+        browser.awaitText("main", "gone", "Rows");
+    }
+
+    @Test
+    void opensWithATrailingSlash() {
+        browser.open(page + "/#table=talks");
+
+        browser.awaitText("body", "Live", "talks", "Memory by column");
+        assertThat(browser.errors()).isEmpty();
+    }
+
+    @Test
+    void aPhoneShowsTheMainFiguresAtOnceAndNothingOffTheEdge() throws IOException {
+        orders.query().groupBy(col(Order::country), col(Order::quantity)).list();
+        browser.awaitText(NEWEST_SLOW_QUERY, "Grouped by");
+        browser.find("[data-events]").click();
+
         browser.assertFitsAPhone("console-phone");
+    }
+
+    @Test
+    void keepsTheFocusAsTablesAndPanelsComeAndGo(@Autowired ColTableFactory factory) {
+        ColTable<Row> changing = factory.create("changing", ID);
+        show("changing");
+
+        browser.tabTo("nav [data-key=talks] a", Keys.SHIFT);
+        factory.create("aardvarks", ID);
+        browser.awaitText("nav", "aardvarks");
+        assertThat(browser.hasFocus("nav [data-key=talks] a")).isTrue();
+
+        browser.tabTo("#memory .scroll", Keys.SHIFT);
+        changing.createIndex("id");
+        browser.awaitText("#timeline", "equality:id");
+        assertThat(browser.hasFocus("#memory .scroll")).isTrue();
+
+        browser.find("[data-events]").click();
+        changing.dropIndex("id");
+        browser.awaitText("#indexes", "no index");
+        assertThat(browser.hasFocus("main")).isTrue();
     }
 
     @Test
@@ -123,11 +245,12 @@ class ConsoleBrowserTest {
         eventually(() -> assertThat(browser.text(".axis")).isNotEqualTo(axis));
         assertThat(browser.hasFocus("[data-window='600000']")).isTrue();
 
-        browser.tabTo("[data-table=talks]", Keys.ENTER);
-        browser.awaitText("main", "talks", "This table has no index", "Source", "csv", "4 rows");
+        browser.tabTo("nav [data-key=talks] a", Keys.ENTER);
+        browser.awaitText("main", "talks", "Source", "csv", "4 rows", "This table has no index");
 
         browser.tabTo("#pause", Keys.ENTER);
         browser.awaitText("header", "Paused", "Resume");
+        browser.awaitText("#age", "These figures are from", " s ago");
         browser.tabTo("#pause", Keys.ENTER);
         browser.awaitText("#status", "Live");
         assertThat(browser.errors()).isEmpty();
@@ -162,15 +285,14 @@ class ConsoleBrowserTest {
         assertThat(browser.texts("nav .name")).contains(name);
         assertThat(browser.texts("#memory .name")).containsExactly(name);
         assertThat(browser.texts("#indexes .name")).containsExactly("sorted:" + name);
-        assertThat(browser.text("#slow-queries code")).isEqualTo(name + " gt ?");
+        assertThat(browser.text("#slow-queries [data-title=Query] code")).isEqualTo(name + " gt ?");
         assertThat(browser.texts("img")).isEmpty();
         assertThat(browser.errors()).isEmpty();
     }
 
     @Test
     void showsTheSummaryOfATableWhoseNameCannotBeInAPath(@Autowired ColTableFactory factory) {
-        factory.create("</script>", Schema.builder().column("id", "int32").build())
-                .createIndex("id");
+        factory.create("</script>", ID).createIndex("id");
 
         show("</script>");
 

@@ -9,6 +9,9 @@ import io.colql.sample.Api;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -23,9 +26,16 @@ import org.springframework.boot.test.web.client.TestRestTemplate;
 
 /** The console behind a proxy that adds a prefix to its paths, and that each test makes fail in some way. */
 @EnabledIfSystemProperty(named = "colql.browser", matches = "true")
-@SpringBootTest(webEnvironment = WebEnvironment.RANDOM_PORT, properties = "sample.orders=1234")
+@SpringBootTest(
+        webEnvironment = WebEnvironment.RANDOM_PORT,
+        properties = {
+            "sample.orders=1234",
+            "colql.diagnostics.slow-query-threshold=1ns",
+            "colql.tables.talks.source.location=classpath:talks.csv"
+        })
 class ConsoleOutageBrowserTest {
     private static final String PREFIX = "/shop";
+    private static final Pattern OVERVIEWS_TIME = Pattern.compile("(?<=^\\{\"time\":\")[^\"]+");
 
     @RegisterExtension
     static final Browser browser = new Browser(false);
@@ -37,25 +47,41 @@ class ConsoleOutageBrowserTest {
 
     private HttpServer proxy;
     private volatile Reply fault;
+    private volatile boolean hangs;
+    private volatile Duration clockAhead = Duration.ZERO;
 
     @BeforeEach
     void openThroughTheProxy() throws IOException {
-        proxy = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-        proxy.createContext(PREFIX, this::forward);
-        proxy.start();
-        browser.open(new Api(proxy.getAddress().getPort()).url(PREFIX + "/actuator/colqlui"));
+        startTheProxy(0);
+        browser.open(new Api(proxy.getAddress().getPort()).url(PREFIX + "/actuator/colqlui#table=orders"));
         browser.awaitText("body", "Live", "1,234");
     }
 
+    private void startTheProxy(int port) throws IOException {
+        proxy = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), port), 0);
+        proxy.createContext(PREFIX, this::forward);
+        proxy.start();
+    }
+
     private void forward(HttpExchange exchange) throws IOException {
+        if (hangs) {
+            return; // The exchange stays open, and unanswered.
+        }
         String path = exchange.getRequestURI().getPath().substring(PREFIX.length());
         Reply planned = fault;
-        Reply reply = planned != null ? planned : new Reply(200, service.getForObject(path, String.class));
+        Reply reply = planned != null ? planned : new Reply(200, answerTo(path));
         try (exchange) {
             exchange.getResponseHeaders().set("Location", "/login");
             exchange.sendResponseHeaders(reply.status(), 0);
             exchange.getResponseBody().write(reply.body().getBytes(UTF_8));
         }
+    }
+
+    private String answerTo(String path) {
+        return OVERVIEWS_TIME
+                .matcher(service.getForObject(path, String.class))
+                .replaceFirst(
+                        time -> Instant.parse(time.group()).plus(clockAhead).toString());
     }
 
     @AfterEach
@@ -65,10 +91,10 @@ class ConsoleOutageBrowserTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            302 | ''            | Sign in
-            403 | ''            | Sign in
+            302 | ''            | sign in
+            403 | ''            | sign in
             404 | ''            | management.endpoints.web.exposure.include
-            503 | ''            | status 503
+            502 | <html></html> | status 502
             200 | <html></html> | not JSON
             """)
     void explainsABadAnswerAndRecovers(int status, String body, String explanation) {
@@ -77,20 +103,64 @@ class ConsoleOutageBrowserTest {
 
         fault = null;
         browser.awaitText("#status", "Live");
-        assertThat(browser.find("[role=alert]").isDisplayed()).isFalse();
+        assertThat(browser.find("#banner").isDisplayed()).isFalse();
     }
 
     @Test
-    void saysWhenNothingAnswersAndKeepsTheLastFigures() throws IOException {
+    void marksTheLastFiguresWhileNothingListensAndRecovers() throws IOException {
+        int port = proxy.getAddress().getPort();
         proxy.stop(0);
 
-        browser.awaitText("body", "Unreachable", "does not answer", "The figures below are from", "1,234");
+        browser.awaitText("body", "Unreachable", "does not answer", "These figures are from", " s ago", "1,234");
+        assertThat(browser.texts("#content.stale")).hasSize(1);
         browser.screenshot("console-unreachable");
+
+        startTheProxy(port);
+        browser.awaitText("#status", "Live");
+        assertThat(browser.texts("#content.stale, #banner:not([hidden])")).isEmpty();
+    }
+
+    @Test
+    void agesItsFiguresWhileTheApplicationHangsAndThenGivesUpAndRecovers() {
+        // The page waits for only a few seconds, which a slow test could miss.
+        browser.run("""
+                window.shown = '';
+                const note = () => shown += document.querySelector('#status').innerText + ': ' + document.querySelector('#age').innerText;
+                new MutationObserver(note).observe(document.body, {subtree: true, characterData: true});""");
+        hangs = true;
+
+        browser.awaitText("body", "Unreachable", "does not answer", "1,234");
+        assertThat((String) browser.run("return shown")).contains("Waiting: These figures are from");
+
+        hangs = false;
+        browser.awaitText("#status", "Live");
+    }
+
+    @Test
+    void aTableThatIsChosenDuringAnOutageShowsItsOwnLastFigures() {
+        fault = new Reply(503, "");
+        browser.awaitText("#status", "Unreachable");
+
+        browser.find("nav [data-key=talks] a").click();
+
+        browser.awaitText("main", "talks", "Rows 4 ");
+        assertThat(browser.text("#status")).isEqualTo("Unreachable");
+    }
+
+    @Test
+    void agesGoByTheApplicationsClock() {
+        service.getForObject("/orders", String.class);
+
+        clockAhead = Duration.ofDays(3);
+
+        browser.awaitText("#slow-queries tbody tr:first-child", "3 d ago");
     }
 
     @Test
     void saysWhenThereAreNoTables() {
-        fault = new Reply(200, "{\"tables\": {}, \"executor\": {\"type\": \"none\"}}");
+        fault = new Reply(
+                200, "{\"time\": \"2025-01-01T00:00:00Z\", \"tables\": {}, \"executor\": {\"type\": \"none\"}}");
+        browser.run("location.hash = ''");
 
         browser.awaitText("main", "no tables");
     }

@@ -2,10 +2,12 @@ package io.colql.internal.spring.console;
 
 import static java.util.Objects.requireNonNullElse;
 
+import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.actuate.endpoint.Access;
 import org.springframework.boot.actuate.endpoint.EndpointId;
 import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
+import org.springframework.boot.actuate.endpoint.annotation.Selector;
 import org.springframework.boot.actuate.endpoint.web.PathMappedEndpoints;
 import org.springframework.boot.actuate.endpoint.web.annotation.WebEndpoint;
 import org.springframework.util.StringUtils;
@@ -15,6 +17,7 @@ import org.springframework.util.StringUtils;
 public final class ConsoleEndpoint {
     static final String ID = "colqlui";
     private static final String DATA_ID = "colql";
+    private static final String HTML = "text/html;charset=UTF-8";
 
     // Looked up late: the paths are found by discovering the endpoints, this one among them.
     private final ObjectProvider<PathMappedEndpoints> paths;
@@ -24,10 +27,16 @@ public final class ConsoleEndpoint {
     }
 
     /** Returns the page. Its link to the data is relative, and so holds under any base path, port or proxy. */
-    @ReadOperation(produces = "text/html;charset=UTF-8")
+    @ReadOperation(produces = HTML)
     public String page() {
         int depth = segments(ID).length - 1;
         return ConsolePage.render("./" + "../".repeat(Math.max(0, depth)) + String.join("/", segments(DATA_ID)));
+    }
+
+    /** Also serves the page at its path with a trailing slash, which Spring does not match by itself. */
+    @ReadOperation(produces = HTML)
+    public @Nullable String pageAtSlash(@Selector(match = Selector.Match.ALL_REMAINING) String[] rest) {
+        return rest.length == 0 ? page() : null;
     }
 
     private String[] segments(String id) {

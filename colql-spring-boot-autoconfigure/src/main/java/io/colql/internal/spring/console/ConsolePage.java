@@ -16,7 +16,24 @@ import org.springframework.core.io.ClassPathResource;
 final class ConsolePage {
     private static final String MARKUP = "console.html";
     private static final String STYLES = "console.css";
-    private static final List<String> SCRIPTS = List.of("dom.js", "format.js", "panels.js", "console.js");
+
+    /** They share one scope, and each uses only those before it. */
+    private static final List<String> SCRIPTS = List.of(
+            "dom.js",
+            "format.js",
+            "widgets.js",
+            "faults.js",
+            "sidebar.js",
+            "indexes.js",
+            "timeline.js",
+            "reads.js",
+            "slow-queries.js",
+            "upkeep.js",
+            "table.js",
+            "endpoint.js",
+            "poller.js",
+            "theme.js",
+            "console.js");
 
     private ConsolePage() {}
 

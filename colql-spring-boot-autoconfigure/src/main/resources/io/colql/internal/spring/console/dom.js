@@ -17,27 +17,39 @@ function setAttribute(node, name, value) {
   else if (value != null) node.setAttribute(name, value);
 }
 
+const byId = id => document.getElementById(id);
+
+/** Siblings with one identity stand for each other, in order. An id or a data-key sets one apart. */
+const identity = node => [node.nodeName, node.id, node.className, node.dataset?.key].join('|');
+
 /** Makes the parent's children like the wanted ones in place, so that focus, scrolling and selection survive. */
 function patch(parent, wanted) {
-  wanted.forEach((next, position) => {
-    const old = parent.childNodes[position];
-    if (!old) {
-      parent.append(next);
-    } else if (old.nodeName !== next.nodeName) {
-      old.replaceWith(next);
-    } else if (old.nodeType === Node.TEXT_NODE) {
-      if (old.data !== next.data) old.data = next.data;
-    } else {
-      for (const name of old.getAttributeNames()) {
-        if (!next.hasAttribute(name)) old.removeAttribute(name);
-      }
-      for (const {name, value} of next.attributes) {
-        if (old.getAttribute(name) !== value) setAttribute(old, name, value);
-      }
-      patch(old, [...next.childNodes]);
-    }
+  const spare = Map.groupBy(parent.childNodes, identity);
+  const children = wanted.map(next => {
+    const old = spare.get(identity(next))?.shift();
+    return old ? update(old, next) : next;
   });
-  while (parent.childNodes.length > wanted.length) parent.lastChild.remove();
+  // Moving a node takes its focus away. With the unwanted ones gone first, those that stay need not move.
+  [...spare.values()].flat().forEach(node => node.remove());
+  children.forEach((child, position) => {
+    const there = parent.childNodes[position] ?? null;
+    if (child !== there) parent.insertBefore(child, there);
+  });
+}
+
+function update(old, next) {
+  if (old.nodeType === Node.TEXT_NODE) {
+    if (old.data !== next.data) old.data = next.data;
+    return old;
+  }
+  for (const name of old.getAttributeNames()) {
+    if (!next.hasAttribute(name)) old.removeAttribute(name);
+  }
+  for (const {name, value} of next.attributes) {
+    if (old.getAttribute(name) !== value) setAttribute(old, name, value);
+  }
+  patch(old, [...next.childNodes]);
+  return old;
 }
 
 function setText(node, text) {

@@ -11,23 +11,10 @@ import org.springframework.aot.hint.RuntimeHints;
 import org.springframework.aot.hint.predicate.RuntimeHintsPredicates;
 import org.springframework.boot.actuate.autoconfigure.endpoint.EndpointAutoConfiguration;
 import org.springframework.boot.actuate.autoconfigure.endpoint.web.WebEndpointAutoConfiguration;
-import org.springframework.boot.actuate.autoconfigure.endpoint.web.reactive.WebFluxEndpointManagementContextConfiguration;
-import org.springframework.boot.actuate.autoconfigure.security.reactive.EndpointRequest;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
-import org.springframework.boot.autoconfigure.web.reactive.WebFluxAutoConfiguration;
 import org.springframework.boot.test.context.FilteredClassLoader;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
-import org.springframework.boot.test.context.runner.ReactiveWebApplicationContextRunner;
 import org.springframework.boot.test.context.runner.WebApplicationContextRunner;
-import org.springframework.context.annotation.Bean;
-import org.springframework.context.annotation.Configuration;
-import org.springframework.security.config.Customizer;
-import org.springframework.security.config.annotation.web.reactive.EnableWebFluxSecurity;
-import org.springframework.security.config.web.server.ServerHttpSecurity;
-import org.springframework.security.core.userdetails.MapReactiveUserDetailsService;
-import org.springframework.security.core.userdetails.User;
-import org.springframework.security.web.server.SecurityWebFilterChain;
-import org.springframework.test.web.reactive.server.WebTestClient;
 
 /** The page's behaviour is tested in a browser, in sample-app. */
 class ConsoleConfigurationTest {
@@ -37,24 +24,6 @@ class ConsoleConfigurationTest {
     private static final String EXPOSED = "management.endpoints.web.exposure.include=colql,colqlui";
 
     private final WebApplicationContextRunner web = new WebApplicationContextRunner().withConfiguration(CONSOLE);
-
-    @Configuration(proxyBeanMethods = false)
-    @EnableWebFluxSecurity
-    static class EndpointsNeedAPassword {
-        @Bean
-        SecurityWebFilterChain rules(ServerHttpSecurity http) {
-            return http.securityMatcher(EndpointRequest.toAnyEndpoint())
-                    .authorizeExchange(exchanges -> exchanges.anyExchange().authenticated())
-                    .httpBasic(Customizer.withDefaults())
-                    .build();
-        }
-
-        @Bean
-        MapReactiveUserDetailsService users() {
-            return new MapReactiveUserDetailsService(
-                    User.withUsername("operator").password("{noop}secret").build());
-        }
-    }
 
     @Test
     void isOffUntilExposed() {
@@ -98,30 +67,6 @@ class ConsoleConfigurationTest {
     }
 
     @Test
-    void isServedOverWebFluxToThoseWhomTheEndpointRulesAdmit() {
-        new ReactiveWebApplicationContextRunner()
-                .withConfiguration(CONSOLE)
-                .withConfiguration(ACTUATOR)
-                .withConfiguration(AutoConfigurations.of(
-                        WebFluxAutoConfiguration.class, WebFluxEndpointManagementContextConfiguration.class))
-                .withUserConfiguration(EndpointsNeedAPassword.class)
-                .withPropertyValues(EXPOSED)
-                .run(context -> {
-                    var request = WebTestClient.bindToApplicationContext(context)
-                            .build()
-                            .get()
-                            .uri("/actuator/colqlui");
-                    request.exchange().expectStatus().isUnauthorized();
-                    request.headers(headers -> headers.setBasicAuth("operator", "secret"))
-                            .exchange()
-                            .expectHeader()
-                            .contentType("text/html;charset=UTF-8")
-                            .expectBody(String.class)
-                            .isEqualTo(ConsolePage.render("./colql"));
-                });
-    }
-
-    @Test
     void needsNothingFromElsewhere() {
         assertThat(ConsolePage.render("./colql"))
                 .contains("default-src 'none'")
@@ -134,6 +79,6 @@ class ConsoleConfigurationTest {
         new ConsoleConfiguration.Hints().registerHints(hints, null);
 
         assertThat(hints)
-                .matches(RuntimeHintsPredicates.resource().forResource("io/colql/internal/spring/console/panels.js"));
+                .matches(RuntimeHintsPredicates.resource().forResource("io/colql/internal/spring/console/poller.js"));
     }
 }
