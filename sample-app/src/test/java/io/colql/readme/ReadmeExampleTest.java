@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.colql.ColTable;
 import io.colql.ColqlTable;
 import io.colql.EqualityIndex;
+import io.colql.PrimaryKey;
 import io.colql.SortedIndex;
-import io.colql.UniqueIndex;
 import io.colql.spring.ColqlTest;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -17,7 +17,7 @@ import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.context.annotation.Import;
 import org.springframework.stereotype.Service;
 
-@ColqlTest
+@ColqlTest(properties = "colql.tables.products.source.postgres-table=shop.products")
 @Import(Catalog.class)
 class ReadmeExampleTest {
     @SpringBootConfiguration
@@ -26,7 +26,7 @@ class ReadmeExampleTest {
 
     @Test
     void findsABrandsCheapestProducts(@Autowired Catalog catalog) {
-        catalog.add(List.of(
+        catalog.products.insertMany(List.of(
                 new Product(1, "acme", 9.5),
                 new Product(2, "other", 1),
                 new Product(3, "acme", 4),
@@ -38,7 +38,7 @@ class ReadmeExampleTest {
 
 @ColqlTable("products")
 record Product(
-        @UniqueIndex long id,
+        @PrimaryKey long id,
         @EqualityIndex String brand,
         @SortedIndex double price) {}
 
@@ -46,10 +46,6 @@ record Product(
 class Catalog {
     @Autowired
     ColTable<Product> products;
-
-    void add(List<Product> batch) {
-        products.insertMany(batch);
-    }
 
     List<Product> cheapest(String brand, double budget) {
         return products.where(col(Product::brand).eq(brand))
