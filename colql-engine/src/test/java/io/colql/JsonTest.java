@@ -179,6 +179,7 @@ class JsonTest {
                     {"stock": null}                                | NULL_VALUE       | stock
                     {"stock": 1.5}                                 | TYPE_MISMATCH    | stock
                     {"stock": 1e999999999}                         | OUT_OF_RANGE     | stock
+                    {"brand": "\\ud800"}                            | TYPE_MISMATCH    | brand
                     {"size": "XL"}                                 | UNKNOWN_VALUE    | size
                     {"price": 3}                                   | TYPE_MISMATCH    | price
                     {"price": {"currency": "euro"}}                | TYPE_MISMATCH    | price.currency

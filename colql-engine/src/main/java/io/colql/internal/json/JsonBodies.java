@@ -76,7 +76,8 @@ public final class JsonBodies {
         if (json == null) {
             column.codec().checkNullable();
         } else {
-            value = valueOf(shape, column, json);
+            // Text is not checked on its way here, as a feed leaves that to the write.
+            value = column.codec().convert(valueOf(shape, column, json));
             // Only its converter knows whether a stored value stands for anything.
             column.toComponent(value);
         }
