@@ -38,6 +38,7 @@ class StartupMistakesTest {
             tables.orders.sorted-index=amount         | left unbound              | colql.tables.orders.sorted-index
             tables.orders.source.refresh=5m           | exactly one of location   | colql.tables.orders.source
             tables.orders.source.query=select 1       | needs a DataSource        | colql.tables.orders.source.data-source
+            tables.orders.source.query=select 2       | needs a DataSource        | Add the Spring Boot starter
             tables.orders.source.bean=feed            | No bean named 'feed'      | colql.tables.orders.source.bean
             tables.notes.source.location=file:no.csv  | IO_ERROR                  | under colql.tables.notes.source
             tables.orders.source.location=classpath:flights.csv | SCHEMA_MISMATCH           | under colql.tables.orders.source

@@ -5,6 +5,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.BeanNotOfRequiredTypeException;
 import org.springframework.beans.factory.NoSuchBeanDefinitionException;
+import org.springframework.beans.factory.NoUniqueBeanDefinitionException;
 
 /** Finds the beans that one table's source needs. */
 record SourceBeans(BeanFactory beans, TableSettings table) {
@@ -13,9 +14,11 @@ record SourceBeans(BeanFactory beans, TableSettings table) {
         try {
             return name == null ? beans.getBean(type) : beans.getBean(name, type);
         } catch (NoSuchBeanDefinitionException | BeanNotOfRequiredTypeException e) {
+            boolean noneAtAll = name == null && !(e instanceof NoUniqueBeanDefinitionException);
             throw table.mistake(
                     "needs a " + type.getSimpleName() + " for its source: " + e.getMessage() + ".",
-                    "Define a " + type.getName() + " bean, and give its name in %s.",
+                    (noneAtAll ? "Add the Spring Boot starter that makes one, or define a " : "Define a ")
+                            + type.getName() + " bean, and give its name in %s.",
                     key,
                     e);
         }
