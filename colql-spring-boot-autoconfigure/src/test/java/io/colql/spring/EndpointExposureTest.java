@@ -269,7 +269,10 @@ class EndpointExposureTest {
                         shown.append(text(getAs(http, "OPS", "/actuator/colql" + path)));
                     }
                     assertThat(shown)
-                            .contains("SQL state 42S0", "UNKNOWN_VALUE in table 'tags' at column 'tag'", "note in")
+                            .contains(
+                                    "SQL state 42S0",
+                                    "UNKNOWN_VALUE in table 'tags' at column 'tag' (row 1: a value is not among",
+                                    "note in")
                             .doesNotContain("SECRET");
                     assertThat(log).contains("could not be loaded").doesNotContain("SECRET");
                 });

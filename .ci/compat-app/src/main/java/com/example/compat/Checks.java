@@ -117,6 +117,7 @@ class Checks {
         expect(get("colql"), "200 ", "\"rowCount\":" + ROWS, "\"lastRebuildMode\":\"BACKGROUND\"");
         expect(get("colql/orders"), "200 ", "\"type\":\"APPLIED\"", "\"fallbackCount\":1");
         expect(get("colqlui"), "200 ", "data-endpoint=\"./colql\"");
+        expect(get("colqlui/"), "200 ", "data-endpoint=\"./../colql\"");
         expect(get("colql/none"), "404 ");
         expect(post("colql/customers", "refresh"), "202 ");
         expect(post("colql/orders", "rebuild"), "403 ", "colql.endpoint.actions");

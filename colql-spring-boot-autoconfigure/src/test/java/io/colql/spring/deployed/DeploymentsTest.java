@@ -185,21 +185,17 @@ class DeploymentsTest {
         @Test
         void thePagesLinkLeadsToItsData() throws Exception {
             for (URI base : List.of(direct, proxied)) {
-                HttpResponse<String> page = send("OPS", HttpRequest.newBuilder(base.resolve("colqlui")));
+                for (String path : List.of("colqlui", "colqlui/")) {
+                    HttpResponse<String> page = send("OPS", HttpRequest.newBuilder(base.resolve(path)));
 
-                assertThat(page.headers().firstValue("Content-Type")).contains("text/html;charset=UTF-8");
-                assertThat(dataLinkOf(page)).isEqualTo(base.resolve("colql"));
-                assertThat(json(send("OPS", poll(dataLinkOf(page))))
-                                .at("/tables/flights/source/kind")
-                                .asText())
-                        .isEqualTo("csv");
-                assertThat(send("OPS", HttpRequest.newBuilder(base.resolve("colqlui/")))
-                                .body())
-                        .isEqualTo(page.body());
-                assertThat(send("OPS", HttpRequest.newBuilder(base.resolve("colqlui/more")))
-                                .statusCode())
-                        .isEqualTo(404);
+                    assertThat(page.headers().firstValue("Content-Type")).contains("text/html;charset=UTF-8");
+                    assertThat(dataLinkOf(page)).isEqualTo(base.resolve("colql"));
+                }
+                JsonNode overview = json(send("OPS", poll(base.resolve("colql"))));
+                assertThat(overview.at("/tables/flights/source/kind").asText()).isEqualTo("csv");
             }
+            HttpRequest.Builder belowThePage = HttpRequest.newBuilder(direct.resolve("colqlui/more"));
+            assertThat(send("OPS", belowThePage).statusCode()).isEqualTo(404);
         }
 
         @Test

@@ -29,14 +29,18 @@ public final class ConsoleEndpoint {
     /** Returns the page. Its link to the data is relative, and so holds under any base path, port or proxy. */
     @ReadOperation(produces = HTML)
     public String page() {
-        int depth = segments(ID).length - 1;
-        return ConsolePage.render("./" + "../".repeat(Math.max(0, depth)) + String.join("/", segments(DATA_ID)));
+        return pageAtDepth(Math.max(0, segments(ID).length - 1));
     }
 
     /** Also serves the page at its path with a trailing slash, which Spring does not match by itself. */
     @ReadOperation(produces = HTML)
     public @Nullable String pageAtSlash(@Selector(match = Selector.Match.ALL_REMAINING) String[] rest) {
-        return rest.length == 0 ? page() : null;
+        return rest.length == 0 ? pageAtDepth(segments(ID).length) : null;
+    }
+
+    /** The depth is the number of folders between the actuator's base path and the page. */
+    private String pageAtDepth(int depth) {
+        return ConsolePage.render("./" + "../".repeat(depth) + String.join("/", segments(DATA_ID)));
     }
 
     private String[] segments(String id) {

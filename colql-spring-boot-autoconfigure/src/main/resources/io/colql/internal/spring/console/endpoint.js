@@ -1,8 +1,7 @@
 // Reads the colql endpoint. Every failure becomes an error whose message can be shown.
 
-// The link is relative to the page's path without a trailing slash. The origin leaves out a user name and password in the
-// address, which fetch would refuse.
-const ENDPOINT = new URL(document.body.dataset.endpoint, location.origin + location.pathname.replace(/\/+$/, ''));
+// The origin leaves out a user name and password in the address, which fetch would refuse.
+const ENDPOINT = new URL(document.body.dataset.endpoint, location.origin + location.pathname);
 
 /** The server works, and turns this request down. */
 class Refusal extends Error {}
