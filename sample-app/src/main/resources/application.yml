@@ -5,10 +5,22 @@ spring:
     fail-on-unknown-properties: true
     accept-float-as-int: false
     fail-on-numbers-for-enums: true
+  sql.init.platform: h2
+  web.resources.cache.cachecontrol.no-cache: true
 
 # Nothing here asks for a password, so only this machine may connect.
 server.address: 127.0.0.1
 
 management.endpoints.web.exposure.include: health, metrics, colql, colqlui
 
-sample.orders: 1000000
+sample:
+  orders: 1000000
+  products: 2000
+
+# The catalogue is in an embedded H2 database, which the table polls each second.
+colql.tables.products.source:
+  query: select * from products
+  changes:
+    query: select * from products where updated_at >= ?
+    column: updated_at
+    deleted-column: deleted

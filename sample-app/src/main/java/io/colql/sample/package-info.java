@@ -1,4 +1,4 @@
-/** An order search service, built on the ColQL starter. */
+/** A service that searches orders and a live catalogue, built on the ColQL starter. */
 @NullMarked
 package io.colql.sample;
 

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.colql.sample.orders.GeneratedOrders;
 import io.colql.sample.orders.Order;
 import io.colql.sample.orders.Status;
+import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
@@ -118,14 +119,14 @@ class OrderRoutesTest extends RoutesTest {
     @CsvSource(delimiter = '|', textBlock = """
             /orders?limit=1001           | limit      | 1000
             /orders?limit=-1             | limit      | 0
-            /orders?limit=many           | limit      | not a valid
+            /orders?limit=many           | limit      | must be a whole number
             /orders?offset=-1            | offset     | 0
             /orders?sort=-amuont         | sort       | amount
             /orders?sort=-               | sort       | column
-            /orders?minAmount=NaN        | minAmount  | not a valid
+            /orders?minAmount=NaN        | minAmount  | must be a number
             /orders?status=LOST          | status     | SHIPPED
-            /orders/revenue?customerId=x | customerId | not a valid
-            /orders/first                | id         | not a valid
+            /orders/revenue?customerId=x | customerId | must be a whole number
+            /orders/first                | id         | must be a whole number
             """)
     void aBadParameterIsNamed(String path, String parameter, String explanation) {
         api.send("GET", path).expectProblemWith(400, parameter, explanation);
@@ -135,8 +136,8 @@ class OrderRoutesTest extends RoutesTest {
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
             'id':9001,     | ""                                 | id         | null
             'quantity':2   | 'quantity':200                     | quantity   | 127
-            'quantity':2   | 'quantity':1.5                     | quantity   | not a valid
-            'customerId':7 | 'customerId':99999999999           | customerId | not a valid
+            'quantity':2   | 'quantity':1.5                     | quantity   | must be a whole number
+            'customerId':7 | 'customerId':99999999999           | customerId | must be a whole number
             19.99          | 19.999                             | amount     | digits
             'NZ'           | 'Norway'                           | country    | two capital letters
             }              | ,'status':'LOST'}                  | status     | SHIPPED
@@ -158,5 +159,19 @@ class OrderRoutesTest extends RoutesTest {
                         .propertyStream()
                         .map(link -> link.getKey().replaceAll("-.*", "")))
                 .containsOnly("self", "health", "metrics", "colql", "colqlui");
+    }
+
+    @Test
+    void aWatchSendsTheSearchAgainWhenItsRowsChange() throws IOException {
+        try (EventStream watch = new EventStream(api.url("/orders/watch?country=ZZ"))) {
+            assertThat(Api.ids(watch.next())).isEmpty();
+
+            api.send("POST", "/orders", "{'id': 77777, 'customerId': 1, 'amount': 5, 'quantity': 1, 'country': 'ZZ'}")
+                    .expect(201);
+            assertThat(Api.ids(watch.next())).containsExactly(77777L);
+
+            api.send("DELETE", "/orders/77777").expect(204);
+            assertThat(Api.ids(watch.next())).isEmpty();
+        }
     }
 }

@@ -10,6 +10,7 @@ import org.springframework.boot.test.web.server.LocalServerPort;
         webEnvironment = WebEnvironment.RANDOM_PORT,
         properties = {
             "sample.orders=" + RoutesTest.ORDERS,
+            "sample.products=" + RoutesTest.PRODUCTS,
             "colql.tables.talks.source.location=classpath:talks.csv",
             "colql.tables.stalls.source.location=classpath:stalls.csv",
             "colql.tables.stalls.source.column-types.tags=set(string)",
@@ -20,6 +21,7 @@ import org.springframework.boot.test.web.server.LocalServerPort;
         })
 abstract class RoutesTest {
     static final int ORDERS = 5000;
+    static final int PRODUCTS = 300;
 
     Api api;
 

@@ -4,9 +4,12 @@ import static io.colql.Columns.col;
 
 import io.colql.Aggregate;
 import io.colql.ColTable;
+import io.colql.Query;
+import io.colql.ReadQuery;
 import io.colql.sample.search.Paging;
 import io.colql.sample.search.SearchResult;
 import io.colql.sample.search.Searches;
+import io.colql.sample.search.Watches;
 import jakarta.validation.Valid;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -26,6 +29,7 @@ import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.server.ResponseStatusException;
+import org.springframework.web.servlet.mvc.method.annotation.SseEmitter;
 import org.springframework.web.servlet.support.ServletUriComponentsBuilder;
 
 /** Reads and writes orders. The table is thread-safe, so nothing here takes a lock. */
@@ -34,16 +38,25 @@ import org.springframework.web.servlet.support.ServletUriComponentsBuilder;
 class OrderController {
     private final ColTable<Order> orders;
     private final Searches searches;
+    private final Watches watches;
     private final AtomicInteger repricings = new AtomicInteger();
 
-    OrderController(ColTable<Order> orders, Searches searches) {
+    OrderController(ColTable<Order> orders, Searches searches, Watches watches) {
         this.orders = orders;
         this.searches = searches;
+        this.watches = watches;
     }
 
     @GetMapping
     SearchResult<Order> search(OrderFilter filter, @Valid Paging paging) {
-        return searches.run(orders.where(filter.condition()), paging);
+        return searches.run(paging.applyTo(orders.where(filter.condition())));
+    }
+
+    @GetMapping("/watch")
+    ResponseEntity<SseEmitter> watch(OrderFilter filter, @Valid Paging paging) {
+        Query<Order> matches = orders.where(filter.condition());
+        ReadQuery<Order> page = paging.applyTo(matches);
+        return watches.open(matches, () -> searches.run(page));
     }
 
     @GetMapping("/{id}")

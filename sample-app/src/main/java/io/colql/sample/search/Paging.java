@@ -22,7 +22,13 @@ public record Paging(
         @PositiveOrZero @Nullable Long offset,
         @PositiveOrZero @Max(1000) @Nullable Long limit) {
 
-    <T> ReadQuery<T> applyTo(ReadQuery<T> query) {
+    /** Returns the query in this order and window. */
+    public <T> ReadQuery<T> applyTo(ReadQuery<T> query) {
+        return window(order(query));
+    }
+
+    /** Returns the query in this order, to which a caller may add keys that break ties. */
+    public <T> ReadQuery<T> order(ReadQuery<T> query) {
         ReadQuery<T> ordered = query;
         for (String key : requireNonNullElse(sort, List.<String>of())) {
             try {
@@ -33,6 +39,11 @@ public record Paging(
                 throw new BadParameterException("sort", refusal);
             }
         }
+        return ordered;
+    }
+
+    /** Returns this window of the query. */
+    public <T> ReadQuery<T> window(ReadQuery<T> ordered) {
         return ordered.offset(requireNonNullElse(offset, 0L)).limit(requireNonNullElse(limit, 20L));
     }
 }

@@ -2,12 +2,17 @@ package io.colql.sample.search;
 
 import static io.colql.sample.search.BadParameterException.problem;
 
+import com.fasterxml.jackson.core.exc.InputCoercionException;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.exc.MismatchedInputException;
 import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
 import io.colql.ColqlException;
+import java.math.BigDecimal;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.Map;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.TypeMismatchException;
 import org.springframework.http.HttpHeaders;
@@ -16,6 +21,7 @@ import org.springframework.http.HttpStatusCode;
 import org.springframework.http.ProblemDetail;
 import org.springframework.http.ResponseEntity;
 import org.springframework.http.converter.HttpMessageNotReadableException;
+import org.springframework.util.ClassUtils;
 import org.springframework.validation.FieldError;
 import org.springframework.web.bind.MethodArgumentNotValidException;
 import org.springframework.web.bind.annotation.ExceptionHandler;
@@ -26,6 +32,16 @@ import org.springframework.web.servlet.mvc.method.annotation.ResponseEntityExcep
 /** Turns failures into problem details (RFC 9457) that say what to change. */
 @RestControllerAdvice
 class Problems extends ResponseEntityExceptionHandler {
+    private static final String INVALID = "is not a valid value";
+    private static final Map<Class<?>, String> EXPECTED = Map.of(
+            Long.class, "must be a whole number of up to 18 digits, such as 1000",
+            Integer.class, "must be a whole number of up to 9 digits, such as 12",
+            BigDecimal.class, "must be a number, such as 12.50",
+            Boolean.class, "must be true or false",
+            Instant.class, "must be a time, such as 2025-01-31T12:00:00Z",
+            UUID.class, "must be a UUID",
+            String.class, "must be text");
+
     @ExceptionHandler
     ProblemDetail refused(ColqlException refusal) {
         HttpStatus status = switch (refusal.code()) {
@@ -70,16 +86,19 @@ class Problems extends ResponseEntityExceptionHandler {
         if (cause instanceof UnrecognizedPropertyException) {
             return badRequest(field, "is not a field of this request");
         }
+        if (cause.getCause() instanceof InputCoercionException tooLarge) {
+            return badRequest(field, expected(tooLarge.getTargetType()));
+        }
         return badRequest(field, expected(cause instanceof MismatchedInputException bad ? bad.getTargetType() : null));
     }
 
     private static String expected(@Nullable Class<?> type) {
         if (type == null) {
-            return "is not a valid value";
+            return INVALID;
         }
         return type.isEnum()
                 ? "must be one of " + Arrays.toString(type.getEnumConstants())
-                : "is not a valid " + type.getSimpleName();
+                : EXPECTED.getOrDefault(ClassUtils.resolvePrimitiveIfNecessary(type), INVALID);
     }
 
     private static ResponseEntity<Object> badRequest(String parameter, String reason) {

@@ -21,9 +21,9 @@ public class Searches implements QueryListener {
         LAST_QUERY.set(info);
     }
 
-    /** Returns one window of the query's rows and their total, both from the same version of the table. */
-    public <T> SearchResult<T> run(ReadQuery<T> query, Paging paging) {
-        ResultPage<T> page = paging.applyTo(query).page();
+    /** Returns the rows in the query's window and their total without it, both from the same version of the table. */
+    public <T> SearchResult<T> run(ReadQuery<T> query) {
+        ResultPage<T> page = query.page();
         return new SearchResult<>(page.total(), page.rows(), SearchResult.Plan.of(LAST_QUERY.get()));
     }
 }

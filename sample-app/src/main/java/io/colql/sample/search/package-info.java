@@ -1,4 +1,4 @@
-/** What both kinds of search share: order, window, plan and error reports. */
+/** What all searches share: order, window, plan, watching and error reports. */
 @NullMarked
 package io.colql.sample.search;
 

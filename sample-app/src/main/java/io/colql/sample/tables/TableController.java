@@ -35,7 +35,7 @@ class TableController {
             @PathVariable String name, @RequestParam MultiValueMap<String, String> parameters, @Valid Paging paging) {
         ColTable<?> table = tables.find(name)
                 .orElseThrow(() -> new ResponseStatusException(HttpStatus.NOT_FOUND, "There is no table " + name));
-        return searches.run(narrow(table, parameters.getOrDefault("where", List.of())), paging);
+        return searches.run(paging.applyTo(narrow(table, parameters.getOrDefault("where", List.of()))));
     }
 
     private static <T> ReadQuery<T> narrow(ColTable<T> table, List<String> clauses) {
