@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import java.io.File;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -20,7 +21,9 @@ import org.openqa.selenium.By;
 import org.openqa.selenium.Dimension;
 import org.openqa.selenium.Keys;
 import org.openqa.selenium.OutputType;
+import org.openqa.selenium.Rectangle;
 import org.openqa.selenium.WebElement;
+import org.openqa.selenium.WindowType;
 import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
 import org.openqa.selenium.interactions.Actions;
@@ -30,6 +33,8 @@ import org.openqa.selenium.remote.RemoteWebDriver;
 
 /** Headless Chromium for one test class. Both {@code chromium} and {@code chromedriver} must be on the path. */
 final class Browser implements BeforeAllCallback, AfterAllCallback {
+    private static final int PHONE_WIDTH = 400;
+
     private final boolean prefersDark;
     private ChromeDriverService service;
     private RemoteWebDriver driver;
@@ -86,6 +91,38 @@ final class Browser implements BeforeAllCallback, AfterAllCallback {
         driver.get(url);
     }
 
+    void reload() {
+        driver.navigate().refresh();
+    }
+
+    void back() {
+        driver.navigate().back();
+    }
+
+    /** Hides the page behind a new tab while the action runs. */
+    void inAnotherTab(Runnable action) {
+        String page = driver.getWindowHandle();
+        driver.switchTo().newWindow(WindowType.TAB);
+        action.run();
+        driver.close();
+        driver.switchTo().window(page);
+    }
+
+    void doubleClick(String selector, Runnable betweenClicks) {
+        new Actions(driver).moveToElement(find(selector)).click().perform();
+        betweenClicks.run();
+        // WebDriver counts clicks by their times, and no test can promise those.
+        run("arguments[0].dispatchEvent(new MouseEvent('click', {detail: 2}))", find(selector));
+    }
+
+    /** Replaces a field's text by typing. */
+    void type(String selector, CharSequence... keys) {
+        find(selector).sendKeys(Keys.chord(Keys.CONTROL, "a"), Keys.DELETE);
+        if (keys.length > 0) {
+            find(selector).sendKeys(keys);
+        }
+    }
+
     WebElement find(String selector) {
         return driver.findElement(By.cssSelector(selector));
     }
@@ -135,20 +172,40 @@ final class Browser implements BeforeAllCallback, AfterAllCallback {
                 .toList();
     }
 
-    void assertFitsAPhone(String screenshot) throws IOException {
+    /** Runs the checks in a window as narrow as a phone. */
+    void onAPhone(Runnable checks) {
         Dimension size = driver.manage().window().getSize();
-        driver.manage().window().setSize(new Dimension(400, 1600));
+        driver.manage().window().setSize(new Dimension(PHONE_WIDTH, 1600));
         try {
-            screenshot(screenshot);
-            assertThat(run("const page = document.documentElement; return page.scrollWidth - page.clientWidth"))
-                    .isEqualTo(0L);
+            eventually(() -> assertThat(run("return innerWidth")).isEqualTo((long) PHONE_WIDTH));
+            checks.run();
         } finally {
             driver.manage().window().setSize(size);
         }
     }
 
-    void screenshot(String name) throws IOException {
-        Path folder = Files.createDirectories(Path.of("target", "screenshots"));
-        Files.write(folder.resolve(name + ".png"), driver.getScreenshotAs(OutputType.BYTES));
+    /** Checks that the page does not scroll sideways, and that the selectors' elements are within its width. */
+    void assertFitsAPhone(String screenshot, String... inView) {
+        onAPhone(() -> {
+            screenshot(screenshot);
+            assertThat(run("const page = document.documentElement; return page.scrollWidth - page.clientWidth"))
+                    .isEqualTo(0L);
+            for (String selector : inView) {
+                Rectangle box = find(selector).getRect();
+                assertThat(box.getWidth()).as("width of %s", selector).isPositive();
+                assertThat(box.getX() + box.getWidth())
+                        .as("right edge of %s", selector)
+                        .isLessThan(PHONE_WIDTH);
+            }
+        });
+    }
+
+    void screenshot(String name) {
+        try {
+            Path folder = Files.createDirectories(Path.of("target", "screenshots"));
+            Files.write(folder.resolve(name + ".png"), driver.getScreenshotAs(OutputType.BYTES));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 }

@@ -1,13 +1,15 @@
 package io.colql.sample.browser;
 
 import static io.colql.sample.browser.Browser.eventually;
+import static io.colql.sample.browser.OrdersPage.DEFAULT_SEARCH;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import io.colql.ColTable;
 import io.colql.sample.Api;
 import io.colql.sample.ManualRebuilds;
+import io.colql.sample.orders.Order;
 import io.colql.testing.ManualExecutor;
-import java.io.IOException;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
@@ -20,6 +22,7 @@ import org.springframework.boot.test.web.server.LocalServerPort;
 import org.springframework.context.annotation.Import;
 import org.springframework.test.annotation.DirtiesContext;
 
+/** The home page on the service's own million orders. */
 @EnabledIfSystemProperty(named = "colql.browser", matches = "true")
 @SpringBootTest(webEnvironment = WebEnvironment.RANDOM_PORT)
 @Import(ManualRebuilds.class)
@@ -28,63 +31,186 @@ class HomePageBrowserTest {
     @RegisterExtension
     static final Browser browser = new Browser(false);
 
+    @RegisterExtension
+    static final Browser visitor = new Browser(true);
+
+    @Autowired
+    private ManualExecutor executor;
+
     private Api api;
+    private OrdersPage page;
 
     @BeforeEach
-    void open(@LocalServerPort int port) {
+    void open(@LocalServerPort int port, @Autowired ColTable<Order> orders) {
+        visitor.open("about:blank");
+        browser.open("about:blank");
+        executor.runAll();
+        orders.rebuildIndexes();
         api = new Api(port);
+        page = new OrdersPage(browser, api);
         browser.open(api.url("/"));
         browser.awaitText("#summary", "1,000,000 orders");
+        page.awaitOrders(DEFAULT_SEARCH);
     }
 
     @Test
-    void searchesAndPagesByKeyboard() throws IOException {
+    void searchesAndPagesByKeyboard() {
         browser.tabTo("[name=country]", "de", Keys.ENTER);
-        awaitOrders("country=DE&offset=0");
+        page.awaitOrders(DEFAULT_SEARCH + "&country=DE");
         assertThat(browser.text("#scan")).isEqualTo("Index");
         assertThat(browser.text("#plan")).contains("sorted:amount", "country eq ?");
         assertThat(browser.text("#time")).matches("[\\d.,]+ (µs|ms)");
 
         browser.tabTo("#next", Keys.ENTER);
-        awaitOrders("country=DE&offset=15");
+        page.awaitOrders(DEFAULT_SEARCH + "&country=DE&offset=15");
 
-        browser.assertFitsAPhone("home-phone");
+        browser.tabTo("#previous", Keys.ENTER);
+        page.awaitOrders(DEFAULT_SEARCH + "&country=DE");
+        assertThat(browser.find("#previous").getDomAttribute("aria-disabled")).isEqualTo("true");
+        assertThat(browser.hasFocus("#previous")).isTrue();
+
+        browser.tabTo("#previous", Keys.ENTER);
+        page.awaitOrders(DEFAULT_SEARCH + "&country=DE");
         assertThat(browser.errors()).isEmpty();
     }
 
     @Test
-    void showsTheIndexBeingRebuiltAfterARepricing(@Autowired ManualExecutor executor) throws IOException {
-        browser.tabTo("#reprice", Keys.SPACE);
-        browser.awaitText("#steps", "Repriced 100,000 orders", "Searched by full scan", "Rebuild queued");
-        assertThat(browser.text("#state")).isEqualTo("Queued");
+    void aPhoneShowsTheMainFigures() {
+        browser.assertFitsAPhone("home-phone", "#total", "#next", "#rows td:last-child", "#time", "#state");
+    }
+
+    @Test
+    void aDoubleClickTurnsOnePage() {
+        browser.doubleClick("#next", () -> page.awaitOrders(DEFAULT_SEARCH + "&offset=15"));
+
+        assertThat(browser.run("return location.search")).asString().endsWith("page=2");
+        page.awaitOrders(DEFAULT_SEARCH + "&offset=15");
+    }
+
+    @Test
+    void aNewOrderOfRowsAppliesAtOnce() {
+        browser.find("[name=sort] [value='-amount']").click();
+
+        page.awaitOrders("minAmount=500&maxAmount=505&sort=-amount");
+    }
+
+    @Test
+    void aReloadOrGoingBackKeepsTheSearchAndShowsCurrentRows() {
+        String search = "maxAmount=505&status=PAID&sort=amount&offset=15";
+        browser.type("[name=minAmount]");
+        browser.find("[name=status] [value=PAID]").click();
+        page.awaitOrders("maxAmount=505&status=PAID&sort=amount");
+        browser.find("#next").click();
+        page.awaitOrders(search);
+
+        browser.reload();
+        page.awaitOrders(search);
+        assertThat(browser.find("[name=minAmount]").getDomProperty("value")).isEmpty();
+        assertThat(browser.find("[name=status]").getDomProperty("value")).isEqualTo("PAID");
+
+        String firstInView = browser.texts("#rows td:first-child").get(0);
+        browser.find("nav [href*=colqlui]").click();
+        eventually(() ->
+                assertThat(browser.run("return document.title")).asString().contains("console"));
+        api.send("PATCH", "/orders/" + firstInView, "{'status': 'SHIPPED'}").expect(200);
+        browser.back();
+        page.awaitOrders(search);
+        assertThat(browser.texts("#rows td:first-child")).doesNotContain(firstInView);
+    }
+
+    @Test
+    void anAddressThatMakesNoSenseStillGivesASearch() {
+        browser.open(api.url("/?status=LOST&sort=%3Cb%3E&page=-3"));
+
+        page.awaitOrders(DEFAULT_SEARCH);
+    }
+
+    @Test
+    void saysInPlainWordsWhyASearchWasRefused() {
+        browser.type("[name=customerId]", "1e3", Keys.ENTER);
+        browser.awaitText("#notice", "Customer must be a whole number of up to 18 digits, such as 1000.");
+        assertThat(browser.text("#notice")).doesNotContain("keeps trying");
+        assertThat(browser.texts("#results[data-stale]")).hasSize(1);
+
+        browser.type("[name=customerId]", Keys.ENTER);
+        page.awaitOrders(DEFAULT_SEARCH);
+    }
+
+    @Test
+    void aScanReadsNoMoreRowsThanThereAre() {
+        browser.open(api.url("/?minAmount=&maxAmount=&country=DE&sort=-placedAt"));
+
+        page.awaitOrders("country=DE&sort=-placedAt");
         assertThat(browser.text("#scan")).isEqualTo("Full scan");
-        awaitOrders("offset=0");
+        assertThat(browser.text("#plan")).contains("Rows scanned 1,000,000");
+    }
+
+    @Test
+    void showsTheIndexBeingRebuiltAfterARepricing() {
+        browser.tabTo("#reprice", Keys.SPACE);
+        browser.awaitText("#outcome", "You repriced 100,000 orders");
+        browser.awaitText("#steps", "A write left it dirty", "Rebuild queued");
+        browser.awaitText("#state", "Queued");
+        browser.awaitText("#scan", "Full scan");
+        page.awaitOrders(DEFAULT_SEARCH);
 
         executor.runNext();
         browser.awaitText("#state", "Rebuilding");
         assertThat(browser.find("#progress").isDisplayed()).isTrue();
 
         executor.runAll();
-        browser.awaitText("#steps", "Rebuilding in the background", "New index applied", "Searched from sorted:amount");
-        assertThat(browser.text("#state")).isEqualTo("Fresh");
-        assertThat(browser.text("#scan")).isEqualTo("Index");
+        browser.awaitText("#steps", "Rebuilding in the background", "New index applied");
+        browser.awaitText("#scan", "Index");
+        browser.awaitText("#state", "Fresh");
+        assertThat(browser.text("#plan")).contains("Earlier Full scan");
         assertThat(browser.hasFocus("#reprice")).isTrue();
         assertThat(browser.errors()).isEmpty();
         browser.screenshot("home");
     }
 
     @Test
-    void showsWhyASearchWasRefused() {
-        browser.tabTo("[name=customerId]", "99999999999999999999", Keys.ENTER);
+    void twoVisitorsWhoRepriceAtOnceEndOnTheTrueState() {
+        visitor.open(api.url("/"));
+        new OrdersPage(visitor, api).awaitOrders(DEFAULT_SEARCH);
 
-        browser.awaitText("#error", "customerId");
+        browser.find("#reprice").click();
+        visitor.find("#reprice").click();
+
+        List.of(browser, visitor).forEach(each -> each.awaitText("#outcome", "You repriced"));
+        eventually(() -> {
+            executor.runAll();
+            assertThat(api.amountIndex().get("state").asText()).isEqualTo("FRESH");
+        });
+        for (Browser each : List.of(browser, visitor)) {
+            new OrdersPage(each, api).awaitOrders(DEFAULT_SEARCH);
+            each.awaitText("#state", "Fresh");
+            each.awaitText("#scan", "Index");
+        }
     }
 
-    private void awaitOrders(String parameters) {
-        JsonNode expected = api.get("/orders?minAmount=500&maxAmount=505&sort=amount&limit=15&" + parameters);
-        eventually(() -> assertThat(browser.texts("#rows td:first-child"))
-                .isNotEmpty()
-                .isEqualTo(expected.findValuesAsText("id")));
-        assertThat(browser.text("#total").replace(",", "")).isEqualTo(expected.get("total") + " orders");
+    @Test
+    void aVisitorWhoOnlyWatchesEndsOnTheTrueState() {
+        String scan = "country=DE&sort=-placedAt";
+        browser.open(api.url("/?minAmount=&maxAmount=&" + scan));
+        page.awaitOrders(scan);
+        browser.find("#reprice").click();
+        eventually(() -> assertThat(browser.find("#unwanted").isDisplayed()).isTrue());
+        assertThat(browser.text("#state")).isEqualTo("Dirty");
+
+        // Another visitor's search needs the index.
+        visitor.open(api.url("/"));
+        browser.awaitText("#state", "Queued");
+        executor.runAll();
+        browser.awaitText("#state", "Fresh");
+        assertThat(browser.find("#unwanted").isDisplayed()).isFalse();
+
+        List<String> before = visitor.texts("#rows tr");
+        browser.find("#reprice").click();
+        visitor.awaitText("#state", "Queued");
+        new OrdersPage(visitor, api).awaitOrders(DEFAULT_SEARCH);
+        assertThat(visitor.texts("#rows tr")).isNotEqualTo(before);
+        executor.runAll();
+        visitor.awaitText("#state", "Fresh");
+        visitor.awaitText("#scan", "Index");
     }
 }

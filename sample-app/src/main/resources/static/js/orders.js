@@ -1,0 +1,66 @@
+// The page of orders.
+
+import {$, onPress, say, tableRow} from './dom.js';
+import {count, duration, label, number} from './format.js';
+import {INDEX, indexOf, showIndex} from './index-card.js';
+import {Live} from './live.js';
+import {showPlan} from './plan-card.js';
+import {startSearch} from './search.js';
+import {poll, write} from './service.js';
+
+/** The scheduler's decisions that it would only repeat, if it were asked again about the same index. */
+const SETTLED = ['FEW_CHANGES', 'MEMORY_BUDGET'];
+
+let plan = null;
+
+function showOrders(result, isUpdate) {
+  plan = result.plan;
+  showPlan(plan, isUpdate);
+  const cells = order => [
+    order.id, order.customerId, order.placedAt.slice(0, 16).replace('T', ' '), order.country, label(order.status),
+    order.quantity, number(order.amount, 2),
+  ];
+  $('rows').replaceChildren(...result.rows.map(order => tableRow($('table'), cells(order))));
+}
+
+function showTable(table) {
+  const megabytes = number(table.memory.totalBytes / 1e6, 1);
+  say($('summary'), `${count(table.rowCount, 'order')} in ${megabytes} MB of this service's own heap.`);
+  showIndex(table, plan === null || wantsIndex());
+  if (results.current && isWorthAnotherRun(indexOf(table).state)) results.restart();
+}
+
+const wantsIndex = () => plan?.selectedIndex === INDEX;
+const isRebuilding = state => state === 'QUEUED' || state === 'REBUILDING';
+
+/** The watch reports changed rows only. But it takes a search to start a rebuild, and another to show its gain. */
+function isWorthAnotherRun(state) {
+  if (!wantsIndex() || isRebuilding(state)) return false;
+  return state === 'FRESH' ? plan.scanType !== 'INDEX' : !SETTLED.includes(plan.schedulerDecision);
+}
+
+async function reprice() {
+  $('reprice').ariaDisabled = true;
+  showOutcome('');
+  try {
+    const start = performance.now();
+    const {changed} = await write('POST', 'orders/reprice');
+    showOutcome(`You repriced ${count(changed, 'order')} in ${duration(performance.now() - start)}.`);
+  } catch (failure) {
+    showOutcome(failure.message, 'failed');
+  }
+  $('reprice').ariaDisabled = false;
+  table.restart();
+}
+
+const showOutcome = (textContent, className = '') => Object.assign($('outcome'), {textContent, className});
+
+$('search').addEventListener('formdata', ({formData}) => formData.set('country', formData.get('country').toUpperCase()));
+const results = startSearch({path: 'orders/watch', noun: 'order', show: showOrders});
+
+const table = new Live(document.querySelectorAll('.of-table'), showTable);
+const interval = answer => isRebuilding(indexOf(answer).state) ? 150 : 750;
+table.follow(signal => poll('actuator/colql/orders', interval, signal));
+
+onPress($('reprice'), reprice);
+document.addEventListener('recovered', () => showOutcome(''));
