@@ -17,7 +17,8 @@ import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.context.annotation.Import;
 import org.springframework.stereotype.Service;
 
-@ColqlTest(properties = "colql.tables.products.source.postgres-table=shop.products")
+// The sample has a table of the same name, so its application.yml is left unread.
+@ColqlTest(properties = {"spring.config.name=readme", "colql.tables.products.source.postgres-table=shop.products"})
 @Import(Catalog.class)
 class ReadmeExampleTest {
     @SpringBootConfiguration
