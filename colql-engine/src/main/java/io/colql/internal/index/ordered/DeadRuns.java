@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What ordered reads have learnt of a build's deleted entries, so that the next need not pass over them again, as it would
- * at the head of a queue. For each block of entries it notes how many at either end are dead.
+ * at the head of a queue. For each block of entries it notes how far the dead ones reach from either edge, through
+ * the block and perhaps on.
  *
  * <p>A note holds for each store that has at least as many deleted rows as the one in which it was made, since deletes
  * are never undone while the build is in use.
@@ -20,50 +21,67 @@ final class DeadRuns {
     private volatile @Nullable AtomicLongArray notes;
 
     /** Returns a position from this one on, no further than the first that is live, nor than the end. */
-    int skipForwards(int[] rows, Store store, int position, int end) {
-        while (position < end) {
-            int start = position - position % BLOCK;
-            int past = start + deadAtEdge(rows, store, position / BLOCK, false);
-            if (past <= position) {
-                return position;
-            }
-            position = past;
+    int skipForwards(int[] rows, Store store, int from, int end) {
+        int position = from;
+        for (int before = -1; position < end && position > before; ) {
+            before = position;
+            int block = position / BLOCK;
+            position = Math.max(position, block * BLOCK + deadAtEdge(rows, store, block, false));
         }
-        return end;
+        if (position > from) {
+            note(rows, store, slotOf(from / BLOCK, false), position - from / BLOCK * BLOCK);
+        }
+        return Math.min(position, end);
     }
 
     /** Returns an end at or before this one, with only dead entries between them, and not before a low position. */
-    int skipBackwards(int[] rows, Store store, int end, int low) {
-        while (end > low) {
+    int skipBackwards(int[] rows, Store store, int from, int low) {
+        int end = from;
+        for (int before = Integer.MAX_VALUE; end > low && end < before; ) {
+            before = end;
             int block = (end - 1) / BLOCK;
-            int before = Math.min((block + 1) * BLOCK, rows.length) - deadAtEdge(rows, store, block, true);
-            if (before >= end) {
-                return end;
-            }
-            end = before;
+            end = Math.min(end, endOf(rows, block) - deadAtEdge(rows, store, block, true));
         }
-        return low;
+        if (end < from) {
+            note(rows, store, slotOf((from - 1) / BLOCK, true), endOf(rows, (from - 1) / BLOCK) - end);
+        }
+        return Math.max(end, low);
     }
 
     private int deadAtEdge(int[] rows, Store store, int block, boolean atEnd) {
+        long note = notesOf(rows).getOpaque(slotOf(block, atEnd));
+        int dead = note >>> Integer.SIZE <= store.deletedRows() ? (int) note : 0;
+        int start = block * BLOCK;
+        int end = endOf(rows, block);
+        while (dead < end - start && !store.isLive(rows[atEnd ? end - 1 - dead : start + dead])) {
+            dead++;
+        }
+        note(rows, store, slotOf(block, atEnd), dead);
+        return dead;
+    }
+
+    private void note(int[] rows, Store store, int slot, int dead) {
+        AtomicLongArray known = notesOf(rows);
+        if (dead > (int) known.getOpaque(slot) && store.isPublished()) {
+            known.setOpaque(slot, (long) store.deletedRows() << Integer.SIZE | dead);
+        }
+    }
+
+    private AtomicLongArray notesOf(int[] rows) {
         AtomicLongArray known = notes;
         if (known == null) {
             known = new AtomicLongArray(2 * Layout.unitsFor(rows.length, BLOCK));
             notes = known;
         }
-        int slot = 2 * block + (atEnd ? 1 : 0);
-        long note = known.getOpaque(slot);
-        int noted = note >>> Integer.SIZE <= store.deletedRows() ? (int) note : 0;
-        int start = block * BLOCK;
-        int size = Math.min(BLOCK, rows.length - start);
-        int dead = noted;
-        while (dead < size && !store.isLive(rows[atEnd ? start + size - 1 - dead : start + dead])) {
-            dead++;
-        }
-        if (dead > noted && dead > (int) note && store.isPublished()) {
-            known.setOpaque(slot, (long) store.deletedRows() << Integer.SIZE | dead);
-        }
-        return dead;
+        return known;
+    }
+
+    private static int slotOf(int block, boolean atEnd) {
+        return 2 * block + (atEnd ? 1 : 0);
+    }
+
+    private static int endOf(int[] rows, int block) {
+        return Math.min((block + 1) * BLOCK, rows.length);
     }
 
     long bytes() {
