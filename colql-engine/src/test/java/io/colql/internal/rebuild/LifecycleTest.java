@@ -116,6 +116,15 @@ class LifecycleTest {
     }
 
     @Test
+    void appendsThatReplaceDeletedRowsKeepTheBuild() {
+        rig.table.where(ID.lt(ROWS / 5)).delete();
+        rig.table.insertMany(Rig.orders(ROWS, ROWS + ROWS * 3 / 5));
+        assertState(IndexState.DIRTY, DirtyReason.INSERT);
+        assertThat(rig.range().explain().scanType()).isEqualTo(ScanType.PATCHED);
+        converge();
+    }
+
+    @Test
     void aWriteTooLargeForTheLogMovesTheGeneration() {
         int limit = UpdateLog.limit(ROWS);
         rig.table.where(ID.lt(limit)).update(AMOUNT.to(-1));

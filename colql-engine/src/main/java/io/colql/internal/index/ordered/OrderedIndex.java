@@ -123,10 +123,15 @@ public record OrderedIndex(IndexHandle handle, @Nullable Build build, UpdateLog 
         if (build != null && next.completeAfter() != log.completeAfter()) {
             return new OrderedIndex(handle, null, next, generation, DirtyReason.LOG_OVERFLOW);
         }
-        if (build != null && appendedRows(store) > Math.max(limit, build.liveRows() / 2)) {
+        if (build != null && appendedRows(store) > limit && isOutgrown(build, store)) {
             return new OrderedIndex(handle, null, next, generation, DirtyReason.INSERT);
         }
         return changed.isEmpty() ? this : new OrderedIndex(handle, build, next, generation, loss);
+    }
+
+    /** In a table that keeps its size, as a sliding window does, a build spares reads some work for as long as it has a row. */
+    private boolean isOutgrown(Build last, Store store) {
+        return store.liveRows() - last.liveRows() > last.liveRows() / 2 || appendedRows(store) >= store.liveRows();
     }
 
     /** Returns whether the log holds every update since a version, so that a build made from it can be patched. */
