@@ -6,6 +6,7 @@ import io.colql.internal.storage.Page;
 import io.colql.internal.storage.Prefetch;
 import io.colql.internal.storage.ValuePool;
 import it.unimi.dsi.fastutil.HashCommon;
+import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 
@@ -51,13 +52,26 @@ final class MatchingCodes {
             }
             settled = Math.max(settled, runs);
         }
-        probe.narrow(page, count, mask);
+        if (page.max() - page.min() <= (long) count * Long.SIZE && nonePasses(page.min(), page.max())) {
+            Arrays.fill(mask, 0);
+        } else {
+            probe.narrow(page, count, mask);
+        }
+    }
+
+    /** Where values seldom repeat, a page's codes lie close together, and a few words of bits may rule out all its rows. */
+    private boolean nonePasses(long first, long last) {
+        long any = 0;
+        for (int word = (int) (first / Long.SIZE); word <= Math.min(last / Long.SIZE, bits.length - 1); word++) {
+            any |= bits[word];
+        }
+        return any == 0;
     }
 
     private void test(int run) {
         if (run < done.length() && done.get(run) == 0) {
             int end = (int) Math.min((run + 1L) * RUN, pool.size());
-            Prefetch.values(pool, run * RUN, end);
+            Prefetch.values(pool, run * RUN, end, matcher);
             pool.test(run * RUN, end, matcher, bits);
             done.set(run, 1);
         }

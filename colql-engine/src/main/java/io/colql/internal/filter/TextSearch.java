@@ -1,10 +1,10 @@
 package io.colql.internal.filter;
 
 import io.colql.internal.storage.BytesPredicate;
+import io.colql.internal.storage.Scratch;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
-import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 
 /**
@@ -16,15 +16,11 @@ final class TextSearch implements BytesPredicate {
     private static final long ONES = 0x0101_0101_0101_0101L;
     private static final long TOPS = 0x8080_8080_8080_8080L;
 
-    /** A longer run is not worth its copy. */
-    private static final int LONGEST_RUN = 1 << 16;
+    private static final byte[] UNMARKED = new byte[Scratch.BYTES];
 
     private final BytesPredicate plain;
     private final byte[] needle;
     private final boolean atEnd;
-
-    /** The needle as a run spells it. */
-    private final String sought;
 
     /** If case is ignored, the bit of each byte that tells a small letter from its capital. */
     private final long caseBits;
@@ -39,11 +35,6 @@ final class TextSearch implements BytesPredicate {
         this.atEnd = atEnd;
         this.caseBits = ignoresCase ? 0x20 * ONES : 0;
         this.unsureBits = ignoresCase ? TOPS : 0;
-        byte[] spelt = needle.clone();
-        for (int at = 0; at < spelt.length; at++) {
-            spelt[at] |= (byte) caseBits;
-        }
-        this.sought = new String(spelt, StandardCharsets.ISO_8859_1);
     }
 
     @Override
@@ -84,50 +75,52 @@ final class TextSearch implements BytesPredicate {
         return possible;
     }
 
-    /**
-     * Returns a bit for each value in which the needle may start. The run is searched as one string of Latin-1, since the JVM
-     * has vector instructions for that and none for bytes.
-     */
+    /** Returns a bit for each value in which the needle may start. */
     private long screen(byte[] bytes, int from, int[] ends, int first, int count) {
-        int length = ends[first + count - 1] - from;
-        if (length > LONGEST_RUN) {
-            return -1L >>> -count;
-        }
+        int end = ends[first + count - 1];
         long possible = 0;
-        String run;
-        if (caseBits == 0) {
-            run = new String(bytes, from, length, StandardCharsets.ISO_8859_1);
-        } else {
-            byte[] copy = Arrays.copyOfRange(bytes, from, from + length + Long.BYTES);
-            long tops = 0;
-            for (int at = 0; at < length; at += Long.BYTES) {
-                long word = (long) WORDS.get(copy, at);
-                tops |= word;
-                WORDS.set(copy, at, word | caseBits);
+        int value = 0;
+        for (int window = from; window < end; window += Scratch.BYTES) {
+            int size = Math.min(end - window, Scratch.BYTES);
+            byte[] marks = markStarts(bytes, window, size, end);
+            for (int at = 0, gap; at < size && (gap = Arrays.mismatch(marks, at, size, UNMARKED, at, size)) >= 0; ) {
+                while (ends[first + value] <= window + at + gap) {
+                    value++;
+                }
+                possible |= 1L << value;
+                at = ends[first + value] - window;
             }
-            possible = (tops & TOPS) == 0 ? 0 : beyondAscii(bytes, from, ends, first, count);
-            run = new String(copy, 0, length, StandardCharsets.ISO_8859_1);
-        }
-        for (int value = 0, hit = run.indexOf(sought);
-                hit >= 0;
-                hit = run.indexOf(sought, ends[first + value] - from)) {
-            while (ends[first + value] <= from + hit) {
-                value++;
-            }
-            possible |= 1L << value;
         }
         return possible;
     }
 
-    private static long beyondAscii(byte[] bytes, int from, int[] ends, int first, int count) {
-        long values = 0;
-        for (int value = 0, at = from; value < count; value++) {
-            int signs = 0;
-            while (at < ends[first + value]) {
-                signs |= bytes[at++];
-            }
-            values |= (long) (signs >>> 31) << value;
+    /**
+     * Marks each position of a window that has the needle's first, middle and last bytes in their places, or is beyond ASCII
+     * where that matters. The compiler vectorizes the loop only if all its arrays have the same index, hence the copies.
+     */
+    private byte[] markStarts(byte[] bytes, int window, int size, int end) {
+        int last = needle.length - 1;
+        byte[][] scratch = Scratch.bytes();
+        byte[] firsts = copy(bytes, window, end, scratch[0]);
+        byte[] middles = copy(bytes, window + last / 2, end, scratch[1]);
+        byte[] lasts = copy(bytes, window + last, end, scratch[2]);
+        byte firstByte = needle[0];
+        byte middleByte = needle[last / 2];
+        byte lastByte = needle[last];
+        byte compared = (byte) ~caseBits;
+        byte unsure = (byte) unsureBits;
+        for (int i = 0; i < size; i++) {
+            int difference = ((firsts[i] ^ firstByte) | (middles[i] ^ middleByte) | (lasts[i] ^ lastByte)) & compared;
+            firsts[i] = (byte) ((((difference - 1) & ~difference) | (firsts[i] & unsure)) & 0x80);
         }
-        return values;
+        return firsts;
+    }
+
+    /** Copies as much as fits. What was there before stays behind it, and can only make a mark too many. */
+    private static byte[] copy(byte[] bytes, int from, int to, byte[] out) {
+        if (from < to) {
+            System.arraycopy(bytes, from, out, 0, Math.min(to - from, out.length));
+        }
+        return out;
     }
 }

@@ -5,6 +5,11 @@ package io.colql.internal.storage;
 public interface BytesPredicate {
     boolean test(byte[] bytes, int from, int to);
 
+    /** Returns false if no value can pass that starts with so many of these bytes, and has its {@link Heads head} in a range. */
+    default boolean mayMatch(byte[] bytes, int shared, long leastHead, long greatestHead) {
+        return true;
+    }
+
     /**
      * Returns a bit, lowest first, for each of up to 64 values that lie back to back and pass.
      *

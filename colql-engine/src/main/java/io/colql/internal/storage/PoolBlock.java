@@ -22,7 +22,7 @@ final class PoolBlock {
     /** What a value costs beside its bytes, roughly. */
     static final int ENTRY_OVERHEAD = 12;
 
-    private static final int OBJECT_BYTES = 32;
+    private static final int OBJECT_BYTES = 48;
 
     final byte[] bytes;
     private final int[] ends;
@@ -31,15 +31,38 @@ final class PoolBlock {
     /** How many leading bytes all values have in common, once the block is full; until then 0. */
     private final int shared;
 
+    // The bounds of the values' heads, likewise. They let a search for the first or last few values skip most blocks.
+    private final long leastHead;
+    private final long greatestHead;
+
     PoolBlock(int firstCode) {
-        this(new byte[0], new int[SIZE], firstCode < CACHED_CODES ? new String[SIZE] : null, 0);
+        this(new byte[0], new int[SIZE], firstCode < CACHED_CODES ? new String[SIZE] : null);
     }
 
-    private PoolBlock(byte[] bytes, int[] ends, @Nullable String @Nullable [] strings, int shared) {
+    private PoolBlock(byte[] bytes, int[] ends, @Nullable String @Nullable [] strings) {
         this.bytes = bytes;
         this.ends = ends;
         this.strings = strings;
-        this.shared = shared;
+        this.shared = 0;
+        this.leastHead = Heads.BELOW_ALL;
+        this.greatestHead = Heads.ABOVE_ALL;
+    }
+
+    /** Creates a twin of a full block that knows what its values have in common. */
+    private PoolBlock(PoolBlock full) {
+        this.bytes = full.bytes;
+        this.ends = full.ends;
+        this.strings = full.strings;
+        this.shared = full.sharedBytes();
+        long least = Heads.ABOVE_ALL;
+        long greatest = Heads.BELOW_ALL;
+        for (int slot = 0; slot < SIZE; slot++) {
+            long head = Heads.of(bytes, full.start(slot) + shared, ends[slot]);
+            least = Math.min(least, head);
+            greatest = Math.max(greatest, head);
+        }
+        this.leastHead = least;
+        this.greatestHead = greatest;
     }
 
     int start(int code) {
@@ -51,9 +74,15 @@ final class PoolBlock {
         return ends[code & (SIZE - 1)];
     }
 
+    boolean mayMatch(BytesPredicate predicate) {
+        return predicate.mayMatch(bytes, shared, leastHead, greatestHead);
+    }
+
     /** Returns a bit, at its code's place in a word, for each of up to 64 values that passes a test. */
     long test(int first, int end, BytesPredicate predicate) {
-        return predicate.testRun(bytes, start(first), ends, first & (SIZE - 1), end - first, shared) << first;
+        return mayMatch(predicate)
+                ? predicate.testRun(bytes, start(first), ends, first & (SIZE - 1), end - first, shared) << first
+                : 0;
     }
 
     /** Returns roughly what a value costs. */
@@ -68,9 +97,9 @@ final class PoolBlock {
         int end = start + to - from;
         PoolBlock block = this;
         if (slot == SIZE - 1) {
-            block = new PoolBlock(Arrays.copyOf(bytes, end), ends, strings, sharedWith(source, from, to));
+            block = new PoolBlock(Arrays.copyOf(bytes, end), ends, strings);
         } else if (end > bytes.length) {
-            block = new PoolBlock(Arrays.copyOf(bytes, (int) Math.min(2L * end + 64, 1 << 30)), ends, strings, 0);
+            block = new PoolBlock(Arrays.copyOf(bytes, (int) Math.min(2L * end + 64, 1 << 30)), ends, strings);
         }
         System.arraycopy(source, from, block.bytes, start, to - from);
         ends[slot] = end;
@@ -78,15 +107,14 @@ final class PoolBlock {
             // A write that failed may have used this code for another value.
             strings[slot] = null;
         }
-        return block;
+        return slot == SIZE - 1 ? new PoolBlock(block) : block;
     }
 
-    /** Returns how many leading bytes the block's last value has in common with all the others. */
-    private int sharedWith(byte[] last, int from, int to) {
-        int length = to - from;
-        for (int slot = 0; slot < SIZE - 1 && length > 0; slot++) {
+    private int sharedBytes() {
+        int length = end(0);
+        for (int slot = 1; slot < SIZE && length > 0; slot++) {
             length = Math.min(length, end(slot) - start(slot));
-            int differs = Arrays.mismatch(last, from, from + length, bytes, start(slot), start(slot) + length);
+            int differs = Arrays.mismatch(bytes, 0, length, bytes, start(slot), start(slot) + length);
             length = differs < 0 ? length : differs;
         }
         return length;

@@ -41,14 +41,18 @@ public final class Prefetch {
         keep(mixed);
     }
 
-    /** Reads a pool's values from one code up to another, as far as short values reach. */
-    public static void values(ValuePool pool, int first, int end) {
+    /** Reads a pool's values from one code up to another, as far as short values reach and a test will look. */
+    public static void values(ValuePool pool, int first, int end, BytesPredicate test) {
         long mixed = 0;
         for (int code = first; code < end; code += PoolBlock.SIZE) {
-            mixed += pool.block(code).bytes.length + pool.block(code).end(code);
+            PoolBlock block = pool.block(code);
+            mixed += block.mayMatch(test) ? block.bytes.length + block.end(code) : 0;
         }
         for (int code = first; code < end; code += PoolBlock.SIZE) {
             PoolBlock block = pool.block(code);
+            if (!block.mayMatch(test)) {
+                continue;
+            }
             for (int slot = 0; slot < PoolBlock.SIZE; slot += LINE_BYTES / Integer.BYTES) {
                 mixed += block.end(slot);
             }

@@ -11,7 +11,17 @@ public final class Scratch {
     private static final ThreadLocal<long[]> WORDS = ThreadLocal.withInitial(() -> new long[Layout.FULL_PAGE_ROWS]);
     private static final ThreadLocal<int[]> OFFSETS = ThreadLocal.withInitial(() -> new int[Layout.PAGE_ROWS + SLACK]);
 
+    /** The length of each of the {@link #bytes()}. */
+    public static final int BYTES = Layout.PAGE_ROWS;
+
+    private static final ThreadLocal<byte[][]> TEXT = ThreadLocal.withInitial(() -> new byte[3][BYTES]);
+
     private Scratch() {}
+
+    /** Returns three arrays for a search of text. */
+    public static byte[][] bytes() {
+        return TEXT.get();
+    }
 
     public static long[] words() {
         return WORDS.get();

@@ -10,6 +10,8 @@ import io.colql.internal.storage.Encoding;
 import io.colql.internal.storage.Masks;
 import io.colql.internal.storage.ValuePool;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -48,6 +50,34 @@ class TextSearchTest {
             matches += Masks.count(answers);
         }
         assertThat(matches).isGreaterThan(1_000);
+    }
+
+    /** Values come in stretches with a stem in common, so that blocks differ in what they share and in their bounds. */
+    @ParameterizedTest
+    @EnumSource(names = {"LT", "LTE", "GT", "GTE", "BETWEEN"})
+    void aRangeSkipsNoBlockThatHasAMatch(Operator operator) {
+        SplittableRandom random = new SplittableRandom(2);
+        ColumnEditor editor = new ColumnEditor(ColumnData.empty(Encoding.INTERNED), 0);
+        for (int stretch = 0; stretch < 12; stretch++) {
+            String stem = text(random, random.nextInt(10));
+            for (int value = 0; value < 400; value++) {
+                editor.pool().intern((stem + text(random, random.nextInt(9))).getBytes(StandardCharsets.UTF_8));
+            }
+        }
+        ValuePool pool = editor.toColumn().pool();
+
+        for (int round = 0; round < 150; round++) {
+            List<byte[]> bounds = random.ints(2, 0, pool.size())
+                    .mapToObj(pool::value)
+                    .map(value -> Arrays.copyOf(value, Math.max(0, value.length + random.nextInt(-3, 2))))
+                    .toList();
+            BytesPredicate range = TextMatchers.comparing(operator, bounds, false);
+            long[] answers = Masks.withCapacity(pool.size());
+            pool.test(0, pool.size(), range, answers);
+            assertThat(IntStream.range(0, pool.size())
+                            .filter(code -> Masks.get(answers, code) != pool.test(code, range)))
+                    .isEmpty();
+        }
     }
 
     private static String text(SplittableRandom random, int pieces) {
