@@ -5,12 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.colql.internal.storage.Layout;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalDouble;
 import java.util.SplittableRandom;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -65,6 +68,54 @@ class GroupKernelsTest {
                         .map(results)
                         .toList())
                 .isNotEmpty();
+    }
+
+    /** The first key is null in a whole page, and the values have nulls over cells that an update left behind. */
+    @ParameterizedTest
+    @ValueSource(ints = {1, 7, 60, 63, 200})
+    void severalKeysAndNullsHaveTheTotalsOfALoop(int kinds) {
+        record Line(Integer zone, Integer kind, Integer units, Long cents, Double price, int draw) {}
+        SplittableRandom random = new SplittableRandom(kinds);
+        ColTable<Line> table = ColTable.of(Line.class);
+        table.insertMany(IntStream.range(0, 4 * Layout.PAGE_ROWS - 3)
+                .mapToObj(row -> new Line(
+                        Layout.pageOf(row) == 1 || random.nextInt(9) == 0 ? null : random.nextInt(-1, 2),
+                        Layout.pageOf(row) + random.nextInt(kinds),
+                        random.nextInt(3, 90),
+                        random.nextLong(1L << 40),
+                        random.nextDouble(9),
+                        random.nextInt(100)))
+                .toList());
+        table.where(col("draw").between(10, 19))
+                .update(line -> new Line(line.zone(), line.kind(), null, null, null, line.draw()));
+        Aggregate<Line, ?> units = Aggregate.avg("units");
+        Aggregate<Line, ?> cents = Aggregate.sum("cents");
+        Aggregate<Line, ?> price = Aggregate.avg("price");
+
+        for (int percent : new int[] {100, 70}) {
+            Query<Line> query = table.where(col("draw").lt(percent));
+            Map<List<Integer>, List<Line>> expected = query.stream()
+                    .collect(Collectors.groupingBy(
+                            line -> Arrays.asList(line.zone(), line.kind()), LinkedHashMap::new, Collectors.toList()));
+            List<Group<Line>> groups =
+                    query.groupBy("zone", "kind").aggregate(units, cents, price).list();
+            assertThat(groups.stream()
+                            .map(group -> Arrays.asList(group.get("zone"), group.get("kind")))
+                            .toList())
+                    .isEqualTo(List.copyOf(expected.keySet()));
+            for (Group<Line> group : groups) {
+                List<Line> rows = expected.get(Arrays.asList(group.get("zone"), group.get("kind")));
+                List<Line> valued =
+                        rows.stream().filter(line -> line.units() != null).toList();
+                double prices = valued.stream().map(Line::price).reduce(0.0, Double::sum);
+                assertThat(List.<Object>of(group.count(), group.get(units), group.get(cents), group.get(price)))
+                        .containsExactly(
+                                (long) rows.size(),
+                                valued.stream().mapToInt(Line::units).average(),
+                                valued.stream().mapToLong(Line::cents).sum(),
+                                valued.isEmpty() ? OptionalDouble.empty() : OptionalDouble.of(prices / valued.size()));
+            }
+        }
     }
 
     private static void assertTotals(Query<Sale> query, List<Sale> rows) {

@@ -8,6 +8,7 @@ import io.colql.internal.storage.Layout;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -94,6 +95,35 @@ class GroupingPathsTest {
                     .isEqualTo(found.stream()
                             .filter(group -> group.get("narrow") != null)
                             .count());
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("groupCounts")
+    void everyPathKeepsTheFirstRowsOfEachGroup(int groups) {
+        List<Fact> facts = factsOf(groups);
+        ColTable<Fact> table = ColTable.builder(Fact.class).scanThreads(4).build();
+        table.insertMany(facts);
+        Map<Integer, Integer> taken = new HashMap<>();
+        // Draws tie often, and the rest of the order is descending with nulls last.
+        List<Integer> expected = facts.stream()
+                .filter(fact -> fact.id() % 10 != 0)
+                .sorted(Comparator.comparing(Fact::draw)
+                        .thenComparing(Fact::whole, Comparator.nullsLast(Comparator.reverseOrder())))
+                .filter(fact -> taken.merge(fact.narrow(), 1, Integer::sum) <= 3)
+                .map(Fact::id)
+                .toList();
+        table.query().filter(fact -> fact.id() % 10 == 0).delete();
+
+        for (String key : List.of("narrow", "sparse")) {
+            ReadQuery<Fact> leaders = table.query()
+                    .orderBy(col(Fact::draw).asc(), col(Fact::whole).desc())
+                    .limitBy(3, col(key));
+            assertThat(leaders.list().stream().map(Fact::id).toList()).isEqualTo(expected);
+            assertThat(leaders.count()).isEqualTo(expected.size());
+            ResultPage<Fact> page = leaders.offset(1).limit(2).page();
+            assertThat(page.rows()).map(Fact::id).isEqualTo(expected.subList(1, 3));
+            assertThat(page.total()).isEqualTo(expected.size());
         }
     }
 

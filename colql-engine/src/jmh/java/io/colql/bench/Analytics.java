@@ -1,8 +1,10 @@
 package io.colql.bench;
 
+import com.sun.management.ThreadMXBean;
 import io.colql.Aggregate;
 import io.colql.Group;
 import io.colql.GroupQuery;
+import java.lang.management.ManagementFactory;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -12,12 +14,14 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Times computed values and groups against DuckDB, both on two threads, and fails if their answers differ. The two take
- * turns in one JVM, so that a drift in the machine's speed meets both. Times are medians. The last column compares the
- * processor time of all samples, which other work on the machine disturbs less.
+ * turns in one JVM, so that a drift in the machine's speed meets both. Times are medians. Beside them are the ratio of
+ * the processor time of all samples, which other work on the machine disturbs less, and all that one call allocates, which
+ * bounds its peak memory.
  *
  * <p>The first argument is {@code tpch}, {@code events}, or {@code groups} with an optional form such as {@code
  * groups:nulls}. A second is a pattern for the questions to ask.
@@ -45,7 +49,9 @@ public final class Analytics {
                 case "groups" -> GroupQuestions.load(duckDb, suite.length > 1 ? suite[1] : "plain");
                 default -> throw new IllegalArgumentException("expected tpch, events or groups, got " + suite[0]);
             };
-            System.out.printf("%-18s %10s %10s %7s %7s%n", arguments[0], "ColQL ms", "DuckDB ms", "speed", "by CPU");
+            System.out.printf(
+                    "%-18s %10s %10s %7s %7s %9s%n",
+                    arguments[0], "ColQL ms", "DuckDB ms", "speed", "by CPU", "ColQL MB");
             double logarithms = 0;
             int asked = 0;
             for (Question question : questions) {
@@ -81,13 +87,22 @@ public final class Analytics {
         }
         double speed = other.median() / colql.median();
         System.out.printf(
-                "%-18s %10.1f %10.1f %6.2fx %6.2fx%n",
+                "%-18s %10.1f %10.1f %6.2fx %6.2fx %9.1f%n",
                 question.id(),
                 colql.median(),
                 other.median(),
                 speed,
-                (double) other.processorNanos / colql.processorNanos);
+                (double) other.processorNanos / colql.processorNanos,
+                allocatedBy(question.colql()) / 1e6);
         return speed;
+    }
+
+    private static long allocatedBy(Supplier<?> call) {
+        ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+        long[] ids = threads.getAllThreadIds();
+        long before = LongStream.of(threads.getThreadAllocatedBytes(ids)).sum();
+        Objects.requireNonNull(call.get());
+        return LongStream.of(threads.getThreadAllocatedBytes(ids)).sum() - before;
     }
 
     private static List<Double> warmUp(Supplier<List<Double>> call) {

@@ -21,24 +21,8 @@ interface Accumulator {
     }
 
     /**
-     * Takes in a twin's groups {@code from[i]} as groups {@code to[i]} here. One that depends on order leaves them empty
-     * there, so it may be given any of them, and some twice. Any other is given all of them, in order, once.
+     * Takes in some of a twin's groups. One that depends on order leaves them empty there, so it may be given any of them,
+     * and some twice. Any other is given all of them, once.
      */
-    void absorb(Accumulator twin, int[] from, int[] to, int count);
-
-    /** Writes a measure's result for each of some groups. */
-    void finish(Measure measure, Found groups, Figure out);
-
-    /**
-     * The groups that have rows.
-     *
-     * @param numbers each one's place in the accumulators
-     * @param rowCounts by that place
-     * @param threads how many may work on the results
-     */
-    record Found(int[] numbers, int[] rowCounts, int threads) {
-        int size() {
-            return numbers.length;
-        }
-    }
+    void absorb(Accumulator twin, int[] groups, int count);
 }

@@ -39,11 +39,11 @@ final class DistinctBits extends ValueAccumulator {
     }
 
     @Override
-    void absorbValues(ValueAccumulator twin, int[] from, int[] to, int count) {
+    void absorbValues(ValueAccumulator twin, int[] groups, int count) {
         long[] theirs = ((DistinctBits) twin).bits;
         for (int i = 0; i < count; i++) {
             for (int word = 0; word < words; word++) {
-                bits[to[i] * words + word] |= theirs[from[i] * words + word];
+                bits[groups[i] * words + word] |= theirs[groups[i] * words + word];
             }
         }
     }

@@ -1,5 +1,6 @@
 package io.colql.internal.aggregate;
 
+import io.colql.internal.compute.Numbers;
 import io.colql.internal.storage.CellSource;
 import io.colql.internal.storage.Layout;
 import io.colql.internal.util.Hashing;
@@ -25,7 +26,7 @@ final class DistinctValues extends ValueAccumulator {
     private long[] newHashes = LongArrays.EMPTY_ARRAY;
     private int[] newLists = IntArrays.EMPTY_ARRAY;
 
-    /** Each group has two to the power of {@code listBits} lists, which must be 0 if groups are ever renumbered. */
+    /** Each group has two to the power of {@code listBits} lists. */
     DistinctValues(CellSource column, int listBits, long expectedRows) {
         super(column);
         this.listBits = listBits;
@@ -52,7 +53,7 @@ final class DistinctValues extends ValueAccumulator {
             long hash = Hashing.of(column.keyOf(cells[i]));
             int list = (groups == null ? 0 : groups[i] << listBits) + Hashing.slot(hash, 1 << listBits);
             int slot = ((int) hash + list) & (recentHashes.length - 1);
-            int isNew = isNotZero((recentHashes[slot] ^ hash) | (recentLists[slot] ^ list));
+            int isNew = Numbers.isNotZero((recentHashes[slot] ^ hash) | (recentLists[slot] ^ list));
             recentHashes[slot] = newHashes[kept] = hash;
             recentLists[slot] = newLists[kept] = list;
             kept += isNew;
@@ -61,8 +62,8 @@ final class DistinctValues extends ValueAccumulator {
     }
 
     @Override
-    void absorbValues(ValueAccumulator twin, int[] from, int[] to, int count) {
-        hashes.takeOver(((DistinctValues) twin).hashes, from == to ? null : to);
+    void absorbValues(ValueAccumulator twin, int[] groups, int count) {
+        hashes.takeOver(((DistinctValues) twin).hashes);
     }
 
     @Override
@@ -80,10 +81,6 @@ final class DistinctValues extends ValueAccumulator {
             }
             out.set(i, count);
         }
-    }
-
-    private static int isNotZero(long value) {
-        return (int) ((value | -value) >>> 63);
     }
 
     private static final class Counter {
@@ -106,10 +103,10 @@ final class DistinctValues extends ValueAccumulator {
                 long hash = hashes[i];
                 int slot = (int) hash & (size - 1);
                 // Whether the slot is free or has this hash would be a guess, so both take the same branch.
-                while ((isNotZero(slots[slot]) & isNotZero(slots[slot] ^ hash)) != 0) {
+                while ((Numbers.isNotZero(slots[slot]) & Numbers.isNotZero(slots[slot] ^ hash)) != 0) {
                     slot = (slot + 1) & (size - 1);
                 }
-                count += isNotZero(slots[slot] ^ hash);
+                count += Numbers.isNotZero(slots[slot] ^ hash);
                 slots[slot] = hash;
                 hasZero |= hash == 0;
             }

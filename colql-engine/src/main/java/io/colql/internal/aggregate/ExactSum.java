@@ -139,6 +139,32 @@ final class ExactSum extends ValueAccumulator implements LaneGrouping.Sum {
     }
 
     @Override
+    boolean addInPlace(Batch batch, Page page, int[] groups) {
+        if (!narrow) {
+            return false;
+        }
+        if (page.hasByteLanes()) {
+            addBytes(batch.bytesOf(page), page.base(), groups, lows);
+        } else {
+            add(batch.allCells(page), groups, Layout.PAGE_ROWS);
+        }
+        // Taking back what the nulls added is less work than leaving them out, and exact even if a sum wrapped.
+        for (int next = 0, nulls = batch.listNulls(page); next < nulls; next++) {
+            lows[groups[batch.nullAt(next)]] -= page.cell(batch.nullAt(next));
+        }
+        return true;
+    }
+
+    private static void addBytes(long[] bytes, long base, int[] groups, long[] sums) {
+        for (int row = 0; row < Layout.PAGE_ROWS; row += 8) {
+            long eight = bytes[row >>> 3];
+            for (int i = 0; i < 8; i++) {
+                sums[groups[row + i]] += base + (eight >>> (8 * i) & 0xFF);
+            }
+        }
+    }
+
+    @Override
     public boolean canAddByLane(Batch batch) {
         Page page = batch.densePage(column);
         return page != null && page.min() > -SUMMABLE && page.max() < SUMMABLE;
@@ -147,23 +173,27 @@ final class ExactSum extends ValueAccumulator implements LaneGrouping.Sum {
     @Override
     public void addByLane(Batch batch, LaneTotals keys) {
         laneSums = LongArrays.ensureCapacity(laneSums, LaneTotals.LANES);
-        Arrays.fill(laneSums, keys.first(), keys.end(), 0);
+        Arrays.fill(laneSums, 0, keys.size(), 0);
         Page page = Objects.requireNonNull(batch.page(column));
-        if (page.width() <= Byte.SIZE && page.step() == 1) {
+        if (page.hasByteLanes()) {
             keys.addBytes(batch.bytesOf(page), page.base(), laneSums);
         } else {
             keys.add(batch.allCells(page), laneSums);
         }
-        for (int lane = keys.first(); lane < keys.end(); lane++) {
+        for (int next = 0, nulls = batch.listNulls(page); next < nulls; next++) {
+            laneSums[keys.laneOf(batch.nullAt(next))] -= page.cell(batch.nullAt(next));
+        }
+        countNulls(batch, page, keys);
+        for (int lane = 0; lane < keys.size(); lane++) {
             add(keys.group(lane), laneSums[lane], 1);
         }
     }
 
     @Override
-    void absorbValues(ValueAccumulator other, int[] from, int[] to, int count) {
+    void absorbValues(ValueAccumulator other, int[] groups, int count) {
         ExactSum twin = (ExactSum) other;
         for (int i = 0; i < count; i++) {
-            addHalves(to[i], narrow ? 0 : twin.highs[from[i]], twin.lows[from[i]]);
+            addHalves(groups[i], narrow ? 0 : twin.highs[groups[i]], twin.lows[groups[i]]);
         }
     }
 

@@ -53,9 +53,9 @@ final class Extreme extends ValueAccumulator {
     }
 
     @Override
-    void absorbValues(ValueAccumulator twin, int[] from, int[] to, int count) {
+    void absorbValues(ValueAccumulator twin, int[] groups, int count) {
         for (int i = 0; i < count; i++) {
-            best[to[i]] = better(best[to[i]], ((Extreme) twin).best[from[i]]);
+            best[groups[i]] = better(best[groups[i]], ((Extreme) twin).best[groups[i]]);
         }
     }
 

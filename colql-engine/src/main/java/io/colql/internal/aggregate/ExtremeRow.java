@@ -9,7 +9,7 @@ import it.unimi.dsi.fastutil.ints.IntArrays;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the smallest or the largest value where its cell does not tell all of it, by keeping the first row that has it. */
-final class ExtremeRow implements Accumulator {
+final class ExtremeRow implements Measurer {
 
     private final CellOrder ascending;
     private final int sign;
@@ -35,13 +35,13 @@ final class ExtremeRow implements Accumulator {
     }
 
     @Override
-    public void absorb(Accumulator twin, int[] from, int[] to, int count) {
+    public void absorb(Accumulator twin, int[] groups, int count) {
         for (int i = 0; i < count; i++) {
             // Of two rows that tie, the earlier one is offered first.
-            int mine = best[to[i]];
-            int theirs = ((ExtremeRow) twin).best[from[i]];
-            best[to[i]] = Math.min(mine, theirs);
-            offer(to[i], Math.max(mine, theirs) - 1);
+            int mine = best[groups[i]];
+            int theirs = ((ExtremeRow) twin).best[groups[i]];
+            best[groups[i]] = Math.min(mine, theirs);
+            offer(groups[i], Math.max(mine, theirs) - 1);
         }
     }
 

@@ -3,6 +3,7 @@ package io.colql.internal.aggregate;
 import io.colql.internal.expression.AggregateFunction;
 import io.colql.internal.scan.Batch;
 import io.colql.internal.storage.CellSource;
+import io.colql.internal.storage.Layout;
 import io.colql.internal.storage.Page;
 import io.colql.internal.storage.Scratch;
 import io.colql.internal.type.FloatCodec;
@@ -62,6 +63,25 @@ final class FloatSum extends ValueAccumulator implements LaneGrouping.Sum {
     }
 
     @Override
+    boolean addInPlace(Batch batch, Page page, int[] groups) {
+        if (!isModerate(page)) {
+            return false;
+        }
+        if (holdsBits(page) && page.nulls() == null) {
+            add(page.words(), page.base(), groups, sums);
+        } else {
+            add(bitsOf(batch, page), 0, groups, sums);
+        }
+        return true;
+    }
+
+    private static void add(long[] lanes, long base, int[] groups, double[] sums) {
+        for (int row = 0; row < Layout.PAGE_ROWS; row++) {
+            sums[groups[row]] += Double.longBitsToDouble(base + lanes[row]);
+        }
+    }
+
+    @Override
     public boolean canAddByLane(Batch batch) {
         Page page = batch.densePage(column);
         return page != null && isModerate(page);
@@ -70,15 +90,19 @@ final class FloatSum extends ValueAccumulator implements LaneGrouping.Sum {
     @Override
     public void addByLane(Batch batch, LaneTotals keys) {
         laneSums = DoubleArrays.ensureCapacity(laneSums, LaneTotals.LANES);
-        int lanes = keys.end() - keys.first();
-        System.arraycopy(sums, keys.group(keys.first()), laneSums, keys.first(), lanes);
+        for (int lane = 0; lane < keys.size(); lane++) {
+            laneSums[lane] = sums[keys.group(lane)];
+        }
         Page page = Objects.requireNonNull(batch.page(column));
-        if (holdsBits(page)) {
+        if (holdsBits(page) && page.nulls() == null) {
             keys.add(page.words(), page.base(), laneSums);
         } else {
             keys.add(bitsOf(batch, page), 0, laneSums);
         }
-        System.arraycopy(laneSums, keys.first(), sums, keys.group(keys.first()), lanes);
+        countNulls(batch, page, keys);
+        for (int lane = 0; lane < keys.size(); lane++) {
+            sums[keys.group(lane)] = laneSums[lane];
+        }
     }
 
     /** A page as wide as a double has its cells in row order, and the cell of a double that is not negative is its bits. */
@@ -86,10 +110,14 @@ final class FloatSum extends ValueAccumulator implements LaneGrouping.Sum {
         return page.width() == Long.SIZE && page.min() >= 0;
     }
 
+    /** Returns the bits of each row's double, with a zero for a null. */
     private long[] bitsOf(Batch batch, Page page) {
         long[] cells = batch.allCells(page);
-        for (int row = 0, end = page.capacity(); row < end; row++) {
+        for (int row = 0, end = holdsBits(page) ? 0 : page.capacity(); row < end; row++) {
             cells[row] = Double.doubleToRawLongBits(codec.valueOf(cells[row]));
+        }
+        for (int next = 0, nulls = batch.listNulls(page); next < nulls; next++) {
+            cells[batch.nullAt(next)] = 0;
         }
         return cells;
     }
@@ -149,18 +177,18 @@ final class FloatSum extends ValueAccumulator implements LaneGrouping.Sum {
     }
 
     @Override
-    void absorbValues(ValueAccumulator other, int[] from, int[] to, int count) {
+    void absorbValues(ValueAccumulator other, int[] groups, int count) {
         FloatSum twin = (FloatSum) other;
-        move(twin.sums, from, sums, to, count);
+        move(twin.sums, sums, groups, count);
         if (twin.scaledSums.length > 0) {
-            move(twin.scaledSums(), from, scaledSums(), to, count);
+            move(twin.scaledSums(), scaledSums(), groups, count);
         }
     }
 
-    private static void move(double[] source, int[] from, double[] target, int[] to, int count) {
+    private static void move(double[] source, double[] target, int[] groups, int count) {
         for (int i = 0; i < count; i++) {
-            target[to[i]] += source[from[i]];
-            source[from[i]] = 0;
+            target[groups[i]] += source[groups[i]];
+            source[groups[i]] = 0;
         }
     }
 

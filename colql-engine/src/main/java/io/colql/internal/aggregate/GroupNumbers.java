@@ -6,7 +6,7 @@ import it.unimi.dsi.fastutil.ints.IntArrays;
 import it.unimi.dsi.fastutil.longs.LongArrays;
 import java.util.Arrays;
 
-/** Numbers {@linkplain KeyPacker#packHashed hashed keys} in order of first sight. */
+/** Numbers {@linkplain KeyPacker#hash hashed keys} in order of first sight. */
 final class GroupNumbers {
     private static final int CACHED_TABLE = 1 << 17;
     private static final int LARGEST_TABLE = 1 << 30;
@@ -27,8 +27,11 @@ final class GroupNumbers {
         return size;
     }
 
-    long[][] keys() {
-        return keys;
+    /** The keys of the groups so far, which later groups leave as they are. */
+    record View(long[][] keys, int size) {}
+
+    View view() {
+        return new View(keys.clone(), size);
     }
 
     /** Forgets all groups, and keeps its room. */

@@ -66,13 +66,14 @@ public final class GroupTable extends Evaluator {
         return picked;
     }
 
-    /** Joins one or more tables, and lets go of each as it does. */
-    static GroupTable concat(GroupTable[] parts) {
+    /** Joins one or more tables, and takes each off the list as it does. */
+    static GroupTable concat(List<GroupTable> parts) {
         GroupTable all =
-                parts[0].twin(Arrays.stream(parts).mapToInt(GroupTable::size).sum());
-        for (int part = 0, next = 0; part < parts.length; parts[part++] = all) {
-            for (int group = 0; group < parts[part].size(); group++) {
-                all.copy(parts[part], group, next++);
+                parts.get(0).twin(parts.stream().mapToInt(GroupTable::size).sum());
+        for (int next = 0; !parts.isEmpty(); ) {
+            GroupTable part = parts.remove(parts.size() - 1);
+            for (int group = 0; group < part.size(); group++) {
+                all.copy(part, group, next++);
             }
         }
         return all;

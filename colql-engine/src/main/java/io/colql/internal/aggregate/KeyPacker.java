@@ -15,7 +15,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Packs a row's keys into as few <b>words</b> as their bounds allow, and mostly into one. Each key is a digit of a word:
@@ -32,7 +31,8 @@ final class KeyPacker {
     private long openSize = 1;
 
     /** A cell adds {@code (cell - low >>> shift) * factor} to a word, and a null adds {@code nullValue}. */
-    private record Digit(CellSource key, int word, long low, int shift, long factor, long nullValue) {
+    private record Digit(
+            CellSource key, int word, long low, int shift, long factor, long nullValue, boolean isWholeWord) {
         long of(long cell) {
             return ((key.keyOf(cell) - low) >>> shift) * factor;
         }
@@ -48,10 +48,10 @@ final class KeyPacker {
         long low = extent.isEmpty() ? 0 : extent.min();
         long span = extent.isEmpty() ? 0 : key.keyOf(extent.max()) - low;
         if (span < 0 || span > Long.MAX_VALUE / 2) {
-            digits.add(new Digit(key, words++, 0, 0, 1, 0));
+            digits.add(new Digit(key, words++, 0, 0, 1, 0, true));
             if (extent.mayBeNull()) {
                 long weight = reserve(2);
-                digits.add(new Digit(key, openWord, 0, 0, 0, weight));
+                digits.add(new Digit(key, openWord, 0, 0, 0, weight, false));
             }
             return;
         }
@@ -60,7 +60,7 @@ final class KeyPacker {
         long values = span / step + 1;
         long weight = reserve(extent.mayBeNull() ? values + 1 : values);
         int twos = Long.numberOfTrailingZeros(step);
-        digits.add(new Digit(key, openWord, low, twos, inverseOf(step >>> twos) * weight, values * weight));
+        digits.add(new Digit(key, openWord, low, twos, inverseOf(step >>> twos) * weight, values * weight, false));
     }
 
     /** Makes room in the open word, or in a new one, for a digit of so many values, and returns its weight. */
@@ -96,18 +96,19 @@ final class KeyPacker {
         return words == 0 || (words == 1 && openWord == 0) ? openSize : Long.MAX_VALUE;
     }
 
-    /** Returns the fast path for its only key, if that is stored and each of its cells is a group; and otherwise null. */
-    @Nullable
-    LaneGrouping byLane() {
-        boolean fits = keys.size() == 1
-                && keys.get(0) instanceof ColumnData
-                && keys.get(0).encoding() != Encoding.FLOATING;
-        return fits ? new LaneGrouping(keys.get(0), digits.get(0).low) : null;
+    /** Returns whether there are keys, and all are stored columns in which equal values have equal cells. */
+    boolean hasPlainKeys() {
+        return !keys.isEmpty()
+                && keys.stream().allMatch(key -> key instanceof ColumnData && key.encoding() != Encoding.FLOATING);
     }
 
     /** Returns what a cell of one of the keys adds to the only word. */
     long digitOf(int key, long cell) {
         return digits.get(key).of(cell);
+    }
+
+    long digitOfNull(int key) {
+        return digits.get(key).nullValue;
     }
 
     /** Writes the words of a frame's rows, each to its own array, from a position on. */
@@ -124,6 +125,8 @@ final class KeyPacker {
                 for (int i = 0; i < count; i++) {
                     packed[at + i] += digit.of(cells[i]);
                 }
+            } else if (digit.isWholeWord) {
+                System.arraycopy(cells, 0, packed, at, count);
             } else {
                 add(cells, digit.low, digit.shift, digit.factor, packed, at, count);
             }
@@ -155,12 +158,15 @@ final class KeyPacker {
             if (batch.extentOf(digit.key).isOneValue()) {
                 continue;
             }
-            Page page = count == Layout.PAGE_ROWS ? batch.densePage(digit.key) : null;
-            if (page != null
-                    && page.width() <= Byte.SIZE
-                    && page.step() == 1
-                    && digit.key.encoding() != Encoding.FLOATING) {
-                addBytes(batch.bytesOf(page), (int) (page.base() - digit.low), (int) digit.factor, out);
+            Page page = batch.wholePage(digit.key);
+            if (page != null && page.hasByteLanes() && digit.key.encoding() != Encoding.FLOATING) {
+                long[] bytes = batch.bytesOf(page);
+                int origin = (int) (page.base() - digit.low);
+                addBytes(bytes, origin, (int) digit.factor, out);
+                for (int next = 0, nulls = batch.listNulls(page); next < nulls; next++) {
+                    int row = batch.nullAt(next);
+                    out[row] += (int) digit.nullValue - (origin + Page.byteAt(bytes, row)) * (int) digit.factor;
+                }
                 continue;
             }
             CellVector vector = batch.read(digit.key);
@@ -197,14 +203,12 @@ final class KeyPacker {
         }
     }
 
-    /** Packs them, and replaces each first word with a hash of all. That loses nothing, since the others remain. */
-    void packHashed(Frame frame, long[][] out, int at) {
-        pack(frame, out, at);
-        long[] first = out[0];
-        int end = at + frame.size();
-        for (int word = 0; word < words; word++) {
-            for (int i = at; i < end; i++) {
-                first[i] = Hashing.of(word == 0 ? first[i] : first[i] + out[word][i]);
+    /** Replaces the first word of some packed keys with a hash of all. That loses nothing, since the others remain. */
+    static void hash(long[][] words, int from, int to) {
+        long[] first = words[0];
+        for (int word = 0; word < words.length; word++) {
+            for (int i = from; i < to; i++) {
+                first[i] = Hashing.of(word == 0 ? first[i] : first[i] + words[word][i]);
             }
         }
     }

@@ -4,9 +4,10 @@ import io.colql.internal.scan.Batch;
 import io.colql.internal.storage.CellSource;
 import io.colql.internal.storage.Layout;
 import io.colql.internal.storage.Page;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The fast path for counts and sums by one narrow key: it takes in dense pages through {@link LaneTotals}. */
+/** The fast path for counts and sums by narrow keys: it takes in dense pages through {@link LaneTotals}. */
 final class LaneGrouping {
     /** An accumulator that has a kernel for this path. */
     interface Sum {
@@ -16,24 +17,17 @@ final class LaneGrouping {
         void addByLane(Batch batch, LaneTotals totals);
     }
 
-    private final CellSource key;
-    private final long lowKey;
+    private final KeyPacker packer;
     private @Nullable LaneTotals lanes;
 
-    /** Takes a key whose group is its cell's distance from the lowest. */
-    LaneGrouping(CellSource key, long lowKey) {
-        this.key = key;
-        this.lowKey = lowKey;
+    /** Takes a packer whose words are group numbers, and whose keys are {@linkplain KeyPacker#hasPlainKeys plain}. */
+    LaneGrouping(KeyPacker packer) {
+        this.packer = packer;
     }
 
     /** Takes in a batch, or returns false if it must be taken in row by row. */
     boolean add(Batch batch, Totals totals) {
-        Page page = batch.densePage(key);
-        boolean whole = batch.size() == Layout.PAGE_ROWS;
-        if (page == null
-                || page.width() > Byte.SIZE
-                || page.step() != 1
-                || !(whole || LaneTotals.hasSpareLanes(page))) {
+        if (!hasFewCombinations(batch)) {
             return false;
         }
         for (Accumulator accumulator : totals.accumulators) {
@@ -42,11 +36,10 @@ final class LaneGrouping {
                 return false;
             }
         }
-        batch.readAhead(key);
         lanes = lanes == null ? new LaneTotals() : lanes;
-        lanes.read(page, lowKey);
-        if (!whole) {
-            lanes.keep(batch.mask());
+        lanes.begin(batch);
+        for (int key = 0; key < packer.keys().size(); key++) {
+            split(batch, key, lanes);
         }
         boolean counted = false;
         for (Accumulator accumulator : totals.accumulators) {
@@ -62,18 +55,53 @@ final class LaneGrouping {
         return true;
     }
 
+    private boolean hasFewCombinations(Batch batch) {
+        long combinations = 1;
+        for (int key = 0; key < packer.keys().size() && combinations <= LaneTotals.LANES; key++) {
+            Page page = batch.densePage(packer.keys().get(key));
+            if (page == null || !page.hasByteLanes() || lowestOf(page) + valuesOf(page) > LaneTotals.LANES) {
+                return false;
+            }
+            combinations *= valuesOf(page);
+        }
+        return combinations <= (batch.isWholePage() ? LaneTotals.LANES : LaneTotals.UNSPARED_LANES);
+    }
+
+    private static int lowestOf(Page page) {
+        return page.min() > page.max() ? 0 : (int) (page.min() - page.base());
+    }
+
+    /** Counts null as one more value, after the highest. */
+    private static int valuesOf(Page page) {
+        return (page.min() > page.max() ? 0 : (int) (page.max() - page.min()) + 1) + (page.nulls() == null ? 0 : 1);
+    }
+
+    private void split(Batch batch, int key, LaneTotals lanes) {
+        CellSource source = packer.keys().get(key);
+        batch.readAhead(source);
+        Page page = Objects.requireNonNull(batch.page(source));
+        long[] bytes = batch.bytesOf(page);
+        int values = valuesOf(page);
+        int ofNull = page.nulls() == null ? -1 : values - 1;
+        for (int next = 0, nulls = batch.listNulls(page); next < nulls; next++) {
+            Page.setByte(bytes, batch.nullAt(next), lowestOf(page) + ofNull);
+        }
+        lanes.split(bytes, lowestOf(page), values, value ->
+                (int) (value == ofNull ? packer.digitOfNull(key) : packer.digitOf(key, page.min() + value)));
+    }
+
     private static void count(LaneTotals lanes, int firstRow, Totals totals) {
         boolean anyNew = false;
-        for (int lane = lanes.first(); lane < lanes.end(); lane++) {
+        for (int lane = 0; lane < lanes.size(); lane++) {
             anyNew |= lanes.count(lane) > 0 && totals.counts[lanes.group(lane)] == 0;
         }
         for (int offset = Layout.PAGE_ROWS - 1; anyNew && offset >= 0; offset--) {
             int lane = lanes.laneOf(offset);
-            if (lane < lanes.end() && totals.counts[lanes.group(lane)] == 0) {
+            if (lane < lanes.size() && totals.counts[lanes.group(lane)] == 0) {
                 totals.firstRows[lanes.group(lane)] = firstRow + offset;
             }
         }
-        for (int lane = lanes.first(); lane < lanes.end(); lane++) {
+        for (int lane = 0; lane < lanes.size(); lane++) {
             totals.counts[lanes.group(lane)] += (int) lanes.count(lane);
         }
     }

@@ -1,15 +1,21 @@
 package io.colql.internal.aggregate;
 
+import io.colql.internal.scan.Batch;
 import io.colql.internal.storage.Layout;
 import io.colql.internal.storage.Page;
 import java.util.Arrays;
+import java.util.function.IntUnaryOperator;
 
 /**
- * The kernel that groups one page by a key with at most 256 values, as most keys have. A row's lane in the key's page
- * is its index into an array of totals. Only the totals are then mapped to groups, which saves a pass over the rows.
+ * The kernel that groups one page whose keys have at most 256 combinations there, as most have. Each row's combination, its
+ * <b>lane</b>, is a byte and the index into an array of totals. Only the totals are then mapped to groups, which saves a
+ * pass over the rows.
  */
 final class LaneTotals {
     static final int LANES = 256;
+
+    /** The lanes that are left for rows if some are not selected. */
+    static final int UNSPARED_LANES = LANES - 8;
 
     private static final long ONES = 0x0101_0101_0101_0101L;
 
@@ -19,53 +25,64 @@ final class LaneTotals {
     /** The lanes, eight consecutive rows to a word. */
     private final long[] rows = new long[Layout.PAGE_ROWS / 8];
 
+    /** Likewise, a byte of ones for each row that is selected. */
+    private final long[] selected = new long[rows.length];
+
     private final long[] counts = new long[LANES];
-    private int first;
-    private int end;
+    private final int[] groups = new int[LANES];
+    private int size;
 
-    /** The group of lane 0. */
-    private int origin;
-
-    /** Takes a page of keys, of which {@code lowKey} is that of the first group. */
-    void read(Page page, long lowKey) {
-        page.readBytes(rows);
-        first = (int) (page.min() - page.base());
-        end = (int) (page.max() - page.base()) + 1;
-        origin = (int) (page.base() - lowKey);
-    }
-
-    /** Returns whether a page leaves the lanes free that {@link #keep} needs. */
-    static boolean hasSpareLanes(Page page) {
-        return page.max() - page.base() < LANES - 8;
-    }
-
-    /** Moves the rows that a mask lacks to spare lanes, whose totals nobody reads. */
-    void keep(long[] mask) {
+    /** Begins with all rows of a batch in one lane. The page's other rows go to spare lanes, whose totals nobody reads. */
+    void begin(Batch batch) {
+        size = 1;
+        groups[0] = 0;
+        if (batch.isWholePage()) {
+            Arrays.fill(selected, -1);
+            Arrays.fill(rows, 0);
+            return;
+        }
+        long[] mask = batch.mask();
         for (int i = 0; i < rows.length; i++) {
             long bits = mask[i >>> 3] >>> (8 * i) & 0xFF;
             // Each byte picks its own bit out of a copy of all eight, and is then filled with it.
-            long kept = (((bits * ONES & 0x8040_2010_0804_0201L) + 0x7F * ONES) >>> 7 & ONES) * 0xFF;
-            rows[i] = (rows[i] & kept) | (SPARE_LANES & ~kept);
+            selected[i] = (((bits * ONES & 0x8040_2010_0804_0201L) + 0x7F * ONES) >>> 7 & ONES) * 0xFF;
+            rows[i] = SPARE_LANES & ~selected[i];
         }
     }
 
-    /** Returns the lowest lane that a row may have. */
-    int first() {
-        return first;
+    /**
+     * Splits each lane by one more key, eight rows at a time.
+     *
+     * @param bytes each row's value of the key, from {@code lowest} on
+     * @param digits what each of so many values adds to a row's group
+     */
+    void split(long[] bytes, int lowest, int values, IntUnaryOperator digits) {
+        long origin = lowest * ONES;
+        long weight = size;
+        for (int i = 0; i < rows.length; i++) {
+            rows[i] += ((bytes[i] & selected[i]) - (origin & selected[i])) * weight;
+        }
+        for (int value = values - 1; value >= 0; value--) {
+            int digit = digits.applyAsInt(value);
+            for (int lane = 0; lane < size; lane++) {
+                groups[value * size + lane] = groups[lane] + digit;
+            }
+        }
+        size *= values;
     }
 
-    /** Returns one more than the highest. */
-    int end() {
-        return end;
+    /** Returns the number of lanes that a selected row may have. */
+    int size() {
+        return size;
     }
 
     int group(int lane) {
-        return origin + lane;
+        return groups[lane];
     }
 
     /** Returns the lane of one of the page's rows. */
     int laneOf(int offset) {
-        return (int) (rows[offset >>> 3] >>> (8 * offset)) & 0xFF;
+        return Page.byteAt(rows, offset);
     }
 
     /** Returns how many rows have a lane, after any of the passes. */
@@ -75,7 +92,7 @@ final class LaneTotals {
 
     /** A pass that only counts. */
     void count() {
-        Arrays.fill(counts, first, end, 0);
+        Arrays.fill(counts, 0, size, 0);
         for (long eight : rows) {
             for (int i = 0; i < 8; i++) {
                 counts[(int) (eight >>> (8 * i)) & 0xFF]++;
@@ -85,7 +102,7 @@ final class LaneTotals {
 
     /** A pass that adds each row's cell to its lane's sum. */
     void add(long[] cells, long[] sums) {
-        Arrays.fill(counts, first, end, 0);
+        Arrays.fill(counts, 0, size, 0);
         for (int row = 0; row < Layout.PAGE_ROWS; row += 8) {
             long eight = rows[row >>> 3];
             for (int i = 0; i < 8; i++) {
@@ -99,7 +116,7 @@ final class LaneTotals {
 
     /** A pass that adds cells which are each a byte plus a base. A count and a sum then share a word, and one addition. */
     void addBytes(long[] bytes, long base, long[] sums) {
-        Arrays.fill(counts, first, end, 0);
+        Arrays.fill(counts, 0, size, 0);
         for (int word = 0; word < rows.length; word++) {
             long keys = rows[word];
             long values = bytes[word];
@@ -107,7 +124,7 @@ final class LaneTotals {
                 counts[(int) (keys >>> (8 * i)) & 0xFF] += (1L << Integer.SIZE) + (values >>> (8 * i) & 0xFF);
             }
         }
-        for (int lane = first; lane < end; lane++) {
+        for (int lane = 0; lane < size; lane++) {
             long both = counts[lane];
             counts[lane] = both >>> Integer.SIZE;
             sums[lane] = (int) both + base * counts[lane];
@@ -116,7 +133,7 @@ final class LaneTotals {
 
     /** A pass that adds doubles, in row order, whose bits are each a word plus a base. */
     void add(long[] words, long base, double[] sums) {
-        Arrays.fill(counts, first, end, 0);
+        Arrays.fill(counts, 0, size, 0);
         for (int row = 0; row < Layout.PAGE_ROWS; row += 8) {
             long eight = rows[row >>> 3];
             // Written out, since a loop of eight measures a quarter slower.

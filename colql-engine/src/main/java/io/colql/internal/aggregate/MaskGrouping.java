@@ -3,7 +3,6 @@ package io.colql.internal.aggregate;
 import io.colql.internal.filter.RangeKernel;
 import io.colql.internal.scan.Batch;
 import io.colql.internal.storage.ColumnData;
-import io.colql.internal.storage.Encoding;
 import io.colql.internal.storage.Layout;
 import io.colql.internal.storage.Masks;
 import io.colql.internal.storage.Page;
@@ -37,15 +36,12 @@ final class MaskGrouping {
         this.masks = new long[pages.length][Layout.MASK_WORDS];
     }
 
-    static boolean suits(KeyPacker packer, Accumulator[] accumulators) {
-        return !packer.keys().isEmpty()
-                && packer.keys().stream()
-                        .allMatch(key -> key instanceof ColumnData && key.encoding() != Encoding.FLOATING)
-                && Arrays.stream(accumulators)
-                        .allMatch(one -> one instanceof ExactSum
-                                || one instanceof FloatSum
-                                || one instanceof Extreme
-                                || (one instanceof RowCount count && count.countsAllRows()));
+    static boolean suits(Accumulator[] accumulators) {
+        return Arrays.stream(accumulators)
+                .allMatch(one -> one instanceof ExactSum
+                        || one instanceof FloatSum
+                        || one instanceof Extreme
+                        || (one instanceof RowCount count && count.countsAllRows()));
     }
 
     /**
@@ -57,7 +53,7 @@ final class MaskGrouping {
         long combinations = 1;
         for (int key = 0; key < pages.length; key++) {
             Page page = batch.densePage(packer.keys().get(key));
-            if (page == null) {
+            if (page == null || page.nulls() != null) {
                 return false;
             }
             combinations *= page.max() - page.min() + 1;

@@ -1,7 +1,6 @@
 package io.colql.internal.aggregate;
 
 import io.colql.ColumnType;
-import io.colql.internal.compute.AsDouble;
 import io.colql.internal.compute.Numbers;
 import io.colql.internal.expression.AggregateFunction;
 import io.colql.internal.expression.AggregateTerm;
@@ -69,9 +68,6 @@ public final class Measure implements Operand {
                 input.checkOrdered(function.label());
             } else if (function != AggregateFunction.COUNT_DISTINCT) {
                 Numbers.check(input, function.label());
-            }
-            if (function == AggregateFunction.STDDEV || function == AggregateFunction.CORRELATION) {
-                input = AsDouble.of(shape.table(), input);
             }
             inputs.add(passes == null ? input : new Restricted(shape.table(), input, passes));
         }

@@ -1,9 +1,6 @@
 package io.colql.internal.aggregate;
 
 import io.colql.internal.scan.Batch;
-import io.colql.internal.storage.CellSource;
-import io.colql.internal.storage.CellVector;
-import io.colql.internal.type.FloatCodec;
 import it.unimi.dsi.fastutil.doubles.DoubleArrays;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -12,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * The sums behind a standard deviation or, of two operands, a correlation. Values are summed as distances from their
  * group's first, so those that lie close together but far from zero lose no precision.
  */
-final class Moments implements Accumulator {
+final class Moments implements Measurer {
     // A group's sums lie side by side.
     private static final int COUNT = 0;
     private static final int X_ORIGIN = 1;
@@ -23,13 +20,12 @@ final class Moments implements Accumulator {
     private static final int YY = 6;
     private static final int XY = 7;
 
-    private final CellSource x;
-    private final @Nullable CellSource y;
+    private final Doubles x;
+    private final @Nullable Doubles y;
     private final int stride;
     private double[] sums = DoubleArrays.EMPTY_ARRAY;
 
-    /** Takes sources of doubles. */
-    Moments(CellSource x, @Nullable CellSource y) {
+    Moments(Doubles x, @Nullable Doubles y) {
         this.x = x;
         this.y = y;
         this.stride = y == null ? XX + 1 : XY + 1;
@@ -47,20 +43,28 @@ final class Moments implements Accumulator {
 
     @Override
     public void add(Batch batch, int @Nullable [] groups) {
-        CellVector xs = batch.read(x);
-        CellVector ys = y == null ? xs : batch.read(y);
-        long[] xCells = xs.cells();
-        long[] yCells = ys.cells();
+        double[] xs = x.read(batch);
+        double[] ys = y == null ? xs : y.read(batch);
+        int from = 0;
+        for (int word = 0; word * Long.SIZE < batch.size(); word++) {
+            for (long nulls = x.nullBits(word) | (y == null ? 0 : y.nullBits(word)); nulls != 0; nulls &= nulls - 1) {
+                int gap = word * Long.SIZE + Long.numberOfTrailingZeros(nulls);
+                add(xs, ys, groups, from, gap);
+                from = gap + 1;
+            }
+        }
+        add(xs, ys, groups, from, batch.size());
+    }
+
+    private void add(double[] xs, double[] ys, int @Nullable [] groups, int from, int to) {
         double[] all = sums;
-        for (int word = 0; word < xs.nullWords(); word++) {
-            for (long rest = xs.valueBits(word) & ys.valueBits(word); rest != 0; rest &= rest - 1) {
-                int i = word * Long.SIZE + Long.numberOfTrailingZeros(rest);
-                int group = groups == null ? 0 : groups[i];
-                if (y == null) {
-                    add(all, group * (XX + 1), FloatCodec.toDouble(xCells[i]));
-                } else {
-                    add(all, group * (XY + 1), FloatCodec.toDouble(xCells[i]), FloatCodec.toDouble(yCells[i]));
-                }
+        if (y == null) {
+            for (int i = from; i < to; i++) {
+                add(all, groups == null ? 0 : groups[i] * (XX + 1), xs[i]);
+            }
+        } else {
+            for (int i = from; i < to; i++) {
+                add(all, groups == null ? 0 : groups[i] * (XY + 1), xs[i], ys[i]);
             }
         }
     }
@@ -89,33 +93,33 @@ final class Moments implements Accumulator {
     }
 
     @Override
-    public void absorb(Accumulator twin, int[] from, int[] to, int count) {
+    public void absorb(Accumulator twin, int[] groups, int count) {
         double[] theirs = ((Moments) twin).sums;
         for (int i = 0; i < count; i++) {
-            int source = from[i] * stride;
-            if (theirs[source + COUNT] > 0) {
-                absorb(theirs, source, to[i] * stride);
-                Arrays.fill(theirs, source, source + stride, 0);
+            int at = groups[i] * stride;
+            if (theirs[at + COUNT] > 0) {
+                absorb(theirs, at);
+                Arrays.fill(theirs, at, at + stride, 0);
             }
         }
     }
 
     /** Moves the other sums to the origins here, and adds them. */
-    private void absorb(double[] theirs, int from, int to) {
-        if (sums[to + COUNT] == 0) {
-            System.arraycopy(theirs, from, sums, to, stride);
+    private void absorb(double[] theirs, int at) {
+        if (sums[at + COUNT] == 0) {
+            System.arraycopy(theirs, at, sums, at, stride);
             return;
         }
-        double n = theirs[from + COUNT];
-        double dx = theirs[from + X_ORIGIN] - sums[to + X_ORIGIN];
-        sums[to + COUNT] += n;
-        sums[to + X] += theirs[from + X] + n * dx;
-        sums[to + XX] += theirs[from + XX] + dx * (2 * theirs[from + X] + n * dx);
+        double n = theirs[at + COUNT];
+        double dx = theirs[at + X_ORIGIN] - sums[at + X_ORIGIN];
+        sums[at + COUNT] += n;
+        sums[at + X] += theirs[at + X] + n * dx;
+        sums[at + XX] += theirs[at + XX] + dx * (2 * theirs[at + X] + n * dx);
         if (y != null) {
-            double dy = theirs[from + Y_ORIGIN] - sums[to + Y_ORIGIN];
-            sums[to + Y] += theirs[from + Y] + n * dy;
-            sums[to + YY] += theirs[from + YY] + dy * (2 * theirs[from + Y] + n * dy);
-            sums[to + XY] += theirs[from + XY] + dx * theirs[from + Y] + dy * (theirs[from + X] + n * dx);
+            double dy = theirs[at + Y_ORIGIN] - sums[at + Y_ORIGIN];
+            sums[at + Y] += theirs[at + Y] + n * dy;
+            sums[at + YY] += theirs[at + YY] + dy * (2 * theirs[at + Y] + n * dy);
+            sums[at + XY] += theirs[at + XY] + dx * theirs[at + Y] + dy * (theirs[at + X] + n * dx);
         }
     }
 

@@ -13,14 +13,16 @@ import io.colql.internal.util.Tuning;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.ints.IntArrays;
 import it.unimi.dsi.fastutil.longs.LongArrays;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Groups rows that have too many groups for one table to fit the cache. First each run's keys and inputs are dealt into
- * partitions by hash. Then each partition is grouped by itself, run by run, and gives up at once the groups that the
- * query will not read.
+ * partitions by hash. Then each partition is grouped by itself, run by run, and finished at once, which lets go
+ * of what the query will not read.
  */
 final class PartitionedGrouping {
     private static final int PARTITIONS = 1 << Tuning.PARTITION_BITS;
@@ -28,7 +30,7 @@ final class PartitionedGrouping {
     /** Partitions are grouped together until they have about this many rows. */
     private static final int LEAST_TASK_ROWS = 2 * Layout.PAGE_ROWS;
 
-    private final Aggregation aggregation;
+    private final Grouping grouping;
     private final int words;
     private final List<CellSource> inputs;
 
@@ -40,14 +42,14 @@ final class PartitionedGrouping {
      */
     private record Dealt(int[] starts, int[] rows, long[][] keys, long[][] cells, long[] @Nullable [] nulls) {}
 
-    PartitionedGrouping(Aggregation aggregation) {
-        this.aggregation = aggregation;
-        this.words = aggregation.packer.words();
-        this.inputs = aggregation.inputs;
+    PartitionedGrouping(Grouping grouping) {
+        this.grouping = grouping;
+        this.words = grouping.packer.words();
+        this.inputs = grouping.inputs;
     }
 
-    GroupTable run(GroupChoice choice) {
-        Runs runs = aggregation.runs;
+    <R> List<R> run(Function<Totals, R> finish) {
+        Runs runs = grouping.runs;
         Dealt[] dealt = new Dealt[runs.count()];
         PerThread<Dealer> dealers = new PerThread<>(Dealer::new);
         SegmentFold.forEach(
@@ -56,15 +58,18 @@ final class PartitionedGrouping {
                 run -> dealt[run] = dealers.get().deal(runs.cursors().apply(run)));
 
         int rows = Arrays.stream(dealt).mapToInt(run -> run.rows.length).sum();
-        GroupTable[] parts = new GroupTable[Math.min(Integer.highestOneBit(rows / LEAST_TASK_ROWS + 1), PARTITIONS)];
-        int width = PARTITIONS / parts.length;
+        int parts = Math.min(Integer.highestOneBit(rows / LEAST_TASK_ROWS + 1), PARTITIONS);
+        int width = PARTITIONS / parts;
         PerThread<Worker> workers = new PerThread<>(Worker::new);
-        SegmentFold.forEach(parts.length, runs.threads(), part -> {
-            GroupTable groups = aggregation.finish(workers.get().group(dealt, part * width, (part + 1) * width), 1);
-            parts[part] = groups.pick(choice.shortlist(groups));
-        });
-        Arrays.fill(dealt, null);
-        return GroupTable.concat(parts);
+        return SegmentFold.run(
+                parts,
+                runs.threads(),
+                part -> new ArrayList<>(
+                        List.of(finish.apply(workers.get().group(dealt, part * width, (part + 1) * width)))),
+                (all, more) -> {
+                    all.addAll(more);
+                    return all;
+                });
     }
 
     /** Gathers a run in arrays that it keeps, and then sorts them into new ones by counting. */
@@ -83,7 +88,7 @@ final class PartitionedGrouping {
 
         Dealt deal(RowCursor cursor) {
             for (size = 0; cursor.next(batch); size += batch.size()) {
-                aggregation.check(batch);
+                grouping.check(batch);
                 gather(size + batch.size());
             }
             int[] starts = place();
@@ -100,7 +105,8 @@ final class PartitionedGrouping {
             rows = IntArrays.grow(rows, end, size);
             System.arraycopy(batch.rows(), 0, rows, size, batch.size());
             Arrays.setAll(keys, word -> LongArrays.grow(keys[word], end, size));
-            aggregation.packer.packHashed(batch, keys, size);
+            grouping.packer.pack(batch, keys, size);
+            KeyPacker.hash(keys, size, end);
             for (int input = 0; input < cells.length; input++) {
                 CellVector vector = batch.read(inputs.get(input));
                 cells[input] = LongArrays.grow(cells[input], end, size);
@@ -165,13 +171,13 @@ final class PartitionedGrouping {
         private final GroupNumbers numbers = new GroupNumbers(words);
 
         /** Of these, only the accumulators that depend on order are used. They are empty between runs. */
-        private final Accumulator[] run = aggregation.newTotals(0).accumulators;
+        private final Accumulator[] run = grouping.newTotals(0).accumulators;
 
         private int[] groups = IntArrays.EMPTY_ARRAY;
 
         Totals group(Dealt[] dealt, int firstPartition, int endPartition) {
             // Partitions have about as many groups as each other.
-            Totals totals = aggregation.newTotals(numbers.size() + numbers.size() / 16);
+            Totals totals = grouping.newTotals(numbers.size() + numbers.size() / 16);
             numbers.clear();
             for (Dealt rows : dealt) {
                 int from = rows.starts[firstPartition];
@@ -185,7 +191,7 @@ final class PartitionedGrouping {
                     if (run[i].dependsOnOrder()) {
                         run[i].grow(numbers.size());
                         run[i].add(batch, groups);
-                        totals.accumulators[i].absorb(run[i], groups, groups, count);
+                        totals.accumulators[i].absorb(run[i], groups, count);
                     } else {
                         totals.accumulators[i].add(batch, groups);
                     }

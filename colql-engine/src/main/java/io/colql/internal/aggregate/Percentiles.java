@@ -32,8 +32,8 @@ final class Percentiles extends ValueAccumulator {
     }
 
     @Override
-    void absorbValues(ValueAccumulator twin, int[] from, int[] to, int count) {
-        values.takeOver(((Percentiles) twin).values, from == to ? null : to);
+    void absorbValues(ValueAccumulator twin, int[] groups, int count) {
+        values.takeOver(((Percentiles) twin).values);
     }
 
     @Override

@@ -7,7 +7,7 @@ import it.unimi.dsi.fastutil.ints.IntArrays;
 import org.jspecify.annotations.Nullable;
 
 /** Counts the rows in which an operand is not null or, without one, takes the count that every group has anyway. */
-final class RowCount implements Accumulator {
+final class RowCount implements Measurer {
     private final @Nullable CellSource column;
     private int[] counts = IntArrays.EMPTY_ARRAY;
 
@@ -42,9 +42,9 @@ final class RowCount implements Accumulator {
     }
 
     @Override
-    public void absorb(Accumulator twin, int[] from, int[] to, int count) {
+    public void absorb(Accumulator twin, int[] groups, int count) {
         for (int i = 0; column != null && i < count; i++) {
-            counts[to[i]] += ((RowCount) twin).counts[from[i]];
+            counts[groups[i]] += ((RowCount) twin).counts[groups[i]];
         }
     }
 

@@ -1,6 +1,7 @@
 package io.colql.internal.aggregate;
 
 import io.colql.internal.scan.Batch;
+import io.colql.internal.storage.Layout;
 import it.unimi.dsi.fastutil.ints.IntArrays;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -53,20 +54,30 @@ final class Totals {
 
     void count(Batch batch, int[] groups) {
         int[] sizes = counts;
+        int[] firsts = firstRows;
+        if (batch.isWholePage()) {
+            for (int i = 0, first = batch.row(0); i < Layout.PAGE_ROWS; i++) {
+                if (sizes[groups[i]]++ == 0) {
+                    firsts[groups[i]] = first + i;
+                }
+            }
+            return;
+        }
+        int[] rows = batch.rows();
         for (int i = 0, end = batch.size(); i < end; i++) {
             if (sizes[groups[i]]++ == 0) {
-                firstRows[groups[i]] = batch.row(i);
+                firsts[groups[i]] = rows[i];
             }
         }
     }
 
-    /** Takes in all the counts of a twin, whose group {@code g} is {@code to[g]} here. */
-    void absorbCounts(Totals twin, int[] to) {
-        for (int group = 0; group < to.length; group++) {
+    /** Takes in all the counts of a twin that has room for no more groups. */
+    void absorbCounts(Totals twin) {
+        for (int group = 0; group < twin.limit; group++) {
             if (twin.counts[group] > 0) {
                 int first = twin.firstRows[group];
-                firstRows[to[group]] = counts[to[group]] == 0 ? first : Math.min(first, firstRows[to[group]]);
-                counts[to[group]] += twin.counts[group];
+                firstRows[group] = counts[group] == 0 ? first : Math.min(first, firstRows[group]);
+                counts[group] += twin.counts[group];
             }
         }
     }

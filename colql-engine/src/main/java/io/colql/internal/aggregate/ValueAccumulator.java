@@ -10,7 +10,7 @@ import it.unimi.dsi.fastutil.ints.IntArrays;
 import org.jspecify.annotations.Nullable;
 
 /** An accumulator of one operand's values, which never sees its nulls. */
-abstract class ValueAccumulator implements Accumulator {
+abstract class ValueAccumulator implements Measurer {
     /** From so many of a page's rows on, adding a zero for each of the others beats picking them out. */
     static final int DENSE_ROWS = Layout.PAGE_ROWS / 3;
 
@@ -44,7 +44,12 @@ abstract class ValueAccumulator implements Accumulator {
         return false;
     }
 
-    abstract void absorbValues(ValueAccumulator twin, int[] from, int[] to, int count);
+    /** Takes in all the rows of a page but its nulls; or returns false if it wants their cells picked out. */
+    boolean addInPlace(Batch batch, Page page, int[] groups) {
+        return false;
+    }
+
+    abstract void absorbValues(ValueAccumulator twin, int[] groups, int count);
 
     @Override
     public void grow(int groups) {
@@ -55,6 +60,13 @@ abstract class ValueAccumulator implements Accumulator {
     public final void add(Batch batch, int @Nullable [] groups) {
         if (groups == null) {
             addAll(batch, 0);
+            return;
+        }
+        Page page = batch.hasRead(column) ? null : batch.wholePage(column);
+        if (page != null && addInPlace(batch, page, groups)) {
+            for (int next = 0, nulls = batch.listNulls(page); next < nulls; next++) {
+                nullCounts()[groups[batch.nullAt(next)]]++;
+            }
             return;
         }
         CellVector vector = batch.read(column);
@@ -90,6 +102,16 @@ abstract class ValueAccumulator implements Accumulator {
         }
     }
 
+    /** Counts the nulls of a page that was taken in by lanes. */
+    final void countNulls(Batch batch, Page page, LaneTotals keys) {
+        for (int next = 0, nulls = batch.listNulls(page); next < nulls; next++) {
+            int lane = keys.laneOf(batch.nullAt(next));
+            if (lane < keys.size()) {
+                nullCounts()[keys.group(lane)]++;
+            }
+        }
+    }
+
     private int[] nullCounts() {
         nullCounts = IntArrays.grow(nullCounts, capacity);
         return nullCounts;
@@ -115,17 +137,17 @@ abstract class ValueAccumulator implements Accumulator {
     }
 
     @Override
-    public final void absorb(Accumulator other, int[] from, int[] to, int count) {
+    public final void absorb(Accumulator other, int[] groups, int count) {
         ValueAccumulator twin = (ValueAccumulator) other;
         if (twin.nullCounts.length > 0) {
             int[] mine = nullCounts();
             int[] theirs = twin.nullCounts();
             for (int i = 0; i < count; i++) {
-                mine[to[i]] += theirs[from[i]];
-                theirs[from[i]] = 0;
+                mine[groups[i]] += theirs[groups[i]];
+                theirs[groups[i]] = 0;
             }
         }
-        absorbValues(twin, from, to, count);
+        absorbValues(twin, groups, count);
     }
 
     final int valuesIn(int group, Found groups) {

@@ -63,14 +63,8 @@ final class ValueLists {
         }
     }
 
-    /** Takes over another's values, with new numbers for their lists unless that is null. */
-    void takeOver(ValueLists other, int @Nullable [] numbers) {
-        for (Chunk chunk : other.chunks) {
-            for (int i = 0; numbers != null && i < chunk.size; i++) {
-                chunk.lists[i] = numbers[chunk.lists[i]];
-            }
-            chunks.add(chunk);
-        }
+    void takeOver(ValueLists other) {
+        chunks.addAll(other.chunks);
         size += other.size;
     }
 

@@ -49,6 +49,11 @@ public final class Numbers {
                 : (double) cell / (double) powerOfTen(codec.type().scale());
     }
 
+    /** Returns 0 for 0 and otherwise 1, without a branch. */
+    public static int isNotZero(long value) {
+        return (int) ((value | -value) >>> 63);
+    }
+
     /** Returns 1 if the first is less and otherwise 0, for loops in which a branch would be a guess. */
     public static long isBelow(long x, long y) {
         long difference = x - y;

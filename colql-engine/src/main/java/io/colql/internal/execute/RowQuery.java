@@ -101,9 +101,9 @@ public record RowQuery<T, R>(Scope<T> scope, QuerySpec<T> spec, RowView<R> view)
     public ResultPage<R> page() {
         Execution<T> execution = start("page", spec);
         if (!spec.callbacks().isEmpty() || spec.limitBy() != null) {
-            // One pass serves both the window and the total, so that no callback runs twice for a row.
-            int[] all = execution.another(spec.withWindow(Window.ALL), false).rows();
-            return new ResultPage<>(finish(execution, spec.window().slice(all)), all.length);
+            Selection.Slice slice =
+                    execution.another(spec.withWindow(Window.ALL), false).slice(spec.window());
+            return new ResultPage<>(finish(execution, slice.rows()), slice.total());
         }
         int[] rows = execution.selection().rows();
         boolean sawEnd = rows.length < spec.window().limit()

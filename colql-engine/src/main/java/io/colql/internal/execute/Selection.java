@@ -15,13 +15,14 @@ import io.colql.internal.scan.Runs;
 import io.colql.internal.scan.Scan;
 import io.colql.internal.scan.SegmentFold;
 import io.colql.internal.scan.TopRows;
-import io.colql.internal.sort.CellOrder;
+import io.colql.internal.scan.Window;
 import io.colql.internal.sort.RowIds;
 import io.colql.internal.sort.RowOrder;
 import io.colql.internal.storage.Layout;
 import io.colql.internal.storage.Store;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
 
 /** A query's rows in one version: those that its plan finds, then its callbacks, its limit by group and its window. */
 public final class Selection<T> {
@@ -71,6 +72,11 @@ public final class Selection<T> {
 
     /** Returns the rows, in order, as lazily as the plan allows. */
     RowCursor cursor() {
+        int[] leaders = spec.window().limit() == 0 ? null : leaders();
+        if (leaders != null) {
+            return spec.window()
+                    .over(new ListCursor(order().first(leaders, spec.window().end())));
+        }
         RowCursor rows = spec.window().limit() == 0 ? batch -> false : matchCursor();
         if (!spec.callbacks().isEmpty()) {
             rows = new CallbackCursor<>(rows, builder(spec.shape().whole()), spec.callbacks());
@@ -80,7 +86,21 @@ public final class Selection<T> {
                 .over(limitBy == null ? rows : limitBy.over(rows, evaluator(), plan.candidateRows(Runs.MANY_ROWS)));
     }
 
+    /** Some rows, and how many they were taken from. */
+    record Slice(int[] rows, int total) {}
+
+    /** Returns a window of a query that has none, with the total, from one pass, so that no callback runs twice for a row. */
+    Slice slice(Window window) {
+        int[] leaders = leaders();
+        int[] all = leaders == null ? rows() : leaders;
+        return new Slice(window.slice(leaders == null ? all : order().first(leaders, window.end())), all.length);
+    }
+
     long count() {
+        int[] leaders = leaders();
+        if (leaders != null) {
+            return spec.window().sizeOf(leaders.length);
+        }
         return stopsEarly() ? cursor().count() : spec.window().sizeOf(countMatches());
     }
 
@@ -107,30 +127,22 @@ public final class Selection<T> {
 
     private RowCursor matchCursor() {
         if (plan.walk() != null) {
-            return plan.walk()
-                    .cursor(
-                            scan,
-                            SortKey.open(spec.order(), evaluator()),
-                            plan.goal().needed(),
-                            () -> {
-                                plan = Planner.withoutWalk(plan);
-                                return matches();
-                            });
+            return plan.walk().cursor(scan, order(), plan.goal().needed(), () -> {
+                plan = Planner.withoutWalk(plan);
+                return matches();
+            });
         }
-        return isLazy() ? scan.cursor(0, store.pageCount()) : new ListCursor(contenders());
+        return isLazy() ? scan.cursor(0, store.pageCount()) : new ListCursor(matches());
     }
 
-    /** Returns the matches, in order, perhaps without some that a limit by group would drop. */
-    private int[] contenders() {
+    /** Returns, ascending, the rows that a limit by group keeps; or null if it takes them in order to tell. */
+    private int @Nullable [] leaders() {
         GroupLimit limitBy = spec.limitBy();
-        if (limitBy != null && spec.callbacks().isEmpty() && !spec.order().isEmpty()) {
-            RowOrder order = SortKey.open(spec.order(), evaluator());
-            CellOrder first = order.keys().get(0);
-            if (limitBy.canRankBy(first)) {
-                return order.first(limitBy.contenders(matchRuns(), evaluator(), first), Long.MAX_VALUE);
-            }
+        if (limitBy == null || !spec.callbacks().isEmpty() || spec.order().isEmpty() || plan.walk() != null) {
+            return null;
         }
-        return matches();
+        RowOrder order = order();
+        return limitBy.canRankBy(order) ? limitBy.leaders(matchRuns(), evaluator(), order) : null;
     }
 
     /** Returns the rows that meet the conditions, in order: at least as many as the plan's goal needs. */
@@ -146,13 +158,17 @@ public final class Selection<T> {
             scan.countScanned(first == null ? 0 : first.length);
             return first == null ? inInsertionOrder() : first;
         }
-        RowOrder order = SortKey.open(spec.order(), evaluator());
+        RowOrder order = order();
         long needed = plan.goal().needed();
 
         if (plan.access() == null && RowOrder.prefersHeap(needed, store.liveRows())) {
             return TopRows.find(scan, spec.order().get(0).operand(), order, (int) needed, threadsFor(store.liveRows()));
         }
         return order.first(inInsertionOrder(), needed);
+    }
+
+    private RowOrder order() {
+        return SortKey.open(spec.order(), evaluator());
     }
 
     private int[] inInsertionOrder() {

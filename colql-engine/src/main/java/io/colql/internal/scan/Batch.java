@@ -7,6 +7,7 @@ import io.colql.internal.storage.Layout;
 import io.colql.internal.storage.Masks;
 import io.colql.internal.storage.Page;
 import io.colql.internal.storage.Prefetch;
+import it.unimi.dsi.fastutil.ints.IntArrays;
 import it.unimi.dsi.fastutil.longs.LongArrays;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +16,7 @@ public final class Batch extends Frame {
     private static final int SPARSEST_DENSE = 7;
 
     private long[] cells = LongArrays.EMPTY_ARRAY;
+    private int[] nulls = IntArrays.EMPTY_ARRAY;
 
     /** Keeps {@code count} rows after the first {@code skip}. */
     void slice(int skip, int count) {
@@ -28,10 +30,28 @@ public final class Batch extends Frame {
         return pageIndex() != LISTED && source instanceof ColumnData column ? column.page(pageIndex()) : null;
     }
 
-    /** Returns it if none is null, and the batch has so many of its rows that grouping all is faster than picking. */
+    /** Returns it if the batch has so many of its rows that grouping all is faster than picking. */
     public @Nullable Page densePage(CellSource source) {
         Page data = size() >= Layout.PAGE_ROWS / SPARSEST_DENSE ? page(source) : null;
-        return data != null && data.nulls() == null && data.capacity() == Layout.PAGE_ROWS ? data : null;
+        return data != null && data.capacity() == Layout.PAGE_ROWS ? data : null;
+    }
+
+    /** Returns it if the batch has all its rows. */
+    public @Nullable Page wholePage(CellSource source) {
+        return isWholePage() ? page(source) : null;
+    }
+
+    /** Lists the offsets of a page's nulls for {@link #nullAt}, and returns their number. */
+    public int listNulls(Page data) {
+        if (data.nulls() == null) {
+            return 0;
+        }
+        nulls = IntArrays.ensureCapacity(nulls, Layout.PAGE_ROWS);
+        return Masks.positions(data.nulls(), 0, nulls, 0);
+    }
+
+    public int nullAt(int index) {
+        return nulls[index];
     }
 
     /** Notes that a source's page is about to be read whole, as the next few then most likely will be. */

@@ -78,9 +78,14 @@ public class Frame {
         return page;
     }
 
+    /** Returns whether it has all the rows of a page, so that a row's position is its offset. */
+    public final boolean isWholePage() {
+        return page != LISTED && size == Layout.PAGE_ROWS;
+    }
+
     /** Returns the id of one of the rows. */
     public final int row(int position) {
-        return page != LISTED && size == Layout.PAGE_ROWS ? Layout.firstRowOf(page) + position : rows()[position];
+        return isWholePage() ? Layout.firstRowOf(page) + position : rows()[position];
     }
 
     /** Returns the row ids, in the first {@link #size()} elements. */

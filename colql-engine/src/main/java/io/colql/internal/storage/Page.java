@@ -256,6 +256,20 @@ public final class Page {
         return Unpacker.sum(words(), width, mask);
     }
 
+    /** Returns whether each cell is the base plus a lane that fits a byte. */
+    public boolean hasByteLanes() {
+        return width <= Byte.SIZE && step == 1;
+    }
+
+    /** Returns one row's lane among those that {@link #readBytes} wrote. */
+    public static int byteAt(long[] bytes, int offset) {
+        return (int) (bytes[offset >>> 3] >>> (8 * offset)) & 0xFF;
+    }
+
+    public static void setByte(long[] bytes, int offset, int lane) {
+        bytes[offset >>> 3] ^= (long) (byteAt(bytes, offset) ^ lane) << (8 * offset);
+    }
+
     /** Writes the lanes of a full page at most 8 bits wide as bytes: eight consecutive rows to a word, lowest first. */
     public void readBytes(long[] out) {
         ByteLanes.read(words(), width, out);

@@ -1,0 +1,101 @@
+package io.colql.internal.aggregate;
+
+import io.colql.internal.scan.Batch;
+import io.colql.internal.scan.Runs;
+import io.colql.internal.storage.CellSource;
+import io.colql.internal.storage.Extent;
+import io.colql.internal.storage.Layout;
+import io.colql.internal.storage.Store;
+import io.colql.internal.util.Tuning;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** Folds some rows into accumulators by their keys, in the way that suits the keys' bounds and the number of groups. */
+final class Grouping {
+    /** Keys that can take so few values are never worth hashing. */
+    private static final int FEW_GROUPS = 256;
+
+    final Runs runs;
+    final KeyPacker packer;
+
+    /** Whether packed keys are few enough to index arrays by, and the rows enough to pay for clearing those. */
+    final boolean direct;
+
+    /** The sources that the accumulators read. */
+    final List<CellSource> inputs = new ArrayList<>();
+
+    private final Store store;
+    private final List<Supplier<? extends Accumulator>> factories = new ArrayList<>();
+
+    Grouping(Store store, List<CellSource> keys, Runs runs) {
+        this.store = store;
+        this.runs = runs;
+        this.packer = new KeyPacker(keys, this::extentOf);
+        long most = Math.min(Tuning.MOST_DIRECT_GROUPS, Math.max(FEW_GROUPS, runs.expectedRows()));
+        // Rows in another order than their ids' leave only the groups' numbers to tell which came first.
+        this.direct = keys.isEmpty() || (runs.ascending() && packer.limit() <= most);
+    }
+
+    /** Returns a source's extent, unless finding it would cost more than the rows to come. */
+    Extent extentOf(CellSource source) {
+        return runs.expectedRows() < store.pageCount() ? Extent.ANY : source.extent(store);
+    }
+
+    void addInput(CellSource cells) {
+        if (!inputs.contains(cells)) {
+            inputs.add(cells);
+        }
+    }
+
+    /** Returns the place that the factory's accumulators have in all totals. */
+    int addAccumulator(Supplier<? extends Accumulator> factory) {
+        factories.add(factory);
+        return factories.size() - 1;
+    }
+
+    /** Returns whether {@link #inParts} is quicker than {@link #whole}. */
+    boolean hasManyGroups() {
+        return !direct
+                && runs.count() > 1
+                && runs.expectedRows() > Layout.firstRowOf(Layout.SEGMENT_PAGES)
+                && GroupEstimate.of(store, packer) > Tuning.MOST_DIRECT_GROUPS;
+    }
+
+    Totals whole() {
+        return new PerThreadGrouping(this).run();
+    }
+
+    /** Passes the groups to a function some at a time, on any thread, and returns its results: at least one. */
+    <R> List<R> inParts(Function<Totals, R> finish) {
+        return new PartitionedGrouping(this).run(finish);
+    }
+
+    /** Returns what gives each thread a grouper, of which all agree on the groups' numbers. */
+    Supplier<Grouper> groupers() {
+        SharedNumbers numbers = direct ? null : new SharedNumbers(packer.words());
+        return () -> new Grouper(packer, numbers);
+    }
+
+    /** Fails with {@code OVERFLOW} if a key or an input does in one of the rows. */
+    void check(Batch batch) {
+        for (int i = 0; i < packer.keys().size(); i++) {
+            batch.check(packer.keys().get(i));
+        }
+        for (int i = 0; i < inputs.size(); i++) {
+            batch.check(inputs.get(i));
+        }
+    }
+
+    Accumulator newAccumulator(int place) {
+        return factories.get(place).get();
+    }
+
+    Totals newTotals(int groups) {
+        Accumulator[] accumulators = new Accumulator[factories.size()];
+        Arrays.setAll(accumulators, this::newAccumulator);
+        return new Totals(accumulators, groups);
+    }
+}
