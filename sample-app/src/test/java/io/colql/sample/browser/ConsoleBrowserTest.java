@@ -5,6 +5,8 @@ import static io.colql.sample.browser.Browser.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import org.openqa.selenium.Rectangle;
+import java.util.List;
 import io.colql.ColTable;
 import io.colql.Row;
 import io.colql.Schema;
@@ -211,6 +213,17 @@ class ConsoleBrowserTest {
         browser.find("[data-events]").click();
 
         browser.assertFitsAPhone("console-phone");
+        browser.onAPhone(() -> {
+            assertThat(browser.run("""
+                    return [...document.querySelectorAll('main *')]
+                        .filter(part => part.getBoundingClientRect().right > innerWidth)
+                        .map(part => part.innerText)"""))
+                    .isEqualTo(List.of());
+            Rectangle figures = browser.find(".tiles").getRect();
+            assertThat(figures.getY() + figures.getHeight()).isLessThan(600);
+            browser.find("#slow-queries").click();
+            browser.screenshot("console-phone-end");
+        });
     }
 
     @Test
