@@ -5,8 +5,6 @@ import static io.colql.sample.browser.Browser.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import org.openqa.selenium.Rectangle;
-import java.util.List;
 import io.colql.ColTable;
 import io.colql.Row;
 import io.colql.Schema;
@@ -17,6 +15,7 @@ import io.colql.spring.ColTableFactory;
 import io.colql.testing.ManualExecutor;
 import java.io.IOException;
 import java.net.URLEncoder;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -25,6 +24,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.openqa.selenium.Keys;
+import org.openqa.selenium.Rectangle;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.test.context.SpringBootTest;
 import org.springframework.boot.test.context.SpringBootTest.WebEnvironment;
@@ -217,8 +217,7 @@ class ConsoleBrowserTest {
             assertThat(browser.run("""
                     return [...document.querySelectorAll('main *')]
                         .filter(part => part.getBoundingClientRect().right > innerWidth)
-                        .map(part => part.innerText)"""))
-                    .isEqualTo(List.of());
+                        .map(part => part.innerText)""")).isEqualTo(List.of());
             Rectangle figures = browser.find(".tiles").getRect();
             assertThat(figures.getY() + figures.getHeight()).isLessThan(600);
             browser.find("#slow-queries").click();
