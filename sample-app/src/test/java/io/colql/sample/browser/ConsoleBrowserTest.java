@@ -13,7 +13,6 @@ import io.colql.sample.ManualRebuilds;
 import io.colql.sample.orders.Order;
 import io.colql.spring.ColTableFactory;
 import io.colql.testing.ManualExecutor;
-import java.io.IOException;
 import java.net.URLEncoder;
 import java.util.List;
 import java.util.Map;
@@ -73,7 +72,7 @@ class ConsoleBrowserTest {
     }
 
     @Test
-    void followsARebuild(@LocalServerPort int port, @Autowired ManualExecutor executor) throws IOException {
+    void followsARebuild(@LocalServerPort int port, @Autowired ManualExecutor executor) {
         Api api = new Api(port);
         String search = "/orders?minAmount=500&maxAmount=505";
         browser.awaitText(AMOUNT_INDEX, "sorted:amount", "Fresh");
@@ -207,7 +206,7 @@ class ConsoleBrowserTest {
     }
 
     @Test
-    void aPhoneShowsTheMainFiguresAtOnceAndNothingOffTheEdge() throws IOException {
+    void aPhoneShowsTheMainFiguresAtOnceAndNothingOffTheEdge() {
         orders.query().groupBy(col(Order::country), col(Order::quantity)).list();
         browser.awaitText(NEWEST_SLOW_QUERY, "Grouped by");
         browser.find("[data-events]").click();
@@ -269,7 +268,7 @@ class ConsoleBrowserTest {
     }
 
     @Test
-    void followsTheSystemsThemeUntilAnotherIsChosen() throws IOException {
+    void followsTheSystemsThemeUntilAnotherIsChosen() {
         String dark = browser.find("body").getCssValue("background-color");
         assertThat(browser.text("#theme")).isEqualTo("Light theme");
         browser.screenshot("console-dark");

@@ -132,7 +132,7 @@ class ConsoleUpkeepBrowserTest {
     }
 
     @Test
-    void followsAFeedThatBreaksAndRecovers() throws IOException {
+    void followsAFeedThatBreaksAndRecovers() {
         show("stock");
         browser.awaitText("#feed", "Live", "bean", "Lag 250 ms");
         assertThat(browser.text(".tiles")).contains("Feed Live lag 250 ms");
