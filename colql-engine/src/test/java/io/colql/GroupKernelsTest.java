@@ -70,6 +70,32 @@ class GroupKernelsTest {
                 .isNotEmpty();
     }
 
+    /** The rows that the filter drops overflow in one page, and another page has deleted rows. */
+    @ParameterizedTest
+    @ValueSource(ints = {2, 8, 9, 100})
+    void computedValuesHaveTheSumsOfALoop(int keys) {
+        List<Sale> sales = new ArrayList<>(salesOf(keys));
+        sales.set(5, new Sale(-7, 0, 0, 0, 9, Long.MAX_VALUE, 99));
+        ColTable<Sale> table = ColTable.of(Sale.class);
+        table.insertMany(sales);
+        Sale deleted = sales.remove(Layout.PAGE_ROWS + 9);
+        table.where(col(Sale::cents).eq(deleted.cents())).delete();
+        Aggregate<Sale, ?> value = Aggregate.sum(col("cents").times(col("draw").minus(col("units"))));
+
+        List<Group<Sale>> groups = table.where(col(Sale::draw).lt(90))
+                .groupBy(col(Sale::key))
+                .aggregate(Aggregate.sum("units"), value)
+                .list();
+
+        assertThat(groups.stream()
+                        .collect(Collectors.toMap(group -> group.get("key"), group -> (Object) group.get(value))))
+                .isEqualTo(sales.stream()
+                        .filter(sale -> sale.draw() < 90)
+                        .collect(Collectors.groupingBy(
+                                Sale::key,
+                                Collectors.summingLong(sale -> sale.cents() * (sale.draw() - sale.units())))));
+    }
+
     /** The first key is null in a whole page, and the values have nulls over cells that an update left behind. */
     @ParameterizedTest
     @ValueSource(ints = {1, 7, 60, 63, 200})

@@ -12,7 +12,6 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.MathContext;
 import java.util.Arrays;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -166,24 +165,29 @@ final class ExactSum extends ValueAccumulator implements LaneGrouping.Sum {
 
     @Override
     public boolean canAddByLane(Batch batch) {
-        Page page = batch.densePage(column);
-        return page != null && page.min() > -SUMMABLE && page.max() < SUMMABLE;
+        Extent cells = batch.extentOf(column);
+        boolean readable =
+                batch.densePage(column) != null || (batch.isWholePage() && !cells.mayBeNull() && !cells.mayOverflow());
+        return readable && cells.min() > -SUMMABLE && cells.max() < SUMMABLE;
     }
 
     @Override
     public void addByLane(Batch batch, LaneTotals keys) {
         laneSums = LongArrays.ensureCapacity(laneSums, LaneTotals.LANES);
         Arrays.fill(laneSums, 0, keys.size(), 0);
-        Page page = Objects.requireNonNull(batch.page(column));
-        if (page.hasByteLanes()) {
+        Page page = batch.page(column);
+        if (page != null && page.hasByteLanes()) {
             keys.addBytes(batch.bytesOf(page), page.base(), laneSums);
         } else {
-            keys.add(batch.allCells(page), laneSums);
+            // What the frame reads is at hand for computed values too.
+            keys.add(page == null || batch.isWholePage() ? batch.read(column).cells() : batch.allCells(page), laneSums);
         }
-        for (int next = 0, nulls = batch.listNulls(page); next < nulls; next++) {
-            laneSums[keys.laneOf(batch.nullAt(next))] -= page.cell(batch.nullAt(next));
+        if (page != null) {
+            for (int next = 0, nulls = batch.listNulls(page); next < nulls; next++) {
+                laneSums[keys.laneOf(batch.nullAt(next))] -= page.cell(batch.nullAt(next));
+            }
+            countNulls(batch, page, keys);
         }
-        countNulls(batch, page, keys);
         for (int lane = 0; lane < keys.size(); lane++) {
             add(keys.group(lane), laneSums[lane], 1);
         }

@@ -45,8 +45,9 @@ final class GroupCache {
         if (limit() > 0 && limit() < Tuning.MOST_DIRECT_GROUPS) {
             makeRoom();
             long[] keys = mix(words, count);
-            fetch(words, keys, lookUp(keys, count, out), out);
-            if (laterWordsAgree(words, count, out)) {
+            int misses = lookUp(keys, count, out);
+            if (hitsAreRight(words, count, misses, out)) {
+                fetch(words, keys, misses, out);
                 return;
             }
         }
@@ -116,7 +117,7 @@ final class GroupCache {
     }
 
     private static int isMiss(long difference, int pairBits) {
-        return Numbers.isNotZero((difference - 1) >>> pairBits);
+        return Numbers.isNotZero(((difference - 1) | difference) >>> pairBits);
     }
 
     private void fetch(long[][] words, long[] keys, int misses, int[] out) {
@@ -147,13 +148,19 @@ final class GroupCache {
     }
 
     /** Returns false if a key was taken for another with the same mix. Those differ in a word after the first. */
-    private boolean laterWordsAgree(long[][] words, int count, int[] groups) {
-        long wrong = 0;
+    private boolean hitsAreRight(long[][] words, int count, int misses, int[] groups) {
+        int wrong = 0;
         for (int word = 1; word < words.length; word++) {
             long[] known = numbers.known().keys()[word];
             long[] sought = words[word];
+            // The misses are given any group, and what they then add is taken off, so that the long loop need not skip
+            // them.
+            for (int next = 0; next < misses; next++) {
+                groups[missed[next]] = 0;
+                wrong -= Numbers.isNotZero(known[0] ^ sought[missed[next]]);
+            }
             for (int i = 0; i < count; i++) {
-                wrong |= known[groups[i]] ^ sought[i];
+                wrong += Numbers.isNotZero(known[groups[i]] ^ sought[i]);
             }
         }
         return wrong == 0;

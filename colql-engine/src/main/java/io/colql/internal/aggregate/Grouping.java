@@ -18,6 +18,7 @@ final class Grouping {
     /** Keys that can take so few values are never worth hashing. */
     private static final int FEW_GROUPS = 256;
 
+    final Store store;
     final Runs runs;
     final KeyPacker packer;
 
@@ -27,7 +28,6 @@ final class Grouping {
     /** The sources that the accumulators read. */
     final List<CellSource> inputs = new ArrayList<>();
 
-    private final Store store;
     private final List<Supplier<? extends Accumulator>> factories = new ArrayList<>();
 
     Grouping(Store store, List<CellSource> keys, Runs runs) {

@@ -4,6 +4,7 @@ import io.colql.internal.scan.Batch;
 import io.colql.internal.storage.CellSource;
 import io.colql.internal.storage.Layout;
 import io.colql.internal.storage.Page;
+import io.colql.internal.storage.Store;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -18,53 +19,68 @@ final class LaneGrouping {
     }
 
     private final KeyPacker packer;
+    private final Store store;
+    private final Batch everyRow = new Batch();
     private @Nullable LaneTotals lanes;
 
     /** Takes a packer whose words are group numbers, and whose keys are {@linkplain KeyPacker#hasPlainKeys plain}. */
-    LaneGrouping(KeyPacker packer) {
+    LaneGrouping(KeyPacker packer, Store store) {
         this.packer = packer;
+        this.store = store;
     }
 
     /** Takes in a batch, or returns false if it must be taken in row by row. */
     boolean add(Batch batch, Totals totals) {
-        if (!hasFewCombinations(batch)) {
+        int combinations = combinationsIn(batch);
+        if (combinations > (batch.isWholePage() ? LaneTotals.LANES : LaneTotals.UNSPARED_LANES)) {
             return false;
         }
+        Batch values = widen(batch);
+        // With so few groups each total would wait for the last, unless its order does not matter and it can be split.
+        boolean spreads = combinations <= 8;
         for (Accumulator accumulator : totals.accumulators) {
-            if (!(accumulator instanceof Sum sum && sum.canAddByLane(batch))
+            if (!(accumulator instanceof Sum sum && sum.canAddByLane(values))
                     && !(accumulator instanceof RowCount count && count.countsAllRows())) {
                 return false;
             }
+            spreads &= !accumulator.dependsOnOrder();
         }
         lanes = lanes == null ? new LaneTotals() : lanes;
-        lanes.begin(batch);
+        lanes.begin(batch, spreads);
         for (int key = 0; key < packer.keys().size(); key++) {
             split(batch, key, lanes);
         }
-        boolean counted = false;
         for (Accumulator accumulator : totals.accumulators) {
             if (accumulator instanceof Sum sum) {
-                sum.addByLane(batch, lanes);
-                counted = true;
+                sum.addByLane(values, lanes);
             }
         }
-        if (!counted) {
-            lanes.count();
-        }
+        lanes.count();
         count(lanes, Layout.firstRowOf(batch.pageIndex()), totals);
         return true;
     }
 
-    private boolean hasFewCombinations(Batch batch) {
-        long combinations = 1;
+    /** Returns the whole page in place of most of it, since computing every row's values is less work than picking rows. */
+    private Batch widen(Batch batch) {
+        if (batch.isWholePage() || batch.size() < Layout.PAGE_ROWS / 2) {
+            return batch;
+        }
+        store.liveRows(batch.pageIndex(), everyRow.mask());
+        everyRow.selectPage(batch.pageIndex());
+        return everyRow;
+    }
+
+    /** Returns how many combinations the keys may have in a batch, or more than there are lanes if they do not suit those. */
+    private int combinationsIn(Batch batch) {
+        int combinations = 1;
         for (int key = 0; key < packer.keys().size() && combinations <= LaneTotals.LANES; key++) {
             Page page = batch.densePage(packer.keys().get(key));
             if (page == null || !page.hasByteLanes() || lowestOf(page) + valuesOf(page) > LaneTotals.LANES) {
-                return false;
+                return Integer.MAX_VALUE;
             }
             combinations *= valuesOf(page);
         }
-        return combinations <= (batch.isWholePage() ? LaneTotals.LANES : LaneTotals.UNSPARED_LANES);
+        return combinations;
     }
 
     private static int lowestOf(Page page) {

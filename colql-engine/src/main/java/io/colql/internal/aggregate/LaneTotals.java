@@ -22,6 +22,8 @@ final class LaneTotals {
     /** The last eight lanes, one for each row of a word: with one for all, each total would wait for the last. */
     private static final long SPARE_LANES = 0xFFFE_FDFC_FBFA_F9F8L;
 
+    private static final long FIRST_LANES = 0x0706_0504_0302_0100L;
+
     /** The lanes, eight consecutive rows to a word. */
     private final long[] rows = new long[Layout.PAGE_ROWS / 8];
 
@@ -31,14 +33,21 @@ final class LaneTotals {
     private final long[] counts = new long[LANES];
     private final int[] groups = new int[LANES];
     private int size;
+    private boolean counted;
 
-    /** Begins with all rows of a batch in one lane. The page's other rows go to spare lanes, whose totals nobody reads. */
-    void begin(Batch batch) {
-        size = 1;
-        groups[0] = 0;
+    /**
+     * Begins with all rows of a batch in one group. The page's other rows go to spare lanes, whose totals nobody reads.
+     *
+     * @param spreads whether a group has eight lanes, which its rows take in turn
+     */
+    void begin(Batch batch, boolean spreads) {
+        size = spreads ? 8 : 1;
+        counted = false;
+        Arrays.fill(groups, 0, size, 0);
+        long lanes = spreads ? FIRST_LANES : 0;
         if (batch.isWholePage()) {
             Arrays.fill(selected, -1);
-            Arrays.fill(rows, 0);
+            Arrays.fill(rows, lanes);
             return;
         }
         long[] mask = batch.mask();
@@ -46,7 +55,7 @@ final class LaneTotals {
             long bits = mask[i >>> 3] >>> (8 * i) & 0xFF;
             // Each byte picks its own bit out of a copy of all eight, and is then filled with it.
             selected[i] = (((bits * ONES & 0x8040_2010_0804_0201L) + 0x7F * ONES) >>> 7 & ONES) * 0xFF;
-            rows[i] = SPARE_LANES & ~selected[i];
+            rows[i] = (lanes & selected[i]) | (SPARE_LANES & ~selected[i]);
         }
     }
 
@@ -85,14 +94,17 @@ final class LaneTotals {
         return Page.byteAt(rows, offset);
     }
 
-    /** Returns how many rows have a lane, after any of the passes. */
+    /** Returns how many rows have a lane, once they are {@linkplain #count() counted}. */
     long count(int lane) {
         return counts[lane];
     }
 
-    /** A pass that only counts. */
+    /** Counts each lane's rows, unless a pass that adds has done so on the way. */
     void count() {
-        Arrays.fill(counts, 0, size, 0);
+        if (counted) {
+            return;
+        }
+        beginCounting();
         for (long eight : rows) {
             for (int i = 0; i < 8; i++) {
                 counts[(int) (eight >>> (8 * i)) & 0xFF]++;
@@ -102,7 +114,11 @@ final class LaneTotals {
 
     /** A pass that adds each row's cell to its lane's sum. */
     void add(long[] cells, long[] sums) {
-        Arrays.fill(counts, 0, size, 0);
+        if (counted) {
+            addOnly(cells, sums);
+            return;
+        }
+        beginCounting();
         for (int row = 0; row < Layout.PAGE_ROWS; row += 8) {
             long eight = rows[row >>> 3];
             for (int i = 0; i < 8; i++) {
@@ -114,9 +130,23 @@ final class LaneTotals {
         }
     }
 
+    private void addOnly(long[] cells, long[] sums) {
+        for (int row = 0; row < Layout.PAGE_ROWS; row += 8) {
+            long eight = rows[row >>> 3];
+            for (int i = 0; i < 8; i++) {
+                sums[(int) (eight >>> (8 * i)) & 0xFF] += cells[row + i];
+            }
+        }
+    }
+
+    private void beginCounting() {
+        Arrays.fill(counts, 0, size, 0);
+        counted = true;
+    }
+
     /** A pass that adds cells which are each a byte plus a base. A count and a sum then share a word, and one addition. */
     void addBytes(long[] bytes, long base, long[] sums) {
-        Arrays.fill(counts, 0, size, 0);
+        beginCounting();
         for (int word = 0; word < rows.length; word++) {
             long keys = rows[word];
             long values = bytes[word];
@@ -133,7 +163,7 @@ final class LaneTotals {
 
     /** A pass that adds doubles, in row order, whose bits are each a word plus a base. */
     void add(long[] words, long base, double[] sums) {
-        Arrays.fill(counts, 0, size, 0);
+        beginCounting();
         for (int row = 0; row < Layout.PAGE_ROWS; row += 8) {
             long eight = rows[row >>> 3];
             // Written out, since a loop of eight measures a quarter slower.

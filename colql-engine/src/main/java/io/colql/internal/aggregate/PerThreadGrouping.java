@@ -71,7 +71,7 @@ final class PerThreadGrouping {
         final Batch batch = new Batch();
         final Grouper grouper = groupers.get();
         final Totals totals = grouping.newTotals(grouper.limit());
-        final @Nullable LaneGrouping byLane = byPages ? new LaneGrouping(grouping.packer) : null;
+        final @Nullable LaneGrouping byLane = byPages ? new LaneGrouping(grouping.packer, grouping.store) : null;
         final @Nullable MaskGrouping byMask =
                 byPages && MaskGrouping.suits(totals.accumulators) ? new MaskGrouping(grouping.packer) : null;
 

@@ -2,6 +2,7 @@ package io.colql.internal.aggregate;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -38,9 +39,22 @@ class GroupCacheTest {
         List<int[]> rounds = List.of(
                 assign(cache, new long[] {0}, new long[] {GroupCache.GOLDEN_RATIO}),
                 assign(cache, new long[] {0}, new long[] {GroupCache.GOLDEN_RATIO}),
-                assign(cache, new long[] {1, 0}, new long[] {0, GroupCache.GOLDEN_RATIO}));
+                assign(cache, new long[] {1, 5, 0}, new long[] {0, 5, GroupCache.GOLDEN_RATIO}));
 
-        assertThat(rounds).containsExactly(new int[] {0}, new int[] {0}, new int[] {1, 0});
+        assertThat(rounds).containsExactly(new int[] {0}, new int[] {0}, new int[] {1, 2, 0});
+    }
+
+    @Test
+    void noKeyIsTakenForAnEmptyEntry() {
+        GroupCache cache = new GroupCache(new SharedNumbers(1));
+        assign(cache, new long[] {7});
+        long inverse = BigInteger.valueOf(GroupCache.GOLDEN_RATIO)
+                .modInverse(BigInteger.ONE.shiftLeft(Long.SIZE))
+                .longValue();
+
+        // Their hashes are 0, 1, 2 and -1.
+        assertThat(assign(cache, new long[] {0, inverse, 2 * inverse, -inverse}))
+                .containsExactly(1, 2, 3, 4);
     }
 
     private static int[] assign(GroupCache cache, long[]... words) {
