@@ -42,7 +42,7 @@ class GroupKernelsTest {
     /** A standard deviation has no kernel for whole pages, so asking for one sends the others row by row too. */
     @ParameterizedTest
     @ValueSource(ints = {100, 99, 50, 5})
-    void aHandfulOfGroupsHasTheSameTotalsByMasks(int percent) {
+    void aHandfulOfGroupsHasTheSameTotalsByLanes(int percent) {
         record Line(boolean flag, int kind, Integer units, double price, int draw) {}
         SplittableRandom random = new SplittableRandom(percent);
         ColTable<Line> table = ColTable.of(Line.class);
@@ -54,9 +54,7 @@ class GroupKernelsTest {
         List<Aggregate<Line, ?>> figures = List.of(
                 Aggregate.sum("price"),
                 Aggregate.avg("units"),
-                Aggregate.sum(col("units").times(col("draw"))),
-                Aggregate.min("units"),
-                Aggregate.max("price"),
+                Aggregate.sum(col("kind").times(col("draw"))),
                 Aggregate.count());
         GroupQuery<Line> groups =
                 table.where(col("draw").lt(percent)).groupBy("flag", "kind").aggregate(figures);

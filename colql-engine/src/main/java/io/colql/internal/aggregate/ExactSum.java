@@ -68,8 +68,8 @@ final class ExactSum extends ValueAccumulator implements LaneGrouping.Sum {
                 && page.max() - page.min() < SUMMABLE
                 && count * SPARSEST_PACKED >= Layout.PAGE_ROWS;
         if (packed) {
-            add(only, page.sumLanes(mask) * page.step(), 1);
-            add(only, page.base(), count);
+            add(0, page.sumLanes(mask) * page.step(), 1);
+            add(0, page.base(), count);
         }
         return packed;
     }
@@ -86,7 +86,7 @@ final class ExactSum extends ValueAccumulator implements LaneGrouping.Sum {
             }
         }
         // The low halves are what the high ones leave of the whole sum, however often that wrapped.
-        addHalves(only, high, wrapped - (high << Integer.SIZE));
+        addHalves(0, high, wrapped - (high << Integer.SIZE));
     }
 
     private void addHalves(int group, long high, long low) {
@@ -109,7 +109,7 @@ final class ExactSum extends ValueAccumulator implements LaneGrouping.Sum {
             for (int i = 0; i < count; i++) {
                 sum += cells[i];
             }
-            lows[only] += sum;
+            lows[0] += sum;
             return;
         }
         long high = 0;
@@ -118,7 +118,7 @@ final class ExactSum extends ValueAccumulator implements LaneGrouping.Sum {
             high += cells[i] >> Integer.SIZE;
             low += cells[i] & LOW_HALF;
         }
-        addHalves(only, high, low);
+        addHalves(0, high, low);
     }
 
     @Override

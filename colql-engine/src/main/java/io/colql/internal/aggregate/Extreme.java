@@ -32,16 +32,16 @@ final class Extreme extends ValueAccumulator {
     /** A page whose bound does not beat the best so far is not read at all. */
     @Override
     boolean addInPlace(Batch batch, Page page, long[] mask, int count) {
-        return !column.isInterned() && (flip == 0 ? page.max() : ~page.min()) <= best[only];
+        return !column.isInterned() && (flip == 0 ? page.max() : ~page.min()) <= best[0];
     }
 
     @Override
     void add(long[] cells, int count) {
-        long leader = best[only];
+        long leader = best[0];
         for (int i = 0; i < count; i++) {
             leader = better(leader, cells[i] ^ flip);
         }
-        best[only] = leader;
+        best[0] = leader;
     }
 
     @Override

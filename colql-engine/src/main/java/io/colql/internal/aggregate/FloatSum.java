@@ -53,11 +53,11 @@ final class FloatSum extends ValueAccumulator implements LaneGrouping.Sum {
         if (count < DENSE_ROWS) {
             long[] bits = Scratch.words();
             page.read(Scratch.offsetsOf(mask), count, bits);
-            sums[only] = plus(sums[only], bits, count);
+            sums[0] = plus(sums[0], bits, count);
         } else if (holdsBits(page)) {
-            sums[only] = plus(sums[only], page.words(), page.base(), mask, page.capacity());
+            sums[0] = plus(sums[0], page.words(), page.base(), mask, page.capacity());
         } else {
-            sums[only] = plus(sums[only], bitsOf(batch, page), 0, mask, page.capacity());
+            sums[0] = plus(sums[0], bitsOf(batch, page), 0, mask, page.capacity());
         }
         return true;
     }
@@ -152,16 +152,16 @@ final class FloatSum extends ValueAccumulator implements LaneGrouping.Sum {
 
     @Override
     void add(long[] cells, int count) {
-        double sum = sums[only];
+        double sum = sums[0];
         for (int i = 0; i < count; i++) {
             double value = codec.valueOf(cells[i]);
             if (Math.abs(value) < HUGE) {
                 sum += value;
             } else {
-                scaledSums()[only] += value / SCALE;
+                scaledSums()[0] += value / SCALE;
             }
         }
-        sums[only] = sum;
+        sums[0] = sum;
     }
 
     @Override

@@ -21,8 +21,7 @@ final class PerThreadGrouping {
     private final Grouping grouping;
     private final Supplier<Grouper> groupers;
 
-    /** Whether to try the kernels that group a page where it lies. */
-    private final boolean byPages;
+    private final boolean triesLanes;
 
     private final Queue<Run> spareRuns = new ConcurrentLinkedQueue<>();
 
@@ -32,7 +31,7 @@ final class PerThreadGrouping {
     PerThreadGrouping(Grouping grouping) {
         this.grouping = grouping;
         this.groupers = grouping.groupers();
-        this.byPages =
+        this.triesLanes =
                 grouping.direct && grouping.runs.expectedRows() >= Layout.PAGE_ROWS && grouping.packer.hasPlainKeys();
     }
 
@@ -71,9 +70,7 @@ final class PerThreadGrouping {
         final Batch batch = new Batch();
         final Grouper grouper = groupers.get();
         final Totals totals = grouping.newTotals(grouper.limit());
-        final @Nullable LaneGrouping byLane = byPages ? new LaneGrouping(grouping.packer, grouping.store) : null;
-        final @Nullable MaskGrouping byMask =
-                byPages && MaskGrouping.suits(totals.accumulators) ? new MaskGrouping(grouping.packer) : null;
+        final @Nullable LaneGrouping byLane = triesLanes ? new LaneGrouping(grouping.packer, grouping.store) : null;
 
         /** Whether the accumulators that came with the totals are still unused. */
         boolean fresh = true;
@@ -91,8 +88,7 @@ final class PerThreadGrouping {
 
         /** Takes in the batch, and returns its rows' groups if it had to work them out. */
         private int @Nullable [] add() {
-            if ((byLane != null && byLane.add(batch, totals))
-                    || (byMask != null && byMask.add(batch, totals, grouping::check))) {
+            if (byLane != null && byLane.add(batch, totals)) {
                 return null;
             }
             grouping.check(batch);

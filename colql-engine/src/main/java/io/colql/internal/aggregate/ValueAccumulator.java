@@ -19,9 +19,6 @@ abstract class ValueAccumulator implements Measurer {
     /** The groups that there is room for. */
     int capacity;
 
-    /** The group of a batch that has only one. */
-    int only;
-
     /** How many of each group's rows were null. Counting those, and not the others, keeps it off the common path. */
     private int[] nullCounts = IntArrays.EMPTY_ARRAY;
 
@@ -59,7 +56,7 @@ abstract class ValueAccumulator implements Measurer {
     @Override
     public final void add(Batch batch, int @Nullable [] groups) {
         if (groups == null) {
-            addAll(batch, 0);
+            addToOnlyGroup(batch);
             return;
         }
         Page page = batch.hasRead(column) ? null : batch.wholePage(column);
@@ -93,12 +90,10 @@ abstract class ValueAccumulator implements Measurer {
         add(values, kept, count);
     }
 
-    /** Takes in a batch whose rows are all of one group. Only sums and extremes take any but the first. */
-    final void addAll(Batch batch, int group) {
-        only = group;
+    private void addToOnlyGroup(Batch batch) {
         int nulls = batch.size() - addNonNull(batch);
         if (nulls > 0) {
-            nullCounts()[group] += nulls;
+            nullCounts()[0] += nulls;
         }
     }
 

@@ -15,14 +15,14 @@ import java.util.Arrays;
  * and writes the same index of two arrays, which is the shape that the JIT compiler turns into vector instructions.
  * A page deals its rows out so that shifting each word's answers along by one then lines all 64 up in row order.
  */
-public final class RangeKernel {
+final class RangeKernel {
     /** Testing one row alone costs about as much as reading and testing this many words together. */
     private static final int ROW_COST = 24;
 
     private RangeKernel() {}
 
     /** Clears the rows whose cell is outside a range that meets the page's bounds. */
-    public static void keepInside(Page page, long low, long high, long[] mask) {
+    static void keepInside(Page page, long low, long high, long[] mask) {
         narrow(page, CellSet.range(low, high), 0, 0, mask);
     }
 
