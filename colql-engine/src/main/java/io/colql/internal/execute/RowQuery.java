@@ -99,6 +99,9 @@ public record RowQuery<T, R>(Scope<T> scope, QuerySpec<T> spec, RowView<R> view)
     }
 
     public ResultPage<R> page() {
+        if (spec.window().limit() == 0) {
+            return totalAlone();
+        }
         Execution<T> execution = start("page", spec);
         if (!spec.callbacks().isEmpty() || spec.limitBy() != null) {
             Selection.Slice slice =
@@ -114,6 +117,15 @@ public record RowQuery<T, R>(Scope<T> scope, QuerySpec<T> spec, RowView<R> view)
                         .another(spec.withWindow(Window.ALL).inAnyOrder(), true)
                         .count();
         return new ResultPage<>(finish(execution, rows), total);
+    }
+
+    /** A page without rows is planned and reported as the count that it is. */
+    private ResultPage<R> totalAlone() {
+        Execution<T> execution =
+                Execution.count(scope, spec.withWindow(Window.ALL).inAnyOrder(), "page");
+        long total = execution.selection().count();
+        execution.finish(0);
+        return new ResultPage<>(List.of(), total);
     }
 
     /** Returns the rows with a column's largest or smallest values. The query's own order, if any, breaks ties. */

@@ -97,9 +97,20 @@ public final class Rebuilder {
     public Status statusOf(Index index, Store store) {
         Lifecycle lifecycle = lifecycles.get(index.handle());
         IndexState state = stateOf(index, store);
+        if (state != IndexState.FRESH && wasRebuiltSince(index, store)) {
+            state = IndexState.REBUILDING;
+        }
         Job job = lifecycle == null || state == IndexState.FRESH ? null : lifecycle.job();
         RebuildHistory history = lifecycle == null ? RebuildHistory.EMPTY : lifecycle.history();
         return new Status(state, history, job == null ? 0 : job.tasksDone(), job == null ? 0 : job.tasksTotal());
+    }
+
+    /** A job may end after its reader took the version. The index would then seem to have neither build nor job. */
+    @SuppressWarnings("ReferenceEquality")
+    private boolean wasRebuiltSince(Index index, Store store) {
+        Version current = publisher.current();
+        Index successor = current.index(index.handle());
+        return current.store() == store && successor != null && successor.isFresh(store);
     }
 
     /** Returns what the scheduler would decide about an index of the current version, and changes nothing. */

@@ -202,6 +202,29 @@ class ReportsTest {
     }
 
     @Test
+    void anIndexIsNotCalledDirtyBecauseItsJobEndedDuringTheReport() {
+        rig.queueFullJob();
+        Version taken = TableAccess.of(rig.table).version();
+        rig.executor.runAll();
+
+        Rebuilder.Status status =
+                TableAccess.of(rig.table).rebuilder().statusOf(Rig.sortedIndexIn(taken), taken.store());
+
+        assertThat(status.state()).isEqualTo(IndexState.REBUILDING);
+        assertThat(rig.sorted().state()).isEqualTo(IndexState.FRESH);
+    }
+
+    @Test
+    void aPageWithoutRowsReportsHowItsTotalWasFound() {
+        assertThat(rig.table.where(Rig.AMOUNT.gte(100)).limit(0).page().total()).isEqualTo(ROWS - 100);
+        assertThat(summary(rig.lastQuery())).isEqualTo("INDEX FRESH NONE INDEX_SELECTED NONE NONE");
+        assertWork("page", 0, 0, 0);
+
+        assertThat(rig.table.where(ID.gte(0)).offset(5).limit(0).page().total()).isEqualTo(ROWS);
+        assertThat(rig.lastQuery().scanType()).isEqualTo(ScanType.FULL);
+    }
+
+    @Test
     void aTableReportsItsSizeAndCounters() {
         rig.table.deleteBy(ID, 0L);
         rig.smallWrite(1);

@@ -63,9 +63,10 @@ final class Describer {
     }
 
     static Descriptors.Table table(ManagedTable managed) {
-        TableDiagnostics table = managed.table().diagnostics();
         TableMonitor monitor = managed.monitor();
+        // The events are read first, so that no index's state is older than its last event.
         List<IndexStep> events = monitor == null ? List.of() : monitor.events();
+        TableDiagnostics table = managed.table().diagnostics();
         List<SlowQuery> slowQueries = monitor == null ? List.of() : monitor.slowQueries();
         Upkeep upkeep = managed.upkeep();
         return new Descriptors.Table(
