@@ -184,7 +184,9 @@ class FeedsTest {
     @Test
     void startUpStopsWithWhatMendsTheSource() {
         journal.fault = new FeedException(ErrorCode.FEED_SETUP, "customers", "no access", "GRANT SELECT", null);
-        followed.run(context -> assertThat(failureReport(context)).contains("no access", "To mend it: GRANT SELECT"));
+        followed.run(context -> assertThat(failureReport(context))
+                .contains("no access.", "To mend it: GRANT SELECT")
+                .containsOnlyOnce("GRANT SELECT"));
 
         journal.fault = new IOException("password=secret");
         followed.run(context -> {

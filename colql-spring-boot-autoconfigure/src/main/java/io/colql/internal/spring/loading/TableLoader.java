@@ -139,6 +139,8 @@ public final class TableLoader {
         } catch (FeedException e) {
             problem = e.getMessage();
             if (e.remedy() != null) {
+                // The message ends with the remedy too, for the log. In the report it is the action.
+                problem = String.valueOf(problem).replace("; to mend it: " + e.remedy(), ".");
                 action = "To mend it: " + e.remedy();
             } else if (e.place() != null) {
                 action = correct + ". To go on without such changes, set " + settings.prefix()
