@@ -3,6 +3,7 @@ spring:
   main.banner-mode: "off"
   jackson.deserialization:
     fail-on-unknown-properties: true
+    fail-on-trailing-tokens: true
     accept-float-as-int: false
     fail-on-numbers-for-enums: true
   sql.init.platform: h2

@@ -34,6 +34,9 @@ class PolledCatalogueTest extends CatalogueContract {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
             {'name': ' ', 'price': 1, 'stock': 1}                   | name   | blank
+            {'name': '\\u2003\\u00a0', 'price': 1, 'stock': 1}      | name   | blank
+            {'name': 'a', 'price': 1, 'stock': 1} {'name': 'b'}     | body   | JSON object
+            {'name': 'a', 'price': 1, 'stock': 1, 'tags': 'gift'}   | tags   | array
             {'name': 'a\\u0000', 'price': 1, 'stock': 1}            | name   | one line of text
             {'name': 'a\\ud800', 'price': 1, 'stock': 1}            | name   | one line of text
             {'name': 'a', 'stock': 1}                               | price  | null

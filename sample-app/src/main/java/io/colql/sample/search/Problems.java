@@ -10,6 +10,7 @@ import io.colql.ColqlException;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.Map;
 import java.util.UUID;
@@ -95,6 +96,9 @@ class Problems extends ResponseEntityExceptionHandler {
     private static String expected(@Nullable Class<?> type) {
         if (type == null) {
             return INVALID;
+        }
+        if (Collection.class.isAssignableFrom(type)) {
+            return "must be an array";
         }
         return type.isEnum()
                 ? "must be one of " + Arrays.toString(type.getEnumConstants())
