@@ -6,7 +6,7 @@ import {showFacets} from './facets.js';
 import {showFeed} from './feed-card.js';
 import {dateAndTime, number} from './format.js';
 import {Live} from './live.js';
-import {showPlan} from './plan-card.js';
+import {showDeleted} from './plan-card.js';
 import {startSearch} from './search.js';
 import {poll} from './service.js';
 
@@ -15,12 +15,16 @@ const TYPING_PAUSE = 100;
 /** The rows in view, as JSON, to tell which of the next ones are new. */
 let shown = new Set();
 
-function showProducts({rows, facets, plan}, isUpdate) {
+function showProducts({rows, facets}, isUpdate) {
   const isNew = product => isUpdate && !shown.has(JSON.stringify(product));
   replaceKeepingFocus($('rows'), rows.map(product => productRow(product, isNew(product))));
   shown = new Set(rows.map(product => JSON.stringify(product)));
   showFacets(facets);
-  showPlan(plan, isUpdate);
+}
+
+function showTable(table) {
+  showFeed(table);
+  showDeleted(table);
 }
 
 function productRow(product, isNew) {
@@ -34,7 +38,7 @@ function productRow(product, isNew) {
 }
 
 showFacets([], new URLSearchParams(location.search).getAll('tag'));
-startSearch({path: 'products/watch', noun: 'product', show: showProducts});
+startSearch({path: 'products', noun: 'product', show: showProducts});
 
 let typing;
 $('search').elements.name.addEventListener('input', () => {
@@ -42,7 +46,7 @@ $('search').elements.name.addEventListener('input', () => {
   typing = setTimeout(() => $('search').requestSubmit(), TYPING_PAUSE);
 });
 
-new Live(document.querySelectorAll('.of-table'), showFeed)
+new Live(document.querySelectorAll('.of-table'), showTable)
     .follow(signal => poll('actuator/colql/products', () => 1000, signal));
 
 onPress($('add'), () => edit());

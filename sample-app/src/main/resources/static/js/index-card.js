@@ -11,7 +11,7 @@ const STEPS = {
   QUEUED: () => 'Rebuild queued',
   REJECTED: () => 'The executor refused the rebuild',
   STARTED: event => event.mode === 'BACKGROUND' ? 'Rebuilding in the background' : 'Rebuilding inline',
-  APPLIED: () => 'New index applied',
+  APPLIED: event => event.state === 'FRESH' ? 'New index applied' : 'New index applied, but a write came since',
   REFRESHED: () => 'Brought up to date',
   DISCARDED: () => 'Rebuild overtaken by a write',
   FAILED: () => 'Rebuild failed',

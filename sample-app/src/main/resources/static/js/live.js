@@ -25,13 +25,13 @@ export class Live {
     all.push(this);
   }
 
-  /** Follows another source: a function from an abort signal to answers, such as `poll` and `watch` yield. */
+  /** Follows another source: a function from an abort signal to answers, such as `poll` yields. */
   follow(source) {
     this.#source = source;
     this.restart();
   }
 
-  /** Asks anew. A hidden page only stops, since a browser shares six connections among all of a site's tabs. */
+  /** Asks anew. A hidden page only stops, which leaves its stream to a page in view. */
   restart() {
     this.#run.abort();
     this.#run = new AbortController();

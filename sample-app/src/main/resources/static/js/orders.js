@@ -4,7 +4,7 @@ import {$, onPress, say, tableRow} from './dom.js';
 import {count, duration, label, number} from './format.js';
 import {INDEX, indexOf, showIndex} from './index-card.js';
 import {Live} from './live.js';
-import {showPlan} from './plan-card.js';
+import {showDeleted} from './plan-card.js';
 import {startSearch} from './search.js';
 import {poll, write} from './service.js';
 
@@ -13,9 +13,8 @@ const SETTLED = ['FEW_CHANGES', 'MEMORY_BUDGET'];
 
 let plan = null;
 
-function showOrders(result, isUpdate) {
+function showOrders(result) {
   plan = result.plan;
-  showPlan(plan, isUpdate);
   const cells = order => [
     order.id, order.customerId, order.placedAt.slice(0, 16).replace('T', ' '), order.country, label(order.status),
     order.quantity, number(order.amount, 2),
@@ -26,6 +25,7 @@ function showOrders(result, isUpdate) {
 function showTable(table) {
   const megabytes = number(table.memory.totalBytes / 1e6, 1);
   say($('summary'), `${count(table.rowCount, 'order')} in ${megabytes} MB of this service's own heap.`);
+  showDeleted(table);
   showIndex(table, plan === null || wantsIndex());
   if (results.current && isWorthAnotherRun(indexOf(table).state)) results.restart();
 }
@@ -56,7 +56,7 @@ async function reprice() {
 const showOutcome = (textContent, className = '') => Object.assign($('outcome'), {textContent, className});
 
 $('search').addEventListener('formdata', ({formData}) => formData.set('country', formData.get('country').toUpperCase()));
-const results = startSearch({path: 'orders/watch', noun: 'order', show: showOrders});
+const results = startSearch({path: 'orders', noun: 'order', show: showOrders});
 
 const table = new Live(document.querySelectorAll('.of-table'), showTable);
 const interval = answer => isRebuilding(indexOf(answer).state) ? 150 : 750;

@@ -3,7 +3,8 @@
 import {$, onPress, say} from './dom.js';
 import {count, number} from './format.js';
 import {Live} from './live.js';
-import {watch} from './service.js';
+import {showPlan} from './plan-card.js';
+import {watchOrPoll} from './service.js';
 
 const PAGE_ROWS = 15;
 
@@ -17,6 +18,8 @@ export function startSearch({path, noun, show}) {
   let criteria;
   let wantedPage;
   let shownPage = null;
+  /** When the search was sent, until its first answer. Later ones come unasked, and have no round trip. */
+  let askedAt = null;
 
   function search(page) {
     criteria = new URLSearchParams(new FormData(form));
@@ -28,7 +31,10 @@ export function startSearch({path, noun, show}) {
   function turnTo(page) {
     wantedPage = page;
     history.replaceState(null, '', `?${criteria}&page=${page}`);
-    results.follow(signal => watch(`${path}?${criteria}&offset=${rowsBefore(page)}&limit=${PAGE_ROWS}`, signal));
+    results.follow(signal => {
+      askedAt = performance.now();
+      return watchOrPoll(path, `${criteria}&offset=${rowsBefore(page)}&limit=${PAGE_ROWS}`, signal);
+    });
   }
 
   function accept(result) {
@@ -45,6 +51,8 @@ export function startSearch({path, noun, show}) {
     $('nothing').hidden = result.total > 0;
     $('previous').ariaDisabled = shownPage === 1;
     $('next').ariaDisabled = shownPage === lastPage;
+    showPlan(result.plan, isUpdate, askedAt && performance.now() - askedAt);
+    askedAt = null;
     show(result, isUpdate);
   }
 

@@ -3,6 +3,10 @@
 
 const READ_TIMEOUT = 5000;
 const WRITE_TIMEOUT = 20000;
+const SEARCH_INTERVAL = 1000;
+
+/** A browser's windows share six connections to a host. If streams took them all, every other request would hang. */
+const STREAM_LOCKS = ['stream-1', 'stream-2', 'stream-3', 'stream-4'];
 
 export class Failure extends Error {
   /** A refused request would be refused again. `parameter` is the one at fault, if the service named it. */
@@ -23,8 +27,33 @@ export async function* poll(path, interval, signal) {
   }
 }
 
+/** Yields a search's answers from its watch, or by repeating it while other windows have all the streams. */
+export async function* watchOrPoll(path, parameters, signal) {
+  for (;;) {
+    const release = await claimStream();
+    try {
+      if (release) yield* watch(`${path}/watch?${parameters}`, signal);
+      else yield await request(`${path}?${parameters}`, {signal});
+    } finally {
+      release?.();
+    }
+    await pause(SEARCH_INTERVAL);
+  }
+}
+
+/** Returns the function that gives the claim up, or null if no stream is free. */
+async function claimStream() {
+  if (!isSecureContext) return () => {}; // Locks take HTTPS or a loopback address.
+  for (const name of STREAM_LOCKS) {
+    const release = await new Promise(answer => navigator.locks.request(name, {ifAvailable: true},
+        lock => lock ? new Promise(unlock => answer(unlock)) : answer(null)));
+    if (release) return release;
+  }
+  return null;
+}
+
 /** Yields the answers in a stream of server-sent events, and null for each sign that the last one still holds. */
-export async function* watch(path, signal) {
+async function* watch(path, signal) {
   let unread = '';
   let answered = false;
   // EventSource would hide both the reason for a refusal and the comments that show the service is alive.

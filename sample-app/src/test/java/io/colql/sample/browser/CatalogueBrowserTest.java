@@ -99,8 +99,33 @@ class CatalogueBrowserTest {
         browser.find("#delete").click();
         visitor.awaitText("#total", total);
         assertThat(visitor.text("main, #facets")).doesNotContain(name, "rare");
+        visitor.awaitText("#deleted", "A scan also counts 1 deleted row");
+        assertThat(visitor.text("#round-trip")).isEqualTo("in the table");
         assertThat(browser.errors()).isEmpty();
         assertThat(visitor.errors()).isEmpty();
+    }
+
+    @Test
+    void morePagesInViewThanABrowserHasConnectionsAllStayCurrent() {
+        // Frames share the connections as windows do, and are all in view.
+        int frames = 7;
+        browser.run("""
+                for (let i = 0; i < arguments[0]; i++) {
+                  document.body.append(Object.assign(document.createElement('iframe'), {src: 'catalogue.html'}));
+                }""", frames);
+        awaitInEveryFrame(frames, "#rows");
+
+        browser.tabTo("#add", Keys.ENTER, "Seen by all", Keys.TAB, "1", Keys.ENTER);
+
+        awaitEditorClosed();
+        awaitInEveryFrame(frames, "[aria-label='Edit Seen by all']");
+    }
+
+    private static void awaitInEveryFrame(long frames, String selector) {
+        eventually(() -> assertThat(browser.run("""
+                return [...document.querySelectorAll('iframe')].map(frame => frame.contentDocument)
+                    .filter(page => page.querySelector(arguments[0])?.textContent && !page.querySelector('[data-stale]'))
+                    .length""", selector)).isEqualTo(frames));
     }
 
     @Test

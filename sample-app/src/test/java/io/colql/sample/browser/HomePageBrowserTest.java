@@ -60,6 +60,7 @@ class HomePageBrowserTest {
         assertThat(browser.text("#scan")).isEqualTo("Index");
         assertThat(browser.text("#plan")).contains("sorted:amount", "country eq ?");
         assertThat(browser.text("#time")).matches("[\\d.,]+ (µs|ms)");
+        assertThat(browser.text("#round-trip")).matches("in the table, [\\d.,]+ (µs|ms|s) over HTTP");
 
         browser.tabTo("#next", Keys.ENTER);
         page.awaitOrders(DEFAULT_SEARCH + "&country=DE&offset=15");
