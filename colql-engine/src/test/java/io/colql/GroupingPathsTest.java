@@ -15,8 +15,10 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalDouble;
 import java.util.SplittableRandom;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -125,6 +127,26 @@ class GroupingPathsTest {
             assertThat(page.rows()).map(Fact::id).isEqualTo(expected.subList(1, 3));
             assertThat(page.total()).isEqualTo(expected.size());
         }
+    }
+
+    /** Each page is like the others but for one row, so a few pages show few of the groups. */
+    @Test
+    void groupsThatTheEstimateMissedAreAllFound() {
+        record Visit(long key, double cost) {}
+        int rows = TINY ? 600 * Layout.PAGE_ROWS : ROWS;
+        List<Visit> visits = IntStream.range(0, rows)
+                .mapToObj(row ->
+                        new Visit((Layout.offsetOf(row) == 9 ? row : row % 8) * 0x9E37_79B9_7F4A_7C15L, 1 + row % 3))
+                .toList();
+        ColTable<Visit> table = ColTable.builder(Visit.class).scanThreads(1).build();
+        table.insertMany(visits);
+        Aggregate<Visit, Double> cost = Aggregate.sum(col(Visit::cost));
+
+        assertThat(table.query().groupBy("key").aggregate(cost, Aggregate.stddev("cost")).list().stream()
+                        .map(group -> Map.entry(group.get(col(Visit::key)), group.get(cost))))
+                .containsExactlyElementsOf(visits.stream()
+                        .collect(Collectors.toMap(Visit::key, Visit::cost, Double::sum, LinkedHashMap::new))
+                        .entrySet());
     }
 
     private static List<List<Object>> figuresOf(List<Group<Fact>> groups) {

@@ -30,7 +30,7 @@ public final class Analytics {
     static final int THREADS = 2;
 
     /** Each engine warms up for about this long, and then both are sampled for about twice that. */
-    private static final long PACE_NANOS = Long.getLong("pace", 500) * 1_000_000;
+    private static final long PACE_NANOS = Long.getLong("pace", 1500) * 1_000_000;
 
     private static final int FEWEST_SAMPLES = 3;
 

@@ -42,7 +42,11 @@ public final class Aggregation {
         this.measures = measures;
         this.runs = runs;
         keyOperands.forEach(key -> keys.put(key, evaluator.cellsOf(key)));
-        this.grouping = new Grouping(evaluator.store(), List.copyOf(keys.values()), runs);
+        this.grouping = new Grouping(
+                evaluator.store(),
+                List.copyOf(keys.values()),
+                runs,
+                measures.stream().mapToInt(Aggregation::groupBytesOf).sum());
         this.places = new int[measures.size()];
         for (int i = 0; i < places.length; i++) {
             boolean interned = measures.get(i).codec().encoding() == Encoding.INTERNED;
@@ -53,6 +57,14 @@ public final class Aggregation {
             }
             places[i] = first < i ? places[first] : grouping.addAccumulator(factoryOf(measures.get(i)));
         }
+    }
+
+    private static int groupBytesOf(Measure measure) {
+        return switch (measure.function()) {
+            case COUNT, COUNT_DISTINCT, SUM, AVG, MIN, MAX, PERCENTILE -> Long.BYTES;
+            case STDDEV -> 4 * Double.BYTES;
+            case CORRELATION -> 8 * Double.BYTES;
+        };
     }
 
     private Supplier<Measurer> factoryOf(Measure measure) {
@@ -115,8 +127,9 @@ public final class Aggregation {
 
     /** Returns the groups, perhaps without some that a choice would not keep. Without keys there is always one. */
     public GroupTable run(GroupChoice choice) {
-        if (!grouping.hasManyGroups()) {
-            return finish(grouping.whole(), runs.threads());
+        Totals whole = grouping.whole();
+        if (whole != null) {
+            return finish(whole, runs.threads());
         }
         // Opens any other table here, and not on a helper's thread.
         choice.shortlist(finish(grouping.newTotals(0), 1));

@@ -20,7 +20,8 @@ final class GroupEstimate {
         // By group, a bit for each sampled page that has it.
         int[] pages = new int[PAGES * Layout.PAGE_ROWS];
         for (int sample = 0; sample < PAGES; sample++) {
-            int page = (int) ((2L * sample + 1) * store.pageCount() / (2 * PAGES));
+            // At even distances, they would all meet the same keys in rows that go through those again and again.
+            int page = (int) (Math.sqrt((sample + 0.3) / PAGES) * store.pageCount());
             store.liveRows(page, batch.mask());
             batch.selectPage(page);
             int[] groups = grouper.assign(batch);

@@ -20,7 +20,7 @@ public record GroupLimit(int rows, List<Operand> keys) {
     /** Returns those of some rows that are among the first of their groups. It reads no further than it is asked to. */
     public RowCursor over(RowCursor source, Evaluator evaluator, long expectedRows) {
         // Only the sizes of the groups matter here, not which came first.
-        Grouper grouper = groupingOf(evaluator, Runs.of(source, true, expectedRows))
+        Grouper grouper = groupingOf(evaluator, Runs.of(source, true, expectedRows), Integer.BYTES)
                 .groupers()
                 .get();
         return new RowCursor() {
@@ -46,9 +46,9 @@ public record GroupLimit(int rows, List<Operand> keys) {
         };
     }
 
-    private Grouping groupingOf(Evaluator evaluator, Runs runs) {
+    private Grouping groupingOf(Evaluator evaluator, Runs runs, int groupBytes) {
         return new Grouping(
-                evaluator.store(), keys.stream().map(evaluator::cellsOf).toList(), runs);
+                evaluator.store(), keys.stream().map(evaluator::cellsOf).toList(), runs, groupBytes);
     }
 
     /** Returns whether {@link #leaders} can spare an order the sorting of all rows. */
@@ -58,12 +58,12 @@ public record GroupLimit(int rows, List<Operand> keys) {
 
     /** Returns, ascending, those of some rows that are among the first of their groups in an order. */
     public int[] leaders(Runs runs, Evaluator evaluator, RowOrder order) {
-        Grouping grouping = groupingOf(evaluator, runs);
+        Grouping grouping = groupingOf(evaluator, runs, rows * (Long.BYTES + Integer.BYTES));
         grouping.addInput(order.keys().get(0).cells());
         int place = grouping.addAccumulator(() -> new Leaders(order, rows));
-        Function<Totals, IntArrayList> finish = totals -> ((Leaders) totals.accumulators[place]).rows();
-        List<IntArrayList> parts =
-                grouping.hasManyGroups() ? grouping.inParts(finish) : List.of(finish.apply(grouping.whole()));
+        Function<Totals, IntArrayList> finish = totals -> ((Leaders) totals.accumulators[place]).drain();
+        Totals whole = grouping.whole();
+        List<IntArrayList> parts = whole == null ? grouping.inParts(finish) : List.of(finish.apply(whole));
         IntArrayList all =
                 new IntArrayList(parts.stream().mapToInt(IntArrayList::size).sum());
         parts.forEach(all::addAll);

@@ -12,11 +12,15 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Folds some rows into accumulators by their keys, in the way that suits the keys' bounds and the number of groups. */
 final class Grouping {
     /** Keys that can take so few values are never worth hashing. */
     private static final int FEW_GROUPS = 256;
+
+    /** What a group's accumulators may take if there are to be as many groups as the {@link Tuning} allows. */
+    private static final int USUAL_GROUP_BYTES = 32;
 
     final Store store;
     final Runs runs;
@@ -28,13 +32,18 @@ final class Grouping {
     /** The sources that the accumulators read. */
     final List<CellSource> inputs = new ArrayList<>();
 
+    /** With more groups than this, each thread's totals for all of them would be too large for the cache. */
+    private final int mostGroups;
+
     private final List<Supplier<? extends Accumulator>> factories = new ArrayList<>();
 
-    Grouping(Store store, List<CellSource> keys, Runs runs) {
+    /** Takes about how many bytes the accumulators have for each group. */
+    Grouping(Store store, List<CellSource> keys, Runs runs, int groupBytes) {
         this.store = store;
         this.runs = runs;
         this.packer = new KeyPacker(keys, this::extentOf);
-        long most = Math.min(Tuning.MOST_DIRECT_GROUPS, Math.max(FEW_GROUPS, runs.expectedRows()));
+        this.mostGroups = Tuning.MOST_DIRECT_GROUPS * USUAL_GROUP_BYTES / Math.max(USUAL_GROUP_BYTES, groupBytes);
+        long most = Math.max(FEW_GROUPS, Math.min(mostGroups, runs.expectedRows()));
         // Rows in another order than their ids' leave only the groups' numbers to tell which came first.
         this.direct = keys.isEmpty() || (runs.ascending() && packer.limit() <= most);
     }
@@ -56,16 +65,14 @@ final class Grouping {
         return factories.size() - 1;
     }
 
-    /** Returns whether {@link #inParts} is quicker than {@link #whole}. */
-    boolean hasManyGroups() {
-        return !direct
-                && runs.count() > 1
-                && runs.expectedRows() > Layout.firstRowOf(Layout.SEGMENT_PAGES)
-                && GroupEstimate.of(store, packer) > Tuning.MOST_DIRECT_GROUPS;
-    }
-
+    /** Returns all the groups, or null if they are so many that they should be read {@link #inParts}. */
+    @Nullable
     Totals whole() {
-        return new PerThreadGrouping(this).run();
+        if (direct || runs.count() == 1 || runs.expectedRows() <= Layout.firstRowOf(Layout.SEGMENT_PAGES)) {
+            return new PerThreadGrouping(this, Integer.MAX_VALUE).run();
+        }
+        // An estimate that was a little low is not worth starting again for.
+        return GroupEstimate.of(store, packer) > mostGroups ? null : new PerThreadGrouping(this, 2 * mostGroups).run();
     }
 
     /** Passes the groups to a function some at a time, on any thread, and returns its results: at least one. */

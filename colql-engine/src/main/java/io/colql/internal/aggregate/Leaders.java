@@ -90,7 +90,7 @@ final class Leaders implements Accumulator {
     }
 
     /** Returns the rows of all groups, in no order, and ends its use. */
-    IntArrayList rows() {
+    IntArrayList drain() {
         int count = 0;
         for (int row : rows) {
             rows[count] = row;

@@ -14,36 +14,45 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Groups rows whose groups all fit the cache. Each thread folds all its runs into the same totals, and those are merged
- * once. Only accumulators that depend on order start afresh for each run.
+ * Groups rows by giving each thread totals for all groups. It folds all its runs into those, and they are merged once.
+ *
+ * <p>Only accumulators that depend on order start afresh for each run. They belong to a {@link Subtotal}, which lends them to
+ * a thread's totals for one run, is emptied into the subtotal of the runs before, and is then used again.
  */
 final class PerThreadGrouping {
     private final Grouping grouping;
+    private final int mostGroups;
     private final Supplier<Grouper> groupers;
 
     private final boolean triesLanes;
 
-    private final Queue<Run> spareRuns = new ConcurrentLinkedQueue<>();
+    private final Queue<Subtotal> spares = new ConcurrentLinkedQueue<>();
 
     /** The numbers from 0 up. Merges use it, and come one at a time. */
     private int[] numbers = IntArrays.EMPTY_ARRAY;
 
-    PerThreadGrouping(Grouping grouping) {
+    PerThreadGrouping(Grouping grouping, int mostGroups) {
+        this.mostGroups = mostGroups;
         this.grouping = grouping;
         this.groupers = grouping.groupers();
         this.triesLanes =
                 grouping.direct && grouping.runs.expectedRows() >= Layout.PAGE_ROWS && grouping.packer.hasPlainKeys();
     }
 
+    /** Returns the totals, or null if it gave up on finding more than the most groups. */
+    @Nullable
     Totals run() {
         if (grouping.runs.threads() == 1) {
             Worker alone = new Worker();
-            grouping.runs.fold(alone::fold, Run::absorb).lendTo(alone.totals);
-            return alone.totals;
+            grouping.runs.fold(alone::fold, Subtotal::absorb).lendTo(alone.totals);
+            return alone.hasTooMany() ? null : alone.totals;
         }
         PerThread<Worker> workers = new PerThread<>(Worker::new);
-        Run total = grouping.runs.fold(rows -> workers.get().fold(rows), Run::absorb);
+        Subtotal total = grouping.runs.fold(rows -> workers.get().fold(rows), Subtotal::absorb);
         List<Worker> finished = workers.all();
+        if (finished.get(0).hasTooMany()) {
+            return null;
+        }
         Totals totals = finished.get(0).totals;
         total.lendTo(totals);
         for (Worker worker : finished.subList(1, finished.size())) {
@@ -72,18 +81,23 @@ final class PerThreadGrouping {
         final Totals totals = grouping.newTotals(grouper.limit());
         final @Nullable LaneGrouping byLane = triesLanes ? new LaneGrouping(grouping.packer, grouping.store) : null;
 
-        /** Whether the accumulators that came with the totals are still unused. */
+        /** Whether the accumulators that came with the totals are still unused, so that a subtotal can adopt them. */
         boolean fresh = true;
 
-        Run fold(RowCursor rows) {
-            Run run = fresh ? new Run(totals, true) : spareRuns.poll();
-            run = run == null ? new Run(totals, false) : run;
+        /** Once this is true of one worker, it is of all. */
+        boolean hasTooMany() {
+            return grouper.limit() > mostGroups;
+        }
+
+        Subtotal fold(RowCursor rows) {
+            Subtotal subtotal = fresh ? new Subtotal(totals, true) : spares.poll();
+            subtotal = subtotal == null ? new Subtotal(totals, false) : subtotal;
             fresh = false;
-            run.lendTo(totals);
-            while (rows.next(batch)) {
-                run.touch(add(), batch.size(), totals.limit);
+            subtotal.lendTo(totals);
+            while (!hasTooMany() && rows.next(batch)) {
+                subtotal.touch(add(), batch.size(), totals.limit);
             }
-            return run;
+            return subtotal;
         }
 
         /** Takes in the batch, and returns its rows' groups if it had to work them out. */
@@ -100,7 +114,7 @@ final class PerThreadGrouping {
     }
 
     /** The accumulators that depend on order, for one run or for all up to one. */
-    private final class Run {
+    private final class Subtotal {
         /** Each in its place among all accumulators. */
         private final @Nullable Accumulator[] ordered;
 
@@ -114,7 +128,7 @@ final class PerThreadGrouping {
         /** A number that its groups are below. */
         private int limit;
 
-        Run(Totals totals, boolean adopts) {
+        Subtotal(Totals totals, boolean adopts) {
             ordered = new Accumulator[totals.accumulators.length];
             boolean found = false;
             for (int i = 0; i < ordered.length; i++) {
@@ -144,7 +158,7 @@ final class PerThreadGrouping {
             }
         }
 
-        Run absorb(Run later) {
+        Subtotal absorb(Subtotal later) {
             for (int i = 0; i < ordered.length; i++) {
                 Accumulator own = ordered[i];
                 if (own != null) {
@@ -157,7 +171,7 @@ final class PerThreadGrouping {
             }
             later.touched.clear();
             later.touchedAll = false;
-            spareRuns.add(later);
+            spares.add(later);
             return this;
         }
     }

@@ -135,7 +135,7 @@ public final class Selection<T> {
         return isLazy() ? scan.cursor(0, store.pageCount()) : new ListCursor(matches());
     }
 
-    /** Returns, ascending, the rows that a limit by group keeps; or null if it takes them in order to tell. */
+    /** Returns, ascending, the rows that a limit by group keeps; or null if they can only be picked from sorted matches. */
     private int @Nullable [] leaders() {
         GroupLimit limitBy = spec.limitBy();
         if (limitBy == null || !spec.callbacks().isEmpty() || spec.order().isEmpty() || plan.walk() != null) {

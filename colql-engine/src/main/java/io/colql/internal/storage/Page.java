@@ -275,11 +275,6 @@ public final class Page {
         ByteLanes.read(words(), width, out);
     }
 
-    /** Looks up each cell of a full page without nulls or steps in a table that starts at the cell {@code first}. */
-    public void translate(int[] table, long first, int[] out) {
-        Unpacker.translate(this, table, (int) (base - first), out);
-    }
-
     /** Returns how many rows the words have room for. */
     public int capacity() {
         return (words.length * Long.SIZE) >>> Integer.numberOfTrailingZeros(width);

@@ -31,7 +31,8 @@ final class PoolBlock {
     /** How many leading bytes all values have in common, once the block is full; until then 0. */
     private final int shared;
 
-    // The bounds of the values' heads, likewise. They let a search for the first or last few values skip most blocks.
+    // The bounds of the values' heads, once the block is full. They let a search for the first or last few values skip
+    // most blocks.
     private final long leastHead;
     private final long greatestHead;
 

@@ -148,46 +148,4 @@ final class Unpacker {
         }
         return sum;
     }
-
-    static void translate(Page page, int[] table, int origin, int[] out) {
-        if (page.width() == 8) {
-            translate8(page.words(), table, origin, out);
-            return;
-        }
-        long[] cells = Scratch.words();
-        unpack(page, cells);
-        int shift = origin - (int) page.base();
-
-        for (int row = 0; row < Layout.PAGE_ROWS; row++) {
-            out[row] = table[shift + (int) cells[row]];
-        }
-    }
-
-    /** The width of most columns that are grouped by. Writing each lane's eight rows together saves bounds checks. */
-    private static void translate8(long[] words, int[] table, int origin, int[] out) {
-        int[] byLane = new int[256];
-        int from = Math.max(0, -origin);
-        System.arraycopy(table, origin + from, byLane, from, Math.min(byLane.length, table.length - origin) - from);
-        for (int first = 0; first < words.length; first += 8) {
-            long a = words[first];
-            long b = words[first + 1];
-            long c = words[first + 2];
-            long d = words[first + 3];
-            long e = words[first + 4];
-            long f = words[first + 5];
-            long g = words[first + 6];
-            long h = words[first + 7];
-            for (int lane = 0; lane < Long.SIZE; lane += 8) {
-                int at = 8 * first + lane;
-                out[at] = byLane[(int) (a >>> lane) & 0xFF];
-                out[at + 7] = byLane[(int) (h >>> lane) & 0xFF];
-                out[at + 1] = byLane[(int) (b >>> lane) & 0xFF];
-                out[at + 2] = byLane[(int) (c >>> lane) & 0xFF];
-                out[at + 3] = byLane[(int) (d >>> lane) & 0xFF];
-                out[at + 4] = byLane[(int) (e >>> lane) & 0xFF];
-                out[at + 5] = byLane[(int) (f >>> lane) & 0xFF];
-                out[at + 6] = byLane[(int) (g >>> lane) & 0xFF];
-            }
-        }
-    }
 }

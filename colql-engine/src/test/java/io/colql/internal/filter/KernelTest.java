@@ -217,23 +217,6 @@ class KernelTest {
         }
     }
 
-    @ParameterizedTest
-    @ValueSource(ints = {1, 2, 4, 7, 8, 12})
-    void translatingAPageAgreesWithLookingUpEachCell(int bits) {
-        SplittableRandom random = new SplittableRandom(bits);
-        int[] table = random.ints(1 << bits, 0, 1000).toArray();
-        long first = -5_000_000_000L;
-        Page page = storeOf(() -> first + random.nextInt(table.length), Layout.PAGE_ROWS, row -> false)
-                .column(0)
-                .page(0);
-        int[] translated = new int[Layout.PAGE_ROWS];
-        page.translate(table, first, translated);
-        assertThat(translated)
-                .isEqualTo(IntStream.range(0, Layout.PAGE_ROWS)
-                        .map(row -> table[(int) (page.cell(row) - first)])
-                        .toArray());
-    }
-
     private static LongSupplier cellsOf(int bits, SplittableRandom random) {
         long origin = ORIGINS[random.nextInt(ORIGINS.length)];
         long direction = origin == Long.MAX_VALUE ? -1 : 1;

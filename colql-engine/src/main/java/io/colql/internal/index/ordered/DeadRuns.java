@@ -23,10 +23,13 @@ final class DeadRuns {
     /** Returns a position from this one on, no further than the first that is live, nor than the end. */
     int skipForwards(int[] rows, Store store, int from, int end) {
         int position = from;
-        for (int before = -1; position < end && position > before; ) {
-            before = position;
+        while (position < end) {
             int block = position / BLOCK;
-            position = Math.max(position, block * BLOCK + deadAtEdge(rows, store, block, false));
+            int past = block * BLOCK + deadAtEdge(rows, store, block, false);
+            if (past <= position) {
+                break;
+            }
+            position = past;
         }
         if (position > from) {
             note(rows, store, slotOf(from / BLOCK, false), position - from / BLOCK * BLOCK);
@@ -37,10 +40,13 @@ final class DeadRuns {
     /** Returns an end at or before this one, with only dead entries between them, and not before a low position. */
     int skipBackwards(int[] rows, Store store, int from, int low) {
         int end = from;
-        for (int before = Integer.MAX_VALUE; end > low && end < before; ) {
-            before = end;
+        while (end > low) {
             int block = (end - 1) / BLOCK;
-            end = Math.min(end, endOf(rows, block) - deadAtEdge(rows, store, block, true));
+            int before = endOf(rows, block) - deadAtEdge(rows, store, block, true);
+            if (before >= end) {
+                break;
+            }
+            end = before;
         }
         if (end < from) {
             note(rows, store, slotOf((from - 1) / BLOCK, true), endOf(rows, (from - 1) / BLOCK) - end);
@@ -48,6 +54,7 @@ final class DeadRuns {
         return Math.max(end, low);
     }
 
+    /** Returns how many entries are known to be dead from one edge of a block on: all that it has there, or more. */
     private int deadAtEdge(int[] rows, Store store, int block, boolean atEnd) {
         long note = notesOf(rows).getOpaque(slotOf(block, atEnd));
         int dead = note >>> Integer.SIZE <= store.deletedRows() ? (int) note : 0;

@@ -129,7 +129,7 @@ public record OrderedIndex(IndexHandle handle, @Nullable Build build, UpdateLog 
         return changed.isEmpty() ? this : new OrderedIndex(handle, build, next, generation, loss);
     }
 
-    /** In a table that keeps its size, as a sliding window does, a build spares reads some work for as long as it has a row. */
+    /** Returns whether the table has grown by half, or all its rows are new. A sliding window keeps its build until then. */
     private boolean isOutgrown(Build last, Store store) {
         return store.liveRows() - last.liveRows() > last.liveRows() / 2 || appendedRows(store) >= store.liveRows();
     }
