@@ -52,10 +52,20 @@ final class MatchingCodes {
             }
             settled = Math.max(settled, runs);
         }
-        if (page.max() - page.min() <= (long) count * Long.SIZE && nonePasses(page.min(), page.max())) {
+        if (page.countsUp()) {
+            narrowInOrder((int) page.base(), mask);
+        } else if (page.max() - page.min() <= (long) count * Long.SIZE && nonePasses(page.min(), page.max())) {
             Arrays.fill(mask, 0);
         } else {
             probe.narrow(page, count, mask);
+        }
+    }
+
+    /** Where each row brought a new value, as in a column of addresses or ids, the values' bits are the rows' too. */
+    private void narrowInOrder(int firstCode, long[] mask) {
+        for (int group = 0, word = firstCode / Long.SIZE; group < mask.length; group++, word++) {
+            long next = word + 1 < bits.length ? bits[word + 1] : 0;
+            mask[group] &= bits[word] >>> firstCode | next << 1 << ~firstCode;
         }
     }
 

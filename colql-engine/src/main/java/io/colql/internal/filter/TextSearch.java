@@ -8,7 +8,7 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /**
- * Finds a text inside values, or at their ends, a run of values at a time. It only screens: whatever it cannot rule out goes
+ * Finds a text inside values, or at their ends, a run of values at a time. Whatever it can neither rule out nor confirm goes
  * to the plain test. With case ignored, that includes each value beyond ASCII, whose case takes a table to fold.
  */
 final class TextSearch implements BytesPredicate {
@@ -44,10 +44,12 @@ final class TextSearch implements BytesPredicate {
 
     @Override
     public long testRun(byte[] bytes, int from, int[] ends, int first, int count, int shared) {
+        long possible = atEnd ? screenEnds(bytes, ends, first, count) : screen(bytes, from, ends, first, count);
+        if (!atEnd && caseBits == 0) {
+            return possible;
+        }
         long found = 0;
-        for (long rest = atEnd ? screenEnds(bytes, ends, first, count) : screen(bytes, from, ends, first, count);
-                rest != 0;
-                rest &= rest - 1) {
+        for (long rest = possible; rest != 0; rest &= rest - 1) {
             int value = Long.numberOfTrailingZeros(rest);
             found |= (plain.test(bytes, value == 0 ? from : ends[first + value - 1], ends[first + value]) ? 1L : 0)
                     << value;
@@ -75,7 +77,7 @@ final class TextSearch implements BytesPredicate {
         return possible;
     }
 
-    /** Returns a bit for each value in which the needle may start. */
+    /** Returns a bit for each value that has the needle or, if case is ignored, may have it. */
     private long screen(byte[] bytes, int from, int[] ends, int first, int count) {
         int end = ends[first + count - 1];
         long possible = 0;
@@ -84,14 +86,21 @@ final class TextSearch implements BytesPredicate {
             int size = Math.min(end - window, Scratch.BYTES);
             byte[] marks = markStarts(bytes, window, size, end);
             for (int at = 0, gap; at < size && (gap = Arrays.mismatch(marks, at, size, UNMARKED, at, size)) >= 0; ) {
-                while (ends[first + value] <= window + at + gap) {
+                int start = window + at + gap;
+                while (ends[first + value] <= start) {
                     value++;
                 }
-                possible |= 1L << value;
-                at = ends[first + value] - window;
+                boolean passes = caseBits != 0 || isAt(bytes, start, ends[first + value]);
+                possible |= (passes ? 1L : 0) << value;
+                at = (passes ? ends[first + value] : start + 1) - window;
             }
         }
         return possible;
+    }
+
+    private boolean isAt(byte[] bytes, int start, int end) {
+        return end - start >= needle.length
+                && Arrays.equals(bytes, start, start + needle.length, needle, 0, needle.length);
     }
 
     /**

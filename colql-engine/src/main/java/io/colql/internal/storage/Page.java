@@ -256,6 +256,11 @@ public final class Page {
         return Unpacker.sum(words(), width, mask);
     }
 
+    /** Returns whether each cell is known to be the base plus its row's offset. */
+    public boolean countsUp() {
+        return words == COUNTING && step == 1 && overrides.groups == 0;
+    }
+
     /** Returns whether each cell is the base plus a lane that fits a byte. */
     public boolean hasByteLanes() {
         return width <= Byte.SIZE && step == 1;

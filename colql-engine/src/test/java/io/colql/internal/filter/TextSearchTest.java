@@ -1,15 +1,19 @@
 package io.colql.internal.filter;
 
+import static io.colql.Columns.col;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.colql.ColTable;
 import io.colql.internal.expression.Operator;
 import io.colql.internal.storage.BytesPredicate;
 import io.colql.internal.storage.ColumnData;
 import io.colql.internal.storage.ColumnEditor;
 import io.colql.internal.storage.Encoding;
+import io.colql.internal.storage.Layout;
 import io.colql.internal.storage.Masks;
 import io.colql.internal.storage.ValuePool;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -18,6 +22,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The screened search of a run of values agrees with the plain test of each. */
 @Tag("edges")
@@ -77,6 +82,28 @@ class TextSearchTest {
             assertThat(IntStream.range(0, pool.size())
                             .filter(code -> Masks.get(answers, code) != pool.test(code, range)))
                     .isEmpty();
+        }
+    }
+
+    /** The first page has some repeats, so that the codes of the next ones count up from any place in a word. */
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1, 37, 63})
+    void rowsWithNewValuesAreFoundByTheirCodes(int repeats) {
+        record Named(int id, String name) {}
+        List<Named> rows = new ArrayList<>(IntStream.range(0, 4 * Layout.PAGE_ROWS + repeats)
+                .mapToObj(id -> new Named(id, "n" + Math.max(id, repeats)))
+                .toList());
+        ColTable<Named> table = ColTable.of(Named.class);
+        table.insertMany(rows);
+        int renamed = 2 * Layout.PAGE_ROWS + 5;
+        rows.set(renamed, new Named(renamed, "n" + (renamed + 7)));
+        table.where(col(Named::id).eq(renamed)).update(named -> rows.get(renamed));
+
+        for (String sought : List.of("1", "7", "20", "n" + (renamed + 7))) {
+            assertThat(table.where(col(Named::name).contains(sought)).list())
+                    .isEqualTo(rows.stream()
+                            .filter(row -> row.name().contains(sought))
+                            .toList());
         }
     }
 
