@@ -81,7 +81,6 @@ final class MatchingCodes {
     private void test(int run) {
         if (run < done.length() && done.get(run) == 0) {
             int end = (int) Math.min((run + 1L) * RUN, pool.size());
-            Prefetch.values(pool, run * RUN, end, matcher);
             pool.test(run * RUN, end, matcher, bits);
             done.set(run, 1);
         }

@@ -81,9 +81,7 @@ final class PoolBlock {
 
     /** Returns a bit, at its code's place in a word, for each of up to 64 values that passes a test. */
     long test(int first, int end, BytesPredicate predicate) {
-        return mayMatch(predicate)
-                ? predicate.testRun(bytes, start(first), ends, first & (SIZE - 1), end - first, shared) << first
-                : 0;
+        return predicate.testRun(bytes, start(first), ends, first & (SIZE - 1), end - first, shared) << first;
     }
 
     /** Returns roughly what a value costs. */

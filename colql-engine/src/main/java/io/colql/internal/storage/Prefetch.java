@@ -41,24 +41,23 @@ public final class Prefetch {
         keep(mixed);
     }
 
-    /** Reads a pool's values from one code up to another, as far as short values reach and a test will look. */
-    public static void values(ValuePool pool, int first, int end, BytesPredicate test) {
+    /** Reads the blocks that have a pool's values from one code up to another, and where their arrays start. */
+    static void blocks(ValuePool pool, int first, int end) {
         long mixed = 0;
         for (int code = first; code < end; code += PoolBlock.SIZE) {
-            PoolBlock block = pool.block(code);
-            mixed += block.mayMatch(test) ? block.bytes.length + block.end(code) : 0;
+            mixed += pool.block(code).bytes.length + pool.block(code).end(code);
         }
-        for (int code = first; code < end; code += PoolBlock.SIZE) {
-            PoolBlock block = pool.block(code);
-            if (!block.mayMatch(test)) {
-                continue;
-            }
-            for (int slot = 0; slot < PoolBlock.SIZE; slot += LINE_BYTES / Integer.BYTES) {
-                mixed += block.end(slot);
-            }
-            for (int at = 0; at < Math.min(block.bytes.length, PoolBlock.SIZE * LINE_BYTES); at += LINE_BYTES) {
-                mixed += block.bytes[at];
-            }
+        keep(mixed);
+    }
+
+    /** Reads a block's values, as far as short ones reach. */
+    static void values(PoolBlock block) {
+        long mixed = 0;
+        for (int slot = 0; slot < PoolBlock.SIZE; slot += LINE_BYTES / Integer.BYTES) {
+            mixed += block.end(slot);
+        }
+        for (int at = 0; at < Math.min(block.bytes.length, PoolBlock.SIZE * LINE_BYTES); at += LINE_BYTES) {
+            mixed += block.bytes[at];
         }
         keep(mixed);
     }

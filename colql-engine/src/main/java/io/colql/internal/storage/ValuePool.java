@@ -72,18 +72,41 @@ public final class ValuePool implements Journaled {
         return predicate.test(block.bytes, block.start(code), block.end(code));
     }
 
-    /** Tests the codes from a multiple of 64 up to {@code end}, and writes each word of answers whole. */
+    /** Tests the codes from a multiple of a page's rows up to {@code end}, and writes each word of answers whole. */
     public void test(int first, int end, BytesPredicate predicate, long[] answers) {
+        for (int from = first, to; from < end; from = to) {
+            to = from + Math.min(end - from, Layout.PAGE_ROWS);
+            testRun(from, to, predicate, answers);
+        }
+    }
+
+    private void testRun(int first, int end, BytesPredicate predicate, long[] answers) {
+        long promising = fetchPromisingBlocks(first, end, predicate);
         for (int code = first; code < end; ) {
             int last = Math.min(end, code + Long.SIZE);
             long found = 0;
             while (code < last) {
                 int stop = Math.min(last, (code | (PoolBlock.SIZE - 1)) + 1);
-                found |= block(code).test(code, stop, predicate);
+                if ((promising >>> (code >>> PoolBlock.SHIFT) & 1) != 0) {
+                    found |= block(code).test(code, stop, predicate);
+                }
                 code = stop;
             }
             answers[(last - 1) / Long.SIZE] = found;
         }
+    }
+
+    /** Brings those of up to 64 blocks into the cache that may have a match, and returns a bit at each one's number. */
+    private long fetchPromisingBlocks(int first, int end, BytesPredicate predicate) {
+        Prefetch.blocks(this, first, end);
+        long promising = 0;
+        for (int code = first; code < end; code += PoolBlock.SIZE) {
+            if (block(code).mayMatch(predicate)) {
+                promising |= 1L << (code >>> PoolBlock.SHIFT);
+                Prefetch.values(block(code));
+            }
+        }
+        return promising;
     }
 
     /** Compares by unsigned bytes, which for UTF-8 is by code point. */
