@@ -3,7 +3,6 @@ package io.colql.internal.filter;
 import io.colql.internal.storage.BytesPredicate;
 import io.colql.internal.storage.Layout;
 import io.colql.internal.storage.Page;
-import io.colql.internal.storage.Prefetch;
 import io.colql.internal.storage.ValuePool;
 import it.unimi.dsi.fastutil.HashCommon;
 import java.util.Arrays;
