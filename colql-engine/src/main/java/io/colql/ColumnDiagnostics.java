@@ -21,7 +21,5 @@ public interface ColumnDiagnostics {
      * Returns how many queries scanned the table with a condition here that a sorted index ignoring case could have
      * served.
      */
-    default long unindexedIgnoreCaseScans() {
-        return 0;
-    }
+    long unindexedIgnoreCaseScans();
 }

@@ -281,11 +281,7 @@ public final class Columns {
 
     /** A reference to the accessor of a comparable component, such as an enum or a time. */
     @FunctionalInterface
-    public interface Accessor<T, V> extends AnyAccessor<T, V> {
-        @Override
-        @Nullable
-        V get(T row);
-    }
+    public interface Accessor<T, V> extends AnyAccessor<T, V> {}
 
     /** A reference to the accessor of a {@code String}. */
     @FunctionalInterface

@@ -47,7 +47,5 @@ public interface QueryPlan {
     List<String> columnsRead();
 
     /** Returns the computed values, look-ups and aggregates, without their numbers: for example {@code price * ?}. */
-    default List<String> computed() {
-        return List.of();
-    }
+    List<String> computed();
 }

@@ -2,10 +2,6 @@ package io.colql.spring;
 
 import io.colql.ColTable;
 import io.colql.Transaction;
-import io.colql.internal.spring.transaction.Transactions;
-import io.colql.internal.table.TableAccess;
-import io.colql.internal.util.Arguments;
-import io.colql.internal.write.KeptWrites;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -51,9 +47,7 @@ public interface ColTables {
      *     to act
      * @throws io.colql.ColqlException {@code INVALID_ARGUMENT} if there is no such table, or it has no source
      */
-    default CompletableFuture<Void> catchUp(String name) {
-        return refresh(name).thenAccept(rows -> {});
-    }
+    CompletableFuture<Void> catchUp(String name);
 
     /**
      * Writes to a table, all or nothing, once this thread's Spring transaction has committed. If that rolls back,
@@ -64,11 +58,7 @@ public interface ColTables {
      * their key. If it changed none, or the table has no key, the function is called again on the loaded rows. A load
      * may also bring the row first, so prefer {@code upsert} to {@code insert}.
      */
-    default <T> void afterCommit(ColTable<T> table, Consumer<? super Transaction<T>> write) {
-        Arguments.present(write, "write");
-        KeptWrites<?> kept = TableAccess.of(table).writer().kept();
-        Transactions.afterCommit(() -> kept.keep(() -> table.write(write)));
-    }
+    <T> void afterCommit(ColTable<T> table, Consumer<? super Transaction<T>> write);
 
     /**
      * Writes a table's snapshot file now, on this thread.

@@ -3,12 +3,17 @@ package io.colql.internal.spring.tables;
 import io.colql.ColTable;
 import io.colql.ColqlException;
 import io.colql.ErrorCode;
+import io.colql.Transaction;
 import io.colql.internal.spring.config.ColqlSettings;
 import io.colql.internal.spring.config.TableSettings;
 import io.colql.internal.spring.config.TableSetupException;
 import io.colql.internal.spring.loading.FeedKeeper;
 import io.colql.internal.spring.loading.SnapshotKeeper;
 import io.colql.internal.spring.loading.Upkeep;
+import io.colql.internal.spring.transaction.Transactions;
+import io.colql.internal.table.TableAccess;
+import io.colql.internal.util.Arguments;
+import io.colql.internal.write.KeptWrites;
 import io.colql.spring.ColTables;
 import java.util.ArrayList;
 import java.util.List;
@@ -68,7 +73,14 @@ public final class TableRegistry implements ColTables, SmartInitializingSingleto
         if (!settings.loadingEnabled() && settings.forTable(name).source() != null) {
             return CompletableFuture.completedFuture(null);
         }
-        return ColTables.super.catchUp(name);
+        return refresh(name).thenAccept(rows -> {});
+    }
+
+    @Override
+    public <T> void afterCommit(ColTable<T> table, Consumer<? super Transaction<T>> write) {
+        Arguments.present(write, "write");
+        KeptWrites<?> kept = TableAccess.of(table).writer().kept();
+        Transactions.afterCommit(() -> kept.keep(() -> table.write(write)));
     }
 
     @Override
