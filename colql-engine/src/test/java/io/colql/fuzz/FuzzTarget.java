@@ -39,7 +39,7 @@ enum FuzzTarget {
         @Override
         List<byte[]> seeds() {
             return SNAPSHOT_CONTENT.seeds().stream()
-                    .map(content -> Forgery.seal(content, 1, 100))
+                    .map(content -> Forgery.seal(content, 2, 100))
                     .toList();
         }
 
@@ -53,25 +53,28 @@ enum FuzzTarget {
     SNAPSHOT_CONTENT {
         @Override
         List<byte[]> seeds() {
-            return contentsOf(Samples.random(70, 1), Samples.everyType());
-        }
-
-        @Override
-        boolean accepts(byte[] input) {
-            return acceptsSnapshot(Forgery.seal(input, 1, 1001));
-        }
-    },
-
-    /** The same in format 2. */
-    FORMAT_2_CONTENT {
-        @Override
-        List<byte[]> seeds() {
-            return contentsOf(Samples.formatTwoTypes(), Samples.formatTwoTypes());
+            return Stream.concat(
+                            contentsOf(Samples.random(70, 1), Samples.everyType()).stream(),
+                            contentsOf(Samples.formatTwoTypes(), Samples.formatTwoTypes()).stream())
+                    .toList();
         }
 
         @Override
         boolean accepts(byte[] input) {
             return acceptsSnapshot(Forgery.seal(input, 2, 1001));
+        }
+    },
+
+    /** The same in format 1. */
+    FORMAT_1_CONTENT {
+        @Override
+        List<byte[]> seeds() {
+            return List.of(Forgery.unseal(Samples.fixture("format-1-types.colql")));
+        }
+
+        @Override
+        boolean accepts(byte[] input) {
+            return acceptsSnapshot(Forgery.seal(input, 1, 1001));
         }
     },
 

@@ -45,8 +45,7 @@ import org.jspecify.annotations.Nullable;
  *       16 bytes in the order of its text
  * </table>
  *
- * <p>Format 2 has more types, and {@code position}: how far a feed had come with these rows, or empty. A table with
- * neither is written as format 1.
+ * <p>Format 2 has more types, and {@code position}: how far a feed had come with these rows, or empty.
  *
  * <table>
  *   <caption>The types of format 2</caption>
@@ -85,7 +84,7 @@ final class FormatReader implements SnapshotReader {
     }
 
     /** Returns the oldest format that has all of a schema's types. */
-    static int formatFor(Schema schema) {
+    private static int formatFor(Schema schema) {
         return schema.columns().values().stream()
                 .mapToInt(type -> switch (type.kind()) {
                     case INT8,

@@ -15,7 +15,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes a store in the format that {@link FormatReader} describes. It packs the live cells anew and never copies a
+ * Writes a store in the newest format that {@link FormatReader} describes. It packs the live cells anew and never copies a
  * page, whose spare lanes may hold deleted or uncommitted values. So the bytes depend on the rows and their position alone.
  */
 final class FormatWriter {
@@ -32,9 +32,7 @@ final class FormatWriter {
 
     static void write(Shape<?> shape, Version version, OutputStream stream) {
         Store store = version.store();
-        String position = Objects.requireNonNullElse(version.position(), "");
-        int format = Math.max(FormatReader.formatFor(shape.schema()), position.isEmpty() ? 1 : 2);
-        Frames.Output out = new Frames.Output(stream, shape.table(), format);
+        Frames.Output out = new Frames.Output(stream, shape.table());
         FormatWriter writer = new FormatWriter(store, out);
         out.writeCount(store.liveRows());
         out.writeCount(shape.columns().size());
@@ -42,9 +40,7 @@ final class FormatWriter {
             writer.writeText(column.name());
             writer.writeText(column.type().toString());
         }
-        if (format >= 2) {
-            writer.writeText(position);
-        }
+        writer.writeText(Objects.requireNonNullElse(version.position(), ""));
         for (StoredColumn column : shape.columns()) {
             ColumnData data = column.in(store);
             writer.writeColumn(data, data);

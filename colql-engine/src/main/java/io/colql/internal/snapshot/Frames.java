@@ -153,10 +153,10 @@ final class Frames {
         private final byte[] frame = new byte[CONTENT_END + CHECKSUM_BYTES];
         private final ByteBuffer buffer = littleEndian(frame);
 
-        Output(OutputStream out, String table, int format) {
+        Output(OutputStream out, String table) {
             this.out = out;
             this.table = table;
-            buffer.put(MAGIC).putInt(format);
+            buffer.put(MAGIC).putInt(NEWEST_FORMAT);
             send();
         }
 

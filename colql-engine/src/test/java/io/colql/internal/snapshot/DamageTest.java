@@ -59,7 +59,7 @@ class DamageTest {
 
     @Test
     void everyShorterFileIsReportedAsTruncated() {
-        byte[] file = Forgery.seal(Forgery.unseal(SMALL), 1, 40);
+        byte[] file = Forgery.seal(Forgery.unseal(SMALL), 2, 40);
         for (int length = 0; length < file.length; length++) {
             assertThat(invalid(Arrays.copyOf(file, length)).detail())
                     .isEqualTo("the snapshot is truncated: it ends after " + length + " bytes");
@@ -76,7 +76,7 @@ class DamageTest {
 
     @Test
     void aLostFrameIsNoticed() {
-        byte[] file = Forgery.seal(Forgery.unseal(SMALL), 1, 8);
+        byte[] file = Forgery.seal(Forgery.unseal(SMALL), 2, 8);
         System.arraycopy(file, 48, file, 32, file.length - 48);
 
         assertThat(invalid(file)).hasMessageContaining("a checksum does not match, before byte 48");

@@ -103,6 +103,19 @@ public final class Forgery {
         return content.toByteArray();
     }
 
+    /** Returns a sound file of format 1 as format 2 has it, with an empty position after the columns' names and types. */
+    static byte[] inFormatTwo(byte[] file) {
+        byte[] content = unseal(file);
+        ByteBuffer header = Frames.littleEndian(content);
+        int end = 2 * Integer.BYTES;
+        for (int texts = 2 * header.getInt(Integer.BYTES); texts > 0; texts--) {
+            end += Integer.BYTES + header.getInt(end) * Character.BYTES;
+        }
+        Forgery forgery = new Forgery().bytes(Arrays.copyOf(content, end)).text("");
+        forgery.format = 2;
+        return forgery.bytes(Arrays.copyOfRange(content, end, content.length)).sealed();
+    }
+
     /** Returns a TypeScript snapshot whose header, with ' for ", is padded so that the data starts at an offset. */
     public static byte[] typeScript(String header, int dataOffset, String hexData) {
         byte[] json = header.replace('\'', '"').getBytes(UTF_8);

@@ -1,14 +1,13 @@
 package io.colql.internal.snapshot;
 
 import static io.colql.internal.snapshot.Samples.bytesOf;
+import static io.colql.internal.snapshot.Samples.fixture;
 import static io.colql.internal.snapshot.Samples.read;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.colql.ColTable;
 import io.colql.Row;
 import io.colql.Schema;
-import java.io.IOException;
-import java.io.InputStream;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,12 +19,6 @@ import org.junit.jupiter.api.Test;
 @Tag("edges")
 class FormatOneTest {
     private static final int[] WIDTHS = {1, 2, 4, 8, 16, 32, 64};
-
-    static byte[] fixture(String name) throws IOException {
-        try (InputStream in = FormatOneTest.class.getResourceAsStream(name)) {
-            return in.readAllBytes();
-        }
-    }
 
     /** Two blocks. The first is all null in the wider columns, and the second adds values to the text column. */
     static ColTable<Row> lanes() {
@@ -49,7 +42,7 @@ class FormatOneTest {
     }
 
     @Test
-    void theFileWithEveryTypeHoldsItsValues() throws IOException {
+    void theFileWithEveryTypeHoldsItsValues() {
         ColTable<Row> table = read(fixture("format-1-types.colql"));
 
         assertThat(table.schema().names()).containsExactlyElementsOf(Samples.VALUES.keySet());
@@ -63,15 +56,15 @@ class FormatOneTest {
     }
 
     @Test
-    void theFileWithEveryLaneWidthHoldsItsValues() throws IOException {
+    void theFileWithEveryLaneWidthHoldsItsValues() {
         assertThat(read(fixture("format-1-lanes.colql")).query().list())
                 .isEqualTo(lanes().query().list());
     }
 
     @Test
-    void theWriterGivesTheseBytesWhateverThePageSize() throws IOException {
-        assertThat(bytesOf(Samples.everyType())).isEqualTo(fixture("format-1-types.colql"));
-        assertThat(bytesOf(lanes())).isEqualTo(fixture("format-1-lanes.colql"));
+    void theWriterAddsOnlyAnEmptyPositionWhateverThePageSize() {
+        assertThat(bytesOf(Samples.everyType())).isEqualTo(Forgery.inFormatTwo(fixture("format-1-types.colql")));
+        assertThat(bytesOf(lanes())).isEqualTo(Forgery.inFormatTwo(fixture("format-1-lanes.colql")));
     }
 
     @Test
@@ -101,16 +94,16 @@ class FormatOneTest {
 
         assertThat(table.query().limit(5).stream().<Object>map(row -> row.get("c")))
                 .containsExactly(89_995, -5, 29_995, 59_995, -5);
-        assertThat(Forgery.unseal(bytesOf(table))).isEqualTo(Forgery.unseal(file));
+        assertThat(bytesOf(table)).isEqualTo(Forgery.inFormatTwo(file));
     }
 
     @Test
-    void framesMayEndAnywhere() throws IOException {
+    void framesMayEndAnywhere() {
         byte[] file = fixture("format-1-types.colql");
 
         for (int frameLength : new int[] {1, 3, 13, 1001}) {
             assertThat(bytesOf(read(Forgery.seal(Forgery.unseal(file), 1, frameLength))))
-                    .isEqualTo(file);
+                    .isEqualTo(bytesOf(Samples.everyType()));
         }
     }
 }

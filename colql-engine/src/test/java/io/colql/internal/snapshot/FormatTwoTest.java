@@ -14,7 +14,6 @@ import io.colql.EqualityIndex;
 import io.colql.ErrorCode;
 import io.colql.PrimaryKey;
 import io.colql.Row;
-import java.io.IOException;
 import java.time.Duration;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
@@ -32,8 +31,8 @@ class FormatTwoTest {
     private static final int FORMAT_AT = 8;
 
     @Test
-    void theFileWithEveryAddedTypeHoldsItsValues() throws IOException {
-        byte[] file = FormatOneTest.fixture("format-2-types.colql");
+    void theFileWithEveryAddedTypeHoldsItsValues() {
+        byte[] file = Samples.fixture("format-2-types.colql");
         ColTable<Row> table = read(file);
 
         assertThat(table.schema().names()).containsExactlyElementsOf(Samples.FORMAT_2_VALUES.keySet());
@@ -77,12 +76,12 @@ class FormatTwoTest {
     }
 
     @Test
-    void keysEmbeddedRecordsAndConvertersNeedOnlyFormatOne() {
+    void keysEmbeddedRecordsAndConvertersComeBack() {
         ColTable<Priced> table = prices();
         table.insertMany(
                 List.of(new Priced("a", 1, new Money(5, Currency.getInstance("EUR"))), new Priced("a", 2, null)));
 
-        assertThat(bytesOf(table)[FORMAT_AT]).isEqualTo((byte) 1);
+        assertThat(bytesOf(table)[FORMAT_AT]).isEqualTo((byte) 2);
         assertThat(restored(prices(), bytesOf(table)).query().list())
                 .isEqualTo(table.query().list());
     }

@@ -9,20 +9,26 @@ import io.colql.Row;
 import io.colql.Schema;
 import io.colql.SortedIndex;
 import io.colql.UniqueIndex;
+import io.colql.feed.Feed;
+import io.colql.feed.Follower;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -68,6 +74,25 @@ final class ReleasedFiles {
             time("timestamp(6)", "0001-01-01T00:00", "9999-12-31T23:59:59.999999", "1969-12-31T23:59:59.999999"),
             kind("uuid", k -> new UUID(k, -k), new UUID(0, 0), new UUID(-1, -1), new UUID(Long.MIN_VALUE, 1)));
 
+    /** The types that format 2 added. */
+    private static final List<Kind> ADDED_KINDS = List.of(
+            offsetTime("offset_datetime", "1677-12-31T06:00-18:00", "2262-01-01T17:59:59.999999999+18:00"),
+            offsetTime("offset_datetime(6)", "0001-01-01T00:00Z", "9999-12-31T23:59:59.999999+00:53:28"),
+            kind("time", k -> LocalTime.of(k, 30), LocalTime.MIN, LocalTime.MAX),
+            kind("duration", Duration::ofDays, Duration.ofNanos(-Long.MAX_VALUE), Duration.ofNanos(Long.MAX_VALUE)),
+            kind("set(string)", k -> Set.of("all", "tag " + k), Set.of(), Set.of("", "🍵", "long".repeat(40))),
+            kind("set(dictionary(new,çay))", k -> Set.of(k % 2 == 0 ? "new" : "çay"), Set.of(), Set.of("new", "çay")),
+            kind("set(int16)", k -> Set.of((short) k, (short) -1), Set.of(Short.MIN_VALUE, Short.MAX_VALUE)),
+            kind(
+                    "list(int64)",
+                    k -> List.of((long) k, 0L, (long) k),
+                    List.of(),
+                    List.of(Long.MAX_VALUE, Long.MIN_VALUE)),
+            kind("list(uuid)", k -> List.of(new UUID(k, -k)), List.of(), List.of(new UUID(-1, -1), new UUID(0, 0))));
+
+    /** How far the feed of {@code followed.colql} had come. */
+    static final String POSITION = "çay 🍵 at 0/16B3748";
+
     enum Status {
         NEW,
         PAID,
@@ -103,26 +128,52 @@ final class ReleasedFiles {
                         .toArray());
     }
 
+    private static Kind offsetTime(String type, String first, String last) {
+        Instant start = Instant.parse("2024-05-31T12:00:00Z");
+        return kind(
+                type,
+                k -> start.plusSeconds(k * 3600L).atOffset(ZoneOffset.ofTotalSeconds((k % 5 - 2) * 20_700)),
+                OffsetDateTime.parse(first),
+                OffsetDateTime.parse(last));
+    }
+
     private static Object valueOf(String type, LocalDateTime time) {
         return type.startsWith("timestamp") ? time.toInstant(ZoneOffset.UTC) : time;
     }
 
-    /** Every type, once without nulls and once with. */
+    /** Every type of format 1, once without nulls and once with. */
     static Schema schema() {
+        return schemaOf(KINDS);
+    }
+
+    /** The same for the types that format 2 added. */
+    static Schema followedSchema() {
+        return schemaOf(ADDED_KINDS);
+    }
+
+    private static Schema schemaOf(List<Kind> kinds) {
         Schema.Builder schema = Schema.builder().column("id", "int32");
-        KINDS.forEach(kind -> schema.column(kind.name(), kind.type())
+        kinds.forEach(kind -> schema.column(kind.name(), kind.type())
                 .column(kind.name() + "?", kind.type().nullable()));
         return schema.build();
     }
 
     static List<Row> rows() {
-        return IntStream.range(0, ROWS).mapToObj(row -> row(row * 2, row)).toList();
+        return IntStream.range(0, ROWS)
+                .mapToObj(row -> row(KINDS, row * 2, row))
+                .toList();
+    }
+
+    static List<Row> followedRows() {
+        return IntStream.range(0, ROWS)
+                .mapToObj(row -> row(ADDED_KINDS, row, row))
+                .toList();
     }
 
     /** A nullable column has some nulls in the first and last blocks, and nothing else in the second. */
-    private static Row row(int id, int position) {
+    private static Row row(List<Kind> kinds, int id, int position) {
         Map<String, Object> cells = new HashMap<>(Map.of("id", id));
-        for (Kind kind : KINDS) {
+        for (Kind kind : kinds) {
             int edge = position - 2 * BLOCK;
             Object value = edge >= 0 && edge < kind.edges().size()
                     ? kind.edges().get(edge)
@@ -161,7 +212,7 @@ final class ReleasedFiles {
             int id = (Integer) row.get("id");
             batch.add(row);
             if (id % 100 == 0) {
-                batch.add(row(id + 1, id % 16).with("string", "deleted"));
+                batch.add(row(KINDS, id + 1, id % 16).with("string", "deleted"));
                 doomed.add(id + 1);
             }
         }
@@ -176,6 +227,24 @@ final class ReleasedFiles {
         orders.upsertBy(col(Order::id), order(0), (old, fresh) -> fresh);
         orders.deleteBy(col(Order::id), order(2 * BLOCK).id());
         write(orders, folder.resolve("orders.colql"));
+
+        ColTable<Row> followed = ColTable.builder(followedSchema()).key("id").build();
+        try (Follower follower = Follower.start(followed, feed())) {
+            follower.catchUp().join();
+            write(followed, folder.resolve("followed.colql"));
+        }
+    }
+
+    private static Feed feed() {
+        return sink -> {
+            sink.beginReload();
+            followedRows().forEach(sink::upsert);
+            sink.finishReload(POSITION);
+            while (sink.isOpen()) {
+                sink.caughtUp(sink.mark());
+                sink.pause(Duration.ofSeconds(1));
+            }
+        };
     }
 
     private static void write(ColTable<?> table, Path file) throws IOException {

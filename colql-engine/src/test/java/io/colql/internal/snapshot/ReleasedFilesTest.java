@@ -5,12 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.colql.ColTable;
 import io.colql.Row;
+import io.colql.feed.Follower;
 import io.colql.internal.snapshot.ReleasedFiles.Order;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -22,16 +24,18 @@ class ReleasedFilesTest {
         return Files.readAllLines(Path.of("../.ci/released"));
     }
 
-    private static byte[] file(String release, String name) throws IOException {
-        try (InputStream in = ReleasedFilesTest.class.getResourceAsStream("released/" + release + "/" + name)) {
-            assertThat(in).as("%s of release %s", name, release).isNotNull();
-            return in.readAllBytes();
-        }
+    /** The first release had no feeds, and only format 1. */
+    static List<String> releasesWithFeeds() throws IOException {
+        return releases().stream().skip(1).toList();
+    }
+
+    private static byte[] file(String release, String name) {
+        return Samples.fixture("released/" + release + "/" + name);
     }
 
     @ParameterizedTest
     @MethodSource("releases")
-    void everyTypeComesBackWithItsValues(String release) throws IOException {
+    void everyTypeComesBackWithItsValues(String release) {
         byte[] file = file(release, "types.colql");
         List<Row> expected = ReleasedFiles.rows();
 
@@ -46,7 +50,7 @@ class ReleasedFilesTest {
 
     @ParameterizedTest
     @MethodSource("releases")
-    void recordsComeBackAndAreIndexed(String release) throws IOException {
+    void recordsComeBackAndAreIndexed(String release) {
         List<Order> expected = ReleasedFiles.orders();
         Order last = expected.get(expected.size() - 1);
 
@@ -60,11 +64,25 @@ class ReleasedFilesTest {
 
     @ParameterizedTest
     @MethodSource("releases")
-    void anEmptyTableKeepsItsColumns(String release) throws IOException {
+    void anEmptyTableKeepsItsColumns(String release) {
         ColTable<Row> empty = Samples.read(file(release, "empty.colql"));
 
         assertThat(empty.schema()).isEqualTo(ReleasedFiles.schema());
         assertThat(empty.size()).isZero();
+    }
+
+    @ParameterizedTest
+    @MethodSource("releasesWithFeeds")
+    void aFollowedTableComesBackWithItsPosition(String release) {
+        ColTable<Row> table = Samples.restored(
+                ColTable.builder(ReleasedFiles.followedSchema()).key("id").build(), file(release, "followed.colql"));
+        assertSameRows(table, ReleasedFiles.followedRows());
+
+        CompletableFuture<String> position = new CompletableFuture<>();
+        Follower follower = Follower.start(table, sink -> position.complete(sink.position()));
+        try (follower) {
+            assertThat(position).succeedsWithin(Duration.ofMinutes(1)).isEqualTo(ReleasedFiles.POSITION);
+        }
     }
 
     /** Row by row, so that a failure shows the one that differs. */

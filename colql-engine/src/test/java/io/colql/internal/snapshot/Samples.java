@@ -1,6 +1,7 @@
 package io.colql.internal.snapshot;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNotNull;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import com.sun.management.ThreadMXBean;
@@ -13,6 +14,9 @@ import io.colql.Schema;
 import io.colql.internal.table.Invariants;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.lang.management.ManagementFactory;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -159,6 +163,16 @@ public final class Samples {
         ColTable<Row> table = ColTable.builder(schema.build()).build();
         table.insertMany(batch);
         return table;
+    }
+
+    /** Returns a committed file. */
+    public static byte[] fixture(String name) {
+        try (InputStream in = Samples.class.getResourceAsStream(name)) {
+            assertNotNull(in, name);
+            return in.readAllBytes();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     public static byte[] bytesOf(ColTable<?> table) {
