@@ -152,6 +152,19 @@ class CompositeIndexTest {
     }
 
     @Test
+    void anEmptyRangeOfTextHidesNoRowOfAnotherFromAnOrderedRead() {
+        ColTable<Row> letters = Fixtures.tableOf("string", "a", "b", "c", "d", "e");
+        letters.createSortedIndex("v");
+        letters.rebuildIndexes();
+        ReadQuery<Row> last = letters.where(col("v").<Row>between("a", "d").or(col("v").between("z", "b")))
+                .orderBy(col("v").desc())
+                .limit(1);
+
+        assertThat(last.explain().reasonCode()).isEqualTo(ReasonCode.INDEX_ORDER);
+        assertThat(Fixtures.cells(last)).containsExactly("d");
+    }
+
+    @Test
     void aPageGoesOnBehindARowThatWasDeleted() {
         table = ColTable.builder(Item.class).sortedIndex("size").build();
         List<Item> items = IntStream.range(0, 30)

@@ -27,6 +27,10 @@ public record TextInterval(byte[] low, byte @Nullable [] high, boolean folded) {
         return Arrays.copyOf(value, value.length + 1);
     }
 
+    public boolean isEmpty() {
+        return high != null && Arrays.compareUnsigned(low, high) >= 0;
+    }
+
     public boolean isOneValue() {
         return Arrays.equals(high, next(low));
     }

@@ -56,12 +56,13 @@ record TextBounds(
         return values;
     }
 
-    /** Puts intervals in order, and joins those that overlap. */
+    /** Puts intervals in order, and joins those that overlap. Empty ones go, as their ends would not be in order. */
     private static List<TextInterval> merged(List<TextInterval> intervals) {
         if (intervals.size() == 1) {
             return intervals;
         }
         List<TextInterval> sorted = new ArrayList<>(intervals);
+        sorted.removeIf(TextInterval::isEmpty);
         sorted.sort(Comparator.comparing(TextInterval::low, Arrays::compareUnsigned));
         List<TextInterval> merged = new ArrayList<>();
         for (TextInterval next : sorted) {
