@@ -28,7 +28,8 @@ import org.junit.jupiter.params.provider.MethodSource;
  */
 @Tag("edges")
 class OracleTest {
-    private static final int[] SIZES = {0, 4095, 1, 63, 64, 4096, 65, 127, 129, 300, 4097, 1100, 200, 500, 30, 700, 128
+    private static final int[] SIZES = {
+        0, 4095, 1, 63, 64, 4096, 65, 127, 129, 300, 4097, 1100, 200, 500, 30, 700, 128, 2048, 2880
     };
     private static final int LONG_FORM_SIZE = 3 * 4096 + 1;
 
@@ -96,6 +97,10 @@ class OracleTest {
             columns.add(RandomColumn.of("c" + i, Kind.values()[kind], dice));
         }
         int size = seed % 50 == 49 ? LONG_FORM_SIZE : SIZES[Math.floorMod(seed + seed / SIZES.length, SIZES.length)];
+        if (size > 2000) {
+            // Only a dense page reaches the kernels that read its words and its nulls where they lie.
+            columns.add(RandomColumn.of("n", RandomColumn.typeOf(dice.of(Kind.FLOAT64, Kind.FLOAT32, Kind.INT64), dice), 15, dice));
+        }
         try (Oracle oracle = new Oracle(columns, key)) {
             int quickRounds = size > 2000 ? 8 : 25;
             new Run(columns, key, oracle, dice, size).play(seed < SIZES.length ? quickRounds : 80);
@@ -155,6 +160,9 @@ class OracleTest {
 
         void play(int rounds) {
             for (int round = 0; round < rounds; round++) {
+                if (round % 10 == 0) {
+                    readOldViewsWhileAppending();
+                }
                 for (int i = 0; i < 4; i++) {
                     read(reads.next());
                     runBackground();
@@ -187,6 +195,37 @@ class OracleTest {
             }
         }
 
+        /** A writer appends in place, past the rows that a view knows of, and a rollback leaves that behind. */
+        private void readOldViewsWhileAppending() {
+            if (dice.percent(60)) {
+                restore();
+            }
+            List<Step<TableView<Row>>> steps = new ArrayList<>(dice.times(2, reads::next));
+            steps.add(reads.everything());
+            columns.forEach(column -> steps.addAll(reads.ofWholeColumn(column)));
+            Step<MutableTable<Row>> append = writes.insert(dice.of(1, 70, 130));
+            boolean rollsBack = dice.percent(50);
+            oracle.execute(rollsBack ? "rollback" : "commit");
+            onBoth(
+                    table -> {
+                        TableView<Row> old = table.snapshot();
+                        Runnable check = () -> steps.forEach(step -> step.verify(old));
+                        transaction(List.of(append::verify, transaction -> check.run()), rollsBack, false).verify(table);
+                        check.run();
+                        if (rollsBack) {
+                            steps.forEach(step -> step.verify(table));
+                        }
+                        snapshotChecks.add(check);
+                    },
+                    false);
+        }
+
+        private void restore() {
+            ByteArrayOutputStream saved = new ByteArrayOutputStream();
+            dice.of(plain, indexed).writeTo(saved);
+            onBoth(table -> table.restore(new ByteArrayInputStream(saved.toByteArray())), false);
+        }
+
         private void write(Step<MutableTable<Row>> step, boolean keyed) {
             oracle.execute(step.fails() ? "rollback" : "commit");
             onBoth(step::verify, keyed);
@@ -206,9 +245,15 @@ class OracleTest {
                     script.add(transaction -> executor.runNext());
                 }
             }
-            RuntimeException abort = !doomed && dice.percent(25) ? new IllegalStateException("abort") : null;
-            oracle.execute(doomed || abort != null ? "rollback" : "commit");
-            Step<ColTable<Row>> whole = new Step<>(
+            boolean aborts = !doomed && dice.percent(25);
+            oracle.execute(doomed || aborts ? "rollback" : "commit");
+            onBoth(transaction(script, aborts, doomed)::verify, true);
+        }
+
+        private static Step<ColTable<Row>> transaction(
+                List<Consumer<Transaction<Row>>> script, boolean aborts, boolean doomed) {
+            RuntimeException abort = aborts ? new IllegalStateException("abort") : null;
+            return new Step<>(
                     "transaction",
                     table -> table.writeAndGet(transaction -> {
                         script.forEach(part -> part.accept(transaction));
@@ -218,7 +263,6 @@ class OracleTest {
                         return null;
                     }),
                     doomed ? ErrorCode.TRANSACTION_FAILED : abort);
-            onBoth(whole::verify, true);
         }
 
         /** The plain table has its unique index only while a write needs it. */
@@ -236,11 +280,7 @@ class OracleTest {
             switch (dice.below(60)) {
                 case 0 -> indexed.rebuildIndexes();
                 case 1, 2 -> changeIndex(dice.percent(70));
-                case 59 -> {
-                    ByteArrayOutputStream saved = new ByteArrayOutputStream();
-                    dice.of(plain, indexed).writeTo(saved);
-                    onBoth(table -> table.restore(new ByteArrayInputStream(saved.toByteArray())), false);
-                }
+                case 59 -> restore();
                 case 3, 4, 5 -> indexed.requestRebuild();
                 case 6, 7, 8, 9 -> executor.runAll();
                 default -> dice.times(dice.below(3), executor::runNext);

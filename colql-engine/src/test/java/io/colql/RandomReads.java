@@ -60,6 +60,16 @@ final class RandomReads {
                 selected(RandomSelection.orderedBy(column, dice), columns.get(0)));
     }
 
+    /** Returns reads of all of a column, whose kernels take in whole pages and not only the rows that they are given. */
+    List<Step<TableView<Row>>> ofWholeColumn(RandomColumn column) {
+        RandomSelection all = RandomSelection.all(dice);
+        return List.of(
+                aggregate(all, figure(column, true)),
+                aggregate(all, figure(column, true)),
+                probes(column).get(0),
+                dice.percent(50) ? countBy(all, column) : groups(all));
+    }
+
     /** Returns a read that an index over these columns serves. */
     Step<TableView<Row>> probeAlong(List<RandomColumn> indexed) {
         return page(RandomSelection.along(indexed, dice));
@@ -256,7 +266,10 @@ final class RandomReads {
     }
 
     private Figure figure(boolean mayOverflow) {
-        RandomColumn column = dice.among(columns);
+        return figure(dice.among(columns), mayOverflow);
+    }
+
+    private Figure figure(RandomColumn column, boolean mayOverflow) {
         String name = column.name;
         if (column.isNumber() && dice.percent(70) && (mayOverflow || column.type.kind() != Kind.INT64)) {
             Figure figure = dice.percent(60) ? sum(column) : average(column);

@@ -44,6 +44,10 @@ final class RandomSelection {
         return selection;
     }
 
+    static RandomSelection all(Dice dice) {
+        return new RandomSelection(List.of(), dice);
+    }
+
     /** Returns one comparison, which an index on the column may answer without reading a row. */
     static RandomSelection comparing(RandomColumn column, Dice dice) {
         RandomSelection selection = new RandomSelection(List.of(column), dice);

@@ -175,7 +175,7 @@ public final class Page {
         return max;
     }
 
-    /** Returns a bit for each null cell, or null if there never was one. */
+    /** Returns a bit for each null cell and none past its rows, or null if there never was one. No write changes it. */
     public long @Nullable [] nulls() {
         return nulls;
     }

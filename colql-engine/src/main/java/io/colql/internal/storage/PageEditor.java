@@ -58,10 +58,6 @@ final class PageEditor {
         makeRoom(rows);
         include(cell);
         Page.setLane(words, width, rows, cell - base);
-        if (nulls != null) {
-            // A write that failed may have left this bit set.
-            Masks.clear(nulls, rows);
-        }
         rows++;
     }
 
@@ -83,9 +79,6 @@ final class PageEditor {
                 Page.setLane(words, width, rows + i, cells[i] - base);
             }
         }
-        for (int i = 0; nulls != null && i < count; i++) {
-            Masks.clear(nulls, rows + i);
-        }
         rows += count;
     }
 
@@ -100,7 +93,7 @@ final class PageEditor {
 
     void appendNull() {
         makeRoom(rows);
-        Masks.set(nulls == null ? ownNulls() : nulls, rows);
+        Masks.set(ownNulls(), rows);
         rows++;
     }
 
@@ -169,6 +162,7 @@ final class PageEditor {
         return nulls != null && Masks.get(nulls, offset);
     }
 
+    /** Even an append copies a shared mask, since kernels read all of it and not only their version's rows. */
     private long[] ownNulls() {
         if (nulls == null) {
             nulls = Masks.forPage();

@@ -1,6 +1,7 @@
 package io.colql.internal.storage;
 
 import java.nio.charset.StandardCharsets;
+import java.util.BitSet;
 import java.util.function.Supplier;
 
 /** What must hold of any published store. */
@@ -48,6 +49,9 @@ public final class StoreInvariants {
         require(
                 page.words().length >= Layout.unitsFor(store.rowsIn(index), Long.SIZE) * page.width(),
                 () -> name + " is too short for its rows");
+        require(
+                page.nulls() == null || BitSet.valueOf(page.nulls()).length() <= store.rowsIn(index),
+                () -> name + " has a null past its rows");
         long top = page.base() + Page.laneMask(page.width());
         require(
                 page.step() == 1
