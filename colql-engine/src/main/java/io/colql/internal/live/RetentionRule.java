@@ -3,13 +3,10 @@ package io.colql.internal.live;
 import io.colql.ColqlException;
 import io.colql.ColumnType;
 import io.colql.ErrorCode;
-import io.colql.ExpireAfter;
 import io.colql.internal.operand.StoredColumn;
-import io.colql.internal.row.RecordAccess;
 import io.colql.internal.row.Shape;
 import io.colql.internal.util.Arguments;
 import io.colql.internal.util.Messages;
-import java.lang.reflect.RecordComponent;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
@@ -42,19 +39,15 @@ public record RetentionRule(@Nullable String timeColumn, Duration maxAge, long m
             "d",
             ChronoUnit.DAYS);
 
-    /** Returns what a record's annotation declares. */
-    public static RetentionRule declaredBy(String table, Class<?> rowClass) {
+    /** Returns what a record's annotations declare, given their texts by column. */
+    public static RetentionRule declaredBy(String table, Map<String, String> maxAges) {
         RetentionRule rule = KEEP_ALL;
-        for (RecordComponent component :
-                rowClass.isRecord() ? rowClass.getRecordComponents() : new RecordComponent[0]) {
-            ExpireAfter declared = RecordAccess.annotation(component, ExpireAfter.class);
-            if (declared != null) {
-                try {
-                    Arguments.check(rule.timeColumn == null, "only one component can have @ExpireAfter");
-                    rule = rule.withMaxAge(component.getName(), parse(declared.value()));
-                } catch (ColqlException e) {
-                    throw new ColqlException(ErrorCode.INVALID_SCHEMA, table, component.getName(), e.detail(), null);
-                }
+        for (Map.Entry<String, String> age : maxAges.entrySet()) {
+            try {
+                Arguments.check(rule.timeColumn == null, "only one component can have @ExpireAfter");
+                rule = rule.withMaxAge(age.getKey(), parse(age.getValue()));
+            } catch (ColqlException e) {
+                throw new ColqlException(ErrorCode.INVALID_SCHEMA, table, age.getKey(), e.detail(), null);
             }
         }
         return rule;

@@ -4,6 +4,7 @@ import io.colql.ColqlException;
 import io.colql.ColqlType;
 import io.colql.ErrorCode;
 import io.colql.internal.util.Limits;
+import java.lang.annotation.Annotation;
 import java.lang.reflect.RecordComponent;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -92,10 +93,14 @@ record Component(RecordComponent declared, String path, int first, int end, List
 
     /** Returns whether it is a column that has a value whenever its own record is there. */
     boolean isRequired() {
-        ColqlType stated = RecordAccess.annotation(declared, ColqlType.class);
+        ColqlType stated = annotation(ColqlType.class);
         return !isEmbedded()
                 && (type().isPrimitive()
                         || (stated != null && !stated.value().strip().endsWith("?")));
+    }
+
+    <A extends Annotation> @Nullable A annotation(Class<A> type) {
+        return RecordAccess.annotation(declared, type);
     }
 
     Class<?> type() {

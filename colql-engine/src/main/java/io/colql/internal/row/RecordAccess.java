@@ -37,7 +37,7 @@ public final class RecordAccess {
     private RecordAccess() {}
 
     /** Returns a component's annotation, or else its field's, which is where Kotlin puts it. */
-    public static <A extends Annotation> @Nullable A annotation(RecordComponent component, Class<A> type) {
+    static <A extends Annotation> @Nullable A annotation(RecordComponent component, Class<A> type) {
         A annotation = component.getAnnotation(type);
         try {
             return annotation != null

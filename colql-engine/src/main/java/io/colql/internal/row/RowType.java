@@ -3,23 +3,15 @@ package io.colql.internal.row;
 import io.colql.ColqlException;
 import io.colql.ColqlTable;
 import io.colql.ColumnType;
-import io.colql.EqualityIndex;
-import io.colql.IndexKind;
-import io.colql.PrimaryKey;
 import io.colql.Row;
 import io.colql.Schema;
-import io.colql.SortedIndex;
-import io.colql.UniqueIndex;
 import io.colql.internal.operand.Converter;
 import io.colql.internal.operand.StoredColumn;
-import java.lang.annotation.Annotation;
-import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,46 +40,16 @@ public record RowType<T>(Class<T> rowClass, @Nullable Schema schema, String defa
 
     /** Returns whether the columns are known already: no component is a record, or has a class that needs a converter. */
     public boolean isSettled() {
-        return declared().allMatch(ComponentTypes::isBuiltIn);
+        return schema != null || Arrays.stream(rowClass.getRecordComponents()).allMatch(ComponentTypes::isBuiltIn);
     }
 
-    /** Returns the components that annotations make the key. Those inside an embedded record do not count. */
-    public List<String> declaredKey() {
-        return declared()
-                .filter(component -> RecordAccess.annotation(component, PrimaryKey.class) != null)
-                .map(RecordComponent::getName)
-                .toList();
+    /** Returns what annotations declare. The converters say which records are embedded. */
+    public Annotations annotations(String table, Map<Class<?>, Converter> converters) {
+        return new Annotations(table, rowClass, schema == null ? components(table, converters) : List.of());
     }
 
-    /** Returns the names of the indexes of one kind that annotations declare. */
-    public List<String> declaredIndexes(IndexKind kind) {
-        ColqlTable table = rowClass.getAnnotation(ColqlTable.class);
-        String[] onTable = table == null
-                ? new String[0]
-                : switch (kind) {
-                    case UNIQUE -> table.uniqueIndexes();
-                    case EQUALITY -> table.equalityIndexes();
-                    case SORTED -> table.sortedIndexes();
-                };
-        return Stream.concat(
-                        declared().flatMap(component -> Stream.ofNullable(indexOn(component, kind))),
-                        Arrays.stream(onTable))
-                .toList();
-    }
-
-    private static @Nullable String indexOn(RecordComponent component, IndexKind kind) {
-        Class<? extends Annotation> marker = switch (kind) {
-            case UNIQUE -> UniqueIndex.class;
-            case EQUALITY -> EqualityIndex.class;
-            case SORTED -> SortedIndex.class;
-        };
-        Annotation index = RecordAccess.annotation(component, marker);
-        boolean ignoresCase = index instanceof SortedIndex sorted && sorted.ignoreCase();
-        return index == null ? null : ignoresCase ? "lower(" + component.getName() + ")" : component.getName();
-    }
-
-    private Stream<RecordComponent> declared() {
-        return schema == null ? Arrays.stream(rowClass.getRecordComponents()) : Stream.empty();
+    private List<Component> components(String table, Map<Class<?>, Converter> converters) {
+        return placed(table, null, () -> Component.of(rowClass, (path, type) -> converters.containsKey(type)));
     }
 
     /**
@@ -100,8 +62,7 @@ public record RowType<T>(Class<T> rowClass, @Nullable Schema schema, String defa
         List<StoredColumn> columns = new ArrayList<>();
         RowMapping<T> mapping;
         if (schema == null) {
-            List<Component> components =
-                    placed(table, null, () -> Component.of(rowClass, (path, type) -> converters.containsKey(type)));
+            List<Component> components = components(table, converters);
             for (Component leaf : Component.leaves(components)) {
                 Converter converter = converters.get(leaf.type());
                 ColumnType type = placed(

@@ -6,6 +6,7 @@ import io.colql.internal.index.IndexDefinition;
 import io.colql.internal.live.RetentionRule;
 import io.colql.internal.operand.Converter;
 import io.colql.internal.operand.StoredColumn;
+import io.colql.internal.row.Annotations;
 import io.colql.internal.row.RowType;
 import io.colql.internal.row.Shape;
 import io.colql.internal.util.Arguments;
@@ -13,6 +14,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 /**
@@ -26,18 +28,27 @@ public final class TableLayout<T> {
     private final Map<Class<?>, Converter> converters = new HashMap<>();
     private final List<Declared> indexes = new ArrayList<>();
     private String name;
-    private List<String> key;
-    private RetentionRule retention;
+    /** Empty if the annotations give it. */
+    private List<String> key = List.of();
+    /** What is set on top of the annotations. */
+    private Function<RetentionRule, RetentionRule> retention = Function.identity();
 
     public TableLayout(RowType<T> type) {
         this.type = type;
         this.name = type.defaultName();
-        this.key = type.declaredKey();
-        this.retention = RetentionRule.declaredBy(name, type.rowClass());
-        for (IndexKind kind : IndexKind.values()) {
-            type.declaredIndexes(kind).forEach(index -> indexes.add(new Declared(kind, index, "")));
+        if (type.isSettled()) {
+            annotatedRetention();
+            indexesOf(shape());
         }
-        check(key, indexes);
+    }
+
+    /** Reads them anew, since a converter that is added later keeps a record from being embedded. */
+    private Annotations annotations() {
+        return type.annotations(name, converters);
+    }
+
+    private RetentionRule annotatedRetention() {
+        return RetentionRule.declaredBy(name, annotations().maxAges());
     }
 
     public void name(String table) {
@@ -67,16 +78,17 @@ public final class TableLayout<T> {
     }
 
     public void retain(UnaryOperator<RetentionRule> change) {
-        RetentionRule rule = change.apply(retention);
+        RetentionRule rule = change.apply(RetentionRule.KEEP_ALL);
         if (type.isSettled()) {
             rule.check(shape());
         }
-        this.retention = rule;
+        this.retention = retention.andThen(change);
     }
 
     public RetentionRule retentionOf(Shape<T> shape) {
-        retention.check(shape);
-        return retention;
+        RetentionRule rule = retention.apply(annotatedRetention());
+        rule.check(shape);
+        return rule;
     }
 
     private void check(List<String> keyNames, List<Declared> declared) {
@@ -91,17 +103,26 @@ public final class TableLayout<T> {
 
     private Shape<T> shape(List<String> keyNames) {
         Shape<T> keyless = type.shape(name, converters, List.of());
-        List<String> columns = keyNames.stream()
-                .flatMap(text ->
-                        IndexDefinition.keyOf(keyless, IndexKind.UNIQUE, ColumnName.of(text)).columns().stream())
-                .map(StoredColumn::name)
-                .toList();
+        List<String> columns = (keyNames.isEmpty() ? annotations().key() : keyNames)
+                .stream()
+                        .flatMap(text ->
+                                IndexDefinition.keyOf(keyless, IndexKind.UNIQUE, ColumnName.of(text))
+                                        .columns()
+                                        .stream())
+                        .map(StoredColumn::name)
+                        .toList();
         return columns.isEmpty() ? keyless : type.shape(name, converters, columns);
     }
 
     /** Returns the different indexes, that of the key first. */
     public List<IndexDefinition> indexesOf(Shape<T> shape) {
-        return definitions(shape, indexes);
+        Annotations annotations = annotations();
+        List<Declared> all = new ArrayList<>();
+        for (IndexKind kind : IndexKind.values()) {
+            annotations.indexes(kind).forEach(index -> all.add(new Declared(kind, index, "")));
+        }
+        all.addAll(indexes);
+        return definitions(shape, all);
     }
 
     private static List<IndexDefinition> definitions(Shape<?> shape, List<Declared> declared) {
