@@ -54,10 +54,16 @@ class OldViewsTest {
         return List.of("level", "rate", "total", "band").stream()
                 .map(name -> {
                     List<Aggregate<Reading, ?>> all = List.of(
-                            Aggregate.sum(name), Aggregate.avg(name), Aggregate.max(name), Aggregate.countDistinct(name));
+                            Aggregate.sum(name),
+                            Aggregate.avg(name),
+                            Aggregate.max(name),
+                            Aggregate.countDistinct(name));
                     return List.of(
                             view.query().aggregate(all),
-                            view.query().groupBy("band").aggregate(all.subList(0, 2)).list(),
+                            view.query()
+                                    .groupBy("band")
+                                    .aggregate(all.subList(0, 2))
+                                    .list(),
                             view.query().countBy(name),
                             view.where(col(name).isNull()).count(),
                             view.where(col("note").contains("9")).top(3, name));

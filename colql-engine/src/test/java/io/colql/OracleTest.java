@@ -99,7 +99,8 @@ class OracleTest {
         int size = seed % 50 == 49 ? LONG_FORM_SIZE : SIZES[Math.floorMod(seed + seed / SIZES.length, SIZES.length)];
         if (size > 2000) {
             // Only a dense page reaches the kernels that read its words and its nulls where they lie.
-            columns.add(RandomColumn.of("n", RandomColumn.typeOf(dice.of(Kind.FLOAT64, Kind.FLOAT32, Kind.INT64), dice), 15, dice));
+            columns.add(RandomColumn.of(
+                    "n", RandomColumn.typeOf(dice.of(Kind.FLOAT64, Kind.FLOAT32, Kind.INT64), dice), 15, dice));
         }
         try (Oracle oracle = new Oracle(columns, key)) {
             int quickRounds = size > 2000 ? 8 : 25;
@@ -210,7 +211,8 @@ class OracleTest {
                     table -> {
                         TableView<Row> old = table.snapshot();
                         Runnable check = () -> steps.forEach(step -> step.verify(old));
-                        transaction(List.of(append::verify, transaction -> check.run()), rollsBack, false).verify(table);
+                        transaction(List.of(append::verify, transaction -> check.run()), rollsBack, false)
+                                .verify(table);
                         check.run();
                         if (rollsBack) {
                             steps.forEach(step -> step.verify(table));

@@ -54,6 +54,10 @@ public interface ColTables {
      * nothing is written; if there is none, the write is made at once. A failure of the write reaches the caller of the
      * commit.
      *
+     * <p>Transactions that changed one row of the database write to the table in the order of their commits. For that,
+     * the write waits for commits that began before its own, but for five seconds at most. The table is loaded again
+     * if a commit that was not waited for succeeds later, or if a commit's outcome is unknown.
+     *
      * <p>A load from the table's source that is under way keeps the write: the rows that it changed are carried over by
      * their key. If it changed none, or the table has no key, the function is called again on the loaded rows. A load
      * may also bring the row first, so prefer {@code upsert} to {@code insert}.

@@ -3,11 +3,13 @@ package io.colql.spring;
 import static io.colql.Columns.col;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.awaitility.Awaitility.await;
 
 import io.colql.ColTable;
 import io.colql.ColqlException;
 import io.colql.PrimaryKey;
 import io.colql.spring.autoconfigure.ColqlAutoConfiguration;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -20,6 +22,8 @@ import org.springframework.context.annotation.Configuration;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.springframework.transaction.TransactionDefinition;
+import org.springframework.transaction.TransactionSystemException;
+import org.springframework.transaction.support.DefaultTransactionStatus;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.transaction.support.TransactionTemplate;
@@ -115,6 +119,23 @@ class AfterCommitTest {
                     }));
 
             assertIds(1, 2, 3, 4);
+        });
+    }
+
+    @Test
+    void aCommitWhoseOutcomeIsUnknownReloadsTheTable() {
+        TransactionTemplate cutOff = new TransactionTemplate(new DataSourceTransactionManager(manager.getDataSource()) {
+            @Override
+            protected void doCommit(DefaultTransactionStatus status) {
+                source = () -> List.of(new Stock(3, 0));
+                throw new TransactionSystemException("The connection broke");
+            }
+        });
+        run(() -> {
+            assertThatExceptionOfType(TransactionSystemException.class)
+                    .isThrownBy(() -> cutOff.executeWithoutResult(status -> add(3)));
+
+            await().pollInterval(Duration.ofMillis(1)).untilAsserted(() -> assertIds(3));
         });
     }
 

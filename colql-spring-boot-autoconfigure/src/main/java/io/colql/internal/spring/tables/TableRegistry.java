@@ -11,10 +11,12 @@ import io.colql.internal.spring.loading.FeedKeeper;
 import io.colql.internal.spring.loading.SnapshotKeeper;
 import io.colql.internal.spring.loading.Upkeep;
 import io.colql.internal.spring.transaction.Transactions;
+import io.colql.internal.spring.transaction.WriteOrder;
 import io.colql.internal.table.TableAccess;
 import io.colql.internal.util.Arguments;
 import io.colql.internal.write.KeptWrites;
 import io.colql.spring.ColTables;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -22,11 +24,17 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Consumer;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 
 /** The application's tables by name. */
 public final class TableRegistry implements ColTables, SmartInitializingSingleton {
+    private static final Log log = LogFactory.getLog("io.colql.source");
+    private static final Duration COMMIT_PATIENCE = Duration.ofSeconds(5);
+
+    private final WriteOrder writeOrder = new WriteOrder(COMMIT_PATIENCE, this::reloadInDoubt);
     private final ConfigurableListableBeanFactory beans;
     private final ColqlSettings settings;
     private final Map<String, ManagedTable> tables = new ConcurrentSkipListMap<>();
@@ -80,7 +88,18 @@ public final class TableRegistry implements ColTables, SmartInitializingSingleto
     public <T> void afterCommit(ColTable<T> table, Consumer<? super Transaction<T>> write) {
         Arguments.present(write, "write");
         KeptWrites<?> kept = TableAccess.of(table).writer().kept();
-        Transactions.afterCommit(() -> kept.keep(() -> table.write(write)));
+        Transactions.afterCommit(writeOrder, table, () -> kept.keep(() -> table.write(write)));
+    }
+
+    private void reloadInDoubt(ColTable<?> table) {
+        ManagedTable managed = tables.get(table.name());
+        boolean reloads =
+                managed != null && managed.table() == table && managed.upkeep().refresh() != null;
+        log.warn("Table '" + table.name()
+                + "' may differ from the database, since a commit was very slow or its outcome is unknown. "
+                + (reloads
+                        ? "It is loaded again."
+                        : "Give it a source, and it will be loaded again when this happens."));
     }
 
     @Override

@@ -1,5 +1,7 @@
 package io.colql.internal.spring.transaction;
 
+import io.colql.ColTable;
+import java.util.Set;
 import java.util.function.LongSupplier;
 import java.util.function.ToLongFunction;
 import org.springframework.beans.factory.BeanFactory;
@@ -12,10 +14,10 @@ public final class Transactions {
 
     private Transactions() {}
 
-    /** Runs a write once this thread's transaction has committed, or at once if there is none. */
-    public static void afterCommit(Runnable write) {
-        if (!PRESENT || !AfterCommit.register(write)) {
-            write.run();
+    /** Runs a write once this thread's transaction has committed, or now if there is none, in its turn. */
+    public static void afterCommit(WriteOrder order, ColTable<?> table, Runnable write) {
+        if (!PRESENT || !AfterCommit.register(order, table, write)) {
+            order.new Place().write(Set.of(table), write);
         }
     }
 
