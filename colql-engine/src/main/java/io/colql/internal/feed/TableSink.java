@@ -10,6 +10,7 @@ import io.colql.internal.operand.StoredColumn;
 import io.colql.internal.rebuild.RebuildSettings;
 import io.colql.internal.rebuild.Workers;
 import io.colql.internal.row.Shape;
+import io.colql.internal.storage.Store;
 import io.colql.internal.table.Table;
 import io.colql.internal.util.Arguments;
 import io.colql.internal.util.Log;
@@ -62,6 +63,11 @@ public final class TableSink implements FeedSink {
 
     public Shape<?> shape() {
         return table.shape();
+    }
+
+    /** Returns the rows as of the last commit. */
+    public Store store() {
+        return target.version().store();
     }
 
     @Override
