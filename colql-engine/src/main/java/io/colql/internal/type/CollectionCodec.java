@@ -40,22 +40,40 @@ public final class CollectionCodec extends BytesCodec {
         if (!(value instanceof Collection<?> values) || (!isSet && value instanceof Set)) {
             throw mismatch(value);
         }
-        List<byte[]> elements = new ArrayList<>(values.size());
+        List<byte[]> elements = new ArrayList<>();
+        long bytes = 0;
+        long nextCheck = Limits.CELL_BYTES;
+        int position = 0;
         for (Object member : values) {
             if (member == null) {
-                throw failure(ErrorCode.NULL_VALUE, "expected no null element, got one at position " + elements.size());
+                throw failure(ErrorCode.NULL_VALUE, "expected no null element, got one at position " + position);
             }
-            elements.add(elementBytes(member));
+            byte[] encoded = elementBytes(member);
+            elements.add(encoded);
+            position++;
+            // A collection far past the limit is refused before its copy can fill the heap.
+            bytes += encoded.length + 1L;
+            if (bytes > nextCheck) {
+                bytes = settle(elements);
+                nextCheck = Math.max(Limits.CELL_BYTES, bytes + Limits.CELL_BYTES / 4);
+            }
         }
+        settle(elements);
+        return Elements.join(elements);
+    }
+
+    /** Puts a set's elements in order, and returns their size or refuses it. */
+    private long settle(List<byte[]> elements) {
         if (isSet) {
             sortDistinct(elements);
         }
-        if (Elements.sizeOf(elements) > Limits.CELL_BYTES) {
+        long size = Elements.sizeOf(elements);
+        if (size > Limits.CELL_BYTES) {
             throw failure(
                     ErrorCode.LIMIT_EXCEEDED,
-                    "expected at most " + Limits.CELL_BYTES + " bytes of elements, got " + Elements.sizeOf(elements));
+                    "expected at most " + Limits.CELL_BYTES + " bytes of elements, got " + size + " or more");
         }
-        return Elements.join(elements);
+        return size;
     }
 
     /** Sorts elements by their bytes, and drops the repeats. */
