@@ -97,7 +97,7 @@ public final class Csv extends Source {
         return with(settings.withoutQuotes());
     }
 
-    /** Sets the encoding of a file without a byte-order mark. The default is UTF-8, UTF-16 or Windows-1252, as fits. */
+    /** Sets the encoding of a file without a byte-order mark. The default is UTF-8, and other bytes are refused. */
     public Csv charset(Charset charset) {
         return with(settings.withCharset(Arguments.present(charset, "charset")));
     }

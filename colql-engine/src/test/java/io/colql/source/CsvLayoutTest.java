@@ -87,6 +87,28 @@ class CsvLayoutTest {
     }
 
     @Test
+    void aTitleWithAGapAndADateIsSkippedAboveABlankLine() {
+        for (String title : List.of(
+                "Sales report,,2024-12-31\n,,\n",
+                "Sales report,,2024-12-31\n\n",
+                "Sales report,,31.12.2024\nNorth,,\n,,\n",
+                "Shop,,\nSales report,,2024-12-31\n,,\n")) {
+            assertThat(column(csv(title + "item,town,n\ntea,Rome,1\nsalt,Oslo,2\n"), "n"))
+                    .containsExactly(1, 2);
+            assertThat(column(csv(title + "item,town,by\ntea,Rome,Ann\n"), "by"))
+                    .containsExactly("Ann");
+        }
+        String table = "\n,,\nitem,town,amount\ntea,Rome,1.5\n";
+        for (String title : List.of("Sales report,,Confidential", "Sales report,as of,2024-12-31")) {
+            assertThat(column(csv(title + table), "amount")).containsExactly(1.5);
+        }
+        // Here the line above the blank one is the header.
+        assertThat(column(csv(",town,by\n,,\ntea,Rome,Ann\nsalt,Oslo,Bo\n"), "by"))
+                .containsExactly("Ann", "Bo");
+        assertThat(column(csv(",town,n\n,,\ntea,Rome,1\nsalt,Oslo,2\n"), "n")).containsExactly(1, 2);
+    }
+
+    @Test
     void aWordAmongNumbersIsNoHeader() {
         assertThat(column(csv("name,score\nAnn,n/a\nBo,3.5\nCy,4\n"), "name")).containsExactly("Ann", "Bo", "Cy");
         assertThat(column(csv("name,size\na,S\nb,M\nc,10\nd,12\n"), "size")).containsExactly("S", "M", "10", "12");
@@ -165,23 +187,22 @@ class CsvLayoutTest {
     }
 
     @Test
-    void theEncodingIsSettledWhereverTheFirstAccentComes() {
+    void bytesThatAreNotUtf8AreFoundWhereverTheyStand() {
         String file = "name\n" + "plain\n".repeat(20_000) + "Zoë\n";
-        assertThat(column(csv(file.getBytes(ISO_8859_1)), "name")).endsWith("Zoë");
+        assertRefused(csv(file.getBytes(ISO_8859_1))::toTable, ErrorCode.INVALID_SOURCE, "line 20002", "charset");
         String astride = "name\n" + "😀渤\n".repeat(20_000);
         assertThat(column(csv(astride), "name")).hasSize(20_000).containsOnly("😀渤");
     }
 
     @Test
     void textIsNeverGarbled() {
-        Charset cyrillic = Charset.forName("windows-1251");
-        Csv russian = csv("name\nAnn\nМария\n".getBytes(cyrillic));
-        assertRefused(russian::toTable, ErrorCode.INVALID_SOURCE, "line 3", "charset");
-        assertThat(column(russian.charset(cyrillic), "name")).endsWith("Мария");
-
-        String utf8 = new String("Zoë\n".getBytes(UTF_8), ISO_8859_1);
-        assertRefused(csv(("a\n" + utf8 + "Zoë\n").getBytes(ISO_8859_1))::toTable, ErrorCode.INVALID_SOURCE, "line 3");
-        assertRefused(csv(("a\nZoë\n" + utf8).getBytes(ISO_8859_1))::toTable, ErrorCode.INVALID_SOURCE, "line 3");
+        for (String name : List.of("windows-1250", "ISO-8859-2", "UTF-16LE", "UTF-16BE", "UTF-32LE")) {
+            Charset charset = Charset.forName(name);
+            Csv polish = csv("town\nRadom\nŁódź\n".getBytes(charset));
+            assertRefused(
+                    polish::toTable, ErrorCode.INVALID_SOURCE, name.startsWith("UTF") ? "line 1" : "line 3", "charset");
+            assertThat(column(polish.charset(charset), "town")).containsExactly("Radom", "Łódź");
+        }
         assertRefused(csv("PK\3\4rest")::toTable, ErrorCode.INVALID_SOURCE, "workbook");
     }
 

@@ -14,7 +14,6 @@ import io.colql.ErrorCode;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.math.BigDecimal;
-import java.nio.charset.Charset;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.List;
@@ -67,9 +66,8 @@ class CsvVariantsTest {
                 named("byte-order mark", csv("\uFEFF" + CLEAN)),
                 named("UTF-16LE", csv(("\uFEFF" + CLEAN).getBytes(UTF_16LE))),
                 named("UTF-16BE", csv(("\uFEFF" + CLEAN).getBytes(UTF_16BE))),
-                named("UTF-16LE without a mark", csv(CLEAN.getBytes(UTF_16LE))),
-                named("UTF-16BE without a mark", csv(CLEAN.getBytes(UTF_16BE))),
-                named("Windows-1252", csv(CLEAN.getBytes(Charset.forName("windows-1252")))),
+                named("UTF-16LE without a mark", csv(CLEAN.getBytes(UTF_16LE)).charset(UTF_16LE)),
+                named("a mark that overrules the charset", csv("\uFEFF" + CLEAN).charset(UTF_16LE)),
                 named("CRLF", csv(CLEAN.replace("\n", "\r\n"))),
                 named("CR", csv(CLEAN.replace("\n", "\r"))),
                 named("CR CRLF", csv(CLEAN.replace("\n", "\r\r\n"))),

@@ -156,7 +156,10 @@ final class LayoutFinder {
                     line, apart ? List.of() : above.subList(1, above.size()), lines.subList(row + 1, lines.size()));
             boolean narrower = above.stream().allMatch(other -> other.extent() < line.extent());
             boolean prose = above.stream().allMatch(other -> isProse(other, line, candidate));
-            if (evidence > 0 ? narrower || prose : apart && narrower && next.extent() == line.extent()) {
+            boolean titles = apart && areTitles(above, line, evidence > 0);
+            if (evidence > 0
+                    ? narrower || prose || titles
+                    : apart && (narrower || titles) && next.extent() == line.extent()) {
                 return new Split(candidate, lines, row, row);
             } else if (evidence >= (apart ? 1 : 2 * above.size())) {
                 return new Split(candidate, lines, top, row);
@@ -164,6 +167,19 @@ final class LayoutFinder {
             rival = prose && row == top + 1 ? row : rival;
         }
         return new Split(candidate, lines, top, rival);
+    }
+
+    /**
+     * Returns whether the lines above a blank one are titles, although one reaches as far as the header, as with a date at
+     * its right end. They must have gaps and a value, or just one of the two if the header is sure.
+     */
+    private static boolean areTitles(List<Line> above, Line header, boolean sure) {
+        long full = above.stream()
+                .filter(line -> 2 * line.filled() > header.extent())
+                .count();
+        boolean gaps = above.stream().allMatch(line -> line.filled() < header.filled());
+        boolean value = above.stream().anyMatch(line -> line.has(LayoutFinder::isData));
+        return full <= 1 && (sure ? gaps || value : gaps && value);
     }
 
     /**
