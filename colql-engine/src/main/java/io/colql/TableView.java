@@ -9,6 +9,9 @@ import io.colql.internal.index.unique.HashIndex;
 import io.colql.internal.json.JsonBodies;
 import io.colql.internal.operand.StoredColumn;
 import io.colql.internal.row.Shape;
+import io.colql.internal.util.Arguments;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 
@@ -92,13 +95,34 @@ public sealed class TableView<T> permits MutableTable {
     }
 
     /**
-     * Turns a JSON object into values for the columns that it names: a row to insert into a table of rows, or the
-     * values of an update to any table. Times are ISO 8601, enums go by name, and decimals are exact. An inner object
-     * sets columns of an embedded record. It needs Jackson 2 or 3.
+     * Turns a client's JSON object into values for the columns that it names: a row to insert into a table of rows, or
+     * the values of an update to any table. Times are ISO 8601, enums go by name, and decimals are exact. An inner
+     * object sets columns of an embedded record. It needs Jackson 2 or 3.
      *
-     * @throws ColqlException if it is no JSON object, names no column or an unknown one, or has a value that does not
-     *     fit. The starter answers these with HTTP 400
+     * @param settable the columns and embedded records that the client may set
+     * @throws ColqlException if it is no JSON object, names no column or one that is not settable, has a value that
+     *     does not fit, or has more than 10 Mi characters or 500,000 names and values. The starter answers these with
+     *     HTTP 400
      */
+    @SafeVarargs
+    @SuppressWarnings("varargs")
+    public final Row parseJson(String json, ColumnRef<? super T, ?>... settable) {
+        return source.run(scope -> {
+            List<String> names = new ArrayList<>();
+            for (ColumnRef<? super T, ?> column : Arguments.present(settable, "columns")) {
+                names.add(Arguments.present(column, "column").name());
+            }
+            return JsonBodies.parse(shape, json, names);
+        });
+    }
+
+    /** Does what {@link #parseJson(String, ColumnRef...)} does, with the columns by name. */
+    public final Row parseJson(String json, String... settable) {
+        return source.run(
+                scope -> JsonBodies.parse(shape, json, Arrays.asList(Arguments.present(settable, "columns"))));
+    }
+
+    /** Does what {@link #parseJson(String, ColumnRef...)} does, for a client that may set all but the {@link #key()}. */
     public final Row parseJson(String json) {
         return source.run(scope -> JsonBodies.parse(shape, json));
     }

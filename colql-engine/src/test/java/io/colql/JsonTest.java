@@ -16,8 +16,10 @@ import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Currency;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -171,11 +173,61 @@ class JsonTest {
         assertThat(items.findByKey(1L).orElseThrow().price()).isNull();
     }
 
+    @Test
+    void aClientSetsOnlyTheColumnsThatTheCallerNames() {
+        assertThat(items.parseJson("{\"id\": 9}", col(Item::id))).containsOnlyKeys("id");
+        assertThat(items.parseJson("{\"price\": null}", "price")).containsOnlyKeys("price.amount", "price.currency");
+        for (String body : List.of(
+                "{'id': 9}",
+                "{'stock': 1, 'size': 'L'}",
+                "{'price': null}",
+                "{'price': {'currency': 'USD'}}",
+                "{'bran': 1}")) {
+            assertThatExceptionOfType(BadRequestException.class)
+                    .isThrownBy(() -> items.parseJson(body.replace('\'', '"'), "stock", "price.amount"))
+                    .returns(ErrorCode.INVALID_COLUMN, ColqlException::code)
+                    .withMessageContaining("stock, price.amount")
+                    .withMessageNotContaining("brand");
+        }
+        // A wrong name among those is no fault of the client's.
+        assertThatExceptionOfType(ColqlException.class)
+                .isThrownBy(() -> items.parseJson("{\"stock\": 1}", "stok"))
+                .isNotInstanceOf(BadRequestException.class);
+    }
+
+    @Test
+    void aBodyOfTooManyValuesIsRefusedBeforeItIsParsed() {
+        for (String tags : List.of(
+                "[" + "{},".repeat(300_000) + "{}]",
+                '"' + "a,".repeat(600_000) + '"',
+                '"' + "a".repeat(11 << 20) + '"')) {
+            assertThatExceptionOfType(BadRequestException.class)
+                    .isThrownBy(() -> items.parseJson("{\"tags\": " + tags + "}"))
+                    .returns(ErrorCode.LIMIT_EXCEEDED, ColqlException::code);
+        }
+    }
+
+    @Test
+    void aCollectionPastTheLimitIsRefusedBeforeItIsCopied() {
+        Schema schema = Schema.builder()
+                .column("list", "list(string)?")
+                .column("set", "set(string)?")
+                .build();
+        ColTable<Row> table = ColTable.builder(schema).build();
+        String element = "x".repeat(1000);
+        assertThatExceptionOfType(ColqlException.class)
+                .isThrownBy(() -> table.insert(Row.of(Map.of("list", Collections.nCopies(Integer.MAX_VALUE, element)))))
+                .returns(ErrorCode.LIMIT_EXCEEDED, ColqlException::code);
+        table.insert(Row.of(Map.of("set", Collections.nCopies(10_000, element))));
+        assertThat(table.query().first().orElseThrow().get("set")).isEqualTo(Set.of(element));
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
                     {"stok": 1}                                    | INVALID_COLUMN   | stok
                     {"stok": null}                                 | INVALID_COLUMN   | stok
                     {"price": {"amout": 1}}                        | INVALID_COLUMN   | price.amout
+                    {"id": 9}                                      | INVALID_COLUMN   | id
                     {"stock": null}                                | NULL_VALUE       | stock
                     {"stock": 1.5}                                 | TYPE_MISMATCH    | stock
                     {"stock": 1e999999999}                         | OUT_OF_RANGE     | stock

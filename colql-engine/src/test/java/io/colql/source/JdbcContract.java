@@ -16,6 +16,8 @@ import io.colql.ColumnType;
 import io.colql.ErrorCode;
 import io.colql.PrimaryKey;
 import io.colql.Row;
+import io.colql.feed.Follower;
+import io.colql.feed.PollingFeed;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.sql.Connection;
@@ -37,6 +39,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TimeZone;
 import java.util.UUID;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
 import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -185,6 +189,8 @@ abstract class JdbcContract {
                 loads("varchar(9)", "''", "string", ""),
                 loads("varchar(9)", "'007'", "string", "007"),
                 loads("varchar(9)", "' ß''😀'", "string", " ß'😀"),
+                loads("varchar(9)", "'a '", "string", "a "),
+                loads("char(20)", "' English'", "string", " English"),
                 loads("time", "'23:59:59'", "string", "23:59:59"));
         // 10 October 1582 is in no Julian or Gregorian calendar, and 02:30 is skipped or repeated in Berlin or New
         // York.
@@ -244,6 +250,21 @@ abstract class JdbcContract {
                                 .containsExactly(2);
                     }
                 }));
+    }
+
+    @Test
+    void takesTheValuesOfEverySourceFromText() throws Exception {
+        try (Connection connection = database().getConnection()) {
+            store(
+                    "varchar(60)",
+                    ValueCases.all().map(each -> "'" + each.text() + "'").toArray(String[]::new));
+            int id = 1;
+            for (ValueCases.Case each : ValueCases.all().toList()) {
+                Jdbc row = Jdbc.from(sharing(connection), "select id, v from cells where id = ?", id++);
+                each.check(() -> column(row.columns(each.schema()).zone(ValueCases.ZONE), "v")
+                        .get(0));
+            }
+        }
     }
 
     /** A parameter finds the rows that a comparison of the loaded values would. */
@@ -419,6 +440,8 @@ abstract class JdbcContract {
         store("varchar(9) array", "array['GOLD']", "array['BASIC']");
         assertThat(ids(where("v = ?", List.of(Tier.BASIC)))).containsExactly(2);
 
+        assertThat(values(store("char(3) array", "array['a', ' b']"), "v list(string)"))
+                .containsExactly(List.of("a", " b"));
         UUID id = new UUID(1, 2);
         assertThat(values(store("uuid array", "array[cast('" + id + "' as uuid)]"), "v set(uuid)"))
                 .containsExactly(Set.of(id));
@@ -479,9 +502,6 @@ abstract class JdbcContract {
                 "'2024-05-01T08:30-0330'");
         assertThat(values(texts, "v timestamp")).hasSize(5).containsOnly(NOON);
 
-        Jdbc fine = store("varchar(40)", "'2024-05-01 12:00:00.000000001'");
-        assertThat(values(fine, "v timestamp")).containsExactly(NOON.plusNanos(1));
-        assertRefusedAt(1, fine.columns(schema("v timestamp(6)")), ErrorCode.TYPE_MISMATCH, "6 digits");
         for (String bad : List.of("'2024-02-30'", "'2024-05-01 25:00'", "'2024-05-01 12:00 CET'", "''")) {
             Jdbc source = store("varchar(40)", bad).columns(schema("v datetime"));
             assertRefusedAt(1, source, ErrorCode.TYPE_MISMATCH, "as string");
@@ -600,6 +620,75 @@ abstract class JdbcContract {
             assertThat(drafts.toTable().size()).isEqualTo(1);
             connection.rollback();
             assertThat(drafts.toTable().size()).isZero();
+        }
+    }
+
+    /** Returns a feed that polls only when asked to. */
+    private static PollingFeed polling(DataSource database, String select) {
+        return PollingFeed.of(Jdbc.from(database, select), select + " where v >= ?", "v")
+                .interval(Duration.ofDays(1));
+    }
+
+    /** Returns the SQL for the day of the instant {@code v}. */
+    String dayOfV() {
+        return "cast(v as date)";
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"2024-05-01T23:30:00Z", "2024-05-01T00:30:00Z"})
+    void aPollGivesTheDayThatItsLoadGave(String time) {
+        String placed = literal(Instant.parse(time));
+        store(instantType(), placed);
+        ColTable<Row> table =
+                ColTable.builder(schema("id int32", "d date")).key("id").build();
+        List<Object> days = new CopyOnWriteArrayList<>();
+        table.onChange(Runnable::run, changes -> days.addAll(column(table, "d")));
+        try (Follower follower =
+                Follower.start(table, polling(database(), "select id, v, " + dayOfV() + " as d from cells"))) {
+            follower.catchUp().orTimeout(1, TimeUnit.MINUTES).join();
+            run("insert into cells values (2, " + placed + ")");
+            follower.catchUp().orTimeout(1, TimeUnit.MINUTES).join();
+        }
+        assertThat(column(table, "d")).hasSize(2).containsOnly(LocalDate.of(2024, 5, 1));
+        assertThat(days).containsOnly(LocalDate.of(2024, 5, 1));
+    }
+
+    @Test
+    void aPollSeesNewRowsThroughAPoolThatNeverRollsBack() throws SQLException {
+        store("int", "1");
+        ColTable<Row> table = ColTable.builder(schema("id int32")).key("id").build();
+        try (Connection connection = database().getConnection()) {
+            connection.setAutoCommit(false);
+            try (Follower follower = Follower.start(table, polling(sharing(connection), "select id, v from cells"))) {
+                follower.catchUp().orTimeout(1, TimeUnit.MINUTES).join();
+                run("insert into cells values (2, 2)");
+                follower.catchUp().orTimeout(1, TimeUnit.MINUTES).join();
+            }
+        }
+        assertThat(column(table, "id")).containsExactly(1, 2);
+    }
+
+    /** For a database that says whether a transaction has begun. */
+    final void checkLoadEndsOnlyItsOwnTransaction() throws SQLException {
+        store("int", "1");
+        try (Connection connection = database().getConnection()) {
+            connection.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
+            connection.setAutoCommit(false);
+            Jdbc all = Jdbc.from(sharing(connection), "select id from cells order by id");
+            assertThat(ids(all)).containsExactly(1);
+            run("insert into cells values (2, 2)");
+            assertThat(ids(all)).containsExactly(1, 2);
+
+            execute(sharing(connection), "select * from cells");
+            run("insert into cells values (3, 3)");
+            assertThat(ids(all)).as("in the caller's transaction").containsExactly(1, 2);
+            assertThat(ids(all)).as("which goes on").containsExactly(1, 2);
+
+            ColTable<Row> table = ColTable.builder(schema("id int32")).key("id").build();
+            try (Follower follower = Follower.start(table, polling(sharing(connection), "select id, v from cells"))) {
+                follower.catchUp().orTimeout(1, TimeUnit.MINUTES).join();
+            }
+            assertThat(table.size()).as("a feed has no caller").isEqualTo(3);
         }
     }
 

@@ -112,6 +112,11 @@ abstract class MysqlContract extends JdbcContract {
     }
 
     @Test
+    void aLoadEndsOnlyItsOwnTransaction() throws SQLException {
+        checkLoadEndsOnlyItsOwnTransaction();
+    }
+
+    @Test
     void smallTypesLoadAsTheNumbersThatTheyHold() {
         Jdbc flags = store("tinyint(1)", "1", "2");
         assertThat(values(flags, "v int8")).containsExactly((byte) 1, (byte) 2);

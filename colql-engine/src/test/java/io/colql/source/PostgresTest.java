@@ -16,20 +16,28 @@ import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.OffsetDateTime;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
+import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.postgresql.ds.PGSimpleDataSource;
 
 /** Needs a database of its own, as {@code .ci/postgres} starts: it drops tables and ends sessions there. */
@@ -104,7 +112,6 @@ class PostgresTest extends JdbcContract {
                 loads("int[]", "'{1,2}'", "string", "{1,2}"),
                 loads("bit(3)", "b'101'", "string", "101"),
                 loads("bit(1)", "b'1'", "boolean", true).withoutComparison(),
-                loads("char(3)", "'x'", "string", "x  "),
                 loads("time", "'24:00:00'", "string", "24:00:00"),
                 loads("timetz", "'10:15:00+05:30'", "string", "10:15:00+05:30"),
                 loads("interval", "'1 month 2 hours'", "string", "1 mon 02:00:00"),
@@ -113,9 +120,6 @@ class PostgresTest extends JdbcContract {
                 loads("timestamptz", "'1500-03-01 00:00:00Z'", "timestamp(6)", Instant.parse("1500-03-01T00:00:00Z")),
                 loads("timestamptz", "'0001-01-01 00:00:00Z'", "timestamp(6)", Instant.parse("0001-01-01T00:00:00Z")),
                 refused("date", "'0001-02-29 BC'", "date", OUT_OF_RANGE, "0001-02-29 BC"),
-                refused("date", "'infinity'", "date", OUT_OF_RANGE, "infinity"),
-                refused("timestamp", "'-infinity'", "datetime(6)", OUT_OF_RANGE, "-infinity"),
-                refused("timestamptz", "'infinity'", "timestamp(6)", OUT_OF_RANGE, "infinity"),
                 refused("timestamp", "'0044-03-15 12:00 BC'", "datetime(6)", OUT_OF_RANGE, "-0043-03-15T12:00"),
                 refused("timestamptz", "'10000-01-01 00:00Z'", "timestamp(6)", OUT_OF_RANGE, "+10000-01-01T00:00:00Z"),
                 refused("float8", "'NaN'", "float64", TYPE_MISMATCH, "NaN"),
@@ -124,6 +128,71 @@ class PostgresTest extends JdbcContract {
                 refused("numeric", "'-Infinity'", "decimal(2)", OUT_OF_RANGE, "-Infinity"),
                 refused("numeric", "1e30", "decimal(0)", OUT_OF_RANGE, "1" + "0".repeat(30)),
                 refused("money", "92233720368547758.07", "decimal(2)", OUT_OF_RANGE, "92233720368547758.07"));
+    }
+
+    @TestFactory
+    Stream<DynamicTest> takesTheValuesOfEverySourceFromTheirOwnTypes() {
+        return ValueCases.through(each -> {
+            Jdbc row = query("select 1 as id, '" + each.text() + "'::"
+                    + (each.sqlType().isEmpty() ? "text" : each.sqlType()) + " as v");
+            return Fixtures.column(row.columns(each.schema()).zone(ValueCases.ZONE), "v")
+                    .get(0);
+        });
+    }
+
+    @Test
+    void paddingGoesFromAnArrayOfADomainInAnySchema() {
+        run(
+                "drop schema if exists \"Odd\" cascade",
+                "create schema \"Odd\"",
+                "create domain \"Odd\".\"Code\" as char(4)",
+                "create domain \"Odd\".words as varchar(4)");
+        assertThat(values(store("\"Odd\".\"Code\"[]", "'{a}'"), "v set(string)"))
+                .containsExactly(Set.of("a"));
+        assertThat(values(store("\"Odd\".words[]", "'{\"a \"}'"), "v set(string)"))
+                .containsExactly(Set.of("a "));
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aSessionsSettingsNeitherShapeValuesNorChange(boolean autoCommit) throws SQLException {
+        try (Connection connection = database().getConnection()) {
+            DataSource pool = sharing(connection);
+            connection.setAutoCommit(autoCommit);
+            execute(pool, """
+                    set extra_float_digits = 0; set intervalstyle = sql_standard; set bytea_output = escape;
+                    set datestyle = 'ISO, DMY'; set timezone = 'Asia/Tokyo'""");
+            List<String> before = settings(connection);
+            Jdbc shaped = Jdbc.from(pool, """
+                    select 1234567::real a, 0.1::float8 + 0.2 b, interval '-1 day -2 hours' c, 'x'::bytea::text d,
+                           array[timestamptz '2024-05-01 12:00Z'] e, date '01/02/2024' f""");
+            assertThat(shaped.toTable().query().first().orElseThrow().values())
+                    .containsExactly(
+                            1234567f,
+                            0.1 + 0.2,
+                            "-1 days -02:00:00",
+                            "\\x78",
+                            "{\"2024-05-01 12:00:00+00\"}",
+                            LocalDate.of(2024, 2, 1));
+            assertThat(settings(connection)).isEqualTo(before);
+        }
+    }
+
+    private static List<String> settings(Connection connection) throws SQLException {
+        List<String> settings = new ArrayList<>();
+        try (Statement statement = connection.createStatement();
+                ResultSet result =
+                        statement.executeQuery("select name || '=' || setting from pg_settings order by 1")) {
+            while (result.next()) {
+                settings.add(result.getString(1));
+            }
+        }
+        return settings;
+    }
+
+    @Test
+    void aLoadEndsOnlyItsOwnTransaction() throws SQLException {
+        checkLoadEndsOnlyItsOwnTransaction();
     }
 
     @Test
@@ -254,7 +323,5 @@ class PostgresTest extends JdbcContract {
         assertRefusedAt(1, store("time", "'24:00:00'").columns(Fixtures.schema("v time")), TYPE_MISMATCH, "as string");
         assertRefusedAt(
                 1, store("timetz", "'10:15+05'").columns(Fixtures.schema("v time")), TYPE_MISMATCH, "as string");
-        Jdbc endless = store("timestamptz", "'infinity'").columns(Fixtures.schema("v offset_datetime"));
-        assertRefusedAt(1, endless, OUT_OF_RANGE, "infinity");
     }
 }

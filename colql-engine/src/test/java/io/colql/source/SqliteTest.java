@@ -36,6 +36,11 @@ class SqliteTest extends JdbcContract {
     private Connection latest;
 
     @Override
+    String dayOfV() {
+        return "date(v)";
+    }
+
+    @Override
     DataSource database() {
         SQLiteDataSource database = new SQLiteDataSource() {
             @Override

@@ -1,6 +1,8 @@
 package io.colql.internal.csv;
 
 import io.colql.internal.csv.Sums.Agreement;
+import io.colql.internal.load.Moment;
+import io.colql.internal.load.Times;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -94,7 +96,8 @@ final class Asides {
         boolean mayBeUnits = first == null && !row.has(Words::isValue);
         for (int cell = 0; cell < width; cell++) {
             String text = row.cell(cell);
-            boolean value = sums.hasFigure(row, cell) || (!hasWords[cell] && Moment.parse(text, true) != null);
+            boolean value = sums.hasFigure(row, cell)
+                    || (!hasWords[cell] && (Moment.parse(text, true) != null || Times.isInfinity(text)));
             hasValues[cell] |= value;
             hasGaps[cell] |= text.isEmpty();
             hasWords[cell] |= !mayBeUnits && !value && !text.isEmpty();

@@ -6,19 +6,14 @@ import io.colql.ColumnType.Kind;
 import io.colql.ErrorCode;
 import io.colql.Schema;
 import io.colql.internal.csv.Cells.Cell;
-import io.colql.internal.load.DictionarySpellings;
-import io.colql.internal.load.Durations;
+import io.colql.internal.load.Converter;
 import io.colql.internal.load.LoadException;
+import io.colql.internal.load.Moment;
 import io.colql.internal.load.SourceColumns;
-import io.colql.internal.load.Times;
 import io.colql.internal.table.RowSink;
 import io.colql.internal.type.ListText;
 import io.colql.internal.util.Messages;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.OffsetDateTime;
 import java.time.ZoneId;
-import java.time.format.DateTimeParseException;
 import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
@@ -37,56 +32,41 @@ record CellLoaders(
         Supplier<Survey> survey) {
     private static final String LIST_SEPARATORS = ",;|\n";
 
-    /** Returns a column's loader. A new kind of column needs a case here, and a function from text to its value. */
+    /** Returns a column's loader, which reads what only files write and leaves the rest to the {@link Converter}. */
     Runnable loader(int position, int column) {
         if (position == SourceColumns.MISSING) {
             return () -> sink.set(column, null);
         }
         Cell cell = cells.get(position);
         ColumnType type = schema.type(schema.names().get(column));
+        Converter converter = new Converter(type, zone);
         return switch (type.kind()) {
             case INT8, INT16, INT32, INT64, UINT8, UINT16, UINT32, FLOAT32, FLOAT64, DECIMAL ->
                 number(position, column, type.kind());
-            case STRING, DICTIONARY -> text(cell, column, type);
-            case DATE, DATETIME, TIMESTAMP ->
-                parsing(cell, column, new TimeParser(position, type.kind()), "a date with a four-digit year");
-            case BOOLEAN -> parsing(cell, column, Words::toBoolean, "a boolean such as true, no, Y or 0");
-            case UUID -> parsing(cell, column, Words::toUuid, "a UUID of 36 characters");
-            case OFFSET_DATETIME ->
-                parsing(cell, column, new TimeParser(position, type.kind()), "a time such as 2024-05-31 14:30+02:00");
-            case TIME -> parsing(cell, column, Moment::parseTimeOfDay, "a time of day such as 18:30:05 or 6:30 PM");
-            case DURATION -> parsing(cell, column, Durations::parse, "a duration such as 1:30:00, 1h 30m or PT1H30M");
-            case SET, LIST -> collection(cell, column, type);
+            case STRING, DICTIONARY -> text(cell, column, type, converter);
+            case DATE, DATETIME, TIMESTAMP, OFFSET_DATETIME ->
+                parsing(cell, column, new TimeParser(position).andThen(converter::convert));
+            case BOOLEAN, UUID, TIME, DURATION -> parsing(cell, column, converter::convert);
+            case SET, LIST -> collection(cell, column, type, converter);
         };
     }
 
     /** A blank cell is an empty collection where it cannot be null. */
-    private Runnable collection(Cell cell, int column, ColumnType type) {
-        ColumnType elementType = Objects.requireNonNull(type.elementType());
-        Function<String, Object> element = elementType.kind() == Kind.DICTIONARY
-                ? new DictionarySpellings(elementType)::resolve
-                : elementType::parseValue;
-        return () -> {
-            if (cell.isNull) {
-                sink.set(column, type.isNullable() ? null : List.of());
-            } else {
-                sink.set(
-                        column,
-                        ListText.split(cell.text(), LIST_SEPARATORS).stream()
-                                .map(element)
-                                .toList());
-            }
-        };
+    private Runnable collection(Cell cell, int column, ColumnType type, Converter converter) {
+        List<?> blank = type.isNullable() ? null : List.of();
+        return () ->
+                sink.set(column, cell.isNull ? blank : converter.convert(ListText.split(cell.text(), LIST_SEPARATORS)));
     }
 
-    /** The parser gives null for text that is not what is expected. */
-    private Runnable parsing(Cell cell, int column, Function<String, @Nullable Object> parser, String expected) {
+    private Runnable parsing(Cell cell, int column, Function<String, Object> parser) {
         return () -> {
-            Object value = cell.isNull ? null : parser.apply(cell.text());
-            if (value == null && !cell.isNull) {
-                String detail = "expected " + expected + ", got " + Messages.describe(cell.text());
-                String advice = "; if it stands for null, add it to nullValues";
-                throw new LoadException(ErrorCode.TYPE_MISMATCH, detail + advice, "expected " + expected, null);
+            Object value;
+            try {
+                value = cell.isNull ? null : parser.apply(cell.text());
+            } catch (LoadException e) {
+                String advice =
+                        e.code() == ErrorCode.TYPE_MISMATCH ? "; if it stands for null, add it to nullValues" : "";
+                throw new LoadException(e.code(), e.detail() + advice, e.summary(), e.getCause());
             }
             sink.set(column, value);
         };
@@ -94,7 +74,7 @@ record CellLoaders(
 
     private Runnable number(int position, int column, Kind kind) {
         Cell cell = cells.get(position);
-        Runnable parsed = parsing(cell, column, new NumberParser(position, kind), "a number");
+        Runnable parsed = parsing(cell, column, new NumberParser(position, kind));
         return () -> {
             if (cell.integer != Cells.NOT_INTEGER && !cell.isNull) {
                 sink.setLong(column, cell.integer);
@@ -105,8 +85,7 @@ record CellLoaders(
     }
 
     /** Quotes keep a cell's spaces and its meaning as text, but a writer that quotes even numbers quotes nulls too. */
-    private Runnable text(Cell cell, int column, ColumnType type) {
-        DictionarySpellings dictionary = type.kind() == Kind.DICTIONARY ? new DictionarySpellings(type) : null;
+    private Runnable text(Cell cell, int column, ColumnType type, Converter converter) {
         boolean quotedNulls = type.isNullable()
                 && schema.columns().values().stream()
                         .anyMatch(other -> Number.class.isAssignableFrom(other.javaType()));
@@ -114,10 +93,10 @@ record CellLoaders(
             String text = cell.quoted ? cell.written() : cell.text();
             boolean isNull = cell.isNull
                     && (!cell.quoted
-                            || (dictionary != null && !dictionary.contains(text))
+                            || (type.kind() == Kind.DICTIONARY && !type.values().contains(text))
                             || (quotedNulls
                                     && IntStream.range(0, cells.count()).allMatch(other -> cells.get(other).quoted)));
-            sink.set(column, isNull ? null : dictionary == null ? text : dictionary.resolve(text));
+            sink.set(column, isNull ? null : converter.convert(text));
         };
     }
 
@@ -126,7 +105,7 @@ record CellLoaders(
     }
 
     /** The first cell with a point or a comma fixes the column's decimal separator, and the first with one its currency. */
-    private final class NumberParser implements Function<String, @Nullable Object> {
+    private final class NumberParser implements Function<String, Object> {
         private final int cell;
         private final Kind kind;
         private @Nullable Character point = settings.decimalSeparator();
@@ -138,11 +117,8 @@ record CellLoaders(
         }
 
         @Override
-        public @Nullable Object apply(String text) {
-            Numeral number = parse(text);
-            if (number == null) {
-                return null;
-            }
+        public Object apply(String text) {
+            Numeral number = Converter.expect(parse(text), "a number", text);
             String named = number.form().currency();
             currency = currency.isEmpty() ? named : currency;
             if (!named.isEmpty() && !named.equals(currency)) {
@@ -180,43 +156,29 @@ record CellLoaders(
     }
 
     /** The first cell whose readings differ fixes the column's order of day and month. */
-    private final class TimeParser implements Function<String, @Nullable Object> {
+    private final class TimeParser implements Function<String, Object> {
         private final int cell;
-        private final Kind kind;
         private @Nullable Boolean dayFirst = settings.dayFirst();
 
-        TimeParser(int cell, Kind kind) {
+        TimeParser(int cell) {
             this.cell = cell;
-            this.kind = kind;
         }
 
         @Override
-        public @Nullable Object apply(String text) {
+        public Object apply(String text) {
             Moment moment = Moment.parse(text, settings.dayFirst() == null);
             if (moment == null) {
-                return kind == Kind.OFFSET_DATETIME ? iso(text) : null;
+                return text;
             }
             if (dayFirst == null && !Objects.equals(moment.dayFirst(), moment.monthFirst())) {
                 dayFirst = moment.dayFirst() != null
                         && (moment.monthFirst() == null || survey.get().dayFirst(cell, text));
             }
-            LocalDate date = moment.date(dayFirst == null || dayFirst);
-            if (date == null) {
+            Object time = moment.value(dayFirst == null || dayFirst);
+            if (time == null) {
                 throw invalid(text, "does not fit the order that dateOrder or other cells call for");
             }
-            LocalDateTime local = moment.time() == null ? date.atStartOfDay() : date.atTime(moment.time());
-            return moment.offset() == null
-                    ? Times.convert(local, kind, zone)
-                    : Times.convert(local.atOffset(moment.offset()), kind, zone);
-        }
-
-        /** An export may hold an offset with seconds, as zones had before standard time. */
-        private static @Nullable OffsetDateTime iso(String text) {
-            try {
-                return OffsetDateTime.parse(text);
-            } catch (DateTimeParseException e) {
-                return null;
-            }
+            return time;
         }
     }
 }

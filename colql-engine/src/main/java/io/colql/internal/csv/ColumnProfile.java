@@ -1,6 +1,9 @@
 package io.colql.internal.csv;
 
 import io.colql.ColumnType;
+import io.colql.internal.load.Converter;
+import io.colql.internal.load.Moment;
+import io.colql.internal.load.Times;
 import java.time.LocalDate;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +28,7 @@ final class ColumnProfile {
     private int booleanWords;
     private boolean dayFirst = true;
     private boolean monthFirst = true;
+    private boolean someDates;
     private boolean someTimes;
     private boolean someOffsets;
     private boolean someLocal;
@@ -58,7 +62,7 @@ final class ColumnProfile {
 
     /** Returns the type of a column that is not numeric, with any dates read in this order. */
     ColumnType otherType(boolean dayComesFirst) {
-        boolean dates = isTemporal() && (doubt == null || (dayComesFirst ? dayFirst : monthFirst));
+        boolean dates = someDates && isTemporal() && (doubt == null || (dayComesFirst ? dayFirst : monthFirst));
         if (dates && !(someOffsets && someLocal) && !(distant && nanoseconds)) {
             int digits = distant ? 6 : 9;
             return !someTimes
@@ -91,12 +95,15 @@ final class ColumnProfile {
         Numeral number = pointed != null ? pointed : other;
         someMoney |= number != null && !number.form().currency().isEmpty();
         Moment moment = number == null && isTemporal() ? Moment.parse(text, settings.dayFirst() == null) : null;
-        dayFirst &= moment != null && moment.dayFirst() != null;
-        monthFirst &= moment != null && moment.monthFirst() != null;
+        if (moment != null || !Times.isInfinity(text)) {
+            dayFirst &= moment != null && moment.dayFirst() != null;
+            monthFirst &= moment != null && moment.monthFirst() != null;
+        }
         boolean twoReadings = pointed != null && other != null && pointed.form().marked();
         if (moment != null) {
             twoReadings = !Objects.equals(moment.dayFirst(), moment.monthFirst());
             someStartWithMonth |= Character.isLetter(text.charAt(0));
+            someDates = true;
             someTimes |= moment.time() != null;
             someOffsets |= moment.offset() != null;
             someLocal |= moment.offset() == null;
@@ -109,7 +116,7 @@ final class ColumnProfile {
             doubt = text;
             doubtLine = line;
         }
-        int word = booleans ? Words.booleanWord(text) : -1;
+        int word = booleans ? Converter.booleanWord(text) : -1;
         booleans = word >= 0;
         booleanWords |= booleans ? 1 << word : 0;
         uuids = uuids && Words.toUuid(text) != null;

@@ -1,5 +1,6 @@
 package io.colql.internal.csv;
 
+import io.colql.internal.load.Shapes;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.text.Normalizer;

@@ -1,5 +1,7 @@
 package io.colql.internal.csv;
 
+import io.colql.internal.load.Converter;
+import io.colql.internal.load.Moment;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -10,11 +12,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What the words in a cell mean, in the languages that spreadsheets speak. */
 final class Words {
-    /** Pairs of false and true. The first four mean nothing else; they are how spreadsheets save booleans. */
-    private static final List<String> BOOLEANS =
-            List.of("false true falsch wahr faux vrai falso verdadero no yes n y f t off on 0 1".split(" "));
-
+    /** The bits of the {@linkplain Converter#booleanWord words} that mean nothing but false or true. */
     private static final int UNMISTAKABLE = 0xFF;
+
     private static final int MAX_LABEL_CHARS = 100;
 
     private static final Set<String> TOTALS = Set.copyOf(words("""
@@ -59,16 +59,6 @@ final class Words {
 
     private static Pattern pattern(String regex) {
         return Pattern.compile(regex, Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE);
-    }
-
-    /** Returns the number of a spelling of a boolean, in any case: odd for true, even for false, and else -1. */
-    static int booleanWord(String text) {
-        return BOOLEANS.indexOf(text.toLowerCase(Locale.ROOT));
-    }
-
-    static @Nullable Boolean toBoolean(String text) {
-        int word = booleanWord(text);
-        return word < 0 ? null : word % 2 == 1;
     }
 
     /**

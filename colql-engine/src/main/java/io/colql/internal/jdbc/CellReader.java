@@ -1,8 +1,11 @@
 package io.colql.internal.jdbc;
 
+import io.colql.internal.load.Converter;
+import io.colql.internal.load.Converter.Special;
 import java.sql.Array;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Types;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
@@ -22,6 +25,7 @@ interface CellReader {
     CellReader BOOLEAN = (result, index) -> unlessNull(result, result.getBoolean(index));
     CellReader DECIMAL = CellReader::decimal;
     CellReader TEXT = ResultSet::getString;
+    CellReader PADDED_TEXT = (result, index) -> Converter.unpad(result.getString(index));
     CellReader DATE = (result, index) -> result.getObject(index, LocalDate.class);
     CellReader DATETIME = (result, index) -> result.getObject(index, LocalDateTime.class);
     CellReader OFFSET_DATETIME = (result, index) -> result.getObject(index, OffsetDateTime.class);
@@ -30,14 +34,6 @@ interface CellReader {
         OffsetDateTime time = result.getObject(index, OffsetDateTime.class);
         return time == null ? null : time.toInstant();
     };
-
-    /** A value that Java has no equal of, such as the date {@code 0000-00-00}. Only a text column holds it. */
-    record Special(String text) {
-        @Override
-        public String toString() {
-            return text;
-        }
-    }
 
     /** Returns null, a {@code Number}, {@code Boolean}, {@code String}, {@code java.time} value, {@code List} or {@link Special}. */
     @Nullable
@@ -54,8 +50,10 @@ interface CellReader {
         }
         try {
             Object elements = array.getArray(); // It may be an array of primitives.
+            boolean padded = array.getBaseType() == Types.CHAR || array.getBaseType() == Types.NCHAR;
             return IntStream.range(0, java.lang.reflect.Array.getLength(elements))
                     .mapToObj(i -> java.lang.reflect.Array.get(elements, i))
+                    .map(element -> padded ? Converter.unpad(element) : element)
                     .toList();
         } finally {
             array.free();

@@ -2,11 +2,11 @@ package io.colql.internal.jdbc;
 
 import io.colql.ColqlException;
 import io.colql.ColumnType;
+import io.colql.internal.load.Converter;
 import io.colql.internal.table.RowSink;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.ZoneId;
-import java.util.function.UnaryOperator;
 
 /** Joins the columns of a result to those of a table. Whole numbers and doubles pass without boxing. */
 final class ColumnCopiers {
@@ -37,7 +37,7 @@ final class ColumnCopiers {
                 copier.copy();
             } catch (ColqlException e) {
                 // A reader that refused the cell does so again here, with a remedy of its own.
-                throw Conversions.withRemedy(e, reader.read(result, index), target);
+                throw Remedies.add(e, reader.read(result, index), target);
             }
         };
     }
@@ -63,10 +63,10 @@ final class ColumnCopiers {
                 }
             };
         }
-        UnaryOperator<Object> conversion = Conversions.to(target, zone);
+        Converter converter = new Converter(target, zone);
         return () -> {
             Object value = reader.read(result, index);
-            sink.set(column, value == null ? null : conversion.apply(value));
+            sink.set(column, value == null ? null : converter.convert(value));
         };
     }
 }

@@ -9,11 +9,9 @@ import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.sql.Types;
 import java.time.ZoneId;
-import java.time.temporal.Temporal;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,9 +47,6 @@ sealed class Dialect permits H2Dialect, MysqlDialect, PostgresDialect, SqliteDia
 
     /** Returns a statement that is ready to stream its rows. The parameters are {@link Parameters normalized}. */
     final PreparedStatement prepare(String sql, List<@Nullable Object> parameters, int fetchSize) throws SQLException {
-        if (parameters.stream().anyMatch(Temporal.class::isInstance)) {
-            compareTimesInZone(parameters);
-        }
         PreparedStatement statement = newStatement(sql);
         session.onClose(statement::close); // In case a step below fails.
         statement.setFetchSize(fetchSize(fetchSize));
@@ -59,11 +54,16 @@ sealed class Dialect permits H2Dialect, MysqlDialect, PostgresDialect, SqliteDia
         return statement;
     }
 
+    /** Returns whether no transaction has begun on a connection whose auto-commit is off, if that can be told. */
+    boolean isIdle() throws SQLException {
+        return false;
+    }
+
     /**
-     * Makes the database use the load's zone where it compares an instant with a local time. That also moves
-     * {@code now()} and the query's literals, so a query without a time among its parameters is spared it.
+     * Sets, until the session closes, what a result depends on beside the query. A session that starts in the JVM's zone
+     * always gets the load's instead, and one in a zone of the server's choice only if the query {@code needsZone}.
      */
-    void compareTimesInZone(List<@Nullable Object> parameters) throws SQLException {}
+    void pinSettings(List<@Nullable Object> parameters, boolean needsZone) throws SQLException {}
 
     PreparedStatement newStatement(String sql) throws SQLException {
         return session.connection().prepareStatement(sql);
@@ -113,18 +113,23 @@ sealed class Dialect permits H2Dialect, MysqlDialect, PostgresDialect, SqliteDia
             String name = label == null || label.isBlank() ? "column" + index : label;
             String sqlType = sqlType(metadata, index);
             boolean isArray = metadata.getColumnType(index) == Types.ARRAY;
-            columns.add(new SqlColumn(index, name, sqlType, isArray, mapping(metadata, index, sqlType)));
+            columns.add(new SqlColumn(
+                    index,
+                    name,
+                    String.valueOf(metadata.getColumnTypeName(index)),
+                    isArray,
+                    mapping(metadata, index, sqlType)));
         }
         return columns;
     }
 
     static String sqlType(ResultSetMetaData metadata, int index) throws SQLException {
-        return String.valueOf(metadata.getColumnTypeName(index)).strip().toLowerCase(Locale.ROOT);
+        return SqlColumn.sqlType(String.valueOf(metadata.getColumnTypeName(index)));
     }
 
     /** Returns the reader that fills a column of the given type, or null if nothing holds the SQL type. */
     @Nullable
-    CellReader reader(SqlColumn column, ColumnType target) {
+    CellReader reader(SqlColumn column, ColumnType target) throws SQLException {
         CellReader usual = column.mapping().reader();
         if (usual == CellReader.INSTANT && target.kind() == ColumnType.Kind.OFFSET_DATETIME) {
             return CellReader.OFFSET_DATETIME;
@@ -157,6 +162,7 @@ sealed class Dialect permits H2Dialect, MysqlDialect, PostgresDialect, SqliteDia
                     ORACLE_TIMESTAMP_WITH_LOCAL_ZONE,
                     SQL_SERVER_DATETIMEOFFSET ->
                 Mapping.of(ColumnType.timestamp(secondDigits(metadata, index)), CellReader.INSTANT);
+            case Types.CHAR, Types.NCHAR -> Mapping.of(ColumnType.STRING, CellReader.PADDED_TEXT);
             case Types.BINARY, Types.VARBINARY, Types.LONGVARBINARY, Types.BLOB, Types.JAVA_OBJECT -> Mapping.BINARY;
             default -> Mapping.TEXT;
         };

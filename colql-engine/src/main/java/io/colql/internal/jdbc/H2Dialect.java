@@ -16,7 +16,7 @@ final class H2Dialect extends Dialect {
     }
 
     @Override
-    void compareTimesInZone(List<@Nullable Object> parameters) throws SQLException {
+    void pinSettings(List<@Nullable Object> parameters, boolean needsZone) throws SQLException {
         String before =
                 session.run("select setting_value from information_schema.settings where setting_name = 'TIME ZONE'");
         session.run("set time zone ?", zone.getId());
@@ -26,7 +26,7 @@ final class H2Dialect extends Dialect {
     /** An interval's text is a SQL literal. One of months or years is left as that, to be refused. */
     @Override
     @Nullable
-    CellReader reader(SqlColumn column, ColumnType target) {
+    CellReader reader(SqlColumn column, ColumnType target) throws SQLException {
         boolean fixedLength = column.sqlType().matches("interval (day|hour|minute|second).*");
         return fixedLength && target.kind() == ColumnType.Kind.DURATION
                 ? (result, index) -> result.getObject(index, Duration.class)

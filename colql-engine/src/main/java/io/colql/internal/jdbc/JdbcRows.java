@@ -35,7 +35,7 @@ public final class JdbcRows implements RowSource {
 
     public JdbcRows(JdbcQuery query, LoadSettings load) {
         this.load = load;
-        this.runner = new QueryRunner(query, zoneOf(load));
+        this.runner = new QueryRunner(query, zoneOf(load), /* polls= */ false);
         this.timeoutSeconds = query.timeoutSeconds();
     }
 

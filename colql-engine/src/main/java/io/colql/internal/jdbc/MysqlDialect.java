@@ -3,8 +3,8 @@ package io.colql.internal.jdbc;
 import io.colql.ColqlException;
 import io.colql.ColumnType;
 import io.colql.ErrorCode;
-import io.colql.internal.jdbc.CellReader.Special;
 import io.colql.internal.jdbc.SqlColumn.Mapping;
+import io.colql.internal.load.Converter.Special;
 import io.colql.internal.load.Times;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -32,6 +32,7 @@ import org.jspecify.annotations.Nullable;
 /** MySQL and MariaDB, each through MySQL's Connector/J or MariaDB's driver. */
 final class MysqlDialect extends Dialect {
     private static final Duration END_OF_TIME = Duration.ofHours(839);
+    private static final String ACTIVE_TRANSACTION = "25001";
 
     private final boolean connectorJ;
     private final MysqlZone sessionZone;
@@ -43,9 +44,31 @@ final class MysqlDialect extends Dialect {
         this.sessionZone = new MysqlZone(session);
     }
 
+    /** The server refuses this statement within a transaction, and it changes nothing outside one. */
     @Override
-    void compareTimesInZone(List<@Nullable Object> parameters) throws SQLException {
-        sessionZone.match(zone, parameters);
+    boolean isIdle() throws SQLException {
+        String level = switch (session.connection().getTransactionIsolation()) {
+            case Connection.TRANSACTION_READ_UNCOMMITTED -> "read uncommitted";
+            case Connection.TRANSACTION_READ_COMMITTED -> "read committed";
+            case Connection.TRANSACTION_SERIALIZABLE -> "serializable";
+            default -> "repeatable read";
+        };
+        try {
+            session.run("set transaction isolation level " + level);
+            return true;
+        } catch (SQLException e) {
+            if (ACTIVE_TRANSACTION.equals(e.getSQLState())) {
+                return false;
+            }
+            throw e;
+        }
+    }
+
+    @Override
+    void pinSettings(List<@Nullable Object> parameters, boolean needsZone) throws SQLException {
+        if (needsZone) {
+            sessionZone.match(zone, parameters);
+        }
     }
 
     /**
@@ -115,7 +138,7 @@ final class MysqlDialect extends Dialect {
         // MySQL 5.5, drops the fraction of a second.
         LocalDateTime clock = Parameters.clockAt(value);
         if (clock != null && !(value instanceof LocalDate)) {
-            return TimeText.format(clock.truncatedTo(ChronoUnit.MICROS));
+            return Parameters.literal(clock.truncatedTo(ChronoUnit.MICROS));
         } else if (value instanceof LocalTime time) {
             return DateTimeFormatter.ISO_LOCAL_TIME.format(time.truncatedTo(ChronoUnit.MICROS));
         } else if (value instanceof Duration duration) {
@@ -170,7 +193,7 @@ final class MysqlDialect extends Dialect {
 
     @Override
     @Nullable
-    CellReader reader(SqlColumn column, ColumnType target) {
+    CellReader reader(SqlColumn column, ColumnType target) throws SQLException {
         boolean yearAsDate = column.sqlType().equals("year") && target.kind() == ColumnType.Kind.DATE;
         return yearAsDate ? MysqlDialect::firstOfYear : super.reader(column, target);
     }

@@ -3,6 +3,7 @@ package io.colql.internal.jdbc;
 import io.colql.ColqlException;
 import io.colql.ErrorCode;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;
@@ -44,7 +45,7 @@ final class MysqlZone {
         }
     }
 
-    /** Makes the session agree with a zone at each time among the parameters that a {@code timestamp} could be near. */
+    /** Makes the session agree with a zone at each time among the parameters that a {@code timestamp} could be near, or else now. */
     void match(ZoneId zone, List<@Nullable Object> parameters) throws SQLException {
         Set<ZoneOffset> offsets = new HashSet<>();
         for (Object value : parameters) {
@@ -56,9 +57,10 @@ final class MysqlZone {
                                 : zone.getRules().getOffset(clock));
             }
         }
-        if (!offsets.isEmpty()) {
-            set(offsets.size() == 1 ? offsets.iterator().next() : zone);
+        if (offsets.isEmpty()) {
+            offsets.add(zone.getRules().getOffset(Instant.now()));
         }
+        set(offsets.size() == 1 ? offsets.iterator().next() : zone);
     }
 
     private void set(ZoneId zone) throws SQLException {

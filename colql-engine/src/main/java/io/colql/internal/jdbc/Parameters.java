@@ -12,6 +12,7 @@ import java.time.OffsetDateTime;
 import java.time.Year;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -78,6 +79,11 @@ final class Parameters {
             return date.atStartOfDay();
         }
         return value instanceof LocalDateTime time ? time : null;
+    }
+
+    /** Returns the text of a SQL literal, such as {@code 2024-05-01 12:00:00}. */
+    static String literal(LocalDateTime time) {
+        return time.toLocalDate() + " " + DateTimeFormatter.ISO_LOCAL_TIME.format(time);
     }
 
     /** For a database that would compare a time of another year wrongly, and not say so. */

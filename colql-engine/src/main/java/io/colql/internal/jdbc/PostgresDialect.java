@@ -1,8 +1,10 @@
 package io.colql.internal.jdbc;
 
 import io.colql.ColumnType;
-import io.colql.internal.jdbc.CellReader.Special;
 import io.colql.internal.jdbc.SqlColumn.Mapping;
+import io.colql.internal.load.Converter;
+import io.colql.internal.load.Converter.Special;
+import io.colql.internal.type.ListText;
 import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -19,17 +21,27 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.temporal.TemporalAmount;
 import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** PostgreSQL through pgjdbc, which starts each session in the JVM's zone. */
 final class PostgresDialect extends Dialect {
-    private static final String SET_ZONE_FOR_TRANSACTION = "select set_config('TimeZone', ?, true)";
+    /** Looks through arrays and domains, however they nest. */
+    private static final String HOLDS_PADDED_TEXT = """
+            with recursive types(oid) as (
+                select pg_catalog.to_regtype(?)::oid
+                union select case typtype when 'd' then typbasetype else typelem end
+                from pg_catalog.pg_type join types using (oid))
+            select count(*) from types where oid = 'pg_catalog.bpchar'::regtype""";
 
     /** No such operator or function, and types that do not match. */
     private static final Set<String> WRONG_TYPE_STATES = Set.of("42883", "42804");
@@ -41,12 +53,33 @@ final class PostgresDialect extends Dialect {
     }
 
     @Override
-    void compareTimesInZone(List<@Nullable Object> parameters) throws SQLException {
+    boolean isIdle() {
+        Object state =
+                DriverApi.call(session.connection(), "org.postgresql.core.BaseConnection", "getTransactionState");
+        return String.valueOf(state).equals("IDLE");
+    }
+
+    /** The settings last until the transaction ends, so only that of a caller needs them put back. */
+    @Override
+    void pinSettings(List<@Nullable Object> parameters, boolean needsZone) throws SQLException {
+        Map<String, String> settings = new HashMap<>(PostgresText.SETTINGS);
+        settings.put("TimeZone", zone instanceof ZoneOffset offset ? posix(offset) : zone.getId());
         if (!session.ownsTransaction()) {
-            String before = session.run("show timezone");
-            session.onClose(() -> session.run(SET_ZONE_FOR_TRANSACTION, before));
+            Map<String, String> before = new HashMap<>();
+            for (String name : settings.keySet()) {
+                before.put(name, session.run("select current_setting(?)", name));
+            }
+            session.onClose(() -> setForTransaction(before));
         }
-        session.run(SET_ZONE_FOR_TRANSACTION, zone instanceof ZoneOffset offset ? posix(offset) : zone.getId());
+        setForTransaction(settings);
+    }
+
+    private void setForTransaction(Map<String, String> settings) throws SQLException {
+        session.run(
+                "select " + String.join(", ", Collections.nCopies(settings.size(), "set_config(?, ?, true)")),
+                settings.entrySet().stream()
+                        .flatMap(setting -> Stream.of(setting.getKey(), setting.getValue()))
+                        .toArray(String[]::new));
     }
 
     /** PostgreSQL reads an offset as POSIX does, which counts westward. */
@@ -127,8 +160,25 @@ final class PostgresDialect extends Dialect {
     /** An array is read as its text, so that a query and a stream of changes give the same elements. */
     @Override
     @Nullable
-    CellReader reader(SqlColumn column, ColumnType target) {
-        return column.mapping().reader();
+    CellReader reader(SqlColumn column, ColumnType target) throws SQLException {
+        if (!column.isArray() || target.elementType() == null || !holdsPaddedText(column.typeName())) {
+            return column.mapping().reader();
+        }
+        return (result, index) -> {
+            String text = result.getString(index);
+            return text == null
+                    ? null
+                    : ListText.split(text).stream().map(Converter::unpad).toList();
+        };
+    }
+
+    /** The driver quotes a type's name only if it adds the schema. */
+    private boolean holdsPaddedText(String type) throws SQLException {
+        if (type.matches("_(text|varchar|int[248]|uuid)")) {
+            return false;
+        }
+        String quoted = type.startsWith("\"") ? type : '"' + type.replace("\"", "\"\"") + '"';
+        return session.run(HOLDS_PADDED_TEXT, quoted).equals("1");
     }
 
     @Override

@@ -5,6 +5,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.ZoneId;
+import java.time.temporal.Temporal;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -31,9 +32,12 @@ final class QueryRunner {
 
     private final JdbcQuery query;
     private final ZoneId zone;
+    private final boolean polls;
     private long nanosLeft;
 
-    QueryRunner(JdbcQuery query, ZoneId zone) {
+    /** A feed that {@code polls} is in no caller's transaction, and needs its queries to agree on the zone. */
+    QueryRunner(JdbcQuery query, ZoneId zone, boolean polls) {
+        this.polls = polls;
         this.query = query;
         this.zone = zone;
         this.nanosLeft = TimeUnit.SECONDS.toNanos(query.timeoutSeconds());
@@ -49,6 +53,10 @@ final class QueryRunner {
                 watchdog.start(nanosLeft - (System.nanoTime() - start));
             }
             Dialect dialect = Dialect.of(session, zone);
+            if (!session.ownsTransaction() && (polls || (!session.isLentBySpring() && dialect.isIdle()))) {
+                session.ownTransaction();
+            }
+            dialect.pinSettings(parameters, polls || parameters.stream().anyMatch(Temporal.class::isInstance));
             try (PreparedStatement statement = dialect.prepare(query.sql(), parameters, query.fetchSize())) {
                 watchdog.guard(statement);
                 return work.on(new Prepared(dialect, statement, watchdog));

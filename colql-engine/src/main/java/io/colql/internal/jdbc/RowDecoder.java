@@ -4,8 +4,11 @@ import io.colql.ColqlException;
 import io.colql.ErrorCode;
 import io.colql.Schema;
 import io.colql.internal.jdbc.ColumnCopiers.Copier;
+import io.colql.internal.load.Converter;
+import io.colql.internal.load.LoadException;
 import io.colql.internal.load.LoadSettings;
 import io.colql.internal.load.NameIndex;
+import io.colql.internal.load.Times;
 import io.colql.internal.table.RowSink;
 import it.unimi.dsi.fastutil.ints.IntList;
 import java.sql.ResultSet;
@@ -56,10 +59,10 @@ public final class RowDecoder {
         }
     }
 
-    /** Runs a query as a load would, and returns its number of rows. */
+    /** Runs a query as a load would, but always in a new transaction and in the load's zone, and returns its number of rows. */
     public static long visit(String table, Schema schema, LoadSettings load, JdbcQuery query, Visitor visitor)
             throws SQLException {
-        return new QueryRunner(query, JdbcRows.zoneOf(load)).run(prepared -> {
+        return new QueryRunner(query, JdbcRows.zoneOf(load), /* polls= */ true).run(prepared -> {
             try (ResultSet result = prepared.statement().executeQuery()) {
                 RowAction action = visitor.start(new RowDecoder(table, schema, load, prepared.dialect(), result));
                 long rows = 0;
@@ -86,7 +89,7 @@ public final class RowDecoder {
             copiers[column].copy();
             return last.value;
         } catch (ColqlException e) {
-            throw new ColqlException(e.code(), table, schema.names().get(column), e.detail(), e.getCause());
+            throw LoadException.in(e, table, schema.names().get(column));
         } catch (SQLException e) {
             // Classes 08 and 57 are a lost connection and a cancelled query, which are not the value's fault.
             String state = String.valueOf(e.getSQLState());
@@ -96,7 +99,10 @@ public final class RowDecoder {
         }
     }
 
-    /** Returns a column of the result, which the table need not have. Text that spells a time comes as that time. */
+    /**
+     * Returns a column of the result, which the table need not have. Text that spells a time comes as that time, and
+     * infinity as null, since nothing happened then.
+     */
     public Cell sourceValue(String name) {
         IntList found = new NameIndex(columns.stream().map(SqlColumn::name).toList()).find(name);
         SqlColumn column = found.size() == 1 ? columns.get(found.getInt(0)) : null;
@@ -107,13 +113,13 @@ public final class RowDecoder {
         }
         return () -> {
             Object value = reader.read(result, column.index());
-            return value == null ? null : TimeText.parse(value);
+            return value == null || Times.isInfinity(value) ? null : Times.orderable(value);
         };
     }
 
     /** Returns whether a source's value is anything but null and the databases' ways of saying false. */
     public static boolean isSet(@Nullable Object value) {
-        return value != null && !Conversions.asBoolean(value).equals(false);
+        return value != null && !Boolean.FALSE.equals(Converter.toBoolean(value));
     }
 
     private static final class LastValue implements RowSink {

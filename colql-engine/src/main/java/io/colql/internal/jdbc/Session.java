@@ -6,6 +6,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.stream.Stream;
 
 /** A borrowed connection, which closing puts back in the state that it came in. */
 final class Session implements AutoCloseable {
@@ -17,7 +18,7 @@ final class Session implements AutoCloseable {
     }
 
     private final Connection connection;
-    private final boolean ownsTransaction;
+    private boolean ownsTransaction;
     private final Deque<Undo> undos = new ArrayDeque<>();
 
     /**
@@ -32,6 +33,22 @@ final class Session implements AutoCloseable {
             undos.add(() -> connection.setAutoCommit(true));
             undos.add(connection::rollback);
         }
+    }
+
+    /**
+     * Starts afresh on a connection that came with auto-commit off, and leaves no transaction open. Some pools never
+     * roll back, and an open transaction keeps its locks and may show the same old rows for good.
+     */
+    void ownTransaction() throws SQLException {
+        connection.rollback();
+        undos.add(connection::rollback);
+        ownsTransaction = true;
+    }
+
+    /** Returns whether Spring may have lent the connection from a transaction, which need not have run anything yet. */
+    boolean isLentBySpring() {
+        return Stream.of(connection.getClass().getInterfaces())
+                .anyMatch(type -> type.getName().equals("org.springframework.jdbc.datasource.ConnectionProxy"));
     }
 
     Connection connection() {

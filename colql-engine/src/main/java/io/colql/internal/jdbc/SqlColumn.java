@@ -1,6 +1,7 @@
 package io.colql.internal.jdbc;
 
 import io.colql.ColumnType;
+import java.util.Locale;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -8,9 +9,18 @@ import org.jspecify.annotations.Nullable;
  * A column of a query's result.
  *
  * @param index its JDBC index, from 1
- * @param sqlType the database's name for its type, in lower case
+ * @param typeName the driver's name for its type
  */
-record SqlColumn(int index, String name, String sqlType, boolean isArray, Mapping mapping) {
+record SqlColumn(int index, String name, String typeName, boolean isArray, Mapping mapping) {
+    /** Returns the name of its type in lower case. */
+    String sqlType() {
+        return sqlType(typeName);
+    }
+
+    static String sqlType(String typeName) {
+        return typeName.strip().toLowerCase(Locale.ROOT);
+    }
+
     /**
      * How a SQL type is loaded.
      *

@@ -6,6 +6,7 @@ import io.colql.ColqlException;
 import io.colql.ColumnType;
 import io.colql.ErrorCode;
 import io.colql.internal.jdbc.SqlColumn.Mapping;
+import io.colql.internal.load.Times;
 import io.colql.internal.type.ListText;
 import java.math.BigDecimal;
 import java.sql.PreparedStatement;
@@ -142,6 +143,6 @@ final class SqliteDialect extends Dialect {
     static Object timeOf(Object cell) {
         return cell instanceof Long number && number >= FIRST_MILLIS && number < END_MILLIS
                 ? Instant.ofEpochMilli(number)
-                : TimeText.parse(cell);
+                : Times.orderable(cell);
     }
 }

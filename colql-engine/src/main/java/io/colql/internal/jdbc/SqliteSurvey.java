@@ -2,6 +2,7 @@ package io.colql.internal.jdbc;
 
 import io.colql.ColumnType;
 import io.colql.ColumnType.Kind;
+import io.colql.internal.load.Converter;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDateTime;
@@ -42,10 +43,10 @@ final class SqliteSurvey implements Survey {
             instants |= time instanceof Instant;
             timesOfDay |=
                     time instanceof LocalDateTime local && !local.toLocalTime().equals(LocalTime.MIDNIGHT);
-            nanoseconds |= Conversions.hasNanoseconds(time);
+            nanoseconds |= Remedies.hasNanoseconds(time);
             return;
         }
-        booleans = booleans && Conversions.asBoolean(value) instanceof Boolean;
+        booleans = booleans && Converter.toBoolean(value) != null;
         if (value instanceof Long number) {
             integers = true;
             min = Math.min(min, number);

@@ -41,7 +41,7 @@ final class SqliteTimeParameters {
     /** Returns what to bind for a normalized date or time. By default that is the text of SQLite's own functions. */
     Object spell(int index, Object time) throws SQLException {
         LocalDateTime clock = Objects.requireNonNull(Parameters.clockAt(time));
-        String usual = time instanceof LocalDate ? time.toString() : TimeText.format(clock);
+        String usual = time instanceof LocalDate ? time.toString() : Parameters.literal(clock);
         String column = query.nameComparedWith(index);
         List<String> selects = column == null ? List.of() : selectsOf(column);
         if (column == null || selects.isEmpty()) {

@@ -1,6 +1,7 @@
 package io.colql.internal.json;
 
 import io.colql.ColqlException;
+import io.colql.ColumnType;
 import io.colql.ErrorCode;
 import io.colql.Schema;
 import io.colql.internal.load.NameIndex;
@@ -24,7 +25,17 @@ import org.jspecify.annotations.Nullable;
  */
 public final class JsonRows {
     /** Stands for a value that the sender did not have. It passes unconverted, for the caller to replace. */
-    public static final Object UNKNOWN = new Object();
+    public enum Gap {
+        UNKNOWN,
+        /** The sender writes null for both. */
+        NULL_OR_UNKNOWN
+    }
+
+    /** A value that its sender has encoded. It is decoded only for a column that takes it. */
+    @FunctionalInterface
+    public interface Encoded {
+        Object decode(ColumnType column);
+    }
 
     /** How many names of one object are remembered. A sender may make up new ones without end. */
     private static final int REMEMBERED_NAMES = 4096;
@@ -82,7 +93,7 @@ public final class JsonRows {
 
     /** Returns one JSON value as that of the column with this number. */
     public @Nullable Object value(int column, @Nullable Object json) {
-        return json == null || json == UNKNOWN ? json : converters[column].convert(json);
+        return json == null || json instanceof Gap ? json : converters[column].convert(json);
     }
 
     /**

@@ -3,8 +3,8 @@ package io.colql.internal.json;
 import io.colql.ColqlException;
 import io.colql.ColumnType;
 import io.colql.ErrorCode;
-import io.colql.internal.load.DictionarySpellings;
-import io.colql.internal.load.Times;
+import io.colql.internal.load.Converter;
+import io.colql.internal.load.LoadException;
 import io.colql.internal.operand.Operand;
 import io.colql.internal.type.Codec;
 import io.colql.internal.type.Codecs;
@@ -14,97 +14,61 @@ import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
-import java.time.LocalDateTime;
 import java.time.LocalTime;
-import java.time.OffsetDateTime;
 import java.time.ZoneId;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
-import java.time.temporal.ChronoField;
-import java.time.temporal.TemporalAccessor;
-import java.util.ArrayList;
-import java.util.Collection;
+import java.time.temporal.Temporal;
 import java.util.List;
-import java.util.Objects;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns parsed JSON values into those of one column, or refuses them as the column would. A value that is already of
- * the column's class passes.
+ * Turns parsed JSON values into those that one column holds, or refuses them as the column would.
  *
- * <p>Times are ISO 8601 text, or what Jackson 2 writes by default: an array of fields for a local date or time, and
- * seconds with a fraction for an instant or a duration. A whole number is refused as a time, since it has no unit.
+ * <p>Beside what the {@link Converter} takes, a time may be what Jackson 2 writes by default: an array of fields for a
+ * local date or time, and seconds with a fraction for an instant or a duration.
  */
 final class JsonValues {
     private static final int NANO_DIGITS = 9;
     private static final int MAX_SECOND_DIGITS = 16;
-    private static final int DATE_LENGTH = "2024-05-31".length();
 
+    private final String table;
+    private final String column;
     private final ColumnType type;
+    private final boolean isTime;
+    private final Converter converter;
     private final Codec codec;
-    private final @Nullable ZoneId zone;
-    private final UnaryOperator<Object> conversion;
 
     JsonValues(String table, String column, ColumnType type, @Nullable ZoneId zone) {
+        this.table = table;
+        this.column = column;
         this.type = type;
+        this.isTime = Temporal.class.isAssignableFrom(type.javaType()) || type.kind() == ColumnType.Kind.DURATION;
+        this.converter = new Converter(type, zone);
         this.codec = Codecs.of(Operand.valueTypeOf(type), table, column);
-        this.zone = zone;
-        this.conversion = switch (type.kind()) {
-            case STRING -> value -> value instanceof String ? value : codec.convert(value);
-            case DICTIONARY -> spelled(new DictionarySpellings(type));
-            case DATE, DATETIME, TIMESTAMP, OFFSET_DATETIME, TIME, DURATION -> this::time;
-            case SET, LIST -> each(new JsonValues(table, column, Objects.requireNonNull(type.elementType()), zone));
-            default -> value -> value instanceof String text ? codec.parse(text) : codec.convert(value);
-        };
     }
 
-    Object convert(Object value) {
-        return conversion.apply(value);
-    }
-
-    private UnaryOperator<Object> spelled(DictionarySpellings spellings) {
-        return value -> codec.convert(value instanceof String text ? spellings.resolve(text) : value);
-    }
-
-    private UnaryOperator<Object> each(JsonValues elements) {
-        return value -> {
-            if (!(value instanceof Collection<?> array)) {
-                throw mismatch("an array", value);
-            }
-            List<@Nullable Object> converted = new ArrayList<>(array.size());
-            array.forEach(element -> converted.add(element == null ? null : elements.convert(element)));
-            return codec.convert(converted);
-        };
-    }
-
-    private Object time(Object value) {
-        Object time;
+    Object convert(Object json) {
         try {
-            if (value instanceof String text) {
-                time = fromText(text.strip());
-            } else if (value instanceof List<?> fields) {
-                time = fromFields(fields);
-            } else {
-                time = value instanceof Number number ? fromSeconds(number) : value;
-            }
+            Object value = converter.convert(decode(json));
+            // The write checks text, which spares encoding it twice.
+            return value instanceof String && type.kind() == ColumnType.Kind.STRING ? value : codec.convert(value);
+        } catch (ColqlException e) {
+            throw LoadException.in(e, table, column);
         } catch (DateTimeException e) {
-            throw mismatch("a " + type.javaType().getSimpleName() + " in ISO 8601", value);
+            throw mismatch("the fields of a " + type.javaType().getSimpleName(), json);
         }
-        return codec.convert(inKind(time));
     }
 
-    private Object fromText(String text) {
-        boolean hasDateAndTime = type.kind() != ColumnType.Kind.DURATION
-                && text.length() > DATE_LENGTH
-                && "Tt ".indexOf(text.charAt(DATE_LENGTH)) >= 0;
-        if (!hasDateAndTime) {
-            return codec.parse(text);
+    private Object decode(Object json) {
+        if (json instanceof JsonRows.Encoded encoded) {
+            return encoded.decode(type);
+        } else if (isTime && json instanceof List<?> fields) {
+            return fromFields(fields);
+        } else if (isTime && json instanceof Number number) {
+            return fromSeconds(number);
+        } else if (type.elementType() != null && json instanceof String list) {
+            JsonReader.checkValues(list.chars().filter(c -> c == ',').count());
         }
-        TemporalAccessor parsed = DateTimeFormatter.ISO_DATE_TIME.parse(text.replace(' ', 'T'));
-        return parsed.isSupported(ChronoField.OFFSET_SECONDS)
-                ? OffsetDateTime.from(parsed)
-                : LocalDateTime.from(parsed);
+        return json;
     }
 
     private Object fromFields(List<?> array) {
@@ -134,32 +98,16 @@ final class JsonValues {
         }
         long nanos =
                 seconds.remainder(BigDecimal.ONE).movePointRight(NANO_DIGITS).longValue();
-        Duration duration = Duration.ofSeconds(seconds.longValue(), nanos);
-        return type.kind() == ColumnType.Kind.DURATION ? duration : Instant.EPOCH.plus(duration);
-    }
-
-    /** Relates local times and instants, where the column holds the other kind. */
-    private Object inKind(Object time) {
-        ColumnType.Kind kind = type.kind();
-        boolean withOffset = kind == ColumnType.Kind.OFFSET_DATETIME;
-        if (kind == ColumnType.Kind.TIME || kind == ColumnType.Kind.DURATION) {
-            return time;
+        Duration length = Duration.ofSeconds(seconds.longValue(), nanos);
+        if (type.kind() == ColumnType.Kind.DURATION) {
+            return length;
+        } else if (nanos < 0) {
+            // 1969-07-20T20:17:40.9Z is -14182940.9 to Jackson 2.17 and -14182939.1 to 2.21, so either is two times.
+            String detail = "a time before 1970 with a fraction of a second must be ISO 8601 text,"
+                    + " since versions of Jackson mean different times by its number";
+            throw LoadException.plain(ErrorCode.TYPE_MISMATCH, detail, null);
         }
-        try {
-            if (time instanceof LocalDateTime local) {
-                Object converted = Times.convert(local, withOffset ? ColumnType.Kind.TIMESTAMP : kind, zone);
-                return withOffset ? OffsetDateTime.ofInstant((Instant) converted, zone) : converted;
-            }
-            if (time instanceof OffsetDateTime offset) {
-                return withOffset ? offset : Times.convert(offset.toInstant(), kind, zone);
-            }
-            if (time instanceof Instant instant) {
-                return withOffset ? instant.atOffset(ZoneOffset.UTC) : Times.convert(instant, kind, zone);
-            }
-            return time;
-        } catch (ColqlException e) {
-            throw codec.failure(e.code(), e.detail());
-        }
+        return Instant.EPOCH.plus(length);
     }
 
     private ColqlException mismatch(String expected, Object value) {

@@ -1,17 +1,11 @@
 package io.colql.internal.kafka;
 
-import io.colql.ColqlException;
-import io.colql.ErrorCode;
-import io.colql.internal.json.JsonRows;
-import java.math.BigDecimal;
-import java.math.BigInteger;
+import static io.colql.internal.kafka.ConnectTypes.VARIABLE_SCALE_DECIMAL;
+import static io.colql.internal.kafka.ConnectTypes.objectOf;
+
+import io.colql.internal.json.JsonRows.Encoded;
+import io.colql.internal.json.JsonRows.Gap;
 import java.nio.charset.StandardCharsets;
-import java.time.DateTimeException;
-import java.time.Duration;
-import java.time.LocalDate;
-import java.time.LocalTime;
-import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
 import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -30,10 +24,12 @@ final class ConnectValues {
 
     private static final byte[] UNAVAILABLE_BYTES = UNAVAILABLE.getBytes(StandardCharsets.UTF_8);
 
-    /** Its forms as bytes, and as an array of text, of whole numbers and of UUIDs. */
+    /** Its forms as bytes, as an hstore in text and as a map, and as an array of text, of whole numbers and of UUIDs. */
     private static final List<Object> UNAVAILABLE_FORMS = List.of(
             UNAVAILABLE,
             Base64.getEncoder().encodeToString(UNAVAILABLE_BYTES),
+            "{\"" + UNAVAILABLE + "\":\"" + UNAVAILABLE + "\"}",
+            Map.of(UNAVAILABLE, UNAVAILABLE),
             List.of(UNAVAILABLE),
             IntStream.range(0, UNAVAILABLE_BYTES.length)
                     .mapToObj(i -> (int) UNAVAILABLE_BYTES[i])
@@ -49,34 +45,31 @@ final class ConnectValues {
                 && object.containsKey("payload");
     }
 
-    /** Returns the payload, with decimals and times as Java's own, and {@link JsonRows#UNKNOWN} for what was left out. */
+    /** Returns the payload, with {@link Encoded} values, and a {@link Gap} for what was left out. */
     static @Nullable Object payloadOf(@Nullable Object json) {
         if (json instanceof Map<?, ?> message && hasSchema(json)) {
-            return decode("payload", message.get("payload"), objectOf(message.get("schema")));
+            return decode(message.get("payload"), objectOf(message.get("schema")));
         }
-        return decode("payload", json, Map.of());
+        return decode(json, Map.of());
     }
 
-    private static @Nullable Object decode(Object field, @Nullable Object value, Map<?, ?> schema) {
+    private static @Nullable Object decode(@Nullable Object value, Map<?, ?> schema) {
         if (value == null) {
-            return null;
-        }
-        if (UNAVAILABLE_FORMS.contains(value)) {
-            return JsonRows.UNKNOWN;
-        }
-        Object logical = schema.get("name") instanceof String name ? logical(field, name, value, schema) : null;
-        if (logical != null) {
-            return logical;
-        }
-        if (value instanceof Map<?, ?> object) {
+            return lacksPlaceholder(schema) ? Gap.NULL_OR_UNKNOWN : null;
+        } else if (UNAVAILABLE_FORMS.contains(value)) {
+            return Gap.UNKNOWN;
+        } else if (value instanceof Map<?, ?> object && !VARIABLE_SCALE_DECIMAL.equals(schema.get("name"))) {
             return struct(object, schema);
         }
-        if (value instanceof List<?> array) {
-            List<@Nullable Object> elements = new ArrayList<>(array.size());
-            array.forEach(element -> elements.add(decode(field, element, objectOf(schema.get("items")))));
-            return elements;
-        }
-        return value;
+        boolean encoded = schema.containsKey("name") || schema.containsKey("parameters") || schema.containsKey("items");
+        return encoded ? (Encoded) column -> ConnectTypes.decode(value, schema, column) : value;
+    }
+
+    /** Returns whether a field is an array for which Debezium has no way to say "unchanged". */
+    private static boolean lacksPlaceholder(Map<?, ?> schema) {
+        return schema.get("items") instanceof Map<?, ?> items
+                && ("io.debezium.data.Enum".equals(items.get("name"))
+                        || !List.of("string", "int32", "int64").contains(String.valueOf(items.get("type"))));
     }
 
     private static Map<Object, @Nullable Object> struct(Map<?, ?> object, Map<?, ?> schema) {
@@ -84,70 +77,14 @@ final class ConnectValues {
         if (schema.get("fields") instanceof List<?> fields) {
             for (Object declared : fields) {
                 Map<?, ?> field = objectOf(declared);
-                decoded.computeIfPresent(field.get("field"), (name, value) -> decode(name, value, field));
+                Object name = field.get("field");
+                if (object.containsKey(name)) {
+                    decoded.put(name, decode(object.get(name), field));
+                }
             }
         } else {
-            decoded.replaceAll((name, value) -> decode(name, value, Map.of()));
+            decoded.replaceAll((name, value) -> decode(value, Map.of()));
         }
         return decoded;
-    }
-
-    /** Returns null for a type whose JSON needs no decoding. */
-    private static @Nullable Object logical(Object field, String type, Object value, Map<?, ?> schema) {
-        try {
-            return switch (type) {
-                case "org.apache.kafka.connect.data.Decimal" ->
-                    value instanceof String bytes
-                            ? decimal(bytes, objectOf(schema.get("parameters")).get("scale"))
-                            : value;
-                case "io.debezium.data.VariableScaleDecimal" ->
-                    decimal(objectOf(value).get("value"), objectOf(value).get("scale"));
-                case "io.debezium.time.Date", "org.apache.kafka.connect.data.Date" ->
-                    LocalDate.ofEpochDay(whole(value));
-                case "io.debezium.time.Timestamp", "org.apache.kafka.connect.data.Timestamp" ->
-                    dateTime(value, ChronoUnit.MILLIS);
-                case "io.debezium.time.MicroTimestamp" -> dateTime(value, ChronoUnit.MICROS);
-                case "io.debezium.time.NanoTimestamp" -> dateTime(value, ChronoUnit.NANOS);
-                case "io.debezium.time.Time", "org.apache.kafka.connect.data.Time" -> time(value, ChronoUnit.MILLIS);
-                case "io.debezium.time.MicroTime" -> time(value, ChronoUnit.MICROS);
-                case "io.debezium.time.NanoTime" -> time(value, ChronoUnit.NANOS);
-                case "io.debezium.time.MicroDuration" -> Duration.of(whole(value), ChronoUnit.MICROS);
-                case "io.debezium.time.NanoDuration" -> Duration.ofNanos(whole(value));
-                default -> null;
-            };
-        } catch (IllegalArgumentException | DateTimeException | ArithmeticException e) {
-            throw new ColqlException(
-                    ErrorCode.INVALID_SOURCE, null, String.valueOf(field), "is not the " + type + " of its schema", e);
-        }
-    }
-
-    private static BigDecimal decimal(@Nullable Object base64, @Nullable Object scale) {
-        if (!(base64 instanceof String bytes)) {
-            throw new IllegalArgumentException("no Base64");
-        }
-        return new BigDecimal(
-                new BigInteger(Base64.getDecoder().decode(bytes)), Integer.parseInt(String.valueOf(scale)));
-    }
-
-    /** The database's type has no zone: Debezium counts from 1970 as if it were UTC. */
-    private static Object dateTime(Object value, ChronoUnit unit) {
-        return LocalDate.EPOCH.atStartOfDay().plus(whole(value), unit);
-    }
-
-    private static Object time(Object value, ChronoUnit unit) {
-        Duration length = Duration.of(whole(value), unit);
-        // PostgreSQL has 24:00, and MySQL much more. It stays a duration, which a column of times refuses.
-        return length.isNegative() || length.toDays() > 0 ? length : LocalTime.MIDNIGHT.plus(length);
-    }
-
-    private static long whole(Object value) {
-        if (value instanceof Integer || value instanceof Long) {
-            return ((Number) value).longValue();
-        }
-        throw new IllegalArgumentException("no whole number");
-    }
-
-    private static Map<?, ?> objectOf(@Nullable Object json) {
-        return json instanceof Map<?, ?> object ? object : Map.of();
     }
 }

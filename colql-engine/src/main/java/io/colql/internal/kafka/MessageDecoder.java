@@ -7,8 +7,11 @@ import io.colql.internal.feed.Edit;
 import io.colql.internal.feed.TableSink;
 import io.colql.internal.json.JsonReader;
 import io.colql.internal.json.JsonRows;
+import io.colql.internal.json.JsonRows.Gap;
+import io.colql.internal.load.LoadException;
 import io.colql.internal.row.Shape;
 import java.util.BitSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.BooleanSupplier;
@@ -32,6 +35,7 @@ final class MessageDecoder {
     private final BooleanSupplier truncate;
     private final JsonRows rows;
     private final MessageKeys keys;
+    private final LargeArrays largeArrays;
 
     /** {@code truncate} deletes all rows, or returns false if it cannot. */
     MessageDecoder(TopicSettings settings, TableSink sink, BooleanSupplier truncate) {
@@ -48,6 +52,7 @@ final class MessageDecoder {
         this.truncate = truncate;
         this.rows = new JsonRows(sink.table(), sink.schema(), settings.zone());
         this.keys = new MessageKeys(sink, rows, JSON, settings.keys());
+        this.largeArrays = new LargeArrays(sink, keys);
     }
 
     void decode(ConsumerRecord<byte[], byte[]> message) {
@@ -55,6 +60,8 @@ final class MessageDecoder {
         Runnable change;
         try {
             change = read(message);
+        } catch (LoadException e) {
+            change = () -> sink.refuse(new FeedException(e.code(), e.table(), e.column(), e.summary(), null, null, e));
         } catch (RuntimeException unreadable) {
             change = () -> sink.refuse(unreadable);
         }
@@ -65,7 +72,7 @@ final class MessageDecoder {
 
     private Runnable read(ConsumerRecord<byte[], byte[]> message) {
         if (message.value() == null) {
-            return adding(new Edit.Delete(keys.deletedBy(message)));
+            return adding(delete(keys.deletedBy(message)));
         }
         if (settings.values() != null) {
             return deserialize(settings.values(), message);
@@ -83,21 +90,22 @@ final class MessageDecoder {
         }
         // Debezium's transformation ExtractNewRecordState leaves the bare row, and can mark it as deleted.
         boolean deleted = settings.debezium() && "true".equals(String.valueOf(object.get("__deleted")));
-        return adding(deleted ? delete(object, message) : upsert(object, message));
+        return adding(deleted ? delete(object, message) : upsert(object, message, settings.debezium()));
     }
 
     private static @Nullable Object parse(byte[] value) {
         try {
             return Objects.requireNonNull(JSON).read(value);
         } catch (ColqlException e) {
-            throw new FeedException(e.code(), null, "the message is not valid JSON", null, e);
+            String detail = e.code() == ErrorCode.LIMIT_EXCEEDED ? e.detail() : "the message is not valid JSON";
+            throw new FeedException(e.code(), null, detail, null, e);
         }
     }
 
     private Runnable deserialize(Deserializer<?> deserializer, ConsumerRecord<byte[], byte[]> message) {
         Object value = deserializer.deserialize(message.topic(), message.headers(), message.value());
         if (value instanceof Map<?, ?> object) {
-            return adding(upsert(object, message));
+            return adding(upsert(object, message, /* mayLackArrays= */ false));
         }
         if (value instanceof Record row && sink.rowType().isInstance(row)) {
             keys.saw(message, () -> cellsOf(sink.shape(), row));
@@ -128,7 +136,8 @@ final class MessageDecoder {
                 if (!(event.get("after") instanceof Map<?, ?> after)) {
                     throw refusal("the change event has no row in its field after");
                 }
-                yield adding(upsert(after, message));
+                // With the whole old row, Debezium fills in what the update left alone.
+                yield adding(upsert(after, message, "u".equals(event.get("op")) && event.get("before") == null));
             }
             case "d" -> adding(delete(event.get("before"), message));
             case "t" ->
@@ -144,16 +153,32 @@ final class MessageDecoder {
 
     private Edit delete(@Nullable Object before, ConsumerRecord<byte[], byte[]> message) {
         // The message's key goes first: the old row may hold stand-ins, such as 0, for columns that were not logged.
-        return new Edit.Delete(message.key() == null ? keys.of(before) : keys.deletedBy(message));
+        return delete(message.key() == null ? keys.of(before) : keys.deletedBy(message));
     }
 
-    private Edit upsert(Map<?, ?> object, ConsumerRecord<byte[], byte[]> message) {
+    private Edit delete(List<?> key) {
+        largeArrays.deleted(key);
+        return new Edit.Delete(key);
+    }
+
+    private Edit upsert(Map<?, ?> object, ConsumerRecord<byte[], byte[]> message, boolean mayLackArrays) {
         @Nullable Object[] cells = rows.values(object);
         keys.complete(cells, message);
         keys.saw(message, () -> cells);
+        for (int column = 0; column < cells.length; column++) {
+            if (cells[column] == Gap.NULL_OR_UNKNOWN) {
+                if (mayLackArrays && largeArrays.holds(keys.in(cells), column)) {
+                    throw nullOrUnchanged(column);
+                }
+                cells[column] = null;
+            }
+        }
+        if (settings.debezium()) {
+            largeArrays.upserted(cells);
+        }
         BitSet given = null;
         for (int column = 0; column < cells.length; column++) {
-            if (cells[column] == JsonRows.UNKNOWN) {
+            if (cells[column] == Gap.UNKNOWN) {
                 if (given == null) {
                     given = new BitSet();
                     given.set(0, cells.length);
@@ -163,6 +188,13 @@ final class MessageDecoder {
             }
         }
         return given == null ? new Edit.Upsert(cells) : new Edit.Update(keys.in(cells), cells, given, false);
+    }
+
+    private FeedException nullOrUnchanged(int column) {
+        String detail = "a large array is null, which Debezium also sends for one that is unchanged; give the source"
+                + " table REPLICA IDENTITY FULL, and do not flatten its events";
+        return new FeedException(
+                ErrorCode.INVALID_SOURCE, null, sink.schema().names().get(column), detail, null, null, null);
     }
 
     private Runnable adding(Edit edit) {

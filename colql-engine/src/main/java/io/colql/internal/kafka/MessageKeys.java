@@ -108,7 +108,8 @@ final class MessageKeys {
         } else {
             values = key instanceof List<?> list ? list : Collections.singletonList(key);
         }
-        if (values.size() != columns.length || values.stream().anyMatch(value -> value == null)) {
+        if (values.size() != columns.length
+                || values.stream().anyMatch(value -> value == null || value instanceof JsonRows.Gap)) {
             throw refusal("the message does not give its key, " + names);
         }
         return converted(values);

@@ -12,11 +12,11 @@ import java.util.Set;
  * Matches a source's text to a closed set, so that {@code in transit} finds {@code IN_TRANSIT}. Other punctuation
  * counts, unlike in a column's name: {@code A-} is not {@code A+}, nor {@code A}.
  */
-public final class DictionarySpellings {
+final class DictionarySpellings {
     private final Set<String> values;
     private final Map<String, String> byKey = new HashMap<>();
 
-    public DictionarySpellings(ColumnType type) {
+    DictionarySpellings(ColumnType type) {
         this.values = new HashSet<>(type.values());
         Set<String> shared = new HashSet<>();
         for (String value : type.values()) {
@@ -27,12 +27,8 @@ public final class DictionarySpellings {
         byKey.keySet().removeAll(shared);
     }
 
-    public boolean contains(String text) {
-        return values.contains(text);
-    }
-
     /** Returns the one value that the text spells, or else the text, for the column to refuse. */
-    public String resolve(String text) {
+    String resolve(String text) {
         return values.contains(text) ? text : byKey.getOrDefault(key(text), text);
     }
 

@@ -13,8 +13,11 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a duration as databases, spreadsheets and people write it, without loss or guess. A day is 24 hours. */
-public final class Durations {
+final class Durations {
     private static final int MAX_CHARS = 100;
+
+    /** Debezium writes every field of an interval. */
+    private static final String NO_MONTHS = "p0y0m";
 
     /** The days and the clock each have their own sign, in PostgreSQL and Python alike. */
     private static final Pattern DAYS_AND_CLOCK =
@@ -29,11 +32,12 @@ public final class Durations {
     private Durations() {}
 
     /** Returns null for text that is no duration, and refuses one whose length is unclear. */
-    public static @Nullable Duration parse(String written) {
+    static @Nullable Duration parse(String written) {
         if (written.length() > MAX_CHARS) {
             return null;
         }
         String text = written.strip().toLowerCase(Locale.ROOT);
+        text = text.startsWith(NO_MONTHS) ? "p" + text.substring(NO_MONTHS.length()) : text;
         Matcher clock = DAYS_AND_CLOCK.matcher(text);
         if (clock.matches()) {
             Duration time = Duration.parse(

@@ -49,6 +49,13 @@ public final class LoadException extends ColqlException {
                 refusal.getCause());
     }
 
+    /** Returns a refusal with its table and column. */
+    public static ColqlException in(ColqlException refusal, String table, String column) {
+        return refusal instanceof LoadException known
+                ? new LoadException(known.code(), table, column, known.detail(), known.summary, known.getCause())
+                : new ColqlException(refusal.code(), table, column, refusal.detail(), refusal.getCause());
+    }
+
     /** Returns the place, if there is one, and the reason, in words that may be logged and shown. */
     public String summary() {
         return summary;

@@ -1,4 +1,4 @@
-/** What every source shares: running a load, binding columns by name, and saying where a value came from. */
+/** What every source shares: running a load, binding columns by name, converting values, and saying where a value came from. */
 @NullMarked
 package io.colql.internal.load;
 

@@ -47,6 +47,16 @@ public abstract sealed class CellCodec extends Codec
     /** Returns whether some value has this cell. Such cells form one range, so a page's bounds vouch for the page. */
     public abstract boolean isValid(long cell);
 
+    /** Returns the largest value that the column holds, or the smallest. */
+    public final Object extreme(boolean largest) {
+        long cell = 0;
+        for (long step = 1L << 62; step > 0; step >>= 1) {
+            long further = largest ? cell + step : cell - step;
+            cell = isValid(further) ? further : cell;
+        }
+        return decode(cell);
+    }
+
     /** Places a literal among the cells. It must be of the right kind, but the column need not be able to hold it. */
     public Position locate(Object literal) {
         return Position.at(encode(literal));

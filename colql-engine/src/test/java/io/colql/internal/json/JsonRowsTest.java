@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import io.colql.ColqlException;
 import io.colql.ErrorCode;
 import io.colql.Schema;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.List;
@@ -15,6 +16,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.cfg.DateTimeFeature;
+import tools.jackson.databind.json.JsonMapper;
 
 class JsonRowsTest {
     private static final List<JsonReader> READERS = List.of(JsonReader.Jackson2.reader(), JsonReader.Jackson3.reader());
@@ -79,8 +82,10 @@ class JsonRowsTest {
             timestamp       | 1e-999999999           | TYPE_MISMATCH  | its unit
             timestamp       | "2024-05-31T14:30:00"  | INVALID_SOURCE | set zone
             date            | [2024,2,30]            | TYPE_MISMATCH  | LocalDate
-            date            | "31.05.2024"           | TYPE_MISMATCH  | LocalDate
-            set(string)     | "a,b"                  | TYPE_MISMATCH  | an array
+            date            | "31.05.2024"           | TYPE_MISMATCH  | 2024-05-31
+            timestamp       | -14182940.900000000    | TYPE_MISMATCH  | before 1970
+            timestamp       | -14182939.100000000    | TYPE_MISMATCH  | before 1970
+            set(string)     | 5                      | TYPE_MISMATCH  | a Set
             list(int32)     | [1,null]               | NULL_VALUE     | null element
             """)
     void refusesWhatItsColumnCannotHold(String type, String json, ErrorCode code, String advice) {
@@ -89,6 +94,25 @@ class JsonRowsTest {
                     .isThrownBy(() -> value(reader, type, null, json))
                     .withMessageStartingWith(code + ": table 't', column 'v'")
                     .withMessageContaining(advice);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "1969-07-20T20:17:40.900Z",
+                "1969-12-31T23:59:59.5Z",
+                "1969-07-20T20:17:40Z",
+                "1970-01-01T00:00:00Z"
+            })
+    void jacksonsNumberIsTheInstantThatItWrote(String text) {
+        String json = JsonMapper.builder()
+                .enable(DateTimeFeature.WRITE_DATES_AS_TIMESTAMPS)
+                .build()
+                .writeValueAsString(Instant.parse(text));
+        assertThat(json).doesNotContain("T");
+        for (JsonReader reader : READERS) {
+            assertThat(value(reader, "timestamp", null, json)).isEqualTo(Instant.parse(text));
         }
     }
 

@@ -1,4 +1,4 @@
-package io.colql.internal.csv;
+package io.colql.internal.load;
 
 import java.util.Arrays;
 import java.util.function.Function;
@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * Remembers how cells are built, so that a regular expression runs once for each shape and not for each cell. A cell's
  * shape is its text with a zero for every digit. Threads may race here, since entries are immutable.
  */
-final class Shapes<F> {
+public final class Shapes<F> {
     @SuppressWarnings("ArrayRecordComponent")
     private record Entry<F>(char[] shape, @Nullable F form) {}
 
@@ -19,14 +19,13 @@ final class Shapes<F> {
     private final @Nullable Entry<F>[] entries;
 
     @SuppressWarnings("unchecked")
-    Shapes(Function<String, @Nullable F> analysis) {
+    public Shapes(Function<String, @Nullable F> analysis) {
         this.analysis = analysis;
         this.entries = (Entry<F>[]) new Entry<?>[SLOTS];
     }
 
     /** Returns what the analysis makes of this text's shape, or null if it has no digit. */
-    @Nullable
-    F formOf(String text) {
+    public @Nullable F formOf(String text) {
         int hash = 0;
         boolean digits = false;
         char[] shape = new char[text.length()];

@@ -1,10 +1,12 @@
-package io.colql.internal.csv;
+package io.colql.internal.load;
 
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.Month;
+import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
+import java.time.temporal.Temporal;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -14,10 +16,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A date as a file spells it, perhaps with a time of day and an offset. It has two readings, day first and month first,
+ * A date as text spells it, perhaps with a time of day and an offset. It has two readings, day first and month first,
  * which differ only where both stand in digits before the year. A reading that is no date is null.
  */
-record Moment(
+public record Moment(
         @Nullable LocalDate dayFirst,
         @Nullable LocalDate monthFirst,
         @Nullable LocalTime time,
@@ -55,7 +57,7 @@ record Moment(
     private static final Shapes<Form> SHAPES = new Shapes<>(Moment::analyse);
 
     /** Returns the moment that the text is, if any. Every country that writes 03.04.2024 puts the day first. */
-    static @Nullable Moment parse(String text, boolean dotsMeanDayFirst) {
+    public static @Nullable Moment parse(String text, boolean dotsMeanDayFirst) {
         Form form = text.length() > MAX_CHARS ? null : SHAPES.formOf(text);
         if (form == null) {
             return null;
@@ -84,8 +86,16 @@ record Moment(
         return moment == null || moment.offset != null ? null : moment.time;
     }
 
-    @Nullable
-    LocalDate date(boolean dayComesFirst) {
+    /** Returns it as a {@code LocalDate}, {@code LocalDateTime} or {@code OffsetDateTime}, or null if this reading is none. */
+    public @Nullable Temporal value(boolean dayComesFirst) {
+        LocalDate date = date(dayComesFirst);
+        if (date == null || time == null) {
+            return date;
+        }
+        return offset == null ? date.atTime(time) : OffsetDateTime.of(date, time, offset);
+    }
+
+    public @Nullable LocalDate date(boolean dayComesFirst) {
         return dayComesFirst ? dayFirst : monthFirst;
     }
 
