@@ -46,7 +46,7 @@ public class BookController {
     @Transactional
     @PatchMapping("/books/{id}")
     public void update(@PathVariable long id, @RequestBody String json) {
-        Row changes = books.parseJson(json);
+        Row changes = books.parseJson(json, col(Book::title), col(Book::price), col(Book::published));
         BookEntity entity = repository.findById(id).orElseThrow();
         new DirectFieldAccessor(entity).setPropertyValues(changes);
         tables.afterCommit(books, tx -> tx.upsert(entity.toBook()));

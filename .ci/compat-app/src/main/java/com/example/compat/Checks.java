@@ -151,6 +151,7 @@ class Checks {
         expect(send(web("books?sort=nope")), "400 ", "\"column\":\"nope\"", "\"title\":\"Bad Request\"");
         expect(patch("{\"price\": 0.10, \"published\": \"1851-10-18T00:00:00Z\"}"), "200 ");
         expect(patch("{\"prise\": 1}"), "400 ", "did you mean price");
+        expect(patch("{\"id\": 9}"), "400 ", "cannot be set here");
         // The database refuses this at the commit, so the table must not have it.
         expect(patch("{\"title\": \"Moby-Dick; or, The Whale\"}"), "500 ");
         expect(send(web("books?tag=whale")), "\"Moby-Dick\"", "\"price\":0.10", "1851-10-18T00:00:00Z");
