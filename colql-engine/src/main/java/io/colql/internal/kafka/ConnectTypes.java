@@ -34,7 +34,7 @@ final class ConnectTypes {
     private static final int INFINITE_YEARS = 290_000;
 
     /** What Debezium counts a month as, in an interval that it sends as a number. */
-    private static final Duration AVERAGE_MONTH = Duration.ofSeconds(2_629_800);
+    private static final Duration AVERAGE_MONTH = Duration.ofHours(730).plusMinutes(30);
 
     private static final int MAX_PADDED_BITS = 1 << 16;
 

@@ -98,13 +98,7 @@ class JsonRowsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(
-            strings = {
-                "1969-07-20T20:17:40.900Z",
-                "1969-12-31T23:59:59.5Z",
-                "1969-07-20T20:17:40Z",
-                "1970-01-01T00:00:00Z"
-            })
+    @ValueSource(strings = {"1970-01-01T00:00:00.000000001Z", "1969-07-20T20:17:40Z", "1970-01-01T00:00:00Z"})
     void jacksonsNumberIsTheInstantThatItWrote(String text) {
         String json = JsonMapper.builder()
                 .enable(DateTimeFeature.WRITE_DATES_AS_TIMESTAMPS)

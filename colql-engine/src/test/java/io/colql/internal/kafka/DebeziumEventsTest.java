@@ -25,7 +25,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Events that a real connector wrote, against what the scripts beside them left in the database. The zone is Berlin. */
 class DebeziumEventsTest {
-    /** Has the settings that the manual gives. */
+    /** Has the manual's settings for nulls, truncates and intervals, and its times are text. */
     private static final String ADVISED = "postgres-iso";
 
     static List<String> postgres() {
@@ -49,8 +49,9 @@ class DebeziumEventsTest {
     /** Takes each column as its name, a space and its type. */
     private static Schema schema(String columns) {
         Schema.Builder schema = Schema.builder();
-        for (String column : columns.strip().split(",\\s")) {
-            schema.column(column.split(" ")[0], column.split(" ")[1]);
+        for (String column : columns.strip().split(",\\s", -1)) {
+            String[] parts = column.split(" ", 2);
+            schema.column(parts[0], parts[1]);
         }
         return schema.build();
     }

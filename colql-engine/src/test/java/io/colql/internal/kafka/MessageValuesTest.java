@@ -34,14 +34,19 @@ class MessageValuesTest {
         }
     }
 
-    /** The types and settings that the recorded events lack. */
+    /** The types and settings that the recorded events lack, with values as Debezium 3.4 writes them. */
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             timestamp    | 'name':'org.apache.kafka.connect.data.Timestamp' | 1782907200000        | 2026-07-01T12:00:00Z
             datetime     | 'name':'org.apache.kafka.connect.data.Timestamp' | 1782907200000        | 2026-07-01T12:00
             timestamp    | 'name':'io.debezium.time.Timestamp'              | 1782907200000        | 2026-07-01T10:00:00Z
             datetime(6)  | 'name':'io.debezium.time.MicroTimestamp'         | 9223372036825200000  | 9999-12-31T23:59:59.999999
-            datetime(6)  | 'name':'io.debezium.time.Timestamp'              | -9223372036832400000 | 0001-01-01T00:00
+            datetime(6)  | 'name':'io.debezium.time.Timestamp'              | -9223372036832400    | 0001-01-01T00:00
+            datetime(6)  | 'name':'io.debezium.time.IsoTimestamp'   | '+294247-01-10T04:00:25.2Z'  | 9999-12-31T23:59:59.999999
+            datetime(6)  | 'name':'io.debezium.time.IsoTimestamp'   | '-290308-12-21T19:59:27.6Z'  | 0001-01-01T00:00
+            date         | 'name':'io.debezium.time.Date'                   | -622191233           | +999999999-12-31
+            date         | 'name':'io.debezium.time.IsoDate'                | '+292269055-12-03Z'  | -999999999-01-01
+            duration     | 'name':'io.debezium.time.Interval'               | 'P0Y0M0DT0H0M-0.5S'  | PT-0.5S
             datetime     | 'name':'io.debezium.time.MicroTimestamp'         | -1                   | 1969-12-31T23:59:59.999999
             date         | 'name':'io.debezium.time.Year'                   | 2026                 | 2026-01-01
             duration     | 'name':'io.debezium.time.MicroTime'              | 3020399000000        | PT838H59M59S
