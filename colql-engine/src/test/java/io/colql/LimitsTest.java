@@ -13,8 +13,10 @@ import io.colql.Fixtures.Order;
 import io.colql.internal.util.Limits;
 import java.lang.management.ManagementFactory;
 import java.math.BigInteger;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.IntFunction;
@@ -224,5 +226,37 @@ class LimitsTest {
         assertThat(table.where(col("v").in(keys)).count()).isEqualTo(keys.size());
         assertThat(table.query().countDistinct("v")).isEqualTo(keys.size());
         assertThat(table.query().groupBy("v").offset(keys.size() - 1).list()).hasSize(1);
+    }
+
+    @Test
+    void aLongPatternIsFoundInLinearTime() {
+        String run = "a".repeat(1_000_000);
+        String pattern = run + "b" + run.substring(500_000);
+        ColTable<Row> table = tableOf("string", run.repeat(8), run + pattern + run, "short");
+
+        for (Condition<Row> has : List.<Condition<Row>>of(
+                col("v").contains(pattern), col("v").containsIgnoreCase(pattern.toUpperCase(Locale.ROOT)))) {
+            assertThat(table.where(has).count()).isEqualTo(1);
+            assertThat(table.where(has.not()).count()).isEqualTo(2);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"set(string)", "list(string)"})
+    void manyElementsAreLookedForInOnePass(String type) {
+        List<String> tags = IntStream.range(0, 200_000).mapToObj(n -> "t" + n).toList();
+        List<String> allButOne = new ArrayList<>(tags);
+        allButOne.set(199_999, "t0");
+        ColTable<Row> table = tableOf(type, tags, allButOne, List.of("other"));
+        List<Condition<Row>> has = tags.stream().map(tag -> col("v").<Row>has(tag)).toList();
+
+        assertThat(table.where(Condition.allOf(has)).count()).isEqualTo(1);
+        assertThat(table.where(Condition.allOf(has).not()).count()).isEqualTo(2);
+        assertThat(table.where(Condition.anyOf(has).not()).count()).isEqualTo(1);
+        assertThat(table.where(col("v").hasAll(tags)).count()).isEqualTo(1);
+        table.createIndex("v");
+        table.rebuildIndexes();
+        assertThat(table.where(col("v").hasAll(tags)).count()).isEqualTo(1);
+        assertThat(table.where(col("v").hasAny(tags)).count()).isEqualTo(2);
     }
 }

@@ -214,7 +214,7 @@ public final class Binder {
     }
 
     private static Criterion text(Operand operand, BytesPredicate matcher, Expression.Comparison comparison) {
-        BytesPredicate test = comparison.negated() ? (bytes, from, to) -> !matcher.test(bytes, from, to) : matcher;
+        BytesPredicate test = comparison.negated() ? new NegatedTest(matcher) : matcher;
         return new TextCriterion(operand, test, false, comparison.label());
     }
 

@@ -30,7 +30,8 @@ public record Cover<P>(List<P> parts, boolean isExact) {
                                         || !elements.elements().isEmpty())
                         ? elements
                         : null,
-                ElementTest::both);
+                // Those that one test can stand for were merged already.
+                (first, second) -> null);
     }
 
     private static <P> @Nullable Cover<P> of(

@@ -13,7 +13,7 @@ record TextCriterion(Operand operand, BytesPredicate matcher, boolean matchesNul
             return tests.get(0);
         }
         BytesPredicate joined =
-                new JoinedTests(all, tests.stream().map(test -> test.matcher).toList());
+                new JoinedTests(all, ElementTest.merge(all, tests.stream().map(test -> test.matcher).toList()));
         boolean nulls = all
                 ? tests.stream().allMatch(test -> test.matchesNull)
                 : tests.stream().anyMatch(test -> test.matchesNull);

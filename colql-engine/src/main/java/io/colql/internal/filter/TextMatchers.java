@@ -42,16 +42,21 @@ final class TextMatchers {
 
     private static BytesPredicate plainly(Operator operator, String text) {
         byte[] exact = text.getBytes(StandardCharsets.UTF_8);
-        int[] folded = text.codePoints().map(CaseFolding::fold).toArray();
         return switch (operator) {
             case STARTS_WITH -> new TextRange(TextInterval.startingWith(exact, false));
             case ENDS_WITH ->
                 (bytes, from, to) -> to - from >= exact.length && occursAt(bytes, to - exact.length, exact);
-            case CONTAINS -> (bytes, from, to) -> contains(bytes, from, to, exact);
+            case CONTAINS ->
+                exact.length > TextSearch.SHORT_BYTES
+                        ? new Needle(text, false)
+                        : (bytes, from, to) -> contains(bytes, from, to, exact);
             case EQ_IGNORE_CASE -> new TextRange(TextInterval.of(CaseFolding.fold(text), true));
             case STARTS_WITH_IGNORE_CASE -> new TextRange(TextInterval.startingWith(CaseFolding.fold(text), true));
-            case ENDS_WITH_IGNORE_CASE -> (bytes, from, to) -> endsWith(bytes, from, to, folded);
-            case CONTAINS_IGNORE_CASE -> (bytes, from, to) -> contains(bytes, from, to, folded);
+            case ENDS_WITH_IGNORE_CASE -> {
+                int[] folded = text.codePoints().map(CaseFolding::fold).toArray();
+                yield (bytes, from, to) -> endsWith(bytes, from, to, folded);
+            }
+            case CONTAINS_IGNORE_CASE -> new Needle(text, true);
             default -> throw new IllegalArgumentException("Not a text match: " + operator);
         };
     }
@@ -67,18 +72,6 @@ final class TextMatchers {
         int last = needle.length - 1;
         for (int at = from; at < to - last; at++) {
             if (((bytes[at] ^ needle[0]) | (bytes[at + last] ^ needle[last])) == 0 && occursAt(bytes, at, needle)) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    private static boolean contains(byte[] bytes, int from, int to, int[] folded) {
-        for (int at = from; at <= to - folded.length; at++) {
-            boolean mayStart = at == to
-                    || folded.length == 0
-                    || (bytes[at] < 0 ? !CaseFolding.continues(bytes[at]) : (bytes[at] | 0x20) == (folded[0] | 0x20));
-            if (mayStart && endOfMatch(bytes, at, to, folded) >= 0) {
                 return true;
             }
         }

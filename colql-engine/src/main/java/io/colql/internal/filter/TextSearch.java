@@ -12,6 +12,9 @@ import java.util.Arrays;
  * to the plain test. With case ignored, that includes each value beyond ASCII, whose case takes a table to fold.
  */
 final class TextSearch implements BytesPredicate {
+    /** A needle of up to so many bytes may be compared at each position. For a longer one that takes quadratic time. */
+    static final int SHORT_BYTES = 64;
+
     private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final long ONES = 0x0101_0101_0101_0101L;
     private static final long TOPS = 0x8080_8080_8080_8080L;
@@ -21,6 +24,9 @@ final class TextSearch implements BytesPredicate {
     private final BytesPredicate plain;
     private final byte[] needle;
     private final boolean atEnd;
+
+    /** Whether the screen itself settles each value. */
+    private final boolean confirms;
 
     /** If case is ignored, the bit of each byte that tells a small letter from its capital. */
     private final long caseBits;
@@ -33,6 +39,7 @@ final class TextSearch implements BytesPredicate {
         this.plain = plain;
         this.needle = needle;
         this.atEnd = atEnd;
+        this.confirms = !atEnd && !ignoresCase && needle.length <= SHORT_BYTES;
         this.caseBits = ignoresCase ? 0x20 * ONES : 0;
         this.unsureBits = ignoresCase ? TOPS : 0;
     }
@@ -45,7 +52,7 @@ final class TextSearch implements BytesPredicate {
     @Override
     public long testRun(byte[] bytes, int from, int[] ends, int first, int count, int shared) {
         long possible = atEnd ? screenEnds(bytes, ends, first, count) : screen(bytes, from, ends, first, count);
-        if (!atEnd && caseBits == 0) {
+        if (confirms) {
             return possible;
         }
         long found = 0;
@@ -77,7 +84,7 @@ final class TextSearch implements BytesPredicate {
         return possible;
     }
 
-    /** Returns a bit for each value that has the needle or, if case is ignored, may have it. */
+    /** Returns a bit for each value that has the needle or, unless it confirms them, may have it. */
     private long screen(byte[] bytes, int from, int[] ends, int first, int count) {
         int end = ends[first + count - 1];
         long possible = 0;
@@ -90,7 +97,7 @@ final class TextSearch implements BytesPredicate {
                 while (ends[first + value] <= start) {
                     value++;
                 }
-                boolean passes = caseBits != 0 || isAt(bytes, start, ends[first + value]);
+                boolean passes = !confirms || isAt(bytes, start, ends[first + value]);
                 possible |= (passes ? 1L : 0) << value;
                 at = (passes ? ends[first + value] : start + 1) - window;
             }

@@ -12,11 +12,13 @@ import io.colql.internal.storage.Encoding;
 import io.colql.internal.storage.Layout;
 import io.colql.internal.storage.Masks;
 import io.colql.internal.storage.ValuePool;
+import io.colql.internal.util.CaseFolding;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
@@ -55,6 +57,27 @@ class TextSearchTest {
             matches += Masks.count(answers);
         }
         assertThat(matches).isGreaterThan(1_000);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aNeedleAgreesWithTheSearchOfAString(boolean ignoresCase) {
+        SplittableRandom random = new SplittableRandom(3);
+        UnaryOperator<String> fold =
+                text -> ignoresCase ? new String(CaseFolding.fold(text), StandardCharsets.UTF_8) : text;
+        int matches = 0;
+        for (int round = 0; round < 10_000; round++) {
+            String sought = text(random, random.nextInt(7));
+            String value = text(random, random.nextInt(60));
+            byte[] bytes = ("a" + value + "a").getBytes(StandardCharsets.UTF_8);
+            boolean expected = fold.apply(value).contains(fold.apply(sought));
+
+            assertThat(new Needle(sought, ignoresCase).test(bytes, 1, bytes.length - 1))
+                    .as("%s in %s", sought, value)
+                    .isEqualTo(expected);
+            matches += expected && sought.length() > 3 ? 1 : 0;
+        }
+        assertThat(matches).isGreaterThan(50);
     }
 
     /** Values come in stretches with a stem in common, so that blocks differ in what they share and in their bounds. */
