@@ -11,12 +11,25 @@ import io.colql.internal.type.FloatCodec;
 import it.unimi.dsi.fastutil.doubles.DoubleArrays;
 import org.jspecify.annotations.Nullable;
 
-/** Reads numbers of any type as doubles, for one thread. */
+/**
+ * Reads numbers of any type as doubles, for one thread: a decimal without its point, so that it is not rounded. A value is
+ * <b>plain</b> if a double holds all of it, and the square of its distance from another neither overflows nor vanishes.
+ */
 final class Doubles {
+    private static final double LEAST_PLAIN = 0x1p-340;
+    private static final double GREATEST_PLAIN = 0x1p390;
+    private static final long GREATEST_EXACT = 1L << 53;
+
+    /** The bits of a long that a double may have no room for. */
+    private static final long LOW_BITS = (1 << 11) - 1;
+
     private final CellSource source;
     private final Codec codec;
     private double[] values = DoubleArrays.EMPTY_ARRAY;
     private double[] byLane = DoubleArrays.EMPTY_ARRAY;
+
+    /** The cells of the last batch, unless all its values are plain. */
+    private long @Nullable [] unusual;
 
     /** What tells the nulls of the last batch, if it has any. */
     private @Nullable CellVector withNulls;
@@ -30,15 +43,56 @@ final class Doubles {
     double[] read(Batch batch) {
         values = DoubleArrays.grow(values, batch.size(), 0);
         Page page = batch.wholePage(source);
-        if (page != null && page.hasByteLanes() && page.nulls() == null) {
+        unusual = null;
+        if (page != null && page.hasByteLanes() && page.nulls() == null && isPlain(page)) {
             withNulls = null;
             translate(page, batch.bytesOf(page), values);
         } else {
             CellVector vector = batch.read(source);
             withNulls = vector.hasNulls() ? vector : null;
-            convert(vector.cells(), batch.size(), values);
+            boolean allPlain = convert(vector.cells(), batch.size(), values);
+            for (int i = 0; !allPlain && unusual == null && i < batch.size(); i++) {
+                unusual = vector.isNull(i) || isPlain(vector.cells()[i]) ? null : vector.cells();
+            }
         }
         return values;
+    }
+
+    /** Returns whether all values of the last batch are plain. */
+    boolean arePlain() {
+        return unusual == null;
+    }
+
+    /** Returns the part of a value of the last batch that a double holds. */
+    double head(int position) {
+        return unusual == null || codec instanceof FloatCodec ? values[position] : (double) (unusual[position] - rest(position));
+    }
+
+    /** Returns what that lacks of the value. */
+    long rest(int position) {
+        return unusual == null || codec instanceof FloatCodec || isPlain(unusual[position]) ? 0 : unusual[position] & LOW_BITS;
+    }
+
+    /** Returns what the number 1 is read as. */
+    double unitsPerOne() {
+        return (double) Numbers.powerOfTen(codec.type().scale());
+    }
+
+    /** The few cells between a byte-wide page's bounds are plain if those are. */
+    private boolean isPlain(Page page) {
+        return isPlain(page.min()) && isPlain(page.max());
+    }
+
+    private boolean isPlain(long cell) {
+        return codec instanceof FloatCodec floats ? isModerate(floats.valueOf(cell)) : inexactBits(cell) == 0;
+    }
+
+    private static boolean isModerate(double value) {
+        return Math.abs(value) <= GREATEST_PLAIN && (Math.abs(value) >= LEAST_PLAIN || value == 0);
+    }
+
+    private static long inexactBits(long cell) {
+        return (cell + GREATEST_EXACT) & -(2 * GREATEST_EXACT);
     }
 
     /** Returns a bit for each null among 64 rows of the last batch. */
@@ -51,7 +105,7 @@ final class Doubles {
         byLane = DoubleArrays.ensureCapacity(byLane, 1 << Byte.SIZE);
         double[] table = byLane;
         for (int lane = 0; lane <= page.max() - page.base(); lane++) {
-            table[lane] = Numbers.toDouble(codec, page.base() + lane);
+            table[lane] = codec instanceof FloatCodec floats ? floats.valueOf(page.base() + lane) : (double) (page.base() + lane);
         }
         for (int row = 0; row < Layout.PAGE_ROWS; row += 8) {
             long eight = bytes[row >>> 3];
@@ -61,19 +115,25 @@ final class Doubles {
         }
     }
 
-    private void convert(long[] cells, int count, double[] out) {
+    /** Returns whether all cells are plain, even those of nulls. */
+    private boolean convert(long[] cells, int count, double[] out) {
         if (codec instanceof FloatCodec floats) {
+            // Sizes compare as their bits do, and taking 1 from a zero's makes them the highest.
+            long least = Double.doubleToRawLongBits(LEAST_PLAIN) - 1;
+            long greatest = Double.doubleToRawLongBits(GREATEST_PLAIN);
+            long signs = 0;
             for (int i = 0; i < count; i++) {
                 out[i] = floats.valueOf(cells[i]);
+                long size = Double.doubleToRawLongBits(out[i]) & Long.MAX_VALUE;
+                signs |= (greatest - size) | (((size - 1) & Long.MAX_VALUE) - least);
             }
-        } else if (codec.type().scale() == 0) {
-            for (int i = 0; i < count; i++) {
-                out[i] = (double) cells[i];
-            }
-        } else {
-            for (int i = 0; i < count; i++) {
-                out[i] = Numbers.toDouble(codec, cells[i]);
-            }
+            return signs >= 0;
         }
+        long inexact = 0;
+        for (int i = 0; i < count; i++) {
+            out[i] = (double) cells[i];
+            inexact |= inexactBits(cells[i]);
+        }
+        return inexact == 0;
     }
 }

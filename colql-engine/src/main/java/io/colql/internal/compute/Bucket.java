@@ -14,6 +14,7 @@ import io.colql.internal.util.Arguments;
 import io.colql.internal.util.Messages;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.math.RoundingMode;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -77,10 +78,11 @@ public final class Bucket extends Formula {
 
     @Override
     public CellSource open(Evaluator evaluator) {
-        CellSource input = evaluator.cellsOf(input(0));
-        return codec() instanceof FloatCodec
-                ? new Floating(codec(), input, FloatCodec.toDouble(width))
-                : new Exact((CellCodec) codec(), input, width);
+        if (!(codec() instanceof FloatCodec)) {
+            return new Exact((CellCodec) codec(), evaluator.cellsOf(input(0)), width);
+        }
+        boolean ofFloats = input(0) instanceof AsDouble;
+        return new Floating(codec(), evaluator.cellsOf(input(0)), FloatCodec.toDouble(width), ofFloats);
     }
 
     private static final class Exact extends UnaryCells {
@@ -125,12 +127,26 @@ public final class Bucket extends Formula {
         }
     }
 
+    /** Counts a value and the width as the decimals that they print as, so that 0.3 begins a bucket of 0.1. */
     private static final class Floating extends UnaryCells {
+        // Below so many widths, a value's rounding is too small to move it past more than its nearest edge.
+        private static final double DOUBLE_STEPS = 0x1p50;
+        private static final double FLOAT_STEPS = 0x1p21;
+
+        private final BigDecimal printedWidth;
         private final double width;
 
-        Floating(Codec codec, CellSource input, double width) {
+        /** What the double lacks of the printed width. */
+        private final double widthRest;
+
+        private final boolean ofFloats;
+
+        Floating(Codec codec, CellSource input, double width, boolean ofFloats) {
             super(codec, input);
+            this.printedWidth = BigDecimal.valueOf(width);
             this.width = width;
+            this.widthRest = printedWidth.subtract(new BigDecimal(width)).doubleValue();
+            this.ofFloats = ofFloats;
         }
 
         @Override
@@ -140,7 +156,30 @@ public final class Bucket extends Formula {
 
         @Override
         long apply(long cell) {
-            return FloatCodec.toCell(Math.floor(FloatCodec.toDouble(cell) / width) * width + 0.0);
+            return FloatCodec.toCell(startOf(FloatCodec.toDouble(cell) + 0.0, ofFloats) + 0.0);
+        }
+
+        private double startOf(double value, boolean isFloat) {
+            double steps = Math.rint(value / width);
+            if (Math.abs(steps) < (isFloat ? FLOAT_STEPS : DOUBLE_STEPS)) {
+                double nearest = isFloat ? (float) edge(steps) : edge(steps);
+                // One step back if the value is below that edge. A branch would be a guess.
+                return edge(steps - 0.5 + Math.copySign(0.5, value - nearest));
+            }
+            if (!Double.isFinite(value)) {
+                return value;
+            }
+            return isFloat
+                    ? startOf(Double.parseDouble(Float.toString((float) value)), false)
+                    : BigDecimal.valueOf(value)
+                            .divide(printedWidth, 0, RoundingMode.FLOOR)
+                            .multiply(printedWidth)
+                            .doubleValue();
+        }
+
+        /** Returns a multiple of the printed width, rounded once. */
+        private double edge(double steps) {
+            return Math.fma(steps, width, steps * widthRest);
         }
 
         @Override

@@ -22,7 +22,9 @@ public record BucketTerm(Term input, Object width) implements Derived {
     }
 
     public static Term of(Term input, Number width) {
-        Number widened = Numbers.widen(Arguments.present(width, "width"));
+        // A float counts as it prints, like a double.
+        Number printed = width instanceof Float single ? Double.valueOf(single.toString()) : width;
+        Number widened = Numbers.widen(Arguments.present(printed, "width"));
         return checked(input, widened, new BigDecimal(widened.toString()).signum() > 0);
     }
 
