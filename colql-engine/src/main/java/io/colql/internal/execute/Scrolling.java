@@ -6,6 +6,7 @@ import io.colql.internal.operand.StoredColumn;
 import io.colql.internal.row.Shape;
 import io.colql.internal.util.Arguments;
 import io.colql.internal.util.Facades;
+import java.math.BigDecimal;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,6 +17,8 @@ import org.jspecify.annotations.Nullable;
  * table.
  */
 public final class Scrolling<T> {
+    private static final long EXACT_IN_DOUBLE = 1L << 53;
+
     private final RowQuery<T, T> query;
 
     private Scrolling(RowQuery<T, T> query) {
@@ -60,14 +63,26 @@ public final class Scrolling<T> {
                 .toList();
     }
 
-    /** Returns a row's values in the columns of the order. */
+    /** Returns a row's values in the columns of the order, in a form that any JSON library reads back unchanged. */
     public Map<String, @Nullable Object> positionOf(T row) {
         Map<String, @Nullable Object> position = new LinkedHashMap<>();
         for (SortKey sort : query.spec().order()) {
             StoredColumn column = Anchor.columnOf(sort);
-            position.put(column.name(), shape().valueOf(row, column));
+            Object value = shape().valueOf(row, column);
+            position.put(column.name(), value == null ? null : portable(column.codec().convert(value)));
         }
         return position;
+    }
+
+    /** A JSON number may be read as a double, so a value that one could round goes as text, and so do times. */
+    private static Object portable(Object value) {
+        if (value instanceof BigDecimal decimal) {
+            return decimal.toPlainString();
+        }
+        boolean survives = value instanceof Long whole
+                ? whole > -EXACT_IN_DOUBLE && whole < EXACT_IN_DOUBLE
+                : value instanceof Boolean || (value instanceof Number && !(value instanceof Float));
+        return survives ? value : value.toString();
     }
 
     /** Returns the rows next to a position, the nearest first. An empty position is the start, or backwards the end. */

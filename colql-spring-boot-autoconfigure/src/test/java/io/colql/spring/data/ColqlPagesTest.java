@@ -4,8 +4,11 @@ import static io.colql.Columns.col;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
+import com.fasterxml.jackson.core.type.TypeReference;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import io.colql.ColTable;
 import io.colql.ColqlException;
+import io.colql.ColqlType;
 import io.colql.ErrorCode;
 import io.colql.PrimaryKey;
 import io.colql.ReadQuery;
@@ -13,7 +16,15 @@ import io.colql.Row;
 import io.colql.Schema;
 import io.colql.SortedIndex;
 import io.colql.internal.util.BadRequestException;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -21,6 +32,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.UUID;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.springframework.data.domain.KeysetScrollPosition;
@@ -129,6 +141,78 @@ class ColqlPagesTest {
         assertThatExceptionOfType(BadRequestException.class)
                 .isThrownBy(() -> ColqlPages.window(items.query(), Sort.by("name"), position, 2))
                 .withMessageContaining("[name, id]");
+    }
+
+    enum Grade {
+        LOW,
+        HIGH;
+
+        @Override
+        public String toString() {
+            return "a grade";
+        }
+    }
+
+    record Fine(
+            @PrimaryKey long id,
+            @ColqlType("decimal(2)") BigDecimal amount,
+            @ColqlType("timestamp(9)") Instant at,
+            OffsetDateTime placed,
+            LocalDateTime local,
+            LocalDate day,
+            LocalTime time,
+            Duration took,
+            UUID token,
+            float rate,
+            double level,
+            Grade grade,
+            boolean done) {
+        static Fine of(int n) {
+            Instant at = Instant.ofEpochSecond(1_800_000_000, 123_456_000 + 1_000L * n);
+            return new Fine(
+                    Long.MAX_VALUE - n,
+                    BigDecimal.valueOf(123_456_789_012_345_670L + n, 2),
+                    at.plusNanos(n),
+                    at.atOffset(ZoneOffset.ofHours(n)),
+                    LocalDateTime.of(2027, 1, 1, 0, 0).plusSeconds(n),
+                    LocalDate.ofEpochDay(n),
+                    LocalTime.ofNanoOfDay(n),
+                    Duration.ofDays(10_000).plusNanos(n),
+                    new UUID(n, n),
+                    n / 10f,
+                    n / 3.0,
+                    Grade.values()[n % 2],
+                    n % 3 == 0);
+        }
+    }
+
+    /** A browser takes each number for a double. */
+    @Test
+    void aKeysetOfAnyTypeSurvivesJson() throws IOException {
+        ColTable<Fine> table = ColTable.of(Fine.class);
+        table.insertMany(IntStream.range(0, 7).mapToObj(Fine::of).toList());
+        ObjectMapper json = new ObjectMapper();
+
+        for (String column : table.schema().names()) {
+            for (boolean asBrowser : List.of(false, true)) {
+                List<Fine> read = new ArrayList<>();
+                ScrollPosition position = ScrollPosition.keyset();
+                for (int page = 0; page < 4; page++) {
+                    Window<Fine> window = ColqlPages.window(table.query(), Sort.by(column), position, 2);
+                    read.addAll(window.getContent());
+                    Map<String, ?> keys = ((KeysetScrollPosition) window.positionAt(window.size() - 1)).getKeys();
+                    Map<String, Object> parsed = json.readValue(json.writeValueAsString(keys), new TypeReference<>() {});
+                    if (asBrowser) {
+                        parsed.replaceAll((name, value) -> value instanceof Number n ? n.doubleValue() : value);
+                    }
+                    position = ScrollPosition.forward(parsed);
+                }
+
+                assertThat(read)
+                        .as("by %s", column)
+                        .isEqualTo(table.query().orderBy(column).orderBy("id").list());
+            }
+        }
     }
 
     @Test
