@@ -5,13 +5,14 @@ import io.colql.internal.execute.QuerySpec;
 import io.colql.internal.execute.Scope;
 import io.colql.internal.live.Delivery;
 import io.colql.internal.live.RowChanges;
+import io.colql.internal.live.Watch;
 import io.colql.internal.table.Pinned;
 import io.colql.internal.util.Arguments;
 import io.colql.internal.write.Writer;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Executor;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -40,14 +41,10 @@ public final class Changes<T> implements Iterable<Change<T>> {
     static <T> Subscription subscribe(
             Writer<T> table, @Nullable QuerySpec<T> watched, Executor executor, Consumer<? super Changes<T>> listener) {
         Arguments.present(listener, "listener");
-        QuerySpec<T> query = watched == null ? QuerySpec.all(table.shape()) : watched;
-        AtomicBoolean missed = new AtomicBoolean();
+        Watch<T> watch = new Watch<>(table, watched == null ? QuerySpec.all(table.shape()) : watched);
         Delivery delivery = Delivery.start(table, Arguments.present(executor, "executor"), watched != null, commit -> {
-            // If the query's own callback throws, the listener misses this commit, and must start again with the next.
-            RowChanges<T> rows =
-                    RowChanges.of(table, query, missed.getAndSet(true) ? Delivery.resetAt(commit) : commit);
-            missed.set(false);
-            if (watched == null || rows.commit().isReset() || rows.size() > 0) {
+            RowChanges<T> rows = watch.next(commit);
+            if (rows != null && (watched == null || rows.commit().isReset() || rows.size() > 0)) {
                 listener.accept(new Changes<>(table, rows));
             }
         });
@@ -61,10 +58,18 @@ public final class Changes<T> implements Iterable<Change<T>> {
 
     /**
      * Returns whether the listener must forget what it knew: a watch has begun, the table was reloaded, or the listener
-     * fell too far behind. The changes are then an insert of each row that there is.
+     * fell too far behind. The changes are then an insert of each row that there is, unless there is a {@link #failure()}.
      */
     public boolean isReset() {
         return rows.commit().isReset();
+    }
+
+    /**
+     * Returns what a watched query threw after this commit, such as an {@code OVERFLOW}. This is then a reset without a
+     * result: asking for its size or its changes throws the same. The next call is a reset, once the query works again.
+     */
+    public Optional<RuntimeException> failure() {
+        return Optional.ofNullable(rows.failure());
     }
 
     /** Returns the whole table as it was just after the commit. */
@@ -74,6 +79,10 @@ public final class Changes<T> implements Iterable<Change<T>> {
 
     /** Returns the number of changes, without building a row. */
     public int size() {
+        RuntimeException failure = rows.failure();
+        if (failure != null) {
+            throw failure;
+        }
         return rows.size();
     }
 
@@ -89,14 +98,17 @@ public final class Changes<T> implements Iterable<Change<T>> {
 
     @Override
     public String toString() {
-        return "commit " + number() + (isReset() ? ": a reset to " + size() + " rows" : ": " + size() + " changes");
+        String what = isReset() ? "a reset to " + rows.size() + " rows" : rows.size() + " changes";
+        return "commit " + number() + ": " + (rows.failure() == null ? what : "the query failed");
     }
 
     @JsonValue
     @SuppressWarnings("UnusedMethod") // Jackson calls it.
-    private Json json() {
-        return new Json(number(), isReset(), stream().toList());
+    private Object json() {
+        return rows.failure() == null ? new Json(number(), isReset(), stream().toList()) : new FailedJson(number(), true, List.of(), true);
     }
 
     record Json(long number, boolean reset, List<?> changes) {}
+
+    record FailedJson(long number, boolean reset, List<?> changes, boolean failed) {}
 }

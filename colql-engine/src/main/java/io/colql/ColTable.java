@@ -107,7 +107,7 @@ public final class ColTable<T> extends MutableTable<T> {
      * for it, and it may read and write the table. Whatever it throws is logged and dropped.
      */
     public Subscription onChange(Consumer<? super Changes<T>> listener) {
-        return onChange(Daemons.unbounded(), listener);
+        return onChange(Daemons.listeners(), listener);
     }
 
     /** Tells a listener of each later commit, as {@link #onChange(Consumer)} does, on an executor. */

@@ -136,12 +136,13 @@ public final class Query<T> extends ReadQuery<T> {
     /**
      * Tells a listener of the query's rows, as a {@linkplain Changes#isReset() reset}, and then of each commit that
      * changes them, as {@link ColTable#onChange} does. A query with a window is run again for each commit; any other
-     * tests only the rows that were written.
+     * tests only the rows that were written. If the query fails, the listener gets its {@link Changes#failure()}, and a reset
+     * once it works again.
      *
      * @throws ColqlException {@code INVALID_QUERY} for a transaction's query, or one with a look-up
      */
     public Subscription watch(Consumer<? super Changes<T>> listener) {
-        return watch(Daemons.unbounded(), listener);
+        return watch(Daemons.listeners(), listener);
     }
 
     /** Watches the query, as {@link #watch(Consumer)} does, on an executor. */

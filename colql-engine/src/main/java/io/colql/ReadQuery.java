@@ -89,8 +89,9 @@ public sealed class ReadQuery<T> extends Results<T> permits Query {
 
     /**
      * Goes on behind a row of an earlier page, in the order given so far. Unlike an offset, this costs no more on a
-     * late page and is not shifted by writes. The row's key finds its place among those that tie with it; if it was
-     * deleted and compacted away, the ties come again, unless the order has the key's columns.
+     * late page and is not shifted by writes. The row's key finds its place among those that tie with it. If the
+     * row was deleted and that place is no longer known, running the query fails with {@code INVALID_QUERY}. An order that
+     * ends with the key's columns has no ties, and always works.
      *
      * @throws ColqlException {@code UNIQUE_INDEX_REQUIRED} if the table has no key
      */

@@ -1,5 +1,6 @@
 package io.colql.internal.execute;
 
+import io.colql.ColqlException;
 import io.colql.ErrorCode;
 import io.colql.internal.filter.CellCriterion;
 import io.colql.internal.filter.Combination;
@@ -12,42 +13,85 @@ import io.colql.internal.operand.RowId;
 import io.colql.internal.operand.SortKey;
 import io.colql.internal.operand.StoredColumn;
 import io.colql.internal.row.Shape;
+import io.colql.internal.scan.Batch;
 import io.colql.internal.scan.Scan;
 import io.colql.internal.storage.CellSet;
 import io.colql.internal.storage.Store;
 import io.colql.internal.util.Limits;
 import io.colql.internal.version.Version;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
-import java.util.stream.IntStream;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The row that a page goes on behind. Rows that tie with it come in insertion order, so its key finds its place among
- * them. If that place is gone, all of them come again, since repeating a row does less harm than skipping one.
+ * them. If the place is in doubt and that matters, the query fails, as it could only repeat rows or skip them.
  *
- * @param values gives the row's value for a column, as its codec takes it
+ * @param knows whether the row's value for a column is known
+ * @param values gives that value, as its codec takes it
  */
-record Anchor(Shape<?> shape, List<SortKey> order, Function<StoredColumn, @Nullable Object> values) {
+record Anchor(
+        Shape<?> shape,
+        List<SortKey> order,
+        Predicate<StoredColumn> knows,
+        Function<StoredColumn, @Nullable Object> values) {
     Anchor {
         Limits.check(order.size(), Limits.POSITION_KEYS, "sort keys to page by", shape.table());
     }
 
-    /** Returns what a row of a version must meet to be behind this one. */
-    Criterion criterionIn(Version version) {
+    /** Refuses values that the order or the key lacks, or cannot have. */
+    void checkValues(Version version) {
+        List<StoredColumn> keyColumns = RowKey.tableKey(shape, version).key().columns();
+        Keyset.after(order, position(), Combination.ALWAYS);
+        keyColumns.forEach(this::checkNotNull);
+        keyColumns.forEach(this::hasValueIn);
+    }
+
+    /** Returns what a row of a version must meet to be among a query's matches, and behind this one. */
+    Criterion narrow(Criterion matches, Version version) {
         HashIndex key = RowKey.tableKey(shape, version);
+        List<@Nullable Object> position = position();
+        CellSet laterRows = CellSet.NONE;
+        if (mayTie(key)) {
+            Store store = version.store();
+            int[] places = placesIn(store, key);
+            int last = places.length == 0 ? store.rowLimit() : places[places.length - 1];
+            if (places.length != 1) {
+                CellSet inDoubt = CellSet.range(places.length == 0 ? 0 : places[0] + 1L, last - 1L);
+                checkNone(store, List.of(matches, Keyset.tiesWith(order, position), among(inDoubt)), key);
+            }
+            laterRows = CellSet.range(last + 1L, Long.MAX_VALUE);
+        }
+        return Combination.of(true, List.of(matches, Keyset.after(order, position, among(laterRows))));
+    }
+
+    boolean mayTie(@Nullable HashIndex key) {
+        return key == null || !key.key().columns().stream().allMatch(column -> SortKey.tellsApart(order, column));
+    }
+
+    private List<@Nullable Object> position() {
         List<@Nullable Object> position = new ArrayList<>();
         for (SortKey sort : order) {
             position.add(values.apply(columnOf(sort)));
         }
-        List<StoredColumn> keyColumns = key.key().columns();
-        keyColumns.forEach(this::checkNotNull);
-        boolean hasNoTies = keyColumns.stream().allMatch(column -> SortKey.tellsApart(order, column));
-        CellSet laterRows =
-                hasNoTies ? CellSet.NONE : CellSet.range(placeIn(version.store(), key) + 1L, Long.MAX_VALUE);
-        return Keyset.after(
-                order, position, new CellCriterion(RowId.OPERAND, laterRows, false, ComparisonKind.OTHER, "after ?"));
+        return position;
+    }
+
+    private static Criterion among(CellSet rows) {
+        return new CellCriterion(RowId.OPERAND, rows, false, ComparisonKind.OTHER, "after ?");
+    }
+
+    private void checkNone(Store store, List<Criterion> inDoubt, HashIndex key) {
+        Scan scan = new Scan(store, Combination.of(true, inDoubt).resolve(new Evaluator(store)));
+        if (scan.cursor(0, store.pageCount()).next(new Batch())) {
+            String detail = "the row to go on behind was deleted, so its place among the rows that tie with it is not known;"
+                    + " end the order with the key, " + key.key().name();
+            throw new ColqlException(ErrorCode.INVALID_QUERY, shape.table(), null, detail, null);
+        }
     }
 
     /** A key that is only a unique index may have a null, which many rows can share. */
@@ -59,20 +103,44 @@ record Anchor(Shape<?> shape, List<SortKey> order, Function<StoredColumn, @Nulla
         }
     }
 
-    /** Returns the id of the row with the key, even if it was deleted since; or -1 if it was compacted away. */
-    private int placeIn(Store store, HashIndex index) {
+    /**
+     * Returns, ascending, the ids that the row may have had. Deleted rows count until they are compacted away, and there are
+     * several if the key was inserted again with the same values.
+     */
+    private int[] placesIn(Store store, HashIndex index) {
         List<StoredColumn> columns = index.key().columns();
-        Object[] key = columns.stream()
-                .map(column -> column.codec().literal(values.apply(column)))
-                .toArray();
-        int live = index.findValues(store, key);
-        if (live >= 0) {
-            return live;
+        IntArrayList rows = new IntArrayList();
+        if (store.deletedRows() > 0) {
+            Criterion hasKey =
+                    Combination.of(true, columns.stream().map(this::hasValueIn).toList());
+            new Scan(store, hasKey.resolve(new Evaluator(store))).addDeletedMatches(rows);
         }
-        List<Criterion> parts = IntStream.range(0, key.length)
-                .mapToObj(part -> Keyset.equalTo(columns.get(part), key[part]))
-                .toList();
-        return new Scan(store, Combination.of(true, parts).resolve(new Evaluator(store))).lastMatchLiveOrNot();
+        int live = index.findValues(
+                store,
+                columns.stream()
+                        .map(column -> column.codec().literal(values.apply(column)))
+                        .toArray());
+        if (live >= 0) {
+            rows.add(live);
+        }
+        int[] all = rows.intStream().sorted().toArray();
+        if (all.length < 2) {
+            return all;
+        }
+        int[] alike = Arrays.stream(all).filter(row -> mayBe(store, row)).toArray();
+        return alike.length == 0 ? all : alike;
+    }
+
+    private boolean mayBe(Store store, int row) {
+        return shape.columns().stream().filter(knows).allMatch(column -> {
+            // A sweep takes the text out of deleted rows.
+            boolean swept = !store.isLive(row) && column.in(store).isInterned() && column.in(store).isNull(row);
+            return swept || hasValueIn(column).resolve(new Evaluator(store)).test(row);
+        });
+    }
+
+    private Criterion hasValueIn(StoredColumn column) {
+        return Keyset.equalTo(column, values.apply(column));
     }
 
     static StoredColumn columnOf(SortKey sort) {

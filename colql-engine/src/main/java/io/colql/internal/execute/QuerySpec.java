@@ -10,12 +10,16 @@ import io.colql.internal.expression.Term;
 import io.colql.internal.filter.Binder;
 import io.colql.internal.filter.Combination;
 import io.colql.internal.filter.Criterion;
+import io.colql.internal.filter.Filter;
+import io.colql.internal.filter.Overflows;
+import io.colql.internal.operand.Evaluator;
 import io.colql.internal.operand.Operand;
 import io.colql.internal.operand.SortKey;
 import io.colql.internal.operand.StoredColumn;
 import io.colql.internal.plan.Planner;
 import io.colql.internal.row.Shape;
 import io.colql.internal.scan.Window;
+import io.colql.internal.storage.Store;
 import io.colql.internal.util.Arguments;
 import io.colql.internal.version.Version;
 import java.util.ArrayList;
@@ -70,13 +74,14 @@ public record QuerySpec<T>(
 
     /** Goes on behind a row of the table's class. */
     public QuerySpec<T> after(T row, Version version) {
-        return row instanceof Row named ? after(named, version) : after(column -> shape.valueOf(row, column), version);
+        return row instanceof Row named ? after(named, version) : after(column -> true, column -> shape.valueOf(row, column), version);
     }
 
     /** Goes on behind a row of which the values of the order and the key are known, by name. */
     public QuerySpec<T> after(Map<String, ?> position, Version version) {
         Row copy = Row.of(position);
         return after(
+                column -> copy.containsKey(column.name()),
                 column -> {
                     if (!copy.containsKey(column.name())) {
                         throw column.codec()
@@ -89,14 +94,14 @@ public record QuerySpec<T>(
                 version);
     }
 
-    private QuerySpec<T> after(Function<StoredColumn, @Nullable Object> values, Version version) {
+    private QuerySpec<T> after(Predicate<StoredColumn> knows, Function<StoredColumn, @Nullable Object> values, Version version) {
         checkNoLimit("after");
         if (anchor != null) {
             throw invalid("expected one after, got a second; start each page from the query without it");
         }
-        Anchor behind = new Anchor(shape, order, values);
+        Anchor behind = new Anchor(shape, order, knows, values);
         // Checks the values at once, as a condition's are.
-        behind.criterionIn(version);
+        behind.checkValues(version);
         return new QuerySpec<>(shape, criterion, callbacks, order, window, behind, limitBy);
     }
 
@@ -119,11 +124,33 @@ public record QuerySpec<T>(
         return window.keepsAll() && limitBy == null;
     }
 
+    /** Returns whether it goes on behind a row that others may tie with. */
+    public boolean needsPlaceIn(Version version) {
+        return anchor != null && anchor.mayTie(RowKey.findTableKey(shape, version));
+    }
+
     /** Returns the operands that its rows are ordered and limited by. */
     List<Operand> arrangingOperands() {
         List<Operand> operands = new ArrayList<>(limitBy == null ? List.of() : limitBy.keys());
         order.forEach(key -> operands.add(key.operand()));
         return operands;
+    }
+
+    /** Returns the overflows that would decide whether a row passes its filter, or where it comes. */
+    public Overflows overflows(Filter filter, Evaluator evaluator) {
+        Overflows overflows = new Overflows(filter);
+        for (Operand operand : arrangingOperands()) {
+            overflows.require(evaluator.cellsOf(operand));
+        }
+        return overflows;
+    }
+
+    public boolean callbacksAccept(Store store, int row) {
+        if (callbacks.isEmpty()) {
+            return true;
+        }
+        T value = shape.read(store, row);
+        return callbacks.stream().allMatch(callback -> callback.test(value));
     }
 
     /** Returns whether its rows depend on another table's. */
@@ -188,8 +215,7 @@ public record QuerySpec<T>(
     }
 
     Planner.Goal goal(Version version, boolean countOnly) {
-        Criterion all =
-                anchor == null ? criterion : Combination.of(true, List.of(criterion, anchor.criterionIn(version)));
+        Criterion all = anchor == null ? criterion : anchor.narrow(criterion, version);
         boolean hasCallback = !callbacks.isEmpty();
         boolean dropsMatches = hasCallback || limitBy != null;
         return new Planner.Goal(

@@ -4,7 +4,6 @@ import io.colql.internal.aggregate.GroupLimit;
 import io.colql.internal.filter.Overflows;
 import io.colql.internal.index.Access;
 import io.colql.internal.operand.Evaluator;
-import io.colql.internal.operand.Operand;
 import io.colql.internal.operand.SortKey;
 import io.colql.internal.plan.Plan;
 import io.colql.internal.plan.Planner;
@@ -47,15 +46,11 @@ public final class Selection<T> {
 
     /** Fails if an overflow decides whether a row is kept or where it comes, whether or not the plan would read it. */
     private void checkOverflows() {
-        Overflows overflows = new Overflows(plan.filter());
-        for (Operand operand : spec.arrangingOperands()) {
-            overflows.require(evaluator().cellsOf(operand));
-        }
+        Overflows overflows = spec.overflows(plan.filter(), evaluator());
         if (!overflows.arePossible()) {
             return;
         }
-        IntPredicate accepted = row -> spec.callbacks().stream()
-                .allMatch(callback -> callback.test(spec.shape().read(store, row)));
+        IntPredicate accepted = row -> spec.callbacksAccept(store, row);
         if (plan.access() == null) {
             overflows.check(store, accepted);
         } else {

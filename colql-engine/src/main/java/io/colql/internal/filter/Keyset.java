@@ -12,6 +12,7 @@ import io.colql.internal.storage.CellSet;
 import io.colql.internal.storage.ValuePool;
 import io.colql.internal.type.BytesCodec;
 import io.colql.internal.util.CaseFolding;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -37,8 +38,20 @@ public final class Keyset {
         return behind;
     }
 
-    public static Criterion equalTo(Operand operand, Object value) {
-        return compare(operand, Operator.EQ, value);
+    /** Returns the criterion for sorting neither before nor after some values. */
+    public static Criterion tiesWith(List<SortKey> order, List<@Nullable Object> values) {
+        List<Criterion> parts = new ArrayList<>();
+        for (int i = 0; i < order.size(); i++) {
+            parts.add(from(order.get(i), values.get(i), true));
+            parts.add(from(order.get(i).reversed(), values.get(i), true));
+        }
+        return Combination.of(true, parts);
+    }
+
+    public static Criterion equalTo(Operand operand, @Nullable Object value) {
+        return value == null
+                ? new CellCriterion(operand, CellSet.NONE, true, ComparisonKind.EQUALITY, LABEL)
+                : compare(operand, Operator.EQ, value);
     }
 
     /** Returns the filter of the rows that do not sort after one whose interned value is not null. */

@@ -101,6 +101,11 @@ public interface Index extends Journaled {
 
     long bytes();
 
+    /** Returns about how many of those a later state does not share. */
+    default long bytesNotIn(Index later) {
+        return later == this ? 0 : bytes();
+    }
+
     /** Returns the bytes of the pages that it keeps and that the store has since replaced. */
     default long pinnedBytes(Store store) {
         return 0;

@@ -3,6 +3,8 @@ package io.colql.internal.live;
 import io.colql.internal.execute.Execution;
 import io.colql.internal.execute.QuerySpec;
 import io.colql.internal.execute.Scope;
+import io.colql.internal.filter.Filter;
+import io.colql.internal.filter.Overflows;
 import io.colql.internal.operand.Evaluator;
 import io.colql.internal.row.Shape;
 import io.colql.internal.scan.Scan;
@@ -18,17 +20,24 @@ import org.jspecify.annotations.Nullable;
 /**
  * The rows that left a result with one commit, those that changed within it, and those that entered it. After a reset
  * all rows count as entering.
+ *
+ * @param failure what the query threw, in which case it is a reset with no rows
  */
-public record RowChanges<T>(Shape<T> shape, Commit commit, int[] left, int[] updated, int[] entered) {
+public record RowChanges<T>(Shape<T> shape, Commit commit, int[] left, int[] updated, int[] entered, @Nullable RuntimeException failure) {
+    static <T> RowChanges<T> failed(Shape<T> shape, Commit reset, RuntimeException failure) {
+        int[] none = IntArrays.EMPTY_ARRAY;
+        return new RowChanges<>(shape, reset, none, none, none, failure);
+    }
+
     /** Finds the changes to a query's result. */
-    public static <T> RowChanges<T> of(Scope<T> table, QuerySpec<T> query, Commit commit) {
+    static <T> RowChanges<T> of(Scope<T> table, QuerySpec<T> query, Commit commit) {
         if (commit.isReset()) {
             return new RowChanges<>(
                     query.shape(),
                     commit,
                     IntArrays.EMPTY_ARRAY,
                     IntArrays.EMPTY_ARRAY,
-                    resultIn(table, query, commit.after()));
+                    resultIn(table, query, commit.after()), null);
         }
         int[] updated = Arrays.stream(commit.updatedRows())
                 .filter(row -> differs(commit, row))
@@ -48,7 +57,7 @@ public record RowChanges<T>(Shape<T> shape, Commit commit, int[] left, int[] upd
                 Arrays.stream(updated)
                         .filter(row -> was.contains(row) && is.contains(row))
                         .toArray(),
-                Arrays.stream(after).filter(row -> !was.contains(row)).toArray());
+                Arrays.stream(after).filter(row -> !was.contains(row)).toArray(), null);
     }
 
     private static <T> int[] resultIn(Scope<T> table, QuerySpec<T> query, Version version) {
@@ -59,14 +68,17 @@ public record RowChanges<T>(Shape<T> shape, Commit commit, int[] left, int[] upd
 
     private static <T> int[] matching(QuerySpec<T> query, Version version, int[] rows) {
         Store store = version.store();
-        int[] matches = new Scan(store, query.criterion().resolve(new Evaluator(store))).matchesAmong(rows);
+        Evaluator evaluator = new Evaluator(store);
+        Filter filter = query.criterion().resolve(evaluator);
+        Overflows overflows = query.overflows(filter, evaluator);
+        if (overflows.arePossible()) {
+            overflows.check(store, rows, row -> query.callbacksAccept(store, row));
+        }
+        int[] matches = new Scan(store, filter).matchesAmong(rows);
         return query.callbacks().isEmpty()
                 ? matches
                 : Arrays.stream(matches)
-                        .filter(row -> {
-                            T value = query.shape().read(store, row);
-                            return query.callbacks().stream().allMatch(callback -> callback.test(value));
-                        })
+                        .filter(row -> query.callbacksAccept(store, row))
                         .toArray();
     }
 

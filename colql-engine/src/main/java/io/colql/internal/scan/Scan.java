@@ -6,7 +6,6 @@ import io.colql.internal.storage.Masks;
 import io.colql.internal.storage.Store;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.concurrent.atomic.LongAdder;
 
 /** Finds the rows that match a resolved filter, page by page, and counts the rows that it looks at. Thread-safe. */
@@ -62,19 +61,17 @@ public final class Scan {
         return count == rows.length ? rows : Arrays.copyOf(rows, count);
     }
 
-    /** Returns the last row that matches, among the deleted ones too as far as their cells are still there; or -1. */
-    public int lastMatchLiveOrNot() {
+    /** Adds the deleted rows that match and still have their cells. */
+    public void addDeletedMatches(IntArrayList out) {
         long[] mask = Masks.forPage();
-        for (int page = store.pageCount() - 1; page >= 0; page--) {
-            if (filter.mayMatch(page)) {
-                Masks.setFirst(mask, store.rowsIn(page));
+        for (int page = 0; page < store.pageCount(); page++) {
+            if (filter.mayMatch(page) && store.deletedRows(page, mask)) {
                 filter.narrow(page, mask);
-                if (!Masks.isEmpty(mask)) {
-                    return Layout.firstRowOf(page) + BitSet.valueOf(mask).length() - 1;
-                }
+                int size = out.size();
+                out.size(size + Masks.count(mask));
+                Masks.positions(mask, Layout.firstRowOf(page), out.elements(), size);
             }
         }
-        return -1;
     }
 
     public RowCursor cursor(int fromPage, int toPage) {

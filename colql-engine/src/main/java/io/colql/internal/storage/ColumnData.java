@@ -138,6 +138,14 @@ public final class ColumnData extends CellSource {
                 + (details == null ? 0 : details.bytes(pageCount));
     }
 
+    /** Returns the heap that it keeps and a later state does not, at about the cost of the writes between them. */
+    long bytesNotIn(ColumnData later) {
+        return pages.bytesNotIn(later.pages)
+                + (addresses == later.addresses ? 0 : addresses.bytes())
+                + (isInterned() ? pool().bytesNotIn(later.pool()) : 0)
+                + (details == null || later.details == null ? 0 : details.bytesNotIn(later.details));
+    }
+
     /** Returns the bytes of those of the first {@code pageCount} pages that a later state has replaced. */
     public long bytesReplacedIn(ColumnData later, int pageCount) {
         long bytes = 0;

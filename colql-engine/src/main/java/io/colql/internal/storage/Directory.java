@@ -53,6 +53,24 @@ final class Directory {
         return bytes;
     }
 
+    /** Returns the heap that it keeps and a later state does not. It reads only the chunks that were replaced. */
+    long bytesNotIn(Directory later) {
+        if (later == this) {
+            return 0;
+        }
+        long bytes = HeapSize.ofArray(chunks.length, HeapSize.REFERENCE);
+        for (int chunk = 0; chunk < chunks.length; chunk++) {
+            Page[] others = later.chunkAt(chunk);
+            if (chunks[chunk] != others) {
+                bytes += HeapSize.ofArray(CHUNK_PAGES, HeapSize.REFERENCE);
+                for (int i = 0; i < CHUNK_PAGES; i++) {
+                    bytes += chunks[chunk][i].bytesNotIn(others[i]);
+                }
+            }
+        }
+        return bytes;
+    }
+
     /** Makes the next directory. The view that it gives follows later edits. */
     static final class Editor {
         private final Directory original;

@@ -293,4 +293,14 @@ public final class Page {
                 ? 0
                 : OBJECT_BYTES + wordBytes + HeapSize.of(nulls) + sketchBytes + overrides.bytes();
     }
+
+    /** Returns the heap that it keeps and a later state does not. */
+    long bytesNotIn(Page later) {
+        if (later == this) {
+            return 0;
+        }
+        long shared = (words == later.words && !sharesWords() ? HeapSize.of(words) : 0)
+                + (nulls == later.nulls ? HeapSize.of(nulls) : 0);
+        return Math.max(0, bytes() - shared);
+    }
 }

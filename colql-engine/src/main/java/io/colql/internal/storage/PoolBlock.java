@@ -131,6 +131,11 @@ final class PoolBlock {
         return text;
     }
 
+    /** Returns whether both are states of one block. */
+    boolean isSameAs(PoolBlock other) {
+        return ends == other.ends;
+    }
+
     long heapBytes() {
         long cache = strings == null ? 0 : HeapSize.ofArray(SIZE, HeapSize.REFERENCE);
         return OBJECT_BYTES + HeapSize.ofArray(bytes.length, 1) + HeapSize.of(ends) + cache;

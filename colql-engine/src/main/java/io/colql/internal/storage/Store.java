@@ -85,6 +85,12 @@ public final class Store implements Journaled {
         }
     }
 
+    /** Sets the mask to a page's deleted rows, and returns whether there are any. */
+    public boolean deletedRows(int page, long[] mask) {
+        System.arraycopy(deleted.page(page).words(), 0, mask, 0, mask.length);
+        return !Masks.isEmpty(mask);
+    }
+
     /** Sets the mask to a page's live rows that are not null in a column. */
     public void nonNullRows(CellSource column, int page, long[] mask) {
         liveRows(page, mask);
@@ -115,6 +121,15 @@ public final class Store implements Journaled {
 
     Directory deleted() {
         return deleted;
+    }
+
+    /** Returns about how much heap it keeps that a later state does not. */
+    public long bytesNotIn(Store later) {
+        long bytes = deleted.bytesNotIn(later.deleted);
+        for (int index = 0; index < columns.length; index++) {
+            bytes += columns[index] == later.columns[index] ? 0 : columns[index].bytesNotIn(later.columns[index]);
+        }
+        return bytes;
     }
 
     public long deleteMarkBytes() {

@@ -183,4 +183,12 @@ public final class ValuePool implements Journaled {
         }
         return bytes;
     }
+
+    /** Returns the heap that it keeps and a later state does not: all of it, unless that has only added values. */
+    long bytesNotIn(ValuePool later) {
+        if (last == null || later.size == 0 || !block(0).isSameAs(later.block(0))) {
+            return bytes();
+        }
+        return (codes == later.codes ? 0 : codes.bytes()) + (last == later.block(size - 1) ? 0 : last.heapBytes());
+    }
 }

@@ -1,6 +1,7 @@
 package io.colql.internal.util;
 
 import java.util.concurrent.Executor;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.SynchronousQueue;
@@ -13,9 +14,17 @@ import java.util.concurrent.atomic.AtomicInteger;
 public final class Daemons {
     private static final int IDLE_SECONDS = 30;
 
+    /** Listeners often wait, so they get more threads than there are cores. */
+    public static final int LISTENER_THREADS = Math.max(32, 2 * Runtime.getRuntime().availableProcessors());
+
     private Daemons() {}
 
-    /** Returns a pool that has a thread for each task, so that one that blocks holds up no other. */
+    /** Returns the pool for change listeners, of which there may be any number. */
+    public static Executor listeners() {
+        return Listeners.POOL;
+    }
+
+    /** Returns a pool that has a thread for each task, so that one that blocks holds up no other. A table has few at a time. */
     public static Executor unbounded() {
         return Unbounded.POOL;
     }
@@ -39,6 +48,20 @@ public final class Daemons {
     private static final class Unbounded {
         static final Executor POOL = new ThreadPoolExecutor(
                 0, Integer.MAX_VALUE, IDLE_SECONDS, TimeUnit.SECONDS, new SynchronousQueue<>(), named("colql-live-"));
+    }
+
+    private static final class Listeners {
+        static final ThreadPoolExecutor POOL = new ThreadPoolExecutor(
+                LISTENER_THREADS,
+                LISTENER_THREADS,
+                IDLE_SECONDS,
+                TimeUnit.SECONDS,
+                new LinkedBlockingQueue<>(),
+                named("colql-listener-"));
+
+        static {
+            POOL.allowCoreThreadTimeOut(true);
+        }
     }
 
     private static final class Timer {

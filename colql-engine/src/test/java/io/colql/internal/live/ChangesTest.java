@@ -13,6 +13,7 @@ import io.colql.Query;
 import io.colql.SortedIndex;
 import io.colql.Subscription;
 import io.colql.internal.table.TableAccess;
+import io.colql.internal.util.Daemons;
 import io.colql.internal.write.Commit;
 import io.colql.internal.write.Writer;
 import io.colql.testing.ManualExecutor;
@@ -22,8 +23,11 @@ import java.util.List;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
@@ -195,6 +199,93 @@ class ChangesTest {
 
         assertThat(heard)
                 .map(Changes::toString)
-                .containsExactly("commit 0: a reset to 0 rows", "commit 2: a reset to 1 rows");
+                .containsExactly("commit 0: a reset to 0 rows", "commit 1: the query failed", "commit 2: a reset to 1 rows");
+        assertThat(heard.get(1).failure()).containsInstanceOf(ArithmeticException.class);
+    }
+
+    static Stream<Function<ColTable<Order>, Query<Order>>> overflowingQueries() {
+        var huge = col(Order::amount).times(Long.MAX_VALUE / 10);
+        return Stream.of(
+                table -> table.where(huge.gt(0L)),
+                table -> table.query().orderBy(huge),
+                table -> table.where(huge.gt(0L)).limit(5));
+    }
+
+    @ParameterizedTest
+    @MethodSource("overflowingQueries")
+    void aWatchTellsOfAnOverflowOnceAndRecovers(Function<ColTable<Order>, Query<Order>> queryOf) {
+        List<Changes<Order>> begunMeanwhile = new ArrayList<>();
+        orders.insert(new Order(1, 1, ""));
+        queryOf.apply(orders).watch(executor, heard::add);
+        orders.updateByKey(1, col(Order::amount).to(11));
+        queryOf.apply(orders).watch(executor, begunMeanwhile::add);
+        orders.insert(new Order(2, 2, ""));
+        orders.updateByKey(1, col(Order::amount).to(3));
+        executor.runAll();
+
+        List<String> expected =
+                List.of("commit 1: a reset to 1 rows", "commit 2: the query failed", "commit 4: a reset to 2 rows");
+        assertThat(heard).map(Changes::toString).isEqualTo(expected);
+        assertThat(begunMeanwhile).map(Changes::toString).isEqualTo(expected.subList(1, 3));
+        assertRefused(ErrorCode.OVERFLOW, heard.get(1)::iterator).isSameAs(heard.get(1).failure().orElseThrow());
+        assertThat(heard.get(2).failure()).isEmpty();
+    }
+
+    @Test
+    void aWatchBehindARowThatIsCompactedAwayFailsAsItsQueryDoes() {
+        orders.insertMany(IntStream.range(0, 200).mapToObj(id -> new Order(id, id / 100, "")).toList());
+        Query<Order> rest = orders.query().orderBy("amount").after(new Order(79, 0, ""));
+        rest.watch(executor, heard::add);
+        orders.where(col(Order::id).between(10, 79)).delete();
+        orders.insert(new Order(200, 1, ""));
+        assertRefused(ErrorCode.INVALID_QUERY, rest::list);
+        orders.where(col(Order::amount).eq(0)).delete();
+        executor.runAll();
+
+        assertThat(heard)
+                .map(Changes::toString)
+                .containsExactly(
+                        "commit 1: a reset to 120 rows", "commit 3: the query failed", "commit 4: a reset to 101 rows");
+        assertThat(heard.get(2)).map(Change::after).isEqualTo(rest.list());
+    }
+
+    @Test
+    void aWatchStartsAgainWhenACompactionMayHaveMovedItsPlace() {
+        orders.insertMany(IntStream.range(0, 200).mapToObj(id -> new Order(id, 0, "")).toList());
+        Query<Order> rest = orders.query().orderBy("amount").after(new Order(79, 0, ""));
+        rest.watch(executor, heard::add);
+        orders.write(transaction -> {
+            transaction.where(col(Order::id).between(10, 79)).delete();
+            transaction.insert(new Order(79, 0, "again"));
+        });
+        orders.insert(new Order(200, 1, ""));
+        executor.runAll();
+
+        assertThat(heard).map(Changes::isReset).containsExactly(true, false, true);
+        assertThat(heard.get(2)).map(Change::after).isEqualTo(rest.list());
+    }
+
+    @Test
+    void slowListenersShareABoundedNumberOfThreads() throws InterruptedException {
+        int listeners = 2_000;
+        Set<Thread> threads = ConcurrentHashMap.newKeySet();
+        CountDownLatch begun = new CountDownLatch(Daemons.LISTENER_THREADS);
+        Semaphore release = new Semaphore(0);
+        CountDownLatch ended = new CountDownLatch(listeners);
+        for (int i = 0; i < listeners; i++) {
+            orders.onChange(changes -> {
+                threads.add(Thread.currentThread());
+                begun.countDown();
+                release.acquireUninterruptibly();
+                ended.countDown();
+            });
+        }
+
+        orders.insert(new Order(1, 0, ""));
+        boolean allBusy = begun.await(30, TimeUnit.SECONDS);
+        release.release(listeners);
+
+        assertThat(allBusy && ended.await(30, TimeUnit.SECONDS)).isTrue();
+        assertThat(threads).hasSize(Daemons.LISTENER_THREADS);
     }
 }

@@ -212,4 +212,10 @@ public record OrderedIndex(IndexHandle handle, @Nullable Build build, UpdateLog 
                 ? 0
                 : build.keys().bytesReplacedIn(key().in(store), Layout.unitsFor(build.rowLimit(), Layout.PAGE_ROWS));
     }
+
+    /** Until a rebuild, later states add to the same log. */
+    @Override
+    public long bytesNotIn(Index later) {
+        return build == ((OrderedIndex) later).build ? 0 : bytes();
+    }
 }

@@ -168,4 +168,10 @@ public final class HashIndex implements Index {
     public long bytes() {
         return sequences.bytes() + table.bytes();
     }
+
+    @Override
+    public long bytesNotIn(Index later) {
+        HashIndex next = (HashIndex) later;
+        return (sequences == next.sequences ? 0 : sequences.bytes()) + (table == next.table ? 0 : table.bytes());
+    }
 }
