@@ -43,7 +43,7 @@ public final class Aggregation {
         this.runs = runs;
         keyOperands.forEach(key -> keys.put(key, evaluator.cellsOf(key)));
         this.grouping = new Grouping(
-                evaluator.store(),
+                evaluator,
                 List.copyOf(keys.values()),
                 runs,
                 measures.stream().mapToInt(Aggregation::groupBytesOf).sum());
@@ -92,7 +92,7 @@ public final class Aggregation {
                         ? new ExtremeRow(cells, largest)
                         : new Extreme(cells, largest);
             }
-            case PERCENTILE -> () -> new Percentiles(cells, codec);
+            case PERCENTILE -> () -> new Percentiles(cells, codec, grouping::keepValues);
             case STDDEV -> () -> new Moments(new Doubles(cells, codec), null);
             case CORRELATION -> {
                 CellSource second = open(measure.input(1));
@@ -122,7 +122,7 @@ public final class Aggregation {
                 ? Math.min(runs.expectedRows() / (Layout.PAGE_ROWS / 8), 1 << 10) / grouping.packer.limit()
                 : 0;
         int listBits = 63 - Long.numberOfLeadingZeros(Math.max(1, lists));
-        return () -> new DistinctValues(cells, listBits, runs.expectedRows());
+        return () -> new DistinctValues(cells, listBits, runs.expectedRows(), grouping::keepValues);
     }
 
     /** Returns the groups, perhaps without some that a choice would not keep. Without keys there is always one. */
@@ -135,7 +135,10 @@ public final class Aggregation {
         choice.shortlist(finish(grouping.newTotals(0), 1));
         return GroupTable.concat(grouping.inParts(totals -> {
             GroupTable groups = finish(totals, 1);
-            return groups.pick(choice.shortlist(groups));
+            int[] kept = choice.shortlist(groups);
+            // Joining the parts copies them, but by then the rows that were dealt out are gone.
+            grouping.allowance.take(kept.length * (Integer.BYTES + (long) Long.BYTES * measures.size()), "groups");
+            return groups.pick(kept);
         }));
     }
 

@@ -8,6 +8,7 @@ import it.unimi.dsi.fastutil.HashCommon;
 import it.unimi.dsi.fastutil.ints.IntArrays;
 import it.unimi.dsi.fastutil.longs.LongArrays;
 import java.util.Arrays;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class DistinctValues extends ValueAccumulator {
     private final int listBits;
-    private final ValueLists hashes = new ValueLists();
+    private final ValueLists hashes;
 
     /** What was listed last under each of some slots, which keeps most repeats of frequent values out of the lists. */
     private final long[] recentHashes;
@@ -27,8 +28,9 @@ final class DistinctValues extends ValueAccumulator {
     private int[] newLists = IntArrays.EMPTY_ARRAY;
 
     /** Each group has two to the power of {@code listBits} lists. */
-    DistinctValues(CellSource column, int listBits, long expectedRows) {
+    DistinctValues(CellSource column, int listBits, long expectedRows, IntConsumer roomCheck) {
         super(column);
+        this.hashes = new ValueLists(roomCheck);
         this.listBits = listBits;
         this.recentHashes = new long[Integer.highestOneBit((int) Math.min(expectedRows / 16 + 1, Layout.PAGE_ROWS))];
         this.recentLists = new int[recentHashes.length];

@@ -1,15 +1,18 @@
 package io.colql.internal.aggregate;
 
+import io.colql.internal.operand.Evaluator;
 import io.colql.internal.scan.Batch;
 import io.colql.internal.scan.Runs;
 import io.colql.internal.storage.CellSource;
 import io.colql.internal.storage.Extent;
 import io.colql.internal.storage.Layout;
 import io.colql.internal.storage.Store;
+import io.colql.internal.util.Allowance;
 import io.colql.internal.util.Tuning;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +25,14 @@ final class Grouping {
     /** What a group's accumulators may take if there are to be as many groups as the {@link Tuning} allows. */
     private static final int USUAL_GROUP_BYTES = 32;
 
+    /** What a group takes beside its accumulators: its count and its first row. */
+    private static final int BARE_GROUP_BYTES = 2 * Integer.BYTES;
+
+    /** A value and its group's number, and then the value again among those of its group. */
+    private static final int KEPT_VALUE_BYTES = 20;
+
     final Store store;
+    final Allowance allowance;
     final Runs runs;
     final KeyPacker packer;
 
@@ -35,11 +45,17 @@ final class Grouping {
     /** With more groups than this, each thread's totals for all of them would be too large for the cache. */
     private final int mostGroups;
 
+    private final int groupBytes;
+    private final AtomicLong keptValues = new AtomicLong();
+    private boolean isInParts;
+
     private final List<Supplier<? extends Accumulator>> factories = new ArrayList<>();
 
     /** Takes about how many bytes the accumulators have for each group. */
-    Grouping(Store store, List<CellSource> keys, Runs runs, int groupBytes) {
-        this.store = store;
+    Grouping(Evaluator evaluator, List<CellSource> keys, Runs runs, int groupBytes) {
+        this.store = evaluator.store();
+        this.allowance = evaluator.allowance();
+        this.groupBytes = groupBytes;
         this.runs = runs;
         this.packer = new KeyPacker(keys, this::extentOf);
         this.mostGroups = Tuning.MOST_DIRECT_GROUPS * USUAL_GROUP_BYTES / Math.max(USUAL_GROUP_BYTES, groupBytes);
@@ -77,6 +93,7 @@ final class Grouping {
 
     /** Passes the groups to a function some at a time, on any thread, and returns its results: at least one. */
     <R> List<R> inParts(Function<Totals, R> finish) {
+        isInParts = true;
         return new PartitionedGrouping(this).run(finish);
     }
 
@@ -103,6 +120,20 @@ final class Grouping {
     Totals newTotals(int groups) {
         Accumulator[] accumulators = new Accumulator[factories.size()];
         Arrays.setAll(accumulators, this::newAccumulator);
-        return new Totals(accumulators, groups);
+        return new Totals(accumulators, groups, this::checkRoomFor);
+    }
+
+    /** Counts values that an accumulator is about to keep. In parts they are let go of part by part, and never add up. */
+    void keepValues(int count) {
+        if (!isInParts) {
+            allowance.check(keptValues.addAndGet(count) * KEPT_VALUE_BYTES, "values for percentiles and distinct counts");
+        }
+    }
+
+    /** Each thread may have totals for so many groups, and each accumulator gives at least one result for each. */
+    private void checkRoomFor(int groups) {
+        int threads = Math.min(runs.threads(), runs.count());
+        long each = (long) threads * (BARE_GROUP_BYTES + groupBytes) + (long) Long.BYTES * factories.size();
+        allowance.check(groups * each, "groups");
     }
 }

@@ -89,6 +89,10 @@ final class PartitionedGrouping {
         Dealt deal(RowCursor cursor) {
             for (size = 0; cursor.next(batch); size += batch.size()) {
                 grouping.check(batch);
+                long rowBytes = Integer.BYTES + (long) Long.BYTES * (words + inputs.size());
+                grouping.allowance.take(batch.size() * rowBytes, "rows to group");
+                // Until they are dealt out, a run's rows are also in this thread's own arrays.
+                grouping.allowance.check(size * rowBytes * grouping.runs.threads(), "rows to group");
                 gather(size + batch.size());
             }
             int[] starts = place();

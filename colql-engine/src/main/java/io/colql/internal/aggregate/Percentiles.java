@@ -5,6 +5,7 @@ import io.colql.internal.storage.CellSource;
 import io.colql.internal.type.Codec;
 import io.colql.internal.util.Hashing;
 import java.util.Arrays;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps every value, from which it finds any number of exact percentiles. */
@@ -13,11 +14,12 @@ final class Percentiles extends ValueAccumulator {
     private static final int FEW_PASSES = 3;
 
     private final Codec codec;
-    private final ValueLists values = new ValueLists();
+    private final ValueLists values;
     private ValueLists.@Nullable Laid laid;
 
-    Percentiles(CellSource column, Codec codec) {
+    Percentiles(CellSource column, Codec codec, IntConsumer roomCheck) {
         super(column);
+        this.values = new ValueLists(roomCheck);
         this.codec = codec;
     }
 

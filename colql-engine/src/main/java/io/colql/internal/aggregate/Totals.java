@@ -4,6 +4,7 @@ import io.colql.internal.scan.Batch;
 import io.colql.internal.storage.Layout;
 import it.unimi.dsi.fastutil.ints.IntArrays;
 import java.util.Arrays;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** What is known of each group so far, by its number: how many rows it has, the first of them, and its accumulators. */
@@ -15,7 +16,11 @@ final class Totals {
     /** One more than the highest number that there is room for. */
     int limit;
 
-    Totals(Accumulator[] accumulators, int groups) {
+    /** Refuses a number of groups that there is no memory for. */
+    private final IntConsumer roomCheck;
+
+    Totals(Accumulator[] accumulators, int groups, IntConsumer roomCheck) {
+        this.roomCheck = roomCheck;
         this.accumulators = accumulators;
         grow(groups);
     }
@@ -31,6 +36,7 @@ final class Totals {
 
     void grow(int groups) {
         if (groups > limit) {
+            roomCheck.accept(groups);
             limit = groups;
             counts = IntArrays.grow(counts, groups);
             firstRows = IntArrays.grow(firstRows, groups);

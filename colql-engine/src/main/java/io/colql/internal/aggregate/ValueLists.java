@@ -15,7 +15,13 @@ final class ValueLists {
     private static final int LARGEST_CHUNK = 8 * Layout.PAGE_ROWS;
 
     private final List<Chunk> chunks = new ArrayList<>();
+    private final IntConsumer roomCheck;
     private int size;
+
+    /** Takes what hears of each number of values that room is about to be made for, and may refuse. */
+    ValueLists(IntConsumer roomCheck) {
+        this.roomCheck = roomCheck;
+    }
 
     private static final class Chunk {
         final long[] values;
@@ -51,7 +57,9 @@ final class ValueLists {
         for (int done = 0, taken; done < count; done += taken, size += taken) {
             Chunk chunk = chunks.isEmpty() ? null : chunks.get(chunks.size() - 1);
             if (chunk == null || chunk.size == chunk.values.length) {
-                chunk = new Chunk(Math.min(Math.max(size, count), LARGEST_CHUNK));
+                int capacity = Math.min(Math.max(size, count), LARGEST_CHUNK);
+                roomCheck.accept(capacity);
+                chunk = new Chunk(capacity);
                 chunks.add(chunk);
             }
             taken = Math.min(count - done, chunk.values.length - chunk.size);

@@ -24,6 +24,7 @@ import io.colql.internal.scan.Runs;
 import io.colql.internal.sort.Direction;
 import io.colql.internal.storage.CellSource;
 import io.colql.internal.storage.RowCells;
+import io.colql.internal.util.Limits;
 import io.colql.internal.version.Version;
 import it.unimi.dsi.fastutil.ints.IntArrays;
 import java.util.ArrayList;
@@ -38,6 +39,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The terminal operations that compute figures from rows, and build none of them. */
 public final class Aggregations {
+    // About what a group that is returned takes, and each of its results as a cell and as an object.
+    private static final int GROUP_BYTES = 48;
+    private static final int RESULT_BYTES = 20;
+
     private Aggregations() {}
 
     /** Returns one aggregate of all the rows. */
@@ -191,6 +196,8 @@ public final class Aggregations {
         GroupTable groups = aggregationOf(execution.selection(), spec.keys(), operands.measures())
                 .run(choice);
         int[] chosen = spec.window().slice(choice.inOrder(groups));
+        long groupBytes = GROUP_BYTES + (long) RESULT_BYTES * columns.size();
+        Limits.checkHeap(chosen.length * groupBytes, "groups", spec.shape().table());
         CellSource[] sources = columns.stream().map(groups::cellsOf).toArray(CellSource[]::new);
         CellSource[] fallible =
                 Arrays.stream(sources).filter(CellSource::canOverflow).toArray(CellSource[]::new);

@@ -10,6 +10,7 @@ import io.colql.internal.operand.Evaluator;
 import io.colql.internal.operand.Operand;
 import io.colql.internal.operand.StoredColumn;
 import io.colql.internal.storage.CellSource;
+import io.colql.internal.util.Allowance;
 import io.colql.internal.version.Version;
 import java.util.Arrays;
 import java.util.List;
@@ -73,10 +74,11 @@ final class ForeignRow extends Formula {
             throw codec().failure(ErrorCode.UNIQUE_INDEX_REQUIRED, "the index that it looks rows up by was dropped");
         }
         CellSource[] keys = inputs().stream().map(evaluator::cellsOf).toArray(CellSource[]::new);
+        Allowance allowance = evaluator.allowance();
         KeyTranslation[] translations = new KeyTranslation[keys.length];
         Arrays.setAll(
                 translations,
-                part -> KeyTranslation.of(input(part), keys[part], keyColumns.get(part), version.store()));
-        return new ForeignRowCells(codec(), keys, translations, index, version.store());
+                part -> KeyTranslation.of(input(part), keys[part], keyColumns.get(part), version.store(), allowance));
+        return new ForeignRowCells(codec(), keys, translations, index, version.store(), allowance);
     }
 }

@@ -4,20 +4,23 @@ import io.colql.internal.compute.ComputedCells;
 import io.colql.internal.index.unique.HashIndex;
 import io.colql.internal.storage.CellSource;
 import io.colql.internal.storage.CellVector;
+import io.colql.internal.storage.ColumnData;
 import io.colql.internal.storage.Encoding;
 import io.colql.internal.storage.Extent;
 import io.colql.internal.storage.Frame;
 import io.colql.internal.storage.Store;
 import io.colql.internal.type.Codec;
+import io.colql.internal.util.Allowance;
 import io.colql.internal.util.Limits;
+import io.colql.internal.util.PerThread;
 import it.unimi.dsi.fastutil.ints.IntArrays;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds another table's rows through its unique index. Where its keys lie close together, it rents before it buys: once
- * the probes have cost about as much as an array of rows by key would, it fills one.
+ * Finds another table's rows through its unique index. Where its keys lie close together, it fills an array of rows
+ * by key once the probes have cost about as much as that would, if the query has the memory to spare.
  */
 final class ForeignRowCells extends ComputedCells {
     /** A probe costs about as much as entering this many rows. */
@@ -32,8 +35,18 @@ final class ForeignRowCells extends ComputedCells {
     private final KeyTranslation[] translations;
     private final HashIndex index;
     private final Store store;
+    private final Allowance allowance;
+
+    /** Where a key is computed. Reading one row asks for it several times, which would multiply as look-ups nest. */
+    private final @Nullable PerThread<Found> lastFound;
+
     private final AtomicLong probes = new AtomicLong();
     private volatile @Nullable RowsByKey array;
+
+    private static final class Found {
+        int row = -1;
+        int foreignRow;
+    }
 
     /** From the lowest key on, each one's row plus one, or 0. */
     private record RowsByKey(long low, int[] rows) {
@@ -42,12 +55,14 @@ final class ForeignRowCells extends ComputedCells {
         }
     }
 
-    ForeignRowCells(Codec codec, CellSource[] keys, KeyTranslation[] translations, HashIndex index, Store store) {
+    ForeignRowCells(Codec codec, CellSource[] keys, KeyTranslation[] translations, HashIndex index, Store store, Allowance allowance) {
         super(codec, null);
         this.keys = keys;
         this.translations = translations;
         this.index = index;
         this.store = store;
+        this.allowance = allowance;
+        this.lastFound = Arrays.stream(keys).allMatch(ColumnData.class::isInstance) ? null : new PerThread<>(Found::new);
     }
 
     @Override
@@ -106,7 +121,7 @@ final class ForeignRowCells extends ComputedCells {
             long span = extent.max() - extent.min();
             long most = Math.min((long) SPARSEST * store.rowLimit(), Limits.ROWS);
             boolean dense = !extent.isEmpty() && span >= 0 && span < most && column.encoding() != Encoding.FLOATING;
-            made = dense ? fill(column, new RowsByKey(extent.min(), new int[(int) span + 1])) : NO_ARRAY;
+            made = dense && allowance.grants(Integer.BYTES * span) ? fill(column, new RowsByKey(extent.min(), new int[(int) span + 1])) : NO_ARRAY;
             array = made;
         }
         return made;
@@ -140,6 +155,18 @@ final class ForeignRowCells extends ComputedCells {
     /** Returns -1 where it is null. */
     @Override
     public long cell(int row) {
+        if (lastFound == null) {
+            return findFor(row);
+        }
+        Found last = lastFound.get();
+        if (last.row != row) {
+            last.foreignRow = findFor(row);
+            last.row = row;
+        }
+        return last.foreignRow;
+    }
+
+    private int findFor(int row) {
         long[] tuple = new long[keys.length];
         for (int part = 0; part < tuple.length; part++) {
             if (keys[part].isNull(row)) {

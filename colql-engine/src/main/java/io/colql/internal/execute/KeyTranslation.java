@@ -7,6 +7,7 @@ import io.colql.internal.operand.Operand;
 import io.colql.internal.operand.StoredColumn;
 import io.colql.internal.storage.CellSource;
 import io.colql.internal.storage.Store;
+import io.colql.internal.util.Allowance;
 import it.unimi.dsi.fastutil.ints.IntArrays;
 import java.nio.charset.StandardCharsets;
 
@@ -25,12 +26,12 @@ interface KeyTranslation {
         return floating ? from.kind() == to.kind() : Ordering.areComparable(from, to);
     }
 
-    static KeyTranslation of(Operand operand, CellSource cells, StoredColumn column, Store store) {
+    static KeyTranslation of(Operand operand, CellSource cells, StoredColumn column, Store store, Allowance allowance) {
         ColumnType from = operand.type();
         if (cells.isInterned()
                 || column.in(store).isInterned()
                 || !from.values().equals(column.type().values())) {
-            return new ByValue(operand, cells, column, store);
+            return new ByValue(operand, cells, column, store, allowance);
         }
         int digits = column.type().scale() - from.scale();
         return new ByScale(cells, Numbers.powerOfTen(Math.max(digits, 0)), Numbers.powerOfTen(Math.max(-digits, 0)));
@@ -60,6 +61,7 @@ interface KeyTranslation {
         private final StoredColumn column;
         private final CellSource target;
         private final int codes;
+        private final boolean remembers;
 
         // Threads race on these two. At worst a code is searched for again.
         private long searches;
@@ -67,7 +69,7 @@ interface KeyTranslation {
         /** By code, its key plus two: 1 if it has none, and 0 if that is not known yet. */
         private int[] known = IntArrays.EMPTY_ARRAY;
 
-        ByValue(Operand operand, CellSource cells, StoredColumn column, Store store) {
+        ByValue(Operand operand, CellSource cells, StoredColumn column, Store store, Allowance allowance) {
             this.operand = operand;
             this.cells = cells;
             this.column = column;
@@ -75,13 +77,14 @@ interface KeyTranslation {
             this.codes = cells.isInterned()
                     ? cells.pool().size()
                     : operand.type().values().size();
+            this.remembers = allowance.grants((long) Integer.BYTES * codes);
         }
 
         @Override
         public boolean translate(long[] tuple, int part) {
             int code = (int) tuple[part];
             int[] memo = known;
-            if (memo.length == 0 && ++searches * CODES_PER_SEARCH > codes) {
+            if (memo.length == 0 && remembers && ++searches * CODES_PER_SEARCH > codes) {
                 memo = new int[codes];
                 known = memo;
             }

@@ -19,6 +19,7 @@ import io.colql.internal.scan.Window;
 import io.colql.internal.sort.Direction;
 import io.colql.internal.storage.CellSource;
 import io.colql.internal.util.Arguments;
+import io.colql.internal.util.Limits;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Iterator;
@@ -37,6 +38,9 @@ import org.jspecify.annotations.Nullable;
  * @param <R> the view's rows
  */
 public record RowQuery<T, R>(Scope<T> scope, QuerySpec<T> spec, RowView<R> view) {
+    /** The least that a row in a list takes beside its cells: its id, a reference and an object. */
+    private static final int ROW_BYTES = 24;
+
     public static <T> RowQuery<T, T> all(Scope<T> scope) {
         return new RowQuery<>(scope, QuerySpec.all(scope.shape()), scope.shape().whole());
     }
@@ -194,6 +198,8 @@ public record RowQuery<T, R>(Scope<T> scope, QuerySpec<T> spec, RowView<R> view)
 
     @SuppressWarnings("unchecked")
     private List<R> finish(Execution<T> execution, int[] rows) {
+        long rowBytes = ROW_BYTES + (long) Integer.BYTES * view.operands().size();
+        Limits.checkHeap(rows.length * rowBytes, "list of rows", spec.shape().table());
         RowBuilder<R> builder = execution.selection().builder(view);
         builder.start(rows, rows.length);
         Object[] values = new Object[rows.length];

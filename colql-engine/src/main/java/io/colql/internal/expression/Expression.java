@@ -17,9 +17,15 @@ import org.jspecify.annotations.Nullable;
  * long; {@link Junction#flatten} walks such a chain without recursion.
  */
 public sealed interface Expression {
+    /** About what a literal takes until it is bound: its object, and its place in the arrays that are sorted. */
+    int LITERAL_BYTES = 72;
+
     static Expression compare(Term term, Operator operator, Iterable<?> literals) {
         List<@Nullable Object> copy = new ArrayList<>();
-        Arguments.present(literals, "values").forEach(copy::add);
+        for (Object literal : Arguments.present(literals, "values")) {
+            Limits.checkHeap((long) LITERAL_BYTES * copy.size(), "list of values", null);
+            copy.add(literal);
+        }
         return new Comparison(term, operator, copy, false);
     }
 

@@ -1,7 +1,10 @@
 package io.colql.internal.operand;
 
 import io.colql.internal.storage.CellSource;
+import io.colql.internal.storage.Layout;
 import io.colql.internal.storage.Store;
+import io.colql.internal.util.Allowance;
+import io.colql.internal.util.Limits;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.Map;
@@ -10,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Opens the operands of one operation on one store, each of them once. It belongs to the operation's own thread. */
 public class Evaluator {
+    /** What a computed value takes for each row of the page that it is worked out for. */
+    private static final int COMPUTED_ROW_BYTES = 2 * Long.BYTES;
+
     private final Store store;
     private @Nullable Map<Operand, CellSource> computed;
 
@@ -43,6 +49,11 @@ public class Evaluator {
         }
     }
 
+    /** Returns the count of the operation's memory. */
+    public final Allowance allowance() {
+        return pin(Allowance.class, Allowance::new);
+    }
+
     public final Store store() {
         return store;
     }
@@ -57,6 +68,8 @@ public class Evaluator {
         // Not computeIfAbsent, since an operand opens those that it is made from.
         CellSource cells = computed.get(operand);
         if (cells == null) {
+            long pageBytes = (long) COMPUTED_ROW_BYTES * Math.min(store.rowLimit(), Layout.PAGE_ROWS);
+            Limits.checkHeap(computed.size() * pageBytes, "computed values", null);
             cells = operand.open(this);
             computed.put(operand, cells);
         }

@@ -26,7 +26,19 @@ public final class Limits {
     /** The operations in one computed value, which also bounds how deep they nest. */
     public static final int OPERATIONS = 256;
 
+    /** The heap that one query may need. Estimates are compared with it, so it leaves room for the table and for error. */
+    public static final long QUERY_BYTES = Runtime.getRuntime().maxMemory() / 3 * 2;
+
     private Limits() {}
+
+    /** Refuses a part of a query before it takes about so many bytes, if those would all but fill the heap. */
+    public static void checkHeap(long bytes, String what, @Nullable String table) {
+        if (bytes > QUERY_BYTES) {
+            String detail = "expected a query that needs at most " + (QUERY_BYTES >> 20)
+                    + " MiB, which is two thirds of the heap, but its " + what + " would take more";
+            throw new ColqlException(ErrorCode.LIMIT_EXCEEDED, table, null, detail, null);
+        }
+    }
 
     public static void check(long actual, long limit, String what, @Nullable String table) {
         if (actual > limit) {
