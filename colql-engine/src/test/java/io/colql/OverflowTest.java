@@ -72,7 +72,7 @@ class OverflowTest {
         assertOverflows(() -> ofKind.top(1, SQUARE));
         assertOverflows(() -> ofKind.aggregate(count().where(SQUARE.gt(0))));
         assertOverflows(() -> ofKind.sum(lookup(col(Item::id), table, SQUARE)));
-        assertOverflows(() -> ofKind.aggregate(Aggregate.stddev(col(Item::mass))));
+        assertOverflows(() -> ofKind.aggregate(Aggregate.stddev(SQUARE)));
         assertThat(table.size()).isEqualTo(ROWS);
     }
 

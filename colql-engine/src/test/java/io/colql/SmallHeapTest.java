@@ -25,7 +25,8 @@ class SmallHeapTest {
 
     record Note(@PrimaryKey int id, @SortedIndex String text) {}
 
-    private static final List<String> OPTIONS = List.of("-Xmx128m", ChildJvm.QUICK_START);
+    /** G1 is the usual collector, and the one that wastes most on large arrays. */
+    private static final List<String> OPTIONS = List.of("-Xmx128m", "-XX:-UseSerialGC", "-XX:+UseG1GC", ChildJvm.QUICK_START);
     private static final int ROWS = 100_000;
 
     enum Case {
@@ -116,6 +117,14 @@ class SmallHeapTest {
         assertRefused(
                 ErrorCode.LIMIT_EXCEEDED,
                 () -> nodes.aggregate(generated(5_000, n -> Aggregate.sum(col(Node::next).plus(n)))));
+        var tail = Aggregate.sum(col(Node::next)).where(col(Node::id).gte(1_999_999));
+        Group<Node> last = nodes.where(col(Node::id).lt(2_000_000))
+                .groupBy("id")
+                .aggregate(tail)
+                .having(tail.gt(0))
+                .list()
+                .get(0);
+        assertThat(List.of(last.get("id"), last.get(tail))).containsExactly(1_999_999L, 2_000_000L);
         assertThat(nodes.stream().filter(node -> node.next() == 0)).hasSize(1);
     }
 

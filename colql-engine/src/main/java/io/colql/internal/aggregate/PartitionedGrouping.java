@@ -15,6 +15,7 @@ import it.unimi.dsi.fastutil.ints.IntArrays;
 import it.unimi.dsi.fastutil.longs.LongArrays;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +28,8 @@ import org.jspecify.annotations.Nullable;
 final class PartitionedGrouping {
     private static final int PARTITIONS = 1 << Tuning.PARTITION_BITS;
 
+    private static final int PIECES = 4;
+
     /** Partitions are grouped together until they have about this many rows. */
     private static final int LEAST_TASK_ROWS = 2 * Layout.PAGE_ROWS;
 
@@ -35,12 +38,34 @@ final class PartitionedGrouping {
     private final List<CellSource> inputs;
 
     /**
-     * One run's rows, by partition and in their order within each.
+     * One run's rows, or those of some of its partitions: by partition, and in their order within each.
      *
+     * @param first the place in the run at which the rows, keys and cells begin
      * @param starts where each partition begins, and the last ends
      * @param nulls by input, a bit for each null; or null if it has none
      */
-    private record Dealt(int[] starts, int[] rows, long[][] keys, long[][] cells, long[] @Nullable [] nulls) {}
+    private record Dealt(int first, int[] starts, int[] rows, long[][] keys, long[][] cells, long[] @Nullable [] nulls) {
+        /** A full run's arrays are just over 1 MiB, for which the G1 collector may set aside two. Pieces waste nothing. */
+        List<Dealt> inPieces() {
+            List<Dealt> pieces = new ArrayList<>();
+            for (int partition = 0; partition < PARTITIONS; partition += PARTITIONS / PIECES) {
+                int from = starts[partition];
+                int to = starts[partition + PARTITIONS / PIECES];
+                pieces.add(new Dealt(
+                        from,
+                        Arrays.stream(starts).map(start -> Math.max(from, Math.min(start, to))).toArray(),
+                        Arrays.copyOfRange(rows, from, to),
+                        slice(keys, from, to),
+                        slice(cells, from, to),
+                        nulls));
+            }
+            return pieces;
+        }
+
+        private static long[][] slice(long[][] columns, int from, int to) {
+            return Arrays.stream(columns).map(column -> Arrays.copyOfRange(column, from, to)).toArray(long[][]::new);
+        }
+    }
 
     PartitionedGrouping(Grouping grouping) {
         this.grouping = grouping;
@@ -50,12 +75,13 @@ final class PartitionedGrouping {
 
     <R> List<R> run(Function<Totals, R> finish) {
         Runs runs = grouping.runs;
-        Dealt[] dealt = new Dealt[runs.count()];
+        List<List<Dealt>> byRun = new ArrayList<>(Collections.nCopies(runs.count(), List.of()));
         PerThread<Dealer> dealers = new PerThread<>(Dealer::new);
-        SegmentFold.forEach(
-                dealt.length,
-                runs.threads(),
-                run -> dealt[run] = dealers.get().deal(runs.cursors().apply(run)));
+        SegmentFold.forEach(runs.count(), runs.threads(), run -> {
+            Dealt whole = dealers.get().deal(runs.cursors().apply(run));
+            byRun.set(run, grouping.allowance.isTight() ? whole.inPieces() : List.of(whole));
+        });
+        Dealt[] dealt = byRun.stream().flatMap(List::stream).toArray(Dealt[]::new);
 
         int rows = Arrays.stream(dealt).mapToInt(run -> run.rows.length).sum();
         int parts = Math.min(Integer.highestOneBit(rows / LEAST_TASK_ROWS + 1), PARTITIONS);
@@ -102,7 +128,7 @@ final class PartitionedGrouping {
             }
             long[] @Nullable [] dealtNulls = new long[nulls.length][];
             Arrays.setAll(dealtNulls, input -> dealNulls(nulls[input]));
-            return new Dealt(starts, dealtRows, deal(keys), deal(cells), dealtNulls);
+            return new Dealt(0, starts, dealtRows, deal(keys), deal(cells), dealtNulls);
         }
 
         private void gather(int end) {
@@ -186,9 +212,12 @@ final class PartitionedGrouping {
             for (Dealt rows : dealt) {
                 int from = rows.starts[firstPartition];
                 int count = rows.starts[endPartition] - from;
+                if (count == 0) {
+                    continue;
+                }
                 load(rows, from, count);
                 groups = IntArrays.grow(groups, count, 0);
-                numbers.assign(rows.keys, from, count, groups);
+                numbers.assign(rows.keys, from - rows.first, count, groups);
                 totals.grow(numbers.size());
                 totals.count(batch, groups);
                 for (int i = 0; i < run.length; i++) {
@@ -205,10 +234,11 @@ final class PartitionedGrouping {
         }
 
         private void load(Dealt rows, int from, int count) {
-            batch.selectRows(rows.rows, from, from + count);
+            int at = from - rows.first;
+            batch.selectRows(rows.rows, at, at + count);
             for (int input = 0; input < inputs.size(); input++) {
                 CellVector vector = batch.supply(inputs.get(input));
-                System.arraycopy(rows.cells[input], from, vector.cells(), 0, count);
+                System.arraycopy(rows.cells[input], at, vector.cells(), 0, count);
                 long[] nulls = rows.nulls[input];
                 if (nulls != null) {
                     vector.setNulls(nulls, from);

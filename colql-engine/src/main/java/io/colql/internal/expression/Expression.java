@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 public sealed interface Expression {
     /** About what a literal takes until it is bound: its object, and its place in the arrays that are sorted. */
-    int LITERAL_BYTES = 72;
+    int LITERAL_BYTES = 80;
 
     static Expression compare(Term term, Operator operator, Iterable<?> literals) {
         List<@Nullable Object> copy = new ArrayList<>();

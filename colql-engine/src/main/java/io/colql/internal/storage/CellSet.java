@@ -119,19 +119,21 @@ public final class CellSet {
 
         public CellSet build() {
             // Which end belonged to which start does not matter to a union, so the two sort apart.
-            long[] starts = firsts.toLongArray();
-            long[] ends = lasts.toLongArray();
-            Arrays.sort(starts);
-            Arrays.sort(ends);
-            LongArrayList bounds = new LongArrayList();
-            for (int i = 0; i < starts.length; i++) {
-                bounds.add(starts[i]);
-                while (i + 1 < starts.length && (starts[i + 1] <= ends[i] || starts[i + 1] - 1 == ends[i])) {
+            long[] starts = firsts.elements();
+            long[] ends = lasts.elements();
+            int size = firsts.size();
+            Arrays.sort(starts, 0, size);
+            Arrays.sort(ends, 0, size);
+            long[] bounds = new long[2 * size];
+            int count = 0;
+            for (int i = 0; i < size; i++) {
+                bounds[count++] = starts[i];
+                while (i + 1 < size && (starts[i + 1] <= ends[i] || starts[i + 1] - 1 == ends[i])) {
                     i++;
                 }
-                bounds.add(ends[i]);
+                bounds[count++] = ends[i];
             }
-            return new CellSet(bounds.toLongArray());
+            return new CellSet(count == bounds.length ? bounds : Arrays.copyOf(bounds, count));
         }
     }
 }

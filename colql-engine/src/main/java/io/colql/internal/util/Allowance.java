@@ -20,6 +20,11 @@ public final class Allowance {
         Limits.checkHeap(needed.get() + bytes, what, null);
     }
 
+    /** Returns whether the query holds so much that saving memory is worth some time. */
+    public boolean isTight() {
+        return needed.get() > Limits.QUERY_BYTES / 8;
+    }
+
     /** Counts bytes that the query could do without, or returns false if it must. */
     public boolean grants(long bytes) {
         return shortcuts.getAndUpdate(taken -> taken + bytes <= SHORTCUT_BYTES ? taken + bytes : taken) + bytes
