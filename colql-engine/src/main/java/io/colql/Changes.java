@@ -105,7 +105,9 @@ public final class Changes<T> implements Iterable<Change<T>> {
     @JsonValue
     @SuppressWarnings("UnusedMethod") // Jackson calls it.
     private Object json() {
-        return rows.failure() == null ? new Json(number(), isReset(), stream().toList()) : new FailedJson(number(), true, List.of(), true);
+        return rows.failure() == null
+                ? new Json(number(), isReset(), stream().toList())
+                : new FailedJson(number(), true, List.of(), true);
     }
 
     record Json(long number, boolean reset, List<?> changes) {}

@@ -36,7 +36,11 @@ class AfterTest {
         assertRefused(ErrorCode.INVALID_QUERY, madeBefore::list).hasMessageContaining("end the order with the key, id");
         assertRefused(ErrorCode.INVALID_QUERY, byRank.after(rows.get(150))::count);
         assertThat(madeBefore.where(col(Task::rank).isNull()).list()).isEqualTo(rows.subList(200, 400));
-        assertThat(byRank.orderBy("id").after(rows.get(150)).first().orElseThrow().id())
+        assertThat(byRank.orderBy("id")
+                        .after(rows.get(150))
+                        .first()
+                        .orElseThrow()
+                        .id())
                 .isEqualTo(252);
     }
 
@@ -71,7 +75,8 @@ class AfterTest {
     }
 
     private void compactAway(int from, int to) {
-        tasks.where(col(Task::id).in(rows.subList(from, to).stream().map(Task::id).toList()))
+        tasks.where(col(Task::id)
+                        .in(rows.subList(from, to).stream().map(Task::id).toList()))
                 .delete();
         assertThat(tasks.diagnostics().deletedRows()).isZero();
     }

@@ -248,7 +248,8 @@ class LimitsTest {
         List<String> allButOne = new ArrayList<>(tags);
         allButOne.set(199_999, "t0");
         ColTable<Row> table = tableOf(type, tags, allButOne, List.of("other"));
-        List<Condition<Row>> has = tags.stream().map(tag -> col("v").<Row>has(tag)).toList();
+        List<Condition<Row>> has =
+                tags.stream().map(tag -> col("v").<Row>has(tag)).toList();
 
         assertThat(table.where(Condition.allOf(has)).count()).isEqualTo(1);
         assertThat(table.where(Condition.allOf(has).not()).count()).isEqualTo(2);

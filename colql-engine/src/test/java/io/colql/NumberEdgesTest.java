@@ -48,7 +48,8 @@ class NumberEdgesTest {
             double edge = step.multiply(BigDecimal.valueOf(random.nextLong() >> random.nextInt(24, 64)))
                     .doubleValue();
             doubles.addAll(List.of(edge, Math.nextDown(edge), Math.nextUp(edge), edge + width * random.nextDouble()));
-            floats.add(step.multiply(BigDecimal.valueOf(random.nextInt(-9999, 9999), i % 2)).floatValue());
+            floats.add(step.multiply(BigDecimal.valueOf(random.nextInt(-9999, 9999), i % 2))
+                    .floatValue());
         }
 
         Map.of("float64", doubles, "float32", floats).forEach((type, values) -> {
@@ -97,7 +98,8 @@ class NumberEdgesTest {
                 .column("y", "int32")
                 .build();
         List<Row> rows = IntStream.range(0, 1000)
-                .mapToObj(i -> Row.of(Map.of("part", i % 2, "y", i * i % 1009)).with("x", i % 97 == 5 ? null : values.apply(i)))
+                .mapToObj(i -> Row.of(Map.of("part", i % 2, "y", i * i % 1009))
+                        .with("x", i % 97 == 5 ? null : values.apply(i)))
                 .toList();
         ColTable<Row> table = ColTable.builder(schema).build();
         table.insertMany(rows);
@@ -110,11 +112,13 @@ class NumberEdgesTest {
 
         assertThat(groups).hasSize(3).allSatisfy(group -> {
             List<Row> own = rows.stream()
-                    .filter(row -> !row.isNull("x") && row.entrySet().containsAll(group.key().entrySet()))
+                    .filter(row -> !row.isNull("x")
+                            && row.entrySet().containsAll(group.key().entrySet()))
                     .toList();
             BigDecimal xx = covariance(own, "x", "x");
             BigDecimal spreads = xx.multiply(covariance(own, "y", "y")).sqrt(DIGITS);
-            assertThat(group.get(stddev).orElseThrow()).isCloseTo(xx.sqrt(DIGITS).doubleValue(), withinPercentage(1e-9));
+            assertThat(group.get(stddev).orElseThrow())
+                    .isCloseTo(xx.sqrt(DIGITS).doubleValue(), withinPercentage(1e-9));
             assertThat(group.get(correlation).orElseThrow())
                     .isCloseTo(covariance(own, "x", "y").divide(spreads, DIGITS).doubleValue(), withinPercentage(1e-7));
         });

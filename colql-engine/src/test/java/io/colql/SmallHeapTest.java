@@ -26,7 +26,9 @@ class SmallHeapTest {
     record Note(@PrimaryKey int id, @SortedIndex String text) {}
 
     /** G1 is the usual collector, and the one that wastes most on large arrays. */
-    private static final List<String> OPTIONS = List.of("-Xmx128m", "-XX:-UseSerialGC", "-XX:+UseG1GC", ChildJvm.QUICK_START);
+    private static final List<String> OPTIONS =
+            List.of("-Xmx128m", "-XX:-UseSerialGC", "-XX:+UseG1GC", ChildJvm.QUICK_START);
+
     private static final int ROWS = 100_000;
 
     enum Case {
@@ -68,8 +70,12 @@ class SmallHeapTest {
     private static void longLists() {
         List<Long> longs = generated(10_000_000, n -> 3L * n);
 
-        assertRefused(ErrorCode.LIMIT_EXCEEDED, () -> nodes(10).where(col(Node::id).in(longs)).count());
-        assertThat(nodes(10).where(col(Node::id).in(longs.subList(0, 1_000_000))).count())
+        assertRefused(
+                ErrorCode.LIMIT_EXCEEDED,
+                () -> nodes(10).where(col(Node::id).in(longs)).count());
+        assertThat(nodes(10)
+                        .where(col(Node::id).in(longs.subList(0, 1_000_000)))
+                        .count())
                 .isEqualTo(4);
     }
 
@@ -79,7 +85,8 @@ class SmallHeapTest {
 
         assertThat(nodes.where(reached.lt(200)).count()).isEqualTo(200);
         assertThat(nodes.query().max(reached)).contains(ROWS - 1L);
-        assertThat(Fixtures.cells(nodes.query().limit(2).select(reached.as("v")))).containsExactly(200L, 201L);
+        assertThat(Fixtures.cells(nodes.query().limit(2).select(reached.as("v"))))
+                .containsExactly(200L, 201L);
     }
 
     private static void lookupsByText() {
@@ -99,9 +106,12 @@ class SmallHeapTest {
 
     private static void manyAggregates() {
         Query<Node> nodes = nodes(ROWS).query();
-        List<Aggregate<Node, Long>> counts = generated(200, n -> Aggregate.<Node>count().where(col(Node::next).gt(n)));
+        List<Aggregate<Node, Long>> counts = generated(
+                200, n -> Aggregate.<Node>count().where(col(Node::next).gt(n)));
 
-        assertRefused(ErrorCode.LIMIT_EXCEEDED, () -> nodes.groupBy("id").aggregate(counts).list());
+        assertRefused(
+                ErrorCode.LIMIT_EXCEEDED,
+                () -> nodes.groupBy("id").aggregate(counts).list());
         assertThat(nodes.aggregate(counts).get(counts.get(199))).isEqualTo(ROWS - 200);
         assertThat(nodes.groupBy("id").aggregate(counts.subList(0, 20)).list()).hasSize(ROWS);
     }
@@ -113,10 +123,13 @@ class SmallHeapTest {
         assertRefused(ErrorCode.LIMIT_EXCEEDED, nodes::list);
         assertRefused(ErrorCode.LIMIT_EXCEEDED, () -> nodes.countBy("id"));
         assertRefused(ErrorCode.LIMIT_EXCEEDED, () -> nodes.aggregate(Aggregate.median("next")));
-        assertRefused(ErrorCode.LIMIT_EXCEEDED, () -> nodes.groupBy("id").aggregate(sums).limit(1).list());
         assertRefused(
                 ErrorCode.LIMIT_EXCEEDED,
-                () -> nodes.aggregate(generated(5_000, n -> Aggregate.sum(col(Node::next).plus(n)))));
+                () -> nodes.groupBy("id").aggregate(sums).limit(1).list());
+        assertRefused(
+                ErrorCode.LIMIT_EXCEEDED,
+                () -> nodes.aggregate(
+                        generated(5_000, n -> Aggregate.sum(col(Node::next).plus(n)))));
         var tail = Aggregate.sum(col(Node::next)).where(col(Node::id).gte(1_999_999));
         Group<Node> last = nodes.where(col(Node::id).lt(2_000_000))
                 .groupBy("id")
@@ -146,7 +159,8 @@ class SmallHeapTest {
         String filler = "x".repeat(1_000);
         for (int batch = 0; batch < batches; batch++) {
             int first = 100 * batch;
-            tables.forEach(table -> table.upsertMany(generated(100, n -> new Note((first + n) % rows, first + n + filler))));
+            tables.forEach(table ->
+                    table.upsertMany(generated(100, n -> new Note((first + n) % rows, first + n + filler))));
         }
         stalled.runAll();
 

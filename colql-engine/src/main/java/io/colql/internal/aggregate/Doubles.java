@@ -65,12 +65,16 @@ final class Doubles {
 
     /** Returns the part of a value of the last batch that a double holds. */
     double head(int position) {
-        return unusual == null || codec instanceof FloatCodec ? values[position] : (double) (unusual[position] - rest(position));
+        return unusual == null || codec instanceof FloatCodec
+                ? values[position]
+                : (double) (unusual[position] - rest(position));
     }
 
     /** Returns what that lacks of the value. */
     long rest(int position) {
-        return unusual == null || codec instanceof FloatCodec || isPlain(unusual[position]) ? 0 : unusual[position] & LOW_BITS;
+        return unusual == null || codec instanceof FloatCodec || isPlain(unusual[position])
+                ? 0
+                : unusual[position] & LOW_BITS;
     }
 
     /** Returns what the number 1 is read as. */
@@ -105,7 +109,9 @@ final class Doubles {
         byLane = DoubleArrays.ensureCapacity(byLane, 1 << Byte.SIZE);
         double[] table = byLane;
         for (int lane = 0; lane <= page.max() - page.base(); lane++) {
-            table[lane] = codec instanceof FloatCodec floats ? floats.valueOf(page.base() + lane) : (double) (page.base() + lane);
+            table[lane] = codec instanceof FloatCodec floats
+                    ? floats.valueOf(page.base() + lane)
+                    : (double) (page.base() + lane);
         }
         for (int row = 0; row < Layout.PAGE_ROWS; row += 8) {
             long eight = bytes[row >>> 3];

@@ -47,8 +47,7 @@ public record GroupLimit(int rows, List<Operand> keys) {
     }
 
     private Grouping groupingOf(Evaluator evaluator, Runs runs, int groupBytes) {
-        return new Grouping(
-                evaluator, keys.stream().map(evaluator::cellsOf).toList(), runs, groupBytes);
+        return new Grouping(evaluator, keys.stream().map(evaluator::cellsOf).toList(), runs, groupBytes);
     }
 
     /** Returns whether {@link #leaders} can spare an order the sorting of all rows. */

@@ -126,7 +126,8 @@ final class Grouping {
     /** Counts values that an accumulator is about to keep. In parts they are let go of part by part, and never add up. */
     void keepValues(int count) {
         if (!isInParts) {
-            allowance.check(keptValues.addAndGet(count) * KEPT_VALUE_BYTES, "values for percentiles and distinct counts");
+            allowance.check(
+                    keptValues.addAndGet(count) * KEPT_VALUE_BYTES, "values for percentiles and distinct counts");
         }
     }
 

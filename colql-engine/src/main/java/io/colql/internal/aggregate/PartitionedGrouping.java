@@ -44,7 +44,8 @@ final class PartitionedGrouping {
      * @param starts where each partition begins, and the last ends
      * @param nulls by input, a bit for each null; or null if it has none
      */
-    private record Dealt(int first, int[] starts, int[] rows, long[][] keys, long[][] cells, long[] @Nullable [] nulls) {
+    private record Dealt(
+            int first, int[] starts, int[] rows, long[][] keys, long[][] cells, long[] @Nullable [] nulls) {
         /** A full run's arrays are just over 1 MiB, for which the G1 collector may set aside two. Pieces waste nothing. */
         List<Dealt> inPieces() {
             List<Dealt> pieces = new ArrayList<>();
@@ -53,7 +54,9 @@ final class PartitionedGrouping {
                 int to = starts[partition + PARTITIONS / PIECES];
                 pieces.add(new Dealt(
                         from,
-                        Arrays.stream(starts).map(start -> Math.max(from, Math.min(start, to))).toArray(),
+                        Arrays.stream(starts)
+                                .map(start -> Math.max(from, Math.min(start, to)))
+                                .toArray(),
                         Arrays.copyOfRange(rows, from, to),
                         slice(keys, from, to),
                         slice(cells, from, to),
@@ -63,7 +66,9 @@ final class PartitionedGrouping {
         }
 
         private static long[][] slice(long[][] columns, int from, int to) {
-            return Arrays.stream(columns).map(column -> Arrays.copyOfRange(column, from, to)).toArray(long[][]::new);
+            return Arrays.stream(columns)
+                    .map(column -> Arrays.copyOfRange(column, from, to))
+                    .toArray(long[][]::new);
         }
     }
 
@@ -117,8 +122,8 @@ final class PartitionedGrouping {
                 grouping.check(batch);
                 long rowBytes = Integer.BYTES + (long) Long.BYTES * (words + inputs.size());
                 grouping.allowance.take(batch.size() * rowBytes, "rows to group");
-                // Until they are dealt out, a run's rows are also in this thread's own arrays.
-                grouping.allowance.check(size * rowBytes * grouping.runs.threads(), "rows to group");
+                // A thread also has its run in arrays of its own, and for a moment in one piece, both of them padded.
+                grouping.allowance.check(4L * size * rowBytes * grouping.runs.threads(), "rows to group");
                 gather(size + batch.size());
             }
             int[] starts = place();

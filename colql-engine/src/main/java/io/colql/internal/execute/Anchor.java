@@ -88,8 +88,9 @@ record Anchor(
     private void checkNone(Store store, List<Criterion> inDoubt, HashIndex key) {
         Scan scan = new Scan(store, Combination.of(true, inDoubt).resolve(new Evaluator(store)));
         if (scan.cursor(0, store.pageCount()).next(new Batch())) {
-            String detail = "the row to go on behind was deleted, so its place among the rows that tie with it is not known;"
-                    + " end the order with the key, " + key.key().name();
+            String detail =
+                    "the row to go on behind was deleted, so its place among the rows that tie with it is not known;"
+                            + " end the order with the key, " + key.key().name();
             throw new ColqlException(ErrorCode.INVALID_QUERY, shape.table(), null, detail, null);
         }
     }
@@ -134,7 +135,9 @@ record Anchor(
     private boolean mayBe(Store store, int row) {
         return shape.columns().stream().filter(knows).allMatch(column -> {
             // A sweep takes the text out of deleted rows.
-            boolean swept = !store.isLive(row) && column.in(store).isInterned() && column.in(store).isNull(row);
+            boolean swept = !store.isLive(row)
+                    && column.in(store).isInterned()
+                    && column.in(store).isNull(row);
             return swept || hasValueIn(column).resolve(new Evaluator(store)).test(row);
         });
     }

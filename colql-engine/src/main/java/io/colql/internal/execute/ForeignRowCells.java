@@ -55,14 +55,21 @@ final class ForeignRowCells extends ComputedCells {
         }
     }
 
-    ForeignRowCells(Codec codec, CellSource[] keys, KeyTranslation[] translations, HashIndex index, Store store, Allowance allowance) {
+    ForeignRowCells(
+            Codec codec,
+            CellSource[] keys,
+            KeyTranslation[] translations,
+            HashIndex index,
+            Store store,
+            Allowance allowance) {
         super(codec, null);
         this.keys = keys;
         this.translations = translations;
         this.index = index;
         this.store = store;
         this.allowance = allowance;
-        this.lastFound = Arrays.stream(keys).allMatch(ColumnData.class::isInstance) ? null : new PerThread<>(Found::new);
+        this.lastFound =
+                Arrays.stream(keys).allMatch(ColumnData.class::isInstance) ? null : new PerThread<>(Found::new);
     }
 
     @Override
@@ -121,7 +128,9 @@ final class ForeignRowCells extends ComputedCells {
             long span = extent.max() - extent.min();
             long most = Math.min((long) SPARSEST * store.rowLimit(), Limits.ROWS);
             boolean dense = !extent.isEmpty() && span >= 0 && span < most && column.encoding() != Encoding.FLOATING;
-            made = dense && allowance.grants(Integer.BYTES * span) ? fill(column, new RowsByKey(extent.min(), new int[(int) span + 1])) : NO_ARRAY;
+            made = dense && allowance.grants(Integer.BYTES * span)
+                    ? fill(column, new RowsByKey(extent.min(), new int[(int) span + 1]))
+                    : NO_ARRAY;
             array = made;
         }
         return made;

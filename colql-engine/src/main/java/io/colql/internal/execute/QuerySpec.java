@@ -74,7 +74,9 @@ public record QuerySpec<T>(
 
     /** Goes on behind a row of the table's class. */
     public QuerySpec<T> after(T row, Version version) {
-        return row instanceof Row named ? after(named, version) : after(column -> true, column -> shape.valueOf(row, column), version);
+        return row instanceof Row named
+                ? after(named, version)
+                : after(column -> true, column -> shape.valueOf(row, column), version);
     }
 
     /** Goes on behind a row of which the values of the order and the key are known, by name. */
@@ -94,7 +96,8 @@ public record QuerySpec<T>(
                 version);
     }
 
-    private QuerySpec<T> after(Predicate<StoredColumn> knows, Function<StoredColumn, @Nullable Object> values, Version version) {
+    private QuerySpec<T> after(
+            Predicate<StoredColumn> knows, Function<StoredColumn, @Nullable Object> values, Version version) {
         checkNoLimit("after");
         if (anchor != null) {
             throw invalid("expected one after, got a second; start each page from the query without it");

@@ -69,7 +69,9 @@ public final class Scrolling<T> {
         for (SortKey sort : query.spec().order()) {
             StoredColumn column = Anchor.columnOf(sort);
             Object value = shape().valueOf(row, column);
-            position.put(column.name(), value == null ? null : portable(column.codec().convert(value)));
+            position.put(
+                    column.name(),
+                    value == null ? null : portable(column.codec().convert(value)));
         }
         return position;
     }

@@ -53,7 +53,9 @@ public final class ElementTest implements BytesPredicate {
         for (BytesPredicate test : tests) {
             if (test instanceof ElementTest has && has.needs(plainNeed)) {
                 plain.add(has);
-            } else if (test instanceof NegatedTest not && not.opposite() instanceof ElementTest has && has.needs(negatedNeed)) {
+            } else if (test instanceof NegatedTest not
+                    && not.opposite() instanceof ElementTest has
+                    && has.needs(negatedNeed)) {
                 negated.add(has);
             } else {
                 merged.add(test);

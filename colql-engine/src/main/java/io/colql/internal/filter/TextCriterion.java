@@ -12,8 +12,9 @@ record TextCriterion(Operand operand, BytesPredicate matcher, boolean matchesNul
         if (tests.size() == 1) {
             return tests.get(0);
         }
-        BytesPredicate joined =
-                new JoinedTests(all, ElementTest.merge(all, tests.stream().map(test -> test.matcher).toList()));
+        BytesPredicate joined = new JoinedTests(
+                all,
+                ElementTest.merge(all, tests.stream().map(test -> test.matcher).toList()));
         boolean nulls = all
                 ? tests.stream().allMatch(test -> test.matchesNull)
                 : tests.stream().anyMatch(test -> test.matchesNull);

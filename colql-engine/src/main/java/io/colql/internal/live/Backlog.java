@@ -98,7 +98,8 @@ final class Backlog {
     /** Returns this table's part of the allowance, less what the queues of its listeners take themselves. */
     private long share() {
         synchronized (LONG) {
-            return Math.max(0, allowance / LONG.size() - (long) WAITING_BYTES * queue.size() * LONG.getOrDefault(table, 1));
+            return Math.max(
+                    0, allowance / LONG.size() - (long) WAITING_BYTES * queue.size() * LONG.getOrDefault(table, 1));
         }
     }
 

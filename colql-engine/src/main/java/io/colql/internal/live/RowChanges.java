@@ -23,7 +23,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param failure what the query threw, in which case it is a reset with no rows
  */
-public record RowChanges<T>(Shape<T> shape, Commit commit, int[] left, int[] updated, int[] entered, @Nullable RuntimeException failure) {
+public record RowChanges<T>(
+        Shape<T> shape,
+        Commit commit,
+        int[] left,
+        int[] updated,
+        int[] entered,
+        @Nullable RuntimeException failure) {
     static <T> RowChanges<T> failed(Shape<T> shape, Commit reset, RuntimeException failure) {
         int[] none = IntArrays.EMPTY_ARRAY;
         return new RowChanges<>(shape, reset, none, none, none, failure);
@@ -37,7 +43,8 @@ public record RowChanges<T>(Shape<T> shape, Commit commit, int[] left, int[] upd
                     commit,
                     IntArrays.EMPTY_ARRAY,
                     IntArrays.EMPTY_ARRAY,
-                    resultIn(table, query, commit.after()), null);
+                    resultIn(table, query, commit.after()),
+                    null);
         }
         int[] updated = Arrays.stream(commit.updatedRows())
                 .filter(row -> differs(commit, row))
@@ -57,7 +64,8 @@ public record RowChanges<T>(Shape<T> shape, Commit commit, int[] left, int[] upd
                 Arrays.stream(updated)
                         .filter(row -> was.contains(row) && is.contains(row))
                         .toArray(),
-                Arrays.stream(after).filter(row -> !was.contains(row)).toArray(), null);
+                Arrays.stream(after).filter(row -> !was.contains(row)).toArray(),
+                null);
     }
 
     private static <T> int[] resultIn(Scope<T> table, QuerySpec<T> query, Version version) {

@@ -15,7 +15,8 @@ public final class Daemons {
     private static final int IDLE_SECONDS = 30;
 
     /** Listeners often wait, so they get more threads than there are cores. */
-    public static final int LISTENER_THREADS = Math.max(32, 2 * Runtime.getRuntime().availableProcessors());
+    public static final int LISTENER_THREADS =
+            Math.max(32, 2 * Runtime.getRuntime().availableProcessors());
 
     private Daemons() {}
 

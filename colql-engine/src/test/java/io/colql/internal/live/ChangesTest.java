@@ -199,7 +199,8 @@ class ChangesTest {
 
         assertThat(heard)
                 .map(Changes::toString)
-                .containsExactly("commit 0: a reset to 0 rows", "commit 1: the query failed", "commit 2: a reset to 1 rows");
+                .containsExactly(
+                        "commit 0: a reset to 0 rows", "commit 1: the query failed", "commit 2: a reset to 1 rows");
         assertThat(heard.get(1).failure()).containsInstanceOf(ArithmeticException.class);
     }
 
@@ -227,13 +228,16 @@ class ChangesTest {
                 List.of("commit 1: a reset to 1 rows", "commit 2: the query failed", "commit 4: a reset to 2 rows");
         assertThat(heard).map(Changes::toString).isEqualTo(expected);
         assertThat(begunMeanwhile).map(Changes::toString).isEqualTo(expected.subList(1, 3));
-        assertRefused(ErrorCode.OVERFLOW, heard.get(1)::iterator).isSameAs(heard.get(1).failure().orElseThrow());
+        assertRefused(ErrorCode.OVERFLOW, heard.get(1)::iterator)
+                .isSameAs(heard.get(1).failure().orElseThrow());
         assertThat(heard.get(2).failure()).isEmpty();
     }
 
     @Test
     void aWatchBehindARowThatIsCompactedAwayFailsAsItsQueryDoes() {
-        orders.insertMany(IntStream.range(0, 200).mapToObj(id -> new Order(id, id / 100, "")).toList());
+        orders.insertMany(IntStream.range(0, 200)
+                .mapToObj(id -> new Order(id, id / 100, ""))
+                .toList());
         Query<Order> rest = orders.query().orderBy("amount").after(new Order(79, 0, ""));
         rest.watch(executor, heard::add);
         orders.where(col(Order::id).between(10, 79)).delete();
@@ -251,7 +255,8 @@ class ChangesTest {
 
     @Test
     void aWatchStartsAgainWhenACompactionMayHaveMovedItsPlace() {
-        orders.insertMany(IntStream.range(0, 200).mapToObj(id -> new Order(id, 0, "")).toList());
+        orders.insertMany(
+                IntStream.range(0, 200).mapToObj(id -> new Order(id, 0, "")).toList());
         Query<Order> rest = orders.query().orderBy("amount").after(new Order(79, 0, ""));
         rest.watch(executor, heard::add);
         orders.write(transaction -> {

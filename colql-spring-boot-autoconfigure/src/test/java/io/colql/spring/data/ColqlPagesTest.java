@@ -201,7 +201,8 @@ class ColqlPagesTest {
                     Window<Fine> window = ColqlPages.window(table.query(), Sort.by(column), position, 2);
                     read.addAll(window.getContent());
                     Map<String, ?> keys = ((KeysetScrollPosition) window.positionAt(window.size() - 1)).getKeys();
-                    Map<String, Object> parsed = json.readValue(json.writeValueAsString(keys), new TypeReference<>() {});
+                    Map<String, Object> parsed =
+                            json.readValue(json.writeValueAsString(keys), new TypeReference<>() {});
                     if (asBrowser) {
                         parsed.replaceAll((name, value) -> value instanceof Number n ? n.doubleValue() : value);
                     }

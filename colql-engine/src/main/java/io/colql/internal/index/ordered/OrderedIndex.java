@@ -215,6 +215,7 @@ public record OrderedIndex(IndexHandle handle, @Nullable Build build, UpdateLog 
 
     /** Until a rebuild, later states add to the same log. */
     @Override
+    @SuppressWarnings("ReferenceEquality")
     public long bytesNotIn(Index later) {
         return build == ((OrderedIndex) later).build ? 0 : bytes();
     }
