@@ -81,6 +81,7 @@ class NumberEdgesTest {
                 series("float64", i -> 1e153 * (i % 17)),
                 series("float64", i -> (i % 5 == 0 ? -1 : 1) * 1.7e308),
                 series("float64", i -> 1e-200 * i),
+                series("float64", i -> i % 2 == 0 ? i - 500.0 : 1e-200 * i),
                 series("float64", i -> i < 300 ? 1e-200 * i : i < 600 ? i : 1e200 * i),
                 series("float64", i -> i % 2 == 0 ? 0.1 * i : 1e300 / i));
     }

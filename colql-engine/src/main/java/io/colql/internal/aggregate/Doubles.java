@@ -4,6 +4,7 @@ import io.colql.internal.compute.Numbers;
 import io.colql.internal.scan.Batch;
 import io.colql.internal.storage.CellSource;
 import io.colql.internal.storage.CellVector;
+import io.colql.internal.storage.Extent;
 import io.colql.internal.storage.Layout;
 import io.colql.internal.storage.Page;
 import io.colql.internal.type.Codec;
@@ -50,10 +51,8 @@ final class Doubles {
         } else {
             CellVector vector = batch.read(source);
             withNulls = vector.hasNulls() ? vector : null;
-            boolean allPlain = convert(vector.cells(), batch.size(), values);
-            for (int i = 0; !allPlain && unusual == null && i < batch.size(); i++) {
-                unusual = vector.isNull(i) || isPlain(vector.cells()[i]) ? null : vector.cells();
-            }
+            convert(vector.cells(), batch.size(), values);
+            unusual = arePlain(batch, vector) ? null : vector.cells();
         }
         return values;
     }
@@ -88,15 +87,13 @@ final class Doubles {
     }
 
     private boolean isPlain(long cell) {
-        return codec instanceof FloatCodec floats ? isModerate(floats.valueOf(cell)) : inexactBits(cell) == 0;
+        return codec instanceof FloatCodec floats
+                ? isModerate(floats.valueOf(cell))
+                : cell >= -GREATEST_EXACT && cell <= GREATEST_EXACT;
     }
 
     private static boolean isModerate(double value) {
         return Math.abs(value) <= GREATEST_PLAIN && (Math.abs(value) >= LEAST_PLAIN || value == 0);
-    }
-
-    private static long inexactBits(long cell) {
-        return (cell + GREATEST_EXACT) & -(2 * GREATEST_EXACT);
     }
 
     /** Returns a bit for each null among 64 rows of the last batch. */
@@ -121,25 +118,43 @@ final class Doubles {
         }
     }
 
-    /** Returns whether all cells are plain, even those of nulls. */
-    private boolean convert(long[] cells, int count, double[] out) {
+    private void convert(long[] cells, int count, double[] out) {
         if (codec instanceof FloatCodec floats) {
-            // Sizes compare as their bits do, and taking 1 from a zero's makes them the highest.
-            long least = Double.doubleToRawLongBits(LEAST_PLAIN) - 1;
-            long greatest = Double.doubleToRawLongBits(GREATEST_PLAIN);
-            long signs = 0;
             for (int i = 0; i < count; i++) {
                 out[i] = floats.valueOf(cells[i]);
-                long size = Double.doubleToRawLongBits(out[i]) & Long.MAX_VALUE;
-                signs |= (greatest - size) | (((size - 1) & Long.MAX_VALUE) - least);
             }
-            return signs >= 0;
+        } else {
+            for (int i = 0; i < count; i++) {
+                out[i] = (double) cells[i];
+            }
         }
-        long inexact = 0;
+    }
+
+    /** A page's bounds mostly tell. Between those of two signs, a double may still be too near zero. */
+    private boolean arePlain(Batch batch, CellVector vector) {
+        long[] cells = vector.cells();
+        Extent extent = batch.extentOf(source);
+        if (isPlain(extent.min()) && isPlain(extent.max())) {
+            boolean nearZero = codec instanceof FloatCodec && extent.min() <= 0 && extent.max() >= -1;
+            if (!nearZero || !anyTiny(values, batch.size())) {
+                return true;
+            }
+        }
+        for (int i = 0; i < batch.size(); i++) {
+            if (!isPlain(cells[i]) && !vector.isNull(i)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Sizes compare as their bits do, and taking 1 from a zero's makes them the highest. */
+    private static boolean anyTiny(double[] values, int count) {
+        long least = Double.doubleToRawLongBits(LEAST_PLAIN) - 1;
+        long signs = 0;
         for (int i = 0; i < count; i++) {
-            out[i] = (double) cells[i];
-            inexact |= inexactBits(cells[i]);
+            signs |= ((Double.doubleToRawLongBits(values[i]) - 1) & Long.MAX_VALUE) - least;
         }
-        return inexact == 0;
+        return signs < 0;
     }
 }

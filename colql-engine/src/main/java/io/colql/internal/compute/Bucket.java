@@ -130,11 +130,12 @@ public final class Bucket extends Formula {
     /** Counts a value and the width as the decimals that they print as, so that 0.3 begins a bucket of 0.1. */
     private static final class Floating extends UnaryCells {
         // Below so many widths, a value's rounding is too small to move it past more than its nearest edge.
-        private static final double DOUBLE_STEPS = 0x1p50;
+        private static final double DOUBLE_STEPS = 0x1p49;
         private static final double FLOAT_STEPS = 0x1p21;
 
         private final BigDecimal printedWidth;
         private final double width;
+        private final double perWidth;
 
         /** What the double lacks of the printed width. */
         private final double widthRest;
@@ -145,6 +146,7 @@ public final class Bucket extends Formula {
             super(codec, input);
             this.printedWidth = BigDecimal.valueOf(width);
             this.width = width;
+            this.perWidth = 1 / width;
             this.widthRest = printedWidth.subtract(new BigDecimal(width)).doubleValue();
             this.ofFloats = ofFloats;
         }
@@ -160,11 +162,11 @@ public final class Bucket extends Formula {
         }
 
         private double startOf(double value, boolean isFloat) {
-            double steps = Math.rint(value / width);
+            double steps = Math.rint(value * perWidth);
             if (Math.abs(steps) < (isFloat ? FLOAT_STEPS : DOUBLE_STEPS)) {
                 double nearest = isFloat ? (float) edge(steps) : edge(steps);
                 // One step back if the value is below that edge. A branch would be a guess.
-                return edge(steps - 0.5 + Math.copySign(0.5, value - nearest));
+                return edge(steps + (double) (Double.doubleToRawLongBits(value - nearest) >> 63));
             }
             if (!Double.isFinite(value)) {
                 return value;

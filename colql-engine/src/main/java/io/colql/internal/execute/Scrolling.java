@@ -81,6 +81,9 @@ public final class Scrolling<T> {
         if (value instanceof BigDecimal decimal) {
             return decimal.toPlainString();
         }
+        if (value instanceof Enum<?> constant) {
+            return constant.name();
+        }
         boolean survives = value instanceof Long whole
                 ? whole > -EXACT_IN_DOUBLE && whole < EXACT_IN_DOUBLE
                 : value instanceof Boolean || (value instanceof Number && !(value instanceof Float));
