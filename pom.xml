@@ -33,12 +33,15 @@
 
     <!-- The folder with reference/ and data/. Tests that need it are skipped without it. -->
     <colql.testdata/>
-    <!-- JUnit tags to leave out; the profile "long" clears it. -->
-    <colql.excludedTags>long</colql.excludedTags>
+    <!-- JUnit tags to leave out. The profiles "slow" and "long" add those tests. -->
+    <colql.excludedTags>slow,long</colql.excludedTags>
+    <!-- The quick tests end before the optimizing compiler pays off. The two profiles turn it on, as users have it. -->
+    <colql.testJvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</colql.testJvm>
 
     <!-- Lets spring-boot:run be called from the root: only sample-app turns it on. -->
     <spring-boot.run.skip>true</spring-boot.run.skip>
 
+    <lint.skip>false</lint.skip>
     <lint.options>-XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-.*sources/.* -Xep:EnumOrdinal:OFF -Xep:ArrayRecordComponent:OFF -XepOpt:NullAway:OnlyNullMarked=true</lint.options>
     <lint.main>-Xplugin:ErrorProne ${lint.options} -Xep:NullAway:ERROR</lint.main>
     <lint.test>-Xplugin:ErrorProne ${lint.options} -Xep:NullAway:OFF</lint.test>
@@ -144,6 +147,7 @@
           <version>3.6.1</version>
           <configuration>
             <useModulePath>false</useModulePath>
+            <argLine>${colql.testJvm}</argLine>
             <excludedGroups>${colql.excludedTags}</excludedGroups>
             <systemPropertyVariables>
               <colql.testdata>${colql.testdata}</colql.testdata>
@@ -191,14 +195,80 @@
       <properties>
         <lint.main>-XDquick</lint.main>
         <lint.test>-XDquick</lint.test>
+        <lint.skip>true</lint.skip>
         <spotless.check.skip>true</spotless.check.skip>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <configuration>
+              <!-- The compiler makes this folder, which tells the profile "relint" of this build. -->
+              <generatedSourcesDirectory>${project.build.directory}/unlinted</generatedSourcesDirectory>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <!-- Deletes the classes of a quick build. They are up to date, so the linters would never see their source. -->
+      <id>relint</id>
+      <activation>
+        <file>
+          <exists>${basedir}/target/unlinted</exists>
+        </file>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-clean-plugin</artifactId>
+            <version>3.5.0</version>
+            <executions>
+              <execution>
+                <id>relint</id>
+                <phase>initialize</phase>
+                <goals>
+                  <goal>clean</goal>
+                </goals>
+                <configuration>
+                  <skip>${lint.skip}</skip>
+                  <excludeDefaultDirectories>true</excludeDefaultDirectories>
+                  <filesets>
+                    <fileset>
+                      <directory>${project.basedir}/target</directory>
+                      <includes>
+                        <include>classes/</include>
+                        <include>test-classes/</include>
+                        <include>unlinted/</include>
+                      </includes>
+                    </fileset>
+                  </filesets>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <!-- Adds the tests tagged "slow", which take seconds. A test that -Dtest names runs even if it is one of those. -->
+      <id>slow</id>
+      <activation>
+        <property>
+          <name>test</name>
+        </property>
+      </activation>
+      <properties>
+        <colql.excludedTags>long</colql.excludedTags>
+        <colql.testJvm/>
       </properties>
     </profile>
     <profile>
-      <!-- Adds the tests tagged "long". -->
+      <!-- Adds those, and the tests tagged "long", which take minutes. -->
       <id>long</id>
       <properties>
         <colql.excludedTags/>
+        <colql.testJvm/>
       </properties>
     </profile>
     <profile>

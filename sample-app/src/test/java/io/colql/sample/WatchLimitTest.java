@@ -6,8 +6,10 @@ import static org.awaitility.Awaitility.await;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("slow")
 class WatchLimitTest extends RoutesTest {
     private static final int MAX_STREAMS = 200;
     private static final String WATCH = "/orders/watch?limit=0";

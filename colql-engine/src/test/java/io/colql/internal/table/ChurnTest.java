@@ -26,6 +26,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Far more passes through a table than its capped heap could hold. The heap levels off, and the table knows its size. */
+@Tag("slow")
 class ChurnTest {
     record Event(
             @SortedIndex long id,

@@ -34,6 +34,7 @@ import org.junit.jupiter.api.Test;
  * Lincheck runs random operations at once, and looks for an outcome that no order of them on a plain list explains. It
  * gets a JVM of its own, because it rewrites classes, and tiny pages, so that a few rows overflow logs and compact.
  */
+@Tag("slow")
 public class LinearizabilityTest {
     public record Item(
             @UniqueIndex int key,

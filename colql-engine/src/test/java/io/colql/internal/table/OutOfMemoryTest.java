@@ -27,6 +27,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Runs each operation on a really full heap, with more and more room, until it gets all the way through. */
+@Tag("slow")
 class OutOfMemoryTest {
     record Item(
             @UniqueIndex long id,

@@ -20,6 +20,7 @@ import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.Timeout;
@@ -30,6 +31,7 @@ import org.springframework.web.util.UriUtils;
 
 /** The endpoint and the console on real servers behind Spring Security, reached directly and through a proxy. */
 @Timeout(120)
+@Tag("slow")
 class DeploymentsTest {
     private static final Pattern DATA_LINK = Pattern.compile("data-endpoint=\"([^\"]+)\"");
     private static final HttpClient CLIENT =
