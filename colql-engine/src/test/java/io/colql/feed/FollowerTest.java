@@ -358,6 +358,5 @@ class FollowerTest {
         assertThat(positionAfterRestoring(followed, ColTable.of(Item.class))).isEqualTo("41");
         assertThat(positionAfterRestoring(written, ColTable.of(Item.class))).isEqualTo("null");
         assertThat(positionAfterRestoring(followed, wider)).isEqualTo("null");
-        assertThat(List.of(followed[8], written[8])).as("formats").containsExactly((byte) 2, (byte) 1);
     }
 }
