@@ -338,7 +338,7 @@
                 <excludes>
                   <exclude>io.colql.internal</exclude>
                 </excludes>
-                <postAnalysisScript>${maven.multiModuleProjectDirectory}/.ci/lib/annotation-defaults.groovy</postAnalysisScript>
+                <postAnalysisScript>${maven.multiModuleProjectDirectory}/.ci/lib/allowed-changes.groovy</postAnalysisScript>
                 <onlyModified>true</onlyModified>
                 <ignoreMissingOldVersion>false</ignoreMissingOldVersion>
                 <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
