@@ -101,7 +101,7 @@ public sealed class TableView<T> permits MutableTable {
      *
      * @param settable the columns and embedded records that the client may set
      * @throws ColqlException if it is no JSON object, names no column or one that is not settable, has a value that
-     *     does not fit, or has more than 10 Mi characters or 500,000 names and values. The starter answers these with
+     *     does not fit, or has more than 10 MiB or 500,000 names and values. The starter answers these with
      *     HTTP 400
      */
     @SafeVarargs

@@ -200,7 +200,7 @@ class JsonTest {
         for (String tags : List.of(
                 "[" + "{},".repeat(300_000) + "{}]",
                 '"' + "a,".repeat(600_000) + '"',
-                '"' + "a".repeat(11 << 20) + '"')) {
+                '"' + "渤".repeat(4 << 20) + '"')) {
             assertThatExceptionOfType(BadRequestException.class)
                     .isThrownBy(() -> items.parseJson("{\"tags\": " + tags + "}"))
                     .returns(ErrorCode.LIMIT_EXCEEDED, ColqlException::code);

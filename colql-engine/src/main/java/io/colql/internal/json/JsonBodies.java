@@ -25,7 +25,7 @@ public final class JsonBodies {
     private static final @Nullable JsonReader READER = JsonReader.find();
 
     /** Room for the largest cell. The parser holds a text several times over. */
-    private static final int MAX_CHARS = 10 << 20;
+    private static final int MAX_BYTES = 10 << 20;
 
     private JsonBodies() {}
 
@@ -54,8 +54,10 @@ public final class JsonBodies {
         }
         Object parsed;
         try {
-            Limits.check(json.length(), MAX_CHARS, "characters of JSON", null);
-            parsed = READER.read(json.getBytes(StandardCharsets.UTF_8));
+            Limits.check(json.length(), MAX_BYTES, "bytes of JSON", null);
+            byte[] bytes = json.getBytes(StandardCharsets.UTF_8);
+            Limits.check(bytes.length, MAX_BYTES, "bytes of JSON", null);
+            parsed = READER.read(bytes);
         } catch (ColqlException e) {
             throw new BadRequestException(
                     e.code() == ErrorCode.LIMIT_EXCEEDED

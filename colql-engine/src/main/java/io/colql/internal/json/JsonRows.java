@@ -40,6 +40,7 @@ public final class JsonRows {
     /** How many names of one object are remembered. A sender may make up new ones without end. */
     private static final int REMEMBERED_NAMES = 4096;
 
+    private static final int REMEMBERED_LENGTH = 256;
     private static final int NO_COLUMN = -1;
 
     private final String table;
@@ -154,7 +155,7 @@ public final class JsonRows {
             Field field = fields.get(name);
             if (field == null) {
                 field = resolve(prefix + name);
-                if (fields.size() < REMEMBERED_NAMES) {
+                if (fields.size() < REMEMBERED_NAMES && field.path.length() <= REMEMBERED_LENGTH) {
                     fields.put(name, field);
                 }
             }
