@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.colql.ColTable;
-import io.colql.ColqlType;
 import io.colql.ErrorCode;
 import io.colql.PrimaryKey;
 import io.colql.feed.Await;
@@ -15,17 +14,10 @@ import io.colql.feed.Follower;
 import io.colql.feed.KafkaFeed;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
-import java.math.BigDecimal;
 import java.nio.ByteBuffer;
-import java.time.Duration;
-import java.time.Instant;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.LocalTime;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -369,80 +361,6 @@ class KafkaFeedTest extends SharedBroker {
         assertThat(rows(prices)).containsExactly(new Price("b", 2), new Price("c", 3));
     }
 
-    record Product(
-            @PrimaryKey int id,
-            @ColqlType("decimal(2)") BigDecimal price,
-            @ColqlType("decimal(3)") BigDecimal weight,
-            LocalDate since,
-            LocalDateTime editedAt,
-            LocalDateTime countedAt,
-            Instant soldAt,
-            LocalTime opens,
-            Duration lasts,
-            Set<String> tags,
-            String notes) {}
-
-    private static final String PRODUCT_FIELDS = """
-            {'field':'id','type':'int32'},
-            {'field':'price','type':'bytes','name':'org.apache.kafka.connect.data.Decimal','parameters':{'scale':'2'}},
-            {'field':'weight','type':'struct','name':'io.debezium.data.VariableScaleDecimal',
-             'fields':[{'field':'scale','type':'int32'},{'field':'value','type':'bytes'}]},
-            {'field':'since','type':'int32','name':'io.debezium.time.Date'},
-            {'field':'edited_at','type':'int64','name':'io.debezium.time.MicroTimestamp'},
-            {'field':'counted_at','type':'int64','name':'io.debezium.time.Timestamp'},
-            {'field':'sold_at','type':'string','name':'io.debezium.time.ZonedTimestamp'},
-            {'field':'opens','type':'int64','name':'io.debezium.time.MicroTime'},
-            {'field':'lasts','type':'int64','name':'io.debezium.time.MicroDuration'},
-            {'field':'tags','type':'array','items':{'type':'string'}},
-            {'field':'notes','type':'string'}""";
-
-    private void sendProduct(String op, int id, String tags, String notes) {
-        String after = """
-                {'id':%d,'price':'AxY=','weight':{'scale':1,'value':'8Q=='},'since':19874,'edited_at':-1,
-                 'counted_at':1717165800123,'sold_at':'2024-05-31T14:30:00.000001Z','opens':34200000000,
-                 'lasts':5400000000,'tags':%s,'notes':'%s'}""".formatted(id, tags, notes);
-        send(productKey(id), """
-                {'schema':{'type':'struct','fields':[{'field':'after','type':'struct','fields':[%s]}]},
-                 'payload':{'before':null,'after':%s,'source':{'table':'products'},'op':'%s'}}""".formatted(PRODUCT_FIELDS, after, op));
-    }
-
-    private static String productKey(int id) {
-        return "{'schema':{'type':'struct','fields':[{'field':'id','type':'int32'}]},'payload':{'id':" + id + "}}";
-    }
-
-    @Test
-    void readsDebeziumsTypesAndKeepsWhatItLeavesOut() {
-        createTopic(1);
-        String notes = "x".repeat(100_000);
-        sendProduct("r", 1, "['new']", notes);
-        sendProduct("u", 1, "['__debezium_unavailable_value']", "__debezium_unavailable_value");
-        sendProduct("c", 2, "[]", "");
-        send(productKey(2), "{'before':{'id':2},'after':null,'op':'d'}");
-        ColTable<Product> products = ColTable.of(Product.class);
-
-        Follower follower = follow(products, feed().format(KafkaFeed.Format.DEBEZIUM));
-
-        assertThat(products.query().list())
-                .containsExactly(new Product(
-                        1,
-                        new BigDecimal("7.90"),
-                        new BigDecimal("-1.500"),
-                        LocalDate.parse("2024-05-31"),
-                        LocalDateTime.parse("1969-12-31T23:59:59.999999"),
-                        LocalDateTime.parse("2024-05-31T14:30:00.123"),
-                        Instant.parse("2024-05-31T14:30:00.000001Z"),
-                        LocalTime.parse("09:30"),
-                        Duration.ofMinutes(90),
-                        Set.of("new"),
-                        notes));
-
-        send(productKey(2), null);
-        sendProduct("c", 3, "[]", "__debezium_unavailable_value");
-        assertThat(failureOf(follower)).hasMessageContainingAll("offset 5", "only a part of a row");
-        assertThat(failureOf(start(ColTable.of(Product.class), feed(), Follower.OnError.STOP)))
-                .hasMessageContaining("set the format to debezium");
-    }
-
     @Test
     void readsDebeziumsTruncateAndFlatRows() {
         createTopic(1);
@@ -459,5 +377,7 @@ class KafkaFeedTest extends SharedBroker {
         follow(later, debezium);
 
         assertThat(rows(prices)).isEqualTo(rows(later)).containsExactly(new Price("b", 2));
+        assertThat(failureOf(start(ColTable.of(Price.class), feed(), Follower.OnError.STOP)))
+                .hasMessageContaining("set the format to debezium");
     }
 }

@@ -136,6 +136,9 @@ class DebeziumEventsTest {
                 .isEqualTo(IntStream.rangeClosed(1, 2000).boxed().toList());
         assertThat(Decoding.apply(Decoding.table(schema), true, events).findByKey(1))
                 .contains(inserted.with("n", 1));
+        assertThatExceptionOfType(FeedException.class)
+                .isThrownBy(() -> Decoding.apply(Decoding.table(schema), true, events.subList(1, 2)))
+                .withMessageContaining("only a part of a row");
     }
 
     @ParameterizedTest
