@@ -70,6 +70,8 @@ class SmallHeapTest {
     private static void longLists() {
         List<Long> longs = generated(10_000_000, n -> 3L * n);
 
+        assertRefused(ErrorCode.LIMIT_EXCEEDED, () -> Fixtures.tableOf("list(int64)", longs));
+        assertRefused(ErrorCode.LIMIT_EXCEEDED, () -> Fixtures.tableOf("set(int64)", longs));
         assertRefused(
                 ErrorCode.LIMIT_EXCEEDED,
                 () -> nodes(10).where(col(Node::id).in(longs)).count());
