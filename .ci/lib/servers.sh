@@ -26,12 +26,24 @@ on_free_port() {
   return 1
 }
 
+# Makes start_postgres take the newest version that conda-forge has, in place of Debian's. It needs micromamba.
+use_newest_postgres() {
+  newest_postgres=$(mktemp -d)
+  cleanups+=(remove_newest_postgres)
+  chmod 755 "$newest_postgres" # The server may run as another user.
+  micromamba create -q -y -p "$newest_postgres/env" --override-channels -c conda-forge postgresql
+  postgres_bin=$newest_postgres/env/bin
+}
+
+remove_newest_postgres() { rm -rf "$newest_postgres"; }
+
 # start_postgres [SETTING=VALUE]...: sets $postgres_url. For example, start_postgres wal_level=logical.
 start_postgres() {
+  # Debian's package also makes the user postgres.
   find_initdb >/dev/null || apt_install postgresql
-  postgres_bin=$(dirname "$(find_initdb)")
+  postgres_bin=${postgres_bin:-$(dirname "$(find_initdb)")}
   postgres_dir=$(mktemp -d)
-  cleanups+=(stop_postgres)
+  cleanups=(stop_postgres "${cleanups[@]}")
   [ "$(id -u)" -ne 0 ] || chown postgres "$postgres_dir"
 
   local password port

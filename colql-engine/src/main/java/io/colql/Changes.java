@@ -74,7 +74,7 @@ public final class Changes<T> implements Iterable<Change<T>> {
 
     /** Returns the whole table as it was just after the commit. */
     public TableView<T> view() {
-        return new TableView<>(new Pinned<>(table, rows.commit().after()));
+        return new TableView<>(new Pinned<>(table, rows.commit().after(), null));
     }
 
     /** Returns the number of changes, without building a row. */

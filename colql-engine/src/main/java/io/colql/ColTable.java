@@ -12,6 +12,7 @@ import io.colql.internal.util.Arguments;
 import io.colql.internal.util.Daemons;
 import io.colql.internal.util.Facades;
 import io.colql.internal.util.Ticker;
+import io.colql.internal.write.Writer;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.time.Clock;
@@ -48,6 +49,10 @@ public final class ColTable<T> extends MutableTable<T> {
     private ColTable(Table<T> table) {
         super(table.writer());
         this.table = table;
+    }
+
+    Writer<T> writer() {
+        return table.writer();
     }
 
     /** Returns an empty table of records, with the name and indexes that their annotations give. */

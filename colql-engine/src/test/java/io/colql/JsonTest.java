@@ -126,7 +126,7 @@ class JsonTest {
         assertFields(QueryPlan.class, items.query().explain());
         assertFields(QueryInfo.class, heard.get(heard.size() - 1));
         assertFields(IndexEvent.class, heard.get(0));
-        assertFields(FeedStatus.class, new FeedReport(FeedStatus.State.LIVE, true, 0, 0, 0, 0, null, null));
+        assertFields(FeedStatus.class, new FeedReport(FeedStatus.State.LIVE, true, 0, 0, 0, 0, 0, null, null));
     }
 
     private static void assertFields(Class<?> type, Object report) throws Exception {

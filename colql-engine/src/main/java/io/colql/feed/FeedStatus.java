@@ -15,9 +15,12 @@ public interface FeedStatus {
         LIVE,
         /** It is catching up again, as was asked for or as the source requires. Nothing has failed. */
         RELOADING,
-        /** It has failed, and keeps trying. */
+        /** It has failed or its source is silent, and it keeps trying. */
         RECOVERING,
-        /** It has met a change that the table refuses, and waits for a {@linkplain Follower#refresh() refresh}. */
+        /**
+         * It has met a change that the table refuses. A feed from a database goes on once the row is mended there, and
+         * any other waits for a {@linkplain Follower#refresh() refresh}.
+         */
         STOPPED,
         /** It was closed. */
         CLOSED
@@ -30,8 +33,8 @@ public interface FeedStatus {
     boolean ready();
 
     /**
-     * Returns, while the feed is live, how long the latest changes took to arrive; otherwise the time since it was last
-     * live, or since it started.
+     * Returns the age of the newest moment at which the table is known to have held all that its source had; before the
+     * first, the time since the feed started. A live feed of your own reports its {@linkplain FeedSink#lag own figure}.
      */
     long lagMillis();
 
@@ -41,8 +44,11 @@ public interface FeedStatus {
     /** Returns how many changes, and rows of reloads, were refused and left out. */
     long skipped();
 
-    /** Returns how often all rows were replaced, the first load included. */
+    /** Returns how often all rows were read anew, the first load included. */
     long reloads();
+
+    /** Returns how many rows polling's checks have found added, changed or deleted without a poll's seeing it. */
+    long mended();
 
     /** Returns what a feed that is not live is doing or waiting for, if it says. */
     @Nullable

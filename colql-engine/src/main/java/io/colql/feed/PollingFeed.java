@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
  * Follows any JDBC database, by asking again and again for the rows that have changed. It is immutable: each setting
  * returns a new feed.
  *
- * <p>It cannot see a row that is really deleted, nor one that is committed later than the {@link #overlap}. {@link
- * Follower#refresh()} mends both.
+ * <p>A poll cannot see a row that is really deleted, an update that leaves the column alone, or a commit later than the
+ * {@link #overlap}. A {@linkplain #checkInterval check} of all rows mends those.
  */
 public final class PollingFeed implements Feed {
     private final Jdbc all;
@@ -24,6 +24,7 @@ public final class PollingFeed implements Feed {
     private final @Nullable String deletedColumn;
     private final Duration interval;
     private final Duration overlap;
+    private final @Nullable Duration checkInterval;
 
     private PollingFeed(
             Jdbc all,
@@ -31,13 +32,15 @@ public final class PollingFeed implements Feed {
             String column,
             @Nullable String deletedColumn,
             Duration interval,
-            Duration overlap) {
+            Duration overlap,
+            @Nullable Duration checkInterval) {
         this.all = all;
         this.changes = changes;
         this.column = column;
         this.deletedColumn = deletedColumn;
         this.interval = interval;
         this.overlap = overlap;
+        this.checkInterval = checkInterval;
     }
 
     /**
@@ -57,35 +60,48 @@ public final class PollingFeed implements Feed {
                 Arguments.present(column, "column name"),
                 null,
                 Duration.ofSeconds(1),
-                Duration.ofSeconds(30));
+                Duration.ofSeconds(30),
+                null);
     }
 
     /** Names a column that marks a row as deleted, by anything but null, false or 0. Both queries must select it. */
     public PollingFeed deletedColumn(String name) {
-        return new PollingFeed(all, changes, column, Arguments.present(name, "column name"), interval, overlap);
+        return new PollingFeed(
+                all, changes, column, Arguments.present(name, "column name"), interval, overlap, checkInterval);
     }
 
     /** Sets the pause between two polls. The default is a second. {@link Follower#catchUp()} polls at once. */
     public PollingFeed interval(Duration pause) {
         Arguments.check(
                 Arguments.present(pause, "interval").compareTo(Duration.ZERO) > 0, "an interval must be above zero");
-        return new PollingFeed(all, changes, column, deletedColumn, pause, overlap);
+        return new PollingFeed(all, changes, column, deletedColumn, pause, overlap, checkInterval);
     }
 
     /**
      * Sets how far before the highest time seen each poll starts, to find the rows that were committed late. Make it
-     * longer than the longest transaction. The default is 30 seconds. A column of numbers has no overlap.
+     * longer than the longest transaction. The default is 30 seconds. A column of numbers has no overlap
+     * in time; each poll reads its highest 100 rows again instead.
      */
     public PollingFeed overlap(Duration span) {
         Arguments.check(!Arguments.present(span, "overlap").isNegative(), "an overlap cannot be negative");
-        return new PollingFeed(all, changes, column, deletedColumn, interval, span);
+        return new PollingFeed(all, changes, column, deletedColumn, interval, span, checkInterval);
+    }
+
+    /**
+     * Sets the pause between two checks, or ends them with zero. A check compares the table with the query of all rows,
+     * while the polls go on, and commits what differs. By default the pause is a minute or the {@link #interval},
+     * whichever is longer, and grows so that checks take no more than a twentieth of the time.
+     */
+    public PollingFeed checkInterval(Duration pause) {
+        Arguments.check(!Arguments.present(pause, "interval").isNegative(), "a check's interval cannot be negative");
+        return new PollingFeed(all, changes, column, deletedColumn, interval, overlap, pause);
     }
 
     @Override
     public void run(FeedSink sink) throws SQLException, InterruptedException {
         JdbcSource source = Facades.unwrap(all, JdbcSource.class);
-        Poller.Settings settings =
-                new Poller.Settings(source.query(), source.load(), changes, column, deletedColumn, interval, overlap);
+        Poller.Settings settings = new Poller.Settings(
+                source.query(), source.load(), changes, column, deletedColumn, interval, overlap, checkInterval);
         new Poller(settings, TableSink.of(sink)).run();
     }
 }

@@ -139,7 +139,7 @@ class FollowerTest {
 
         assertThat(items.size()).isEqualTo(20_000);
         assertThat(items.findByKey(5)).contains(new Item(5, "back", 2));
-        assertThat(follower.status()).isEqualTo(new FeedReport(State.LIVE, true, 0, 2, 0, 1, null, null));
+        assertThat(follower.status()).isEqualTo(new FeedReport(State.LIVE, true, 0, 2, 0, 1, 0, null, null));
     }
 
     @Test

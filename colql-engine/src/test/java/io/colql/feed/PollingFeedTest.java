@@ -16,6 +16,8 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.time.ZoneId;
+import java.util.List;
 import javax.sql.DataSource;
 import org.h2.jdbcx.JdbcDataSource;
 import org.junit.jupiter.api.AfterEach;
@@ -24,6 +26,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.sqlite.SQLiteDataSource;
 
 class PollingFeedTest {
@@ -104,6 +107,127 @@ class PollingFeedTest {
 
         Await.done(follower.refresh());
         assertNames("Same time", "Late", "Too late");
+    }
+
+    @Test
+    void aCheckMendsWhatPollsCannotSeeAndCountsOnlyThat() throws SQLException {
+        put(8, "'Old name'", "11:00:00");
+        put(9, "'Gone'", "11:00:00");
+        follower = Follower.start(customers, feed("select * from customers").checkInterval(Duration.ofMillis(5)));
+        Await.done(follower.catchUp());
+        sql("""
+                delete from customers where id = 9; update customers set name = 'New name' where id = 8;
+                insert into customers values (3, 'Too late', '2024-05-01 11:00:00', false)""");
+        for (int id = 100; id < 150; id++) {
+            sql("insert into customers values (" + id + ", 'Polled', '2024-05-01 12:00:01', false)");
+        }
+        Await.until(() -> follower.status().mended() >= 3 && customers.size() == 53);
+
+        assertThat(customers.query().distinct("name"))
+                .containsExactlyInAnyOrder("Ann", "New name", "Too late", "Polled");
+        assertThat(follower.status())
+                .extracting(FeedStatus::state, FeedStatus::mended, FeedStatus::reloads)
+                .containsExactly(State.LIVE, 3L, 1L);
+    }
+
+    @Test
+    void rowsFromASnapshotAreCheckedAtOnce() throws SQLException {
+        start(OnError.STOP);
+        ByteArrayOutputStream snapshot = new ByteArrayOutputStream();
+        customers.writeTo(snapshot);
+        follower.close();
+        sql("delete from customers");
+        customers.restore(new ByteArrayInputStream(snapshot.toByteArray()));
+        follower = Follower.start(customers, feed("select * from customers"));
+
+        Await.until(() -> customers.size() == 0);
+        assertThat(follower.status().reloads()).isZero();
+    }
+
+    @ParameterizedTest
+    @EnumSource(OnError.class)
+    void aUniqueValueOfARowThatWasReallyDeletedCanBeTaken(OnError onError) throws SQLException {
+        customers.createUniqueIndex("name");
+        follower = Follower.start(customers, feed("select * from customers"), onError);
+        Await.done(follower.catchUp());
+        sql("delete from customers");
+        put(2, "'Ann'", "12:00:01");
+        Await.done(follower.catchUp());
+        assertThat(customers.query().list()).containsExactly(new Customer(2, "Ann"));
+        assertThat(follower.status().lastError()).isNull();
+
+        put(3, "'Ann'", "12:00:02");
+        follower.catchUp().exceptionally(stopped -> null).join();
+        assertThat(follower.status().lastError()).contains("unique index");
+        assertThat(customers.query().list()).containsExactly(new Customer(2, "Ann"));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            timestamp | localtimestamp | localtimestamp + interval '1' year
+            timestamp | localtimestamp | localtimestamp + interval '1' hour
+            timestamp with time zone | current_timestamp | current_timestamp + interval '10' minute
+            date | current_date | current_date + 400
+            bigint | 7 | 9000000000000000000
+            """)
+    void aStampFromTheFutureHidesNothing(String type, String now, String future) throws SQLException {
+        sql("drop table customers");
+        create(type);
+        sql("insert into customers select x, 'Old', " + (type.equals("bigint") ? "1" : now)
+                + ", null from system_range(1, 500)");
+        sql("insert into customers values (-1, 'Ahead', " + future + ", null)");
+        start(OnError.STOP);
+        sql("insert into customers values (-2, 'Ahead', " + future + ", null)");
+        Await.done(follower.catchUp());
+        sql("insert into customers values (0, 'Next', " + now + ", null)");
+        Await.done(follower.catchUp());
+
+        assertThat(customers.size()).isEqualTo(503);
+        assertThat(follower.status().mended()).isZero();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        ", 2024-10-27 02:59:00, 2024-10-27 02:05:00",
+        "Europe/Berlin, 2024-10-27 02:59:00, 2024-10-27 02:05:00",
+        ", 2024-11-03 01:59:00, 2024-11-03 01:00:00",
+        "Europe/Berlin, 2024-03-31 03:00:10, 2024-03-31 01:59:55"
+    })
+    void aChangeOfTheClocksHidesNothing(ZoneId zone, String first, String second) throws SQLException {
+        sql("update customers set updated_at = '" + first + "'");
+        Jdbc all = Jdbc.from(database, "select * from customers");
+        follower =
+                Follower.start(customers, PollingFeed.of(zone == null ? all : all.zone(zone), CHANGES, "updated_at"));
+        Await.done(follower.catchUp());
+        sql("insert into customers values (2, 'Bob', '" + second + "', null)");
+
+        assertNames("Ann", "Bob");
+    }
+
+    @Test
+    void twoKeysThatLoadAsOneStopTheFeedEvenIfItSkips() throws SQLException {
+        sql("alter table customers alter id varchar(9); insert into customers values ('001', 'Bob', null, null)");
+        follower = Follower.start(customers, feed("select * from customers"), OnError.SKIP);
+
+        assertThat(Await.failure(follower.catchUp())).hasMessageContaining("same key");
+        sql("delete from customers where id = '001'");
+        Await.until(() -> follower.status().state() == State.LIVE);
+        assertNames("Ann");
+    }
+
+    @Test
+    void aColumnThatMayBeMissingCanBeDroppedButNotRenamed() throws SQLException {
+        record Loose(@PrimaryKey int id, String name) {}
+        ColTable<Loose> loose = ColTable.of(Loose.class);
+        Jdbc all = Jdbc.from(database, "select * from customers").allowMissingColumns();
+        follower = Follower.start(loose, PollingFeed.of(all, CHANGES, "updated_at"));
+        Await.done(follower.catchUp());
+        sql("alter table customers alter name rename to title");
+
+        assertThat(Await.failure(follower.catchUp()).column()).isEqualTo("name");
+        assertThat(loose.query().list()).containsExactly(new Loose(1, "Ann"));
+        sql("alter table customers drop title");
+        Await.until(() -> loose.query().list().equals(List.of(new Loose(1, null))));
     }
 
     @Test

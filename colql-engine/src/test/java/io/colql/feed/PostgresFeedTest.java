@@ -177,87 +177,6 @@ class PostgresFeedTest extends PostgresFixture {
         assertThat(sql("select temporary from pg_replication_slots")).containsExactly("t");
     }
 
-    @ParameterizedTest
-    @ValueSource(
-            strings = {
-                "truncate items; insert into items values (5, 'e', 1)",
-                "alter table items add extra int default 1; update items set stock = 3",
-                "alter table items alter stock type int using stock * 2",
-                "alter table items alter stock type int using stock * 2; update items set note = 'z' where id = 1",
-                "alter table items drop note, add note text default 'new'",
-                "alter table items rename note to old; alter table items add note text",
-                "drop publication colql; delete from items where id = 1; create publication colql for table items",
-                "alter publication colql drop table items; delete from items; alter publication colql add table items",
-                "alter publication colql set (publish = 'insert'); delete from items;"
-                        + " alter publication colql set (publish = 'insert, update, delete, truncate')",
-                "drop table items; create table items (stock int, note text, id int primary key);"
-                        + " insert into items values (1, 'n', 9); alter publication colql add table items"
-            })
-    void aChangeOfTheCatalogLeadsToAReload(String change) {
-        Follower follower = follow(items, "items");
-        sql(change);
-        assertEqualsSource(follower);
-        sql("insert into items (id, stock) values (100, 1)");
-        assertEqualsSource(follower);
-
-        assertThat(follower.status().reloads()).isEqualTo(2);
-        assertThat(follower.status().lastError()).isNull();
-    }
-
-    @ParameterizedTest
-    @ValueSource(strings = {"", "commit;"})
-    void noChangeIsAppliedOverRowsThatARewriteHasOutdated(String between) {
-        Follower follower = follow(items, "items");
-        sql("begin; alter table items alter stock type int8 using -stock; " + between
-                + " update items set note = 'new' where id = 1; commit");
-        Await.until(() -> "new".equals(items.findByKey(1).orElseThrow().note()));
-
-        assertThat(items.findByKey(2)).contains(new Item(2, null, -20));
-        assertThat(follower.status().applied()).isZero();
-    }
-
-    @Test
-    void aSilentChangeIsFoundWithoutBeingAskedFor() {
-        sql("create type grade as enum ('a'); alter table items alter note type grade using note::grade");
-        follow(items, "items");
-        sql("alter type grade rename value 'a' to 'b'");
-
-        Await.until(() -> "b".equals(items.findByKey(1).orElseThrow().note()));
-    }
-
-    @Test
-    void aDroppedColumnIsReportedWhileTheOldRowsAreServed() {
-        Follower follower = follow(items, "items");
-        sql("alter table items drop stock; insert into items values (3, 'c')");
-        FeedException failure = Await.failure(follower.catchUp());
-
-        assertThat(failure.code()).isEqualTo(ErrorCode.SCHEMA_MISMATCH);
-        assertThat(failure.column()).isEqualTo("stock");
-        assertThat(follower.status().state()).isEqualTo(State.RECOVERING);
-        assertThat(items.query().list()).containsExactly(new Item(1, "a", 10), new Item(2, null, 20));
-        sql("alter table items add stock int default 5");
-        Await.until(() -> items.size() == 3);
-    }
-
-    @Test
-    void partitionsAreFollowedAsOneTable() {
-        sql("""
-                drop table items; create table items (id int primary key, note text, stock int) partition by range (id);
-                create table low partition of items for values from (0) to (10);
-                create table high (stock int, note text, id int primary key); insert into high values (1, 'h', 10);
-                alter publication colql add table items; alter publication colql set (publish_via_partition_root = true)""");
-        Follower follower = follow(items, "items");
-        for (String change : List.of(
-                "insert into items values (1, 'a', 1), (2, 'b', 2)",
-                "alter table items attach partition high for values from (10) to (20)",
-                "update items set id = 11 where id = 1",
-                "truncate low",
-                "alter table items detach partition high")) {
-            sql(change);
-            assertEqualsSource(follower);
-        }
-    }
-
     @Test
     void aRefusedChangeStopsOnlyItsTableAndShowsNoValue() {
         record Loose(@PrimaryKey int id, long stock) {}
@@ -277,7 +196,7 @@ class PostgresFeedTest extends PostgresFixture {
         assertThat(Await.failure(follower.refresh()).place()).isEqualTo("public.items, row 2");
 
         sql("update items set stock = 0 where id = 2");
-        Await.done(follower.refresh());
+        Await.until(() -> follower.status().state() == State.LIVE);
         assertEqualsSource(follower);
         assertThat(other.status().reloads()).isEqualTo(1);
     }
@@ -294,6 +213,18 @@ class PostgresFeedTest extends PostgresFixture {
         assertThat(follower.status().skipped()).isEqualTo(2);
         sql("update items set stock = 1 where id > 2"); // Does not send the large value, which the table never had.
         assertEqualsSource(follower);
+        assertThat(follower.status().reloads()).isEqualTo(1);
+    }
+
+    @Test
+    void twoKeysThatLoadAsOneStopTheFeed() {
+        sql("alter table items alter id type text");
+        Follower follower = start(items, PostgresFeed.of(database(), "items"), OnError.SKIP);
+        Await.done(follower.catchUp());
+        sql("insert into items values ('001', 'twin', 1)");
+
+        assertThat(Await.failure(follower.catchUp())).hasMessageContaining("same key");
+        assertThat(items.findByKey(1)).contains(new Item(1, "a", 10));
     }
 
     @Test

@@ -48,10 +48,32 @@ final class PostgresServer {
         return sql("select slot_name from pg_replication_slots where slot_type = 'logical'");
     }
 
+    static int version() {
+        return Integer.parseInt(sql("show server_version_num").get(0)) / 10_000;
+    }
+
     static void wipe() {
-        sql("""
-                drop publication if exists colql, "It's, odd"; drop schema if exists shop, public cascade;
-                create schema public; drop role if exists reader""");
+        sql("select quote_ident(pubname) from pg_publication").forEach(name -> sql("drop publication " + name));
+        sql("drop schema if exists shop, public cascade; create schema public; drop role if exists reader, tenant");
+    }
+
+    /** Changes a setting of the server, and waits until new connections have it. */
+    static void set(String setting, String value) {
+        sql("alter system set " + setting + " = '" + value + "'");
+        sql("select pg_reload_conf()");
+        Await.until(() -> sql("select setting from pg_file_settings where applied and name = '" + setting + "'")
+                        .equals(List.of(value))
+                && sql("select reset_val from pg_settings where name = '" + setting + "'")
+                        .equals(List.of(value)));
+    }
+
+    /** Runs SQL as psql does: each statement in a transaction of its own. */
+    static void runScript(String script) {
+        for (String statement : script.replaceAll("--.*", "").split(";", -1)) {
+            if (!statement.isBlank()) {
+                sql(statement);
+            }
+        }
     }
 
     static void crashAndRestart() throws IOException, InterruptedException {

@@ -16,6 +16,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** An aggregate bound to a table. As an operand, it has cells in a {@link GroupTable} only. */
@@ -121,6 +122,11 @@ public final class Measure implements Operand {
     @Override
     public CellSource open(Evaluator evaluator) {
         throw new IllegalStateException("The rows of " + name() + " were not grouped");
+    }
+
+    @Override
+    public void forEachTable(Consumer<Object> action) {
+        inputs.forEach(input -> input.forEachTable(action));
     }
 
     @Override

@@ -17,6 +17,7 @@ import io.colql.internal.storage.Frame;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /** A value for the rows that meet a condition, and null for the others. The aggregates of one condition share it. */
 final class Passes extends Formula {
@@ -25,6 +26,11 @@ final class Passes extends Formula {
     Passes(Shape<?> shape, Expression condition) {
         super(shape.table(), condition.toString(), ColumnType.BOOLEAN.nullable(), List.of(), List.of(condition));
         this.criterion = Binder.bind(shape, condition);
+    }
+
+    @Override
+    public void forEachTable(Consumer<Object> action) {
+        criterion.forEachOperand(operand -> operand.forEachTable(action));
     }
 
     @Override

@@ -7,6 +7,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** An operand that is computed from others. Two of one class are equal if their inputs and parameters are. */
@@ -49,6 +50,11 @@ public abstract class Formula implements Operand {
     @Override
     public final Codec codec() {
         return codec;
+    }
+
+    @Override
+    public void forEachTable(Consumer<Object> action) {
+        inputs.forEach(input -> input.forEachTable(action));
     }
 
     @Override

@@ -190,8 +190,15 @@ public final class Aggregations {
             List<Operand> columns,
             Consumer<RowCells> action) {
         GroupChoice choice = choiceOf(spec, operands);
+        List<Operand> ofGroups = new ArrayList<>(columns);
+        choice.order().forEach(key -> ofGroups.add(key.operand()));
+        choice.having().forEachOperand(ofGroups::add);
         Execution<T> execution = Execution.read(
-                spec.rows().scope(), spec.rows().spec(), operation, QuerySpec.concat(spec.keys(), operands.measures()));
+                spec.rows().scope(),
+                spec.rows().spec(),
+                operation,
+                QuerySpec.concat(spec.keys(), operands.measures()),
+                ofGroups);
         execution.noteGrouping(spec.keys(), choice.order());
         GroupTable groups = aggregationOf(execution.selection(), spec.keys(), operands.measures())
                 .run(choice);

@@ -8,7 +8,6 @@ import io.colql.ScanType;
 import io.colql.SchedulerDecision;
 import io.colql.internal.aggregate.GroupLimit;
 import io.colql.internal.index.Index;
-import io.colql.internal.operand.Evaluator;
 import io.colql.internal.operand.Operand;
 import io.colql.internal.operand.SortKey;
 import io.colql.internal.plan.Plan;
@@ -21,7 +20,6 @@ import io.colql.internal.report.QueryMonitor;
 import io.colql.internal.report.QueryReport;
 import io.colql.internal.version.Version;
 import java.util.List;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One terminal operation, from its plan to its report. */
@@ -36,6 +34,7 @@ public final class Execution<T> {
     private final List<Operand> results;
 
     private final long startNanos;
+    private final boolean isPast;
 
     private Plan plan;
     private @Nullable Selection<T> selection;
@@ -53,10 +52,11 @@ public final class Execution<T> {
 
     private Execution(
             Scope<T> scope,
-            Version version,
+            @Nullable Version given,
             QuerySpec<T> spec,
             String operation,
             List<Operand> results,
+            List<Operand> others,
             boolean countOnly) {
         this.scope = scope;
         this.monitor = scope.context().monitor();
@@ -65,33 +65,34 @@ public final class Execution<T> {
         this.operation = operation;
         this.results = results;
         this.startNanos = monitor.nanos();
-        this.plan = Planner.plan(version, evaluatorOf(scope, version), spec.goal(version, countOnly));
-    }
-
-    /** A look-up into the query's own table reads the query's own version. */
-    private static Evaluator evaluatorOf(Scope<?> scope, Version version) {
-        return new Evaluator(version.store()) {
-            @Override
-            @SuppressWarnings({"unchecked", "ReferenceEquality"})
-            public <V> V pin(Object table, Supplier<V> current) {
-                return table == scope ? (V) version : super.pin(table, current);
-            }
-        };
+        Reading reading = Reading.of(scope, given, action -> {
+            spec.forEachOperand(action);
+            results.forEach(action);
+            others.forEach(action);
+        });
+        this.isPast = reading.isPast();
+        this.plan = Planner.plan(reading.version(), reading.evaluator(), spec.goal(reading.version(), countOnly));
     }
 
     /** Plans a read, and asks the scheduler about the indexes that it wants. It may rebuild some on this thread. */
     static <T> Execution<T> read(Scope<T> scope, QuerySpec<T> spec, String operation, List<Operand> results) {
-        return new Execution<>(scope, scope.version(), spec, operation, results, false).prepare();
+        return read(scope, spec, operation, results, List.of());
+    }
+
+    /** Plans a read that also opens operands which its plan does not show, such as those of its groups. */
+    static <T> Execution<T> read(
+            Scope<T> scope, QuerySpec<T> spec, String operation, List<Operand> results, List<Operand> others) {
+        return new Execution<>(scope, null, spec, operation, results, others, false).prepare();
     }
 
     /** Plans a read that wants only the number of rows. */
     static <T> Execution<T> count(Scope<T> scope, QuerySpec<T> spec, String operation) {
-        return new Execution<>(scope, scope.version(), spec, operation, List.of(), true).prepare();
+        return new Execution<>(scope, null, spec, operation, List.of(), List.of(), true).prepare();
     }
 
     private Execution<T> prepare() {
         if (!plan.notFresh().isEmpty()) {
-            boolean current = scope.isCurrent();
+            boolean current = !isPast && scope.mayAskForRebuilds();
             noteFallback(current);
             if (current) {
                 requestRebuilds();
@@ -103,15 +104,14 @@ public final class Execution<T> {
     /** Plans the search of a write. The scheduler is asked only by {@link #finishWrite}, once the lock is free. */
     public static <T> Execution<T> write(
             Scope<T> scope, Version version, boolean committed, QuerySpec<T> spec, String operation) {
-        Execution<T> execution = new Execution<>(scope, version, spec, operation, List.of(), false);
+        Execution<T> execution = new Execution<>(scope, version, spec, operation, List.of(), List.of(), false);
         execution.noteFallback(committed);
         return execution;
     }
 
     static <T> QueryPlan explain(Scope<T> scope, QuerySpec<T> spec, List<Operand> results) {
-        Version version = scope.version();
-        Execution<T> execution = new Execution<>(scope, version, spec, "list", results, false);
-        boolean current = scope.isCurrent();
+        Execution<T> execution = new Execution<>(scope, null, spec, "list", results, List.of(), false);
+        boolean current = !execution.isPast && scope.mayAskForRebuilds();
         execution.noteFallback(current);
         if (current && !execution.plan.notFresh().isEmpty()) {
             execution.decision =
@@ -223,7 +223,7 @@ public final class Execution<T> {
     }
 
     public void finishWrite(long rowsChanged) {
-        asksAtEnd = scope.isCurrent();
+        asksAtEnd = scope.mayAskForRebuilds();
         finish(rowsChanged);
     }
 

@@ -14,6 +14,7 @@ import io.colql.internal.util.Allowance;
 import io.colql.internal.version.Version;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The id of the row of another table whose key a row has, or null. All look-ups by the same key share it. */
@@ -63,7 +64,13 @@ final class ForeignRow extends Formula {
     }
 
     Version versionFor(Evaluator evaluator) {
-        return evaluator.pin(other, other::version);
+        return evaluator.versionOf(other, Version.class);
+    }
+
+    @Override
+    public void forEachTable(Consumer<Object> action) {
+        super.forEachTable(action);
+        action.accept(other);
     }
 
     @Override

@@ -9,6 +9,7 @@ import io.colql.internal.operand.StoredColumn;
 import io.colql.internal.storage.CellSource;
 import io.colql.internal.storage.Store;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** An operand of another table, read in a {@link ForeignRow}. */
@@ -22,10 +23,10 @@ final class Lookup extends Formula {
         this.value = value;
     }
 
-    static boolean isIn(Operand operand) {
-        return operand instanceof Lookup
-                || (operand instanceof Formula formula
-                        && formula.inputs().stream().anyMatch(Lookup::isIn));
+    @Override
+    public void forEachTable(Consumer<Object> action) {
+        row.forEachTable(action);
+        value.forEachTable(action);
     }
 
     @Override

@@ -26,6 +26,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -158,9 +159,18 @@ public record QuerySpec<T>(
 
     /** Returns whether its rows depend on another table's. */
     public boolean looksUp() {
-        List<Operand> operands = arrangingOperands();
-        criterion.forEachOperand(operands::add);
-        return operands.stream().anyMatch(Lookup::isIn);
+        List<Object> tables = new ArrayList<>();
+        forEachOperand(operand -> operand.forEachTable(tables::add));
+        return !tables.isEmpty();
+    }
+
+    /** Passes on the operands that its rows are chosen, ordered and limited by. */
+    void forEachOperand(Consumer<Operand> action) {
+        criterion.forEachOperand(action);
+        order.forEach(key -> action.accept(key.operand()));
+        if (limitBy != null) {
+            limitBy.keys().forEach(action);
+        }
     }
 
     public QuerySpec<T> offset(long rows) {

@@ -145,7 +145,7 @@ public record RowQuery<T, R>(Scope<T> scope, QuerySpec<T> spec, RowView<R> view)
                     : spec;
             return list(operation, query.withOrder(order).limit(count));
         }
-        Execution<T> execution = start(operation, spec);
+        Execution<T> execution = Execution.read(scope, spec, operation, view.operands(), List.of(operand));
         Evaluator evaluator = execution.selection().evaluator();
         CellSource cells = evaluator.cellsOf(operand);
         int[] selected = execution.selection().rows();

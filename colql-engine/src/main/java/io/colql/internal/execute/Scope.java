@@ -3,7 +3,9 @@ package io.colql.internal.execute;
 import io.colql.internal.rebuild.Rebuilder;
 import io.colql.internal.report.QueryMonitor;
 import io.colql.internal.row.Shape;
+import io.colql.internal.version.Publisher;
 import io.colql.internal.version.Version;
+import org.jspecify.annotations.Nullable;
 
 /** Where a query reads: a table, one version of it, or a transaction. */
 public interface Scope<T> {
@@ -23,8 +25,18 @@ public interface Scope<T> {
     /** Returns the version to read now. */
     Version version();
 
+    /** Returns where its current version is published, or null unless it is the table itself. */
+    default @Nullable Publisher publisher() {
+        return null;
+    }
+
+    /** Returns another table as this one's queries see it: in the same snapshot or transaction, if it has one. */
+    default Scope<?> view(Scope<?> other) {
+        return other;
+    }
+
     /** Returns whether a query may ask for a rebuild: it reads neither an old version nor from inside a write. */
-    boolean isCurrent();
+    boolean mayAskForRebuilds();
 
     /** Hears that one of the caller's operations failed, which dooms a transaction. */
     default void failed(Throwable failure) {}

@@ -3,212 +3,175 @@ package io.colql.internal.feed;
 import io.colql.ColqlException;
 import io.colql.ErrorCode;
 import io.colql.feed.FeedException;
+import io.colql.internal.index.Index;
 import io.colql.internal.index.unique.HashIndex;
-import io.colql.internal.operand.StoredColumn;
-import io.colql.internal.row.Shape;
-import io.colql.internal.storage.StoreEditor;
-import io.colql.internal.table.Table;
+import io.colql.internal.version.Version;
 import io.colql.internal.write.Draft;
 import io.colql.internal.write.KeyedEditor;
-import java.util.BitSet;
+import io.colql.internal.write.Write;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
-import java.util.concurrent.CancellationException;
-import java.util.function.Consumer;
-import java.util.stream.IntStream;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes one commit of a batch. The usual batch is applied once, with no checks beyond those of any write. Only if that
- * fails is the cause looked for: first among the edits one by one, and then, for what depends on other rows, by trying
- * ever closer beginnings of the batch.
+ * Applies a batch's first edits to one table of an open write, and finds those that the table refuses.
+ *
+ * <p>The usual batch is applied once, as one statement. Only if that fails is the cause looked for: first in each edit
+ * alone, and then by applying the edits one at a time, for what depends on other rows.
  */
 final class Applier<T> {
-    private final Table<T> table;
-    private final Shape<T> shape;
-    private final List<StoredColumn> key;
-    private final Object follower;
+    /** An insert has met a row with its key. No edit can be skipped for that, since later ones could mean either row. */
+    static final class KeyTaken extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+
+        final transient Object place;
+
+        KeyTaken(Object place) {
+            this.place = place;
+        }
+    }
+
+    private final Destination<T> destination;
     private final Batch batch;
+    private final int end;
+    private final Write write;
+    private final int table;
     private final NavigableMap<Integer, Exception> refused = new TreeMap<>();
 
-    Applier(Table<T> table, List<StoredColumn> key, Object follower, Batch batch) {
-        this.table = table;
-        this.shape = table.shape();
-        this.key = key;
-        this.follower = follower;
+    /** The rows that the last statement wrote or deleted. */
+    private final IntArrayList rows = new IntArrayList();
+
+    /** @param table the table's place in the write */
+    Applier(Destination<T> destination, Batch batch, int end, Write write, int table) {
+        this.destination = destination;
         this.batch = batch;
+        this.end = end;
+        this.write = write;
+        this.table = table;
     }
 
-    /** Commits all edits but those that are refused, and tells of these. */
-    void applyOrSkip(@Nullable String position, Consumer<FeedException> skipped) {
-        if (commit(batch.size(), position) != null) {
-            findUnfitEdits();
-            while (commit(batch.size(), position) != null) {
-                findConflict(batch.size());
+    /**
+     * Leaves the draft with all the edits that the table takes, and returns the others with their causes.
+     *
+     * @param stops whether the caller will throw the draft away if any edit is unfit, so that the rest need no trying
+     */
+    NavigableMap<Integer, Exception> apply(boolean stops) {
+        if (attempt(0, end) == null) {
+            return refused;
+        }
+        refused.putAll(destination.unfitEdits(batch, end));
+        if (stops && !refused.isEmpty()) {
+            return refused;
+        }
+        for (RuntimeException failure = attempt(0, end); failure != null; failure = attempt(0, end)) {
+            int known = refused.size();
+            applyOneByOne();
+            if (refused.size() == known) {
+                throw failure;
             }
-            refused.keySet().forEach(edit -> skipped.accept(failureAt(edit)));
         }
+        return refused;
     }
 
-    /** Skips likewise, but in as many commits as suit it, which is far cheaper where many edits conflict. */
-    void applyInPartsOrSkip(Consumer<FeedException> skipped) {
-        if (commit(batch.size(), null) != null) {
-            findUnfitEdits();
-            commitInParts(0, batch.size());
-            refused.keySet().forEach(edit -> skipped.accept(failureAt(edit)));
-        }
-    }
-
-    private void commitInParts(int start, int end) {
-        RuntimeException refusal = write(start, end, null, () -> {});
-        if (refusal != null && end - start == 1) {
-            refused.put(start, refusal);
-        } else if (refusal != null) {
-            int middle = (start + end) >>> 1;
-            commitInParts(start, middle);
-            commitInParts(middle, end);
-        }
-    }
-
-    /** Commits all edits, or else the whole transactions before the first that is refused. */
-    Outcome applyOrStop(@Nullable String position) {
-        if (commit(batch.size(), position) == null) {
-            return new Outcome(batch.size(), null);
-        }
-        findUnfitEdits();
-        int end = refused.isEmpty() ? batch.size() : batch.transactionStart(refused.firstKey());
-        // The old position stays true, since going on from there repeats changes and misses none.
-        while (commit(end, table.version().position()) != null) {
-            findConflict(end);
-            end = refused.isEmpty() ? end : batch.transactionStart(refused.firstKey());
-        }
-        return new Outcome(end, refused.isEmpty() ? null : failureAt(refused.firstKey()));
-    }
-
-    record Outcome(int applied, @Nullable FeedException refusal) {}
-
-    int refusals() {
-        return refused.size();
-    }
-
-    private FeedException failureAt(int edit) {
-        return Failures.ofChange(
-                shape.table(), batch.place(edit), refused.floorEntry(edit).getValue());
-    }
-
-    /** Commits the edits before an end, or returns why not. */
-    private @Nullable RuntimeException commit(int end, @Nullable String position) {
-        return write(0, end, position, () -> {});
-    }
-
-    /** Returns why the edits before an end cannot be committed, or null, and commits nothing. */
-    private @Nullable RuntimeException rehearse(int end) {
-        RuntimeException passed = new IllegalStateException("Only a rehearsal");
-        RuntimeException outcome = write(0, end, null, () -> {
-            throw passed;
-        });
-        return passed.equals(outcome) ? null : outcome;
-    }
-
-    private @Nullable RuntimeException write(int start, int end, @Nullable String position, Runnable beforePublishing) {
+    /** Runs a range of the edits as one statement, or discards the draft and returns why. */
+    private @Nullable RuntimeException attempt(int from, int to) {
         try {
-            table.writer().feed(follower, draft -> edit(draft, start, end), position, beforePublishing);
+            write.draft(table).run(draft -> edit(draft, from, to));
             return null;
-        } catch (CancellationException | ReloadNeeded notAboutAnEdit) {
-            throw notAboutAnEdit;
-        } catch (RuntimeException refusal) {
-            if (end == 0) {
-                throw refusal;
+        } catch (RuntimeException failure) {
+            boolean isBreak = failure instanceof ColqlException coded && coded.code() == ErrorCode.IO_ERROR;
+            if (isBreak || failure instanceof ReloadNeeded || failure instanceof KeyTaken) {
+                throw failure;
             }
-            return refusal;
+            write.discard(table);
+            return failure;
         }
     }
 
-    private long edit(Draft draft, int start, int end) {
-        if (end > 0) {
-            KeyedEditor<T> editor = new KeyedEditor<>(shape, draft, keyIndex(draft));
-            for (int i = start; i < end; i++) {
+    /**
+     * Finds more edits to refuse, and discards the draft. Unique values may pass from row to row within the batch, so
+     * their indexes are set aside meanwhile, and only the values that the rows end with are judged.
+     */
+    private void applyOneByOne() {
+        Version before = write.draft(table).version();
+        HashIndex keyIndex = destination.keyIndexIn(before);
+        UniqueConflicts conflicts = new UniqueConflicts(before, keyIndex);
+        write.draft(table).alter(version -> version.withIndexes(List.<Index>of(keyIndex)));
+        for (int i = 0; i < end; i++) {
+            RuntimeException failure = attempt(i, i + 1);
+            if (failure != null) {
+                refused.put(i, failure);
+                return;
+            }
+            for (int row : rows) {
+                conflicts.note(i, write.draft(table).version().store(), row);
+            }
+        }
+        refused.putAll(conflicts.editsToRefuse());
+        write.discard(table);
+    }
+
+    private long edit(Draft draft, int from, int to) {
+        rows.clear();
+        if (from < to) {
+            KeyedEditor<T> editor =
+                    new KeyedEditor<>(destination.shape(), draft, destination.keyIndexIn(draft.version()));
+            for (int i = from; i < to; i++) {
                 if (refused.isEmpty() || !refused.containsKey(i)) {
-                    apply(batch.edit(i), editor);
+                    apply(i, editor, draft);
                 }
             }
-            editor.finish();
+            editor.finish(destination.sieve(), rows);
+            rows.addAll(editor.deletedRows());
         }
-        return (long) end - start;
+        return (long) to - from;
     }
 
-    private HashIndex keyIndex(Draft draft) {
-        HashIndex index = draft.version().unique(key);
-        if (index == null) {
-            throw new ReloadNeeded("the key's index was dropped");
-        }
-        return index;
-    }
-
-    private void apply(Edit edit, KeyedEditor<T> editor) {
+    private void apply(int index, KeyedEditor<T> editor, Draft draft) {
+        Edit edit = batch.edit(index);
+        int next = draft.editor().nextRow();
+        int row = -1;
         if (edit instanceof Edit.Upsert upsert) {
-            editor.upsertCells(upsert.cells());
+            row = editor.upsertCells(upsert.cells());
+        } else if (edit instanceof Edit.Insert insert) {
+            row = editor.upsertCells(insert.cells());
+        } else if (edit instanceof Edit.Copy copy) {
+            row = editor.upsertCopy(copy.store(), copy.row());
         } else if (edit instanceof Edit.UpsertRecord upsert) {
-            editor.upsert(shape.rowType().cast(upsert.row()));
+            row = editor.upsert(destination.shape().rowType().cast(upsert.row()));
         } else if (edit instanceof Edit.Delete delete) {
             editor.delete(delete.key());
         } else if (edit instanceof Edit.Update update) {
-            if (!editor.updateCells(update.key(), update.cells(), update.given())) {
-                String detail = "the change gives only a part of a row that the table lacks";
-                throw update.reloadIfAbsent()
-                        ? new ReloadNeeded(detail)
-                        : new FeedException(ErrorCode.INVALID_SOURCE, shape.table(), detail, null, null);
-            }
-        } else {
-            throw new ColqlException(ErrorCode.INVALID_SOURCE, "a change could not be read");
-        }
-    }
-
-    /** Notes the edits that no table of this shape would take. */
-    private void findUnfitEdits() {
-        for (int i = 0; i < batch.size(); i++) {
-            if (batch.edit(i) instanceof Edit.Unreadable unreadable) {
-                refused.put(i, unreadable.cause());
-            } else {
-                try {
-                    check(batch.edit(i));
-                } catch (RuntimeException refusal) {
-                    refused.put(i, refusal);
+            row = editor.updateCells(update.key(), update.cells(), update.given());
+            if (row < 0) {
+                replaceAbsent(index, update.ifAbsent());
+                if (!refused.containsKey(index)) {
+                    apply(index, editor, draft);
                 }
             }
+        } else {
+            refused.put(index, ((Edit.Unreadable) edit).cause());
+        }
+        if (row >= 0) {
+            rows.add(row);
+        }
+        if (edit.inserts() && row != next) {
+            throw new KeyTaken(batch.place(index));
         }
     }
 
-    private void check(Edit edit) {
-        StoreEditor scratch = shape.newStore();
-        if (edit instanceof Edit.UpsertRecord upsert) {
-            shape.append(scratch, shape.rowType().cast(upsert.row()));
-        } else if (edit instanceof Edit.Upsert upsert) {
-            shape.columns().forEach(column -> column.write(scratch, 0, upsert.cells()[column.position()]));
-            scratch.endRows(1);
-            shape.construct(scratch, IntStream.of(0));
-        } else if (edit instanceof Edit.Update update) {
-            BitSet given = update.given();
-            given.stream().forEach(column -> shape.columns().get(column).write(scratch, 0, update.cells()[column]));
-        }
-    }
-
-    /** Notes an edit with which a beginning of the batch fails, and without which it does not. */
-    private void findConflict(int end) {
-        int passes = 0;
-        int fails = end;
-        while (fails - passes > 1) {
-            int middle = (passes + fails) >>> 1;
-            if (rehearse(middle) == null) {
-                passes = middle;
-            } else {
-                fails = middle;
-            }
-        }
-        RuntimeException cause = rehearse(fails);
-        if (cause != null && refused.put(fails - 1, cause) != null) {
-            throw cause; // It fails even without that edit.
+    private void replaceAbsent(int index, @Nullable Supplier<Edit> replacement) {
+        if (replacement != null) {
+            batch.replace(index, replacement.get());
+        } else {
+            String detail = "the change gives only a part of a row that the table lacks";
+            refused.put(
+                    index,
+                    new FeedException(
+                            ErrorCode.INVALID_SOURCE, destination.shape().table(), detail, null, null));
         }
     }
 }

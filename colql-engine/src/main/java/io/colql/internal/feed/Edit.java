@@ -2,6 +2,7 @@ package io.colql.internal.feed;
 
 import io.colql.ColqlException;
 import io.colql.ErrorCode;
+import io.colql.internal.storage.Store;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.Supplier;
@@ -15,16 +16,30 @@ public sealed interface Edit {
 
     record Upsert(@Nullable Object[] cells) implements Edit {}
 
+    /** A row whose key no other row of the source has. If the table has it, two of the source's keys load as one. */
+    record Insert(@Nullable Object[] cells) implements Edit {}
+
+    /** Upserts, or inserts, a row that is already in a store with the table's columns. */
+    record Copy(Store store, int row, boolean inserts) implements Edit {}
+
     /**
      * Sets the given cells of an existing row.
      *
-     * @param reloadIfAbsent whether a reload would bring the other cells, should the table lack the row
+     * @param ifAbsent gives the edit to make instead if the table lacks the row; null if that is a fault
      */
-    record Update(List<?> key, @Nullable Object[] cells, BitSet given, boolean reloadIfAbsent) implements Edit {}
+    record Update(
+            List<?> key,
+            @Nullable Object[] cells,
+            BitSet given,
+            @Nullable Supplier<Edit> ifAbsent) implements Edit {}
 
     record Delete(List<?> key) implements Edit {}
 
     record Unreadable(Exception cause) implements Edit {}
+
+    default boolean inserts() {
+        return this instanceof Insert;
+    }
 
     /** Returns the edit that a function reads, or its refusal. An {@code IO_ERROR} is no fault of the change, and is thrown. */
     static Edit read(Supplier<Edit> reading) {

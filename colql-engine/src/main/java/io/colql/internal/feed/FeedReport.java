@@ -11,6 +11,7 @@ public record FeedReport(
         long applied,
         long skipped,
         long reloads,
+        long mended,
         @Nullable String activity,
         @Nullable String lastError)
         implements FeedStatus {}

@@ -1,6 +1,8 @@
 package io.colql.internal.feed;
 
+import io.colql.ErrorCode;
 import io.colql.feed.Feed;
+import io.colql.feed.FeedException;
 import io.colql.feed.FeedStatus;
 import io.colql.feed.FeedStatus.State;
 import io.colql.internal.execute.RowKey;
@@ -17,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 public final class FeedRunner {
     private static final long FIRST_PAUSE_MILLIS = 50;
     private static final long LONGEST_PAUSE_MILLIS = 10_000;
+    private static final int RESTS_FOR_EACH_TRY = 4;
+    private static final long LONGEST_REST_NANOS = TimeUnit.MINUTES.toNanos(5);
     private static final long CLOSE_MILLIS = 10_000;
 
     private final Table<?> table;
@@ -27,6 +31,7 @@ public final class FeedRunner {
     private final Thread thread;
     private @Nullable TableSink sink;
     private long pauseMillis;
+    private long startedAt;
     private long nextRunAt = System.nanoTime();
 
     private FeedRunner(Table<?> table, Feed feed, boolean skips) {
@@ -62,9 +67,10 @@ public final class FeedRunner {
     private @Nullable TableSink nextRun() {
         synchronized (state) {
             while (state.state() != State.CLOSED) {
-                long nanos = state.state() == State.STOPPED ? Long.MAX_VALUE : nextRunAt - System.nanoTime();
+                long nanos = state.waitsForRefresh() ? Long.MAX_VALUE : nextRunAt - System.nanoTime();
                 if (nanos <= 0) {
                     Thread.interrupted(); // That was meant for the run before.
+                    startedAt = System.nanoTime();
                     sink = new TableSink(table, key, state, skips);
                     return sink;
                 }
@@ -85,8 +91,8 @@ public final class FeedRunner {
                 return; // It was ended from outside, so whatever it threw means nothing.
             }
             run.close();
-            if (failure instanceof ReloadNeeded) {
-                state.demandReload();
+            if (failure instanceof ReloadNeeded || failure instanceof Applier.KeyTaken) {
+                state.reloadNext(); // If two of the source's rows have one key, the reload says so.
             } else if (failure != null) {
                 state.failed(Failures.ofRun(table.shape().table(), failure));
             } else {
@@ -97,7 +103,15 @@ public final class FeedRunner {
                     : Math.min(2 * pauseMillis, LONGEST_PAUSE_MILLIS);
             // Instances that one fault broke should not all come back at the same moment.
             long millis = ThreadLocalRandom.current().nextLong(pauseMillis / 2, pauseMillis);
-            nextRunAt = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(millis);
+            long nanos = TimeUnit.MILLISECONDS.toNanos(millis);
+            if (failure instanceof FeedException refusal
+                    && refusal.code() != ErrorCode.IO_ERROR
+                    && !run.hasCaughtUp()) {
+                // Someone has to act first, and each try may read the whole source.
+                nanos = Math.max(
+                        nanos, Math.min(RESTS_FOR_EACH_TRY * (System.nanoTime() - startedAt), LONGEST_REST_NANOS));
+            }
+            nextRunAt = System.nanoTime() + nanos;
         }
     }
 

@@ -6,12 +6,14 @@ import io.colql.feed.FeedStatus;
 import io.colql.feed.FeedStatus.State;
 import io.colql.internal.util.Daemons;
 import java.lang.System.Logger.Level;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What a follower shares among its runs and its callers: the status, and who waits to catch up. Guarded by itself. */
@@ -21,15 +23,25 @@ final class FeedState {
     /** By the first mark that will satisfy them. All who ask between two marks share one future. */
     private final NavigableMap<Long, CompletableFuture<Void>> waiters = new TreeMap<>();
 
+    private final Map<Class<?>, Object> memories = new HashMap<>();
+
     private long marks;
     private State state = State.STARTING;
     private boolean ready;
     private boolean mustReload;
+    private boolean retriesAfterRefusals;
+
+    /** The {@link System#nanoTime} that the lag counts from, unless a live feed reports a figure of its own. */
     private long behindSince = System.nanoTime();
+
     private long lagMillis;
+    private boolean confirms;
+    private long heardAt;
+    private long longestSilence = Long.MAX_VALUE;
     private long applied;
     private long skipped;
     private long reloads;
+    private long mended;
     private @Nullable String activity;
     private @Nullable String lastError;
 
@@ -37,8 +49,34 @@ final class FeedState {
     private @Nullable FeedException end;
 
     synchronized FeedStatus status() {
-        long lag = state == State.LIVE ? lagMillis : TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - behindSince);
-        return new FeedReport(state, ready, lag, applied, skipped, reloads, activity, lastError);
+        long now = System.nanoTime();
+        long lag = state == State.LIVE && !confirms ? lagMillis : TimeUnit.NANOSECONDS.toMillis(now - behindSince);
+        // Worked out here, since the feed's thread may be the one that hangs.
+        boolean silent = state == State.LIVE && now - heardAt > longestSilence;
+        return new FeedReport(
+                silent ? State.RECOVERING : state,
+                ready,
+                lag,
+                applied,
+                skipped,
+                reloads,
+                mended,
+                activity,
+                silent
+                        ? "the source has been silent for " + TimeUnit.NANOSECONDS.toSeconds(now - heardAt) + " s"
+                        : lastError);
+    }
+
+    synchronized <M> M memory(Class<M> type, Supplier<M> first) {
+        return type.cast(memories.computeIfAbsent(type, unused -> first.get()));
+    }
+
+    synchronized void retryAfterRefusals() {
+        retriesAfterRefusals = true;
+    }
+
+    synchronized boolean waitsForRefresh() {
+        return state == State.STOPPED && !retriesAfterRefusals;
     }
 
     synchronized State state() {
@@ -65,7 +103,9 @@ final class FeedState {
             lagMillis = 0;
         }
         state = State.LIVE;
+        end = null;
         ready = true;
+        heardAt = System.nanoTime();
         activity = null;
         release(waiters.headMap(mark, true), null);
     }
@@ -86,6 +126,12 @@ final class FeedState {
 
     synchronized boolean mustReload() {
         return mustReload;
+    }
+
+    /** Makes the next run reload, and leaves a stopped feed stopped until that has worked. */
+    synchronized void reloadNext() {
+        mustReload = true;
+        fallBehind();
     }
 
     /** Makes the next run reload, also after a stop. */
@@ -112,12 +158,14 @@ final class FeedState {
 
     synchronized void failed(FeedException failure) {
         boolean stops = failure.place() != null;
-        if (stops || !Objects.equals(failure.getMessage(), lastError) || state != State.RECOVERING) {
+        State next = stops ? State.STOPPED : State.RECOVERING;
+        if (state != next || !Objects.equals(failure.getMessage(), lastError)) {
             LOG.log(Level.WARNING, () -> (stops ? "A feed stopped: " : "A feed will retry: ") + failure.getMessage());
         }
         lastError = failure.getMessage();
         end = stops ? failure : null;
-        leave(stops ? State.STOPPED : State.RECOVERING);
+        mustReload |= stops && retriesAfterRefusals;
+        leave(next);
         if (stops || failure.code() != ErrorCode.IO_ERROR) {
             release(waiters, failure);
         }
@@ -130,7 +178,7 @@ final class FeedState {
     }
 
     private void leave(State next) {
-        if (state == State.LIVE) {
+        if (state == State.LIVE && !confirms) {
             behindSince = System.nanoTime() - TimeUnit.MILLISECONDS.toNanos(lagMillis);
         }
         state = next;
@@ -147,6 +195,22 @@ final class FeedState {
         if (Long.bitCount(++skipped) == 1) {
             LOG.log(Level.WARNING, "A feed skipped a change (" + skipped + " so far): " + lastError);
         }
+    }
+
+    synchronized void mended(int rows) {
+        mended += rows;
+    }
+
+    synchronized void confirm(long nanos) {
+        heardAt = System.nanoTime();
+        // A source's clock may be ahead of what we took it to be.
+        long moment = nanos - heardAt > 0 ? heardAt : nanos;
+        behindSince = !confirms || moment - behindSince > 0 ? moment : behindSince;
+        confirms = true;
+    }
+
+    synchronized void expectHeartbeats(long nanos) {
+        longestSilence = nanos;
     }
 
     synchronized void lag(long millis) {

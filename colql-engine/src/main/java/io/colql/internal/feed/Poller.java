@@ -1,20 +1,16 @@
 package io.colql.internal.feed;
 
-import io.colql.ColqlException;
-import io.colql.ErrorCode;
-import io.colql.feed.FeedException;
 import io.colql.internal.jdbc.JdbcQuery;
-import io.colql.internal.jdbc.RowDecoder;
-import io.colql.internal.jdbc.RowDecoder.Cell;
-import io.colql.internal.jdbc.RowDecoder.RowAction;
 import io.colql.internal.load.LoadSettings;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** One run of the polling feed. */
@@ -22,6 +18,7 @@ public final class Poller {
     /** The most heap to spend on knowing rows again. Those past it are applied anew, which changes nothing. */
     private static final long REMEMBERED_BYTES = 16L << 20;
 
+    /** @param checkInterval null for the default, and zero for no checks */
     public record Settings(
             JdbcQuery all,
             LoadSettings load,
@@ -29,17 +26,19 @@ public final class Poller {
             String column,
             @Nullable String deletedColumn,
             Duration interval,
-            Duration overlap) {}
+            Duration overlap,
+            @Nullable Duration checkInterval) {}
 
     private final Settings settings;
     private final TableSink sink;
-    private final int[] keyColumns;
+    private final PolledRows rows;
+    private final PollingCheck check;
 
     /** Starts each position, so that one from other queries is not taken for ours. */
     private final String prefix;
 
-    private @Nullable Watermark highest;
-    private long row;
+    /** The stamp that the next poll starts from. */
+    private @Nullable Object from;
 
     // What the last poll and this one have read. The overlap brings each row many times, and it should count once.
     private Set<List<?>> readBefore = Set.of();
@@ -49,109 +48,85 @@ public final class Poller {
     public Poller(Settings settings, TableSink sink) {
         this.settings = settings;
         this.sink = sink;
-        this.keyColumns = sink.keyPositions();
+        this.rows = new PolledRows(settings, sink);
+        this.check = new PollingCheck(settings, sink, rows);
         JdbcQuery all = settings.all();
         String identity = Arrays.asList(
                         all.sql(), all.parameters(), settings.changes(), settings.column(), settings.deletedColumn())
                 .toString();
-        this.prefix = "poll " + Integer.toHexString(identity.hashCode()) + " ";
+        this.prefix = "poll " + Integer.toHexString(identity.hashCode()) + " from ";
     }
 
     public void run() throws SQLException, InterruptedException {
+        sink.retryAfterRefusals();
         String position = sink.position();
         if (position != null && position.startsWith(prefix)) {
-            highest = Watermark.parse(position.substring(prefix.length()));
+            from = Watermark.parse(position.substring(prefix.length()));
         } else {
             reload();
+        }
+        if (check.isOn()) {
+            sink.holdBackConflicts();
         }
         while (sink.isOpen()) {
             long mark = sink.mark();
             long start = System.nanoTime();
+            boolean checked = check.hasRead();
             poll();
-            sink.caughtUp(mark);
-            sink.lag(Duration.ofNanos(System.nanoTime() - start));
-            sink.pause(settings.interval());
+            if (checked) {
+                check.finish();
+                sink.commit(position());
+            }
+            if (!sink.holdsEditFromBefore(System.nanoTime() + 1)) {
+                sink.confirm(start);
+                sink.caughtUp(mark);
+            }
+            check.startIfDue();
+            sink.pause(Duration.ofNanos(
+                    Math.min(TimeUnit.NANOSECONDS.convert(settings.interval()), check.nanosUntilDue())));
         }
     }
 
     private void reload() throws SQLException {
+        long start = System.nanoTime();
         sink.beginReload();
         sink.activity("loading");
-        long rows = visit(settings.all(), "the query", false);
-        if (rows < settings.load().minRows()) {
-            String detail = "the query gave " + rows + " rows, fewer than the minimum of "
-                    + settings.load().minRows();
-            throw new FeedException(ErrorCode.INVALID_SOURCE, sink.table(), detail, null, null);
-        }
+        Watermark stamps = newWatermark();
+        rows.readAll(stamps, (edit, stamp, place) -> {
+            sink.at(place);
+            sink.add(edit);
+        });
+        from = stamps.next(null);
         sink.finishReload(position());
+        check.allReadSince(start);
     }
 
-    /** Until a value has been seen there is nothing to poll from, so it asks for all rows. */
     private void poll() throws SQLException {
-        JdbcQuery all = settings.all();
-        visit(
-                highest == null
-                        ? all
-                        : new JdbcQuery(
-                                all.dataSource(),
-                                settings.changes(),
-                                List.of(highest.less(settings.overlap())),
-                                all.fetchSize(),
-                                all.timeoutSeconds()),
-                "the query of changes",
-                true);
+        Watermark stamps = newWatermark();
+        rows.readChanges(from, stamps, (edit, stamp, place) -> {
+            if (isNew(edit, stamp)) {
+                if (sink.isAtLimit()) {
+                    // Rows come in any order, so the position moves only after the last.
+                    sink.commit(sink.position());
+                }
+                sink.at(place);
+                sink.add(edit);
+                check.polled(edit, place);
+            }
+        });
+        from = stamps.next(from);
         sink.commit(position());
         readBefore = read;
         read = new HashSet<>();
         readBytes = 0;
     }
 
+    private Watermark newWatermark() {
+        return new Watermark(settings.overlap(), settings.load().zone(), Instant.now());
+    }
+
     private String position() {
-        return prefix + (highest == null ? "none" : highest.text());
-    }
-
-    private long visit(JdbcQuery query, String name, boolean polling) throws SQLException {
-        row = 0;
-        return RowDecoder.visit(
-                sink.table(), sink.schema(), settings.load(), query, decoder -> actionFor(decoder, name, polling));
-    }
-
-    private RowAction actionFor(RowDecoder decoder, String name, boolean polling) {
-        Cell stamps = decoder.sourceValue(settings.column());
-        Cell deleted = settings.deletedColumn() == null ? () -> null : decoder.sourceValue(settings.deletedColumn());
-        return () -> {
-            Object stamp = stamps.read();
-            if (stamp != null) {
-                raiseWatermark(stamp);
-            }
-            Edit edit = editOf(decoder, RowDecoder.isSet(deleted.read()));
-            row++;
-            if (!polling || isNew(edit, stamp)) {
-                if (sink.isAtLimit()) {
-                    // Rows come in any order, so the position moves only after the last.
-                    sink.commit(sink.position());
-                }
-                sink.at(new RowPlace(name, row));
-                sink.add(edit);
-            }
-        };
-    }
-
-    private void raiseWatermark(Object stamp) {
-        Watermark seen = Watermark.of(stamp);
-        if (seen == null) {
-            String detail = "expected a time or a number to poll by, got a "
-                    + stamp.getClass().getSimpleName();
-            throw new ColqlException(ErrorCode.SCHEMA_MISMATCH, sink.table(), settings.column(), detail, null);
-        }
-        highest = highest == null ? seen : highest.max(seen);
-    }
-
-    private Edit editOf(RowDecoder decoder, boolean deleted) {
-        return Edit.read(() -> deleted
-                ? new Edit.Delete(
-                        Arrays.stream(keyColumns).mapToObj(decoder::cell).toList())
-                : new Edit.Upsert(decoder.row()));
+        return prefix + Watermark.text(from);
     }
 
     private boolean isNew(Edit edit, @Nullable Object stamp) {

@@ -2,45 +2,51 @@ package io.colql.internal.feed;
 
 import io.colql.ColqlException;
 import io.colql.ErrorCode;
-import io.colql.IndexingPolicy;
 import io.colql.Schema;
+import io.colql.feed.FeedException;
 import io.colql.feed.FeedSink;
-import io.colql.internal.live.RetentionRule;
 import io.colql.internal.operand.StoredColumn;
-import io.colql.internal.rebuild.RebuildSettings;
-import io.colql.internal.rebuild.Workers;
 import io.colql.internal.row.Shape;
 import io.colql.internal.storage.Store;
 import io.colql.internal.table.Table;
 import io.colql.internal.util.Arguments;
 import io.colql.internal.util.Log;
-import io.colql.internal.util.Ticker;
+import io.colql.internal.version.Lockstep;
+import io.colql.internal.version.Publisher;
+import io.colql.internal.write.Statement;
+import io.colql.internal.write.Write;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.IntConsumer;
+import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The sink of one run. A reload fills a second table that has only the unique indexes, and then takes its rows. */
+/**
+ * The sink of one run. Edits go to the table's {@link Intake}, or during a reload to a {@link Replacement}. Beyond what
+ * any feed can do, it takes cells by position, and commits together with other tables.
+ */
 public final class TableSink implements FeedSink {
-    private static final int MOST_EDITS = 500_000;
-    private static final long MOST_BYTES = 64L << 20;
-
-    /** A batch of this size is worth a commit: a larger one is no faster for each edit. */
-    private static final int FULL_EDITS = 16_384;
-
-    private static final long FULL_BYTES = 4L << 20;
-
+    private final Destination<?> destination;
     private final Table<?> table;
     private final List<StoredColumn> key;
     private final FeedState state;
     private final boolean skips;
+    private final Intake intake;
 
-    private Table<?> target;
-    private Batch batch = new Batch();
+    private @Nullable Replacement reload;
+    private boolean holdsBack;
+    private boolean pauseEnded;
     private Object place = "an unnamed place";
     private volatile Runnable onWake = () -> {};
     private volatile boolean open = true;
@@ -48,11 +54,16 @@ public final class TableSink implements FeedSink {
     private volatile boolean caughtUp;
 
     TableSink(Table<?> table, List<StoredColumn> key, FeedState state, boolean skips) {
+        this.destination = new Destination<>(table, key, table.sieve());
         this.table = table;
         this.key = key;
         this.state = state;
         this.skips = skips;
-        this.target = table;
+        this.intake = new Intake(destination, owner(state::skipped, state::applied));
+    }
+
+    private Intake.Owner owner(Consumer<FeedException> skipped, IntConsumer applied) {
+        return new Intake.Owner(this::checkOpen, skips ? skipped : null, applied);
     }
 
     /** Gives ColQL's own feeds the methods that take cells by position. */
@@ -65,9 +76,9 @@ public final class TableSink implements FeedSink {
         return table.shape();
     }
 
-    /** Returns the rows as of the last commit. */
+    /** Returns the rows as of the last commit, or none during a reload. */
     public Store store() {
-        return target.version().store();
+        return reload == null ? table.version().store() : shape().newStore().toStore();
     }
 
     @Override
@@ -118,7 +129,7 @@ public final class TableSink implements FeedSink {
     @Override
     public void update(List<?> key, Map<String, ?> columns) {
         BitSet given = new BitSet();
-        add(Edit.read(() -> new Edit.Update(checked(key), cellsOf(columns, given), given, false)));
+        add(Edit.read(() -> new Edit.Update(checked(key), cellsOf(columns, given), given, null)));
     }
 
     @Override
@@ -160,91 +171,180 @@ public final class TableSink implements FeedSink {
     /** Adds an edit to the batch. */
     public void add(Edit edit) {
         checkOpen();
-        if (isReloading() && isFull()) {
-            commit(null);
+        if (reload != null) {
+            reload.add(edit, place);
         } else if (isAtLimit()) {
-            batch = new Batch();
+            intake.takeBatch();
             throw new ReloadNeeded("a transaction is too large to hold");
+        } else {
+            intake.batch().add(edit, place);
         }
-        batch.add(edit, place);
+    }
+
+    /** Adds to a reload the rows of a store, each of which has a key of its own in the source. */
+    public void addAll(Store rows, IntFunction<Object> places) {
+        reloading().addAll(rows, places);
     }
 
     /** Returns whether the batch should be committed at the next chance. */
     public boolean isFull() {
-        return batch.size() >= FULL_EDITS || batch.bytes() >= FULL_BYTES;
+        return intake.batch().isFull();
     }
 
-    /** Returns whether the batch can take no more. */
     boolean isAtLimit() {
-        return batch.size() >= MOST_EDITS || batch.bytes() > MOST_BYTES;
-    }
-
-    public boolean isEmpty() {
-        return batch.size() == 0;
+        return intake.batch().isAtLimit();
     }
 
     @Override
     public void endTransaction() {
-        batch.endTransaction();
+        if (reload == null) {
+            intake.batch().endTransaction();
+        }
     }
 
     @Override
     public void commit(@Nullable String position) {
         checkOpen();
-        Batch edits = batch;
-        batch = new Batch();
-        Applier<?> applier = new Applier<>(target, key, state, edits);
-        if (skips && isReloading()) {
-            applier.applyInPartsOrSkip(state::skipped);
-        } else if (skips) {
-            applier.applyOrSkip(position, state::skipped);
-            count(edits.size() - applier.refusals());
-        } else {
-            Applier.Outcome outcome = applier.applyOrStop(position);
-            count(outcome.applied());
-            if (outcome.refusal() != null) {
-                throw outcome.refusal();
-            }
+        if (reload != null) {
+            reload.flush();
+            return;
+        }
+        try {
+            intake.commit(position);
+        } catch (RuntimeException failure) {
+            intake.takeBatch();
+            throw failure;
         }
     }
 
-    private void count(int applied) {
-        if (!isReloading()) {
-            state.applied(applied);
+    /**
+     * Commits the same transactions of one database to several tables, at one instant, and notes that these tables are
+     * in step. Each that cannot go on is told why, and is left at the last transaction that it could take.
+     */
+    public static void commitInStep(
+            Lockstep lockstep, List<TableSink> sinks, BiConsumer<TableSink, RuntimeException> failed) {
+        List<TableSink> going = new ArrayList<>(sinks);
+        while (!going.isEmpty()) {
+            Intake.Failure failure =
+                    Intake.commit(going.stream().map(sink -> sink.intake).toList(), null, write -> {
+                        synchronized (lockstep) {
+                            lockstep.advance(openTables(going), write::publish);
+                        }
+                    });
+            if (failure == null) {
+                return;
+            }
+            TableSink sink = going.stream()
+                    .filter(each -> each.intake.equals(failure.intake()))
+                    .findFirst()
+                    .orElseThrow();
+            going.remove(sink);
+            failed.accept(sink, failure.cause());
         }
+    }
+
+    /** A table whose run has ended may be reloading already. */
+    private static Set<Publisher> openTables(List<TableSink> sinks) {
+        Set<Publisher> tables = new HashSet<>();
+        for (TableSink sink : sinks) {
+            if (sink.open) {
+                tables.add(sink.publisher());
+            }
+        }
+        return tables;
+    }
+
+    public Publisher publisher() {
+        return table.writer().publisher();
+    }
+
+    /** Makes an edit that conflicts in a unique index wait for those that follow; see {@link Intake}. */
+    public void holdBackConflicts() {
+        holdsBack = true;
+        intake.holdBackConflicts(true);
+    }
+
+    /** Returns whether an edit is still held back that was so before a {@link System#nanoTime}. */
+    public boolean holdsEditFromBefore(long nanos) {
+        return intake.holdsEditFromBefore(nanos);
+    }
+
+    /** Makes the next commit apply or refuse the edits that were held back before a {@link System#nanoTime}. */
+    public void stopHoldingBefore(long nanos) {
+        intake.stopHoldingBefore(nanos);
     }
 
     @Override
     public void beginReload() {
         checkOpen();
-        if (table.version().unique(key) == null) {
-            throw new ColqlException(ErrorCode.UNIQUE_INDEX_REQUIRED, "the unique index on " + key() + " was dropped");
-        }
+        reload = new Replacement(destination, owner(state::skipped, applied -> {}), holdsBack);
         state.fallBehind();
-        batch = new Batch();
-        target = new Table<>(
-                shape(),
-                table.version().uniqueIndexes().stream()
-                        .map(index -> index.handle().definition())
-                        .toList(),
-                RetentionRule.KEEP_ALL,
-                new RebuildSettings(IndexingPolicy.defaults(), Workers.shared(), Ticker.system(), List.of()),
-                1,
-                List.of());
-        target.writer().follow(state);
+        intake.takeBatch();
     }
 
     @Override
     public void finishReload(@Nullable String position) {
-        Arguments.check(isReloading(), "no reload has begun");
-        commit(null);
-        table.writer().feedRows(state, target.version().store(), position);
-        target = table;
+        Replacement.Result result = reloading().finish();
+        reload = null;
+        Store rows = result.rows();
+        Statement swap = rows == null ? null : table.writer().replacingWith(rows);
+        Lockstep.leave(publisher());
+        if (swap != null) {
+            try (Write write = Write.begin(List.of(table.writer()))) {
+                checkOpen();
+                write.draft(0).run(swap);
+                write.draft(0).moveTo(null);
+                write.publish();
+            }
+        }
+        Intake last = new Intake(destination, owner(state::skipped, applied -> {}));
+        last.holdBackConflicts(holdsBack);
+        last.batch().addFrom(result.edits(), 0);
+        last.commit(position);
+        intake.batch().addFrom(last.takeBatch(), 0);
         whileOpen(state::reloaded);
     }
 
-    private boolean isReloading() {
-        return !target.equals(table);
+    private Replacement reloading() {
+        Arguments.check(reload != null, "no reload has begun");
+        return Objects.requireNonNull(reload);
+    }
+
+    /** Begins to read all rows beside the feed's own work. Rows that it skips are not counted again. */
+    Replacement beginCheck() {
+        return new Replacement(destination, owner(refusal -> {}, applied -> {}), false);
+    }
+
+    /** Commits what a check has found, and counts the rows that this changes. */
+    void mend(Replacement check) {
+        Replacement.Result result = check.finish();
+        if (result.rows() != null
+                && result.rows().liveRows() == 0
+                && table.version().liveRows() == 0) {
+            return;
+        } else if (result.rows() != null) {
+            throw new ReloadNeeded("the check has found more than one commit can hold");
+        }
+        Intake mending = new Intake(destination, owner(refusal -> {}, applied -> {}));
+        mending.batch().addFrom(result.edits(), 0);
+        Intake.Failure failure = Intake.commit(List.of(mending), position(), write -> {
+            int rows = write.draft(0).changedRowCount();
+            write.publish();
+            state.mended(rows);
+        });
+        if (failure != null) {
+            throw failure.cause();
+        }
+    }
+
+    /** Returns an object that the follower keeps for its feed from run to run, one of each class. */
+    public <M> M memory(Class<M> type, Supplier<M> first) {
+        return state.memory(type, first);
+    }
+
+    /** Has the follower try again now and then after a refused change, which the source may mend by itself. */
+    public void retryAfterRefusals() {
+        state.retryAfterRefusals();
     }
 
     @Override
@@ -285,7 +385,7 @@ public final class TableSink implements FeedSink {
 
     @Override
     public void caughtUp(long mark) {
-        Arguments.check(!isReloading(), "a feed cannot catch up in the middle of a reload");
+        Arguments.check(reload == null, "a feed cannot catch up in the middle of a reload");
         caughtUp = true;
         whileOpen(() -> state.caughtUp(mark));
     }
@@ -299,6 +399,16 @@ public final class TableSink implements FeedSink {
         state.lag(lag.toMillis());
     }
 
+    /** Says that the table holds all that the source had committed at a {@link System#nanoTime}. The lag counts from then. */
+    public void confirm(long nanos) {
+        whileOpen(() -> state.confirm(nanos));
+    }
+
+    /** Makes the feed count as broken while it has not {@linkplain #confirm confirmed} anything for this long. */
+    public void expectHeartbeats(Duration longestSilence) {
+        state.expectHeartbeats(longestSilence.toNanos());
+    }
+
     @Override
     public void activity(String activity) {
         whileOpen(() -> state.activity(activity));
@@ -309,9 +419,20 @@ public final class TableSink implements FeedSink {
         long start = System.nanoTime();
         long nanos = TimeUnit.NANOSECONDS.convert(longest);
         synchronized (state) {
-            for (long left = nanos; left > 0 && open && !isAwaited(); left = nanos - (System.nanoTime() - start)) {
+            for (long left = nanos;
+                    left > 0 && open && !isAwaited() && !pauseEnded;
+                    left = nanos - (System.nanoTime() - start)) {
                 TimeUnit.NANOSECONDS.timedWait(state, left);
             }
+            pauseEnded = false;
+        }
+    }
+
+    /** Ends this pause or the next. Any thread may call it. */
+    void endPause() {
+        synchronized (state) {
+            pauseEnded = true;
+            state.notifyAll();
         }
     }
 

@@ -99,12 +99,17 @@ public final class RowDecoder {
         }
     }
 
+    /** Returns the names of the result's columns. */
+    public List<String> sourceNames() {
+        return columns.stream().map(SqlColumn::name).toList();
+    }
+
     /**
      * Returns a column of the result, which the table need not have. Text that spells a time comes as that time, and
      * infinity as null, since nothing happened then.
      */
     public Cell sourceValue(String name) {
-        IntList found = new NameIndex(columns.stream().map(SqlColumn::name).toList()).find(name);
+        IntList found = new NameIndex(sourceNames()).find(name);
         SqlColumn column = found.size() == 1 ? columns.get(found.getInt(0)) : null;
         CellReader reader = column == null ? null : column.mapping().reader();
         if (column == null || reader == null) {

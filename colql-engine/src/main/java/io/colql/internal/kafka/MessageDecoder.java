@@ -187,7 +187,7 @@ final class MessageDecoder {
                 cells[column] = null;
             }
         }
-        return given == null ? new Edit.Upsert(cells) : new Edit.Update(keys.in(cells), cells, given, false);
+        return given == null ? new Edit.Upsert(cells) : new Edit.Update(keys.in(cells), cells, given, null);
     }
 
     private FeedException nullOrUnchanged(int column) {

@@ -10,6 +10,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
@@ -33,8 +34,17 @@ public final class TopicReader {
 
     private static final int MOST_GOALS = 64;
 
+    /**
+     * Partitions have no order among them, so one key may take a unique value before another gives it up. That message
+     * may still be on its way to the broker, so the conflict counts only if it outlasts an end found this much later.
+     */
+    private static final long CONFLICT_NANOS = TimeUnit.SECONDS.toNanos(3);
+
     /** The state that the table must reach before those who waited at the mark have caught up. */
-    private record Goal(long mark, TopicState state) {}
+    private record Goal(long mark, long askedNanos, TopicState state) {}
+
+    /** A goal whose messages had all been read at a {@link System#nanoTime}, though some may still be held back. */
+    private record Reached(Goal goal, long nanos) {}
 
     private final TopicSettings settings;
     private final TableSink sink;
@@ -43,6 +53,7 @@ public final class TopicReader {
     private final Duration tombstoneRetention;
     private final MessageDecoder decoder;
     private final Deque<Goal> goals = new ArrayDeque<>();
+    private final Deque<Reached> reached = new ArrayDeque<>();
 
     /** The next offset to give to the sink, for each of the shard's partitions. */
     private long[] offsets = {};
@@ -52,17 +63,15 @@ public final class TopicReader {
 
     private boolean replaying;
 
-    /** Whether no message has come since the last goal was set. */
-    private boolean idle;
-
     private TopicReader(TopicSettings settings, TableSink sink, TopicAdmin admin)
             throws InterruptedException, ExecutionException {
         this.settings = settings;
         this.sink = sink;
         this.admin = admin;
         this.decoder = new MessageDecoder(settings, sink, this::truncate);
-        this.first = new Goal(sink.mark(), admin.state().get());
+        this.first = new Goal(sink.mark(), System.nanoTime(), admin.state().get());
         this.tombstoneRetention = admin.tombstoneRetention();
+        sink.holdBackConflicts();
     }
 
     public static void run(TopicSettings settings, FeedSink sink) throws InterruptedException {
@@ -105,7 +114,8 @@ public final class TopicReader {
         } else {
             sink.commit(position());
         }
-        sink.caughtUp(first.mark());
+        reached.add(new Reached(first, System.nanoTime()));
+        passGoals();
     }
 
     private void readInTimeOrder(TopicConsumer consumer) throws InterruptedException, ExecutionException {
@@ -153,7 +163,8 @@ public final class TopicReader {
                 }
                 if (check == null && (sink.isAwaited() || System.nanoTime() - nextCheck >= 0)) {
                     long mark = sink.mark();
-                    check = admin.state().thenApply(state -> new Goal(mark, state));
+                    long askedNanos = System.nanoTime();
+                    check = admin.state().thenApply(state -> new Goal(mark, askedNanos, state));
                     check.whenComplete((goal, failure) -> consumer.wake());
                     nextCheck = System.nanoTime() + CHECK_INTERVAL.toNanos();
                 }
@@ -164,17 +175,10 @@ public final class TopicReader {
     }
 
     private void apply(ConsumerRecords<byte[], byte[]> messages, TopicConsumer consumer) {
-        long sentAt = Long.MAX_VALUE;
-        for (ConsumerRecord<byte[], byte[]> message : messages) {
-            take(message);
-            sentAt = Math.min(sentAt, message.timestamp());
-        }
+        messages.forEach(this::take);
         offsets = consumer.positions();
         if (!messages.isEmpty()) {
-            idle = false;
             sink.commit(position());
-            // A timestamp may be that of an event long past, but no unread message is older than completeAt.
-            sink.lag(since(Math.max(sentAt, completeAt)));
         }
     }
 
@@ -188,13 +192,6 @@ public final class TopicReader {
 
     private void aimAt(Goal goal) {
         checkLayout(goal.state());
-        if (!goals.isEmpty()) {
-            // An earlier end has not been reached, and an open transaction may keep any message from showing that.
-            sink.lag(since(goals.getFirst().state().askedAt()));
-        } else if (idle) {
-            sink.lag(Duration.ZERO);
-        }
-        idle = true;
         if (goals.size() == MOST_GOALS) {
             goals.removeLast(); // A later mark answers for those before it.
         }
@@ -203,14 +200,21 @@ public final class TopicReader {
 
     private void passGoals() {
         while (!goals.isEmpty() && goals.getFirst().state().isReachedBy(offsets)) {
-            Goal reached = goals.removeFirst();
+            Goal goal = goals.removeFirst();
             Duration behind = since(completeAt);
             if (behind.compareTo(TOLERATED_LAG) > 0 && behind.compareTo(tombstoneRetention) > 0) {
                 throw new ReloadNeeded("the feed was behind for longer than the topic keeps tombstones");
             }
-            completeAt = reached.state().askedAt();
+            completeAt = goal.state().askedAt();
+            sink.stopHoldingBefore(goal.askedNanos() - CONFLICT_NANOS);
             sink.commit(position());
-            sink.caughtUp(reached.mark());
+            reached.add(new Reached(goal, System.nanoTime()));
+        }
+        while (!reached.isEmpty()
+                && !sink.holdsEditFromBefore(reached.getFirst().nanos() + 1)) {
+            Goal goal = reached.removeFirst().goal();
+            sink.confirm(goal.askedNanos());
+            sink.caughtUp(goal.mark());
         }
     }
 

@@ -58,7 +58,7 @@ public final class Delivery implements Consumer<Commit> {
         try {
             // An executor that runs its tasks on the caller's thread would run the listener under the lock.
             executor.execute(() -> {
-                if (writer.isCurrent()) {
+                if (!writer.publisher().isWriting()) {
                     drain(executor.equals(Daemons.listeners()));
                 } else {
                     drainOnSharedThread();

@@ -6,12 +6,17 @@ import io.colql.internal.execute.QuerySpec;
 import io.colql.internal.expression.ColumnName;
 import io.colql.internal.expression.Expression;
 import io.colql.internal.expression.Operator;
+import io.colql.internal.filter.Binder;
+import io.colql.internal.filter.Filter;
+import io.colql.internal.operand.Evaluator;
 import io.colql.internal.storage.Layout;
+import io.colql.internal.storage.Store;
 import io.colql.internal.util.Daemons;
 import io.colql.internal.util.Log;
 import io.colql.internal.util.Ticker;
 import io.colql.internal.version.Version;
 import io.colql.internal.write.Commit;
+import io.colql.internal.write.Sieve;
 import io.colql.internal.write.Writer;
 import it.unimi.dsi.fastutil.ints.IntArrays;
 import java.lang.ref.WeakReference;
@@ -21,6 +26,7 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -114,6 +120,31 @@ public final class Expiry<T> {
         } finally {
             running.set(false);
         }
+    }
+
+    /** Returns what tells the rows that have not expired, or null if rows do not expire by age. */
+    public @Nullable Sieve sieve() {
+        String column = rule.timeColumn();
+        return column == null
+                ? null
+                : store -> {
+                    Filter expired =
+                            Binder.bind(writer.shape(), isExpired(column)).resolve(new Evaluator(store));
+                    return row -> !expired.test(row);
+                };
+    }
+
+    /** Deletes the first rows of a load that is under way, so that it has no more than the table keeps. */
+    public void trim(Writer<?> load) {
+        load.maintain(draft -> {
+            Store store = draft.version().store();
+            int[] rows = IntStream.range(0, store.rowLimit())
+                    .filter(store::isLive)
+                    .limit(Math.max(0, store.liveRows() - rule.maxRows()))
+                    .toArray();
+            draft.editor().delete(rows);
+            return rows.length;
+        });
     }
 
     /** Returns some rows that must go, ascending: the expired ones first, since that may be enough. */

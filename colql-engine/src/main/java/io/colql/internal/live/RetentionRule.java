@@ -82,6 +82,10 @@ public record RetentionRule(@Nullable String timeColumn, Duration maxAge, long m
         return new RetentionRule(timeColumn, maxAge, rows);
     }
 
+    public boolean limitsRows() {
+        return maxRows < Long.MAX_VALUE;
+    }
+
     /** Refuses a column that the table lacks, or whose values are no instants. */
     public void check(Shape<?> shape) {
         StoredColumn column = timeColumn == null ? null : shape.column(timeColumn);

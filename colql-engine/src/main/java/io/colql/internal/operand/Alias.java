@@ -5,6 +5,7 @@ import io.colql.internal.storage.CellSource;
 import io.colql.internal.type.Codec;
 import java.util.BitSet;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** An operand under the name that a result gives it. */
@@ -31,6 +32,11 @@ public record Alias(String name, Operand operand) implements Operand {
     @Override
     public CellSource open(Evaluator evaluator) {
         return evaluator.cellsOf(operand);
+    }
+
+    @Override
+    public void forEachTable(Consumer<Object> action) {
+        operand.forEachTable(action);
     }
 
     @Override

@@ -6,6 +6,7 @@ import io.colql.internal.type.Codec;
 import io.colql.internal.type.CollectionCodec;
 import java.util.BitSet;
 import java.util.Objects;
+import java.util.function.Consumer;
 
 /** One element of a collection. It has cells only once each row is repeated for each of its elements. */
 public record Element(Operand collection) implements Operand {
@@ -38,6 +39,11 @@ public record Element(Operand collection) implements Operand {
     @Override
     public CellSource open(Evaluator evaluator) {
         throw new IllegalStateException("The rows of " + name() + " were not repeated");
+    }
+
+    @Override
+    public void forEachTable(Consumer<Object> action) {
+        collection.forEachTable(action);
     }
 
     @Override

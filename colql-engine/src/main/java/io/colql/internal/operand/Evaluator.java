@@ -6,9 +6,8 @@ import io.colql.internal.storage.Store;
 import io.colql.internal.util.Allowance;
 import io.colql.internal.util.Limits;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.Map;
-import java.util.function.Supplier;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Opens the operands of one operation on one store, each of them once. It belongs to the operation's own thread. */
@@ -19,39 +18,43 @@ public class Evaluator {
     private final Store store;
     private @Nullable Map<Operand, CellSource> computed;
 
-    /** What the operation has read of each table that it looks into, or null if there is none yet. */
-    private @Nullable IdentityHashMap<Object, Object> pinned;
+    /** The version of each table that the operation reads. */
+    private final Map<Object, ?> versions;
 
     private final @Nullable Evaluator parent;
+    private @Nullable Allowance allowance;
 
     public Evaluator(Store store) {
-        this(store, null);
+        this(store, Map.of(), null);
+    }
+
+    /** Creates the evaluator of an operation whose operands {@linkplain Operand#forEachTable read other tables}. */
+    public static Evaluator across(Store store, Map<Object, ?> versions) {
+        return new Evaluator(store, versions, null);
     }
 
     /** Creates an evaluator of other rows, which sees the same versions of tables as its parent. */
     public Evaluator(Store store, @Nullable Evaluator parent) {
+        this(store, parent == null ? Map.of() : parent.versions, parent);
+    }
+
+    private Evaluator(Store store, Map<Object, ?> versions, @Nullable Evaluator parent) {
         this.store = store;
+        this.versions = versions;
         this.parent = parent;
     }
 
-    /** Returns the version of a table that the operation reads: the one that the first call for it supplied. */
-    @SuppressWarnings("unchecked")
-    public <V> V pin(Object table, Supplier<V> version) {
-        if (parent != null) {
-            return parent.pin(table, version);
-        }
-        // The evaluators of groups may ask from other threads.
-        synchronized (this) {
-            if (pinned == null) {
-                pinned = new IdentityHashMap<>(2);
-            }
-            return (V) pinned.computeIfAbsent(table, unused -> version.get());
-        }
+    /** Returns the version of another table that the operation reads. */
+    public final <V> V versionOf(Object table, Class<V> type) {
+        return type.cast(Objects.requireNonNull(versions.get(table), "An operand did not name a table that it reads"));
     }
 
-    /** Returns the count of the operation's memory. */
-    public final Allowance allowance() {
-        return pin(Allowance.class, Allowance::new);
+    /** Returns the count of the operation's memory. The evaluators of groups may ask from other threads. */
+    public final synchronized Allowance allowance() {
+        if (allowance == null) {
+            allowance = parent == null ? new Allowance() : parent.allowance();
+        }
+        return allowance;
     }
 
     public final Store store() {

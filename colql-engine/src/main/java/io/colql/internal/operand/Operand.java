@@ -7,6 +7,7 @@ import io.colql.internal.type.Codecs;
 import io.colql.internal.type.ValueType;
 import java.util.BitSet;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +28,12 @@ public interface Operand {
 
     /** Adds the positions of the stored columns that it reads. */
     void addColumns(BitSet columns);
+
+    /**
+     * Passes on each other table that it, or an operand that it is made from, reads. An operation takes the versions of
+     * them all at one moment, before it opens any operand.
+     */
+    default void forEachTable(Consumer<Object> action) {}
 
     /** Adds, for a plan, the names of the values that it computes or looks up. */
     default void addComputed(Set<String> names) {}

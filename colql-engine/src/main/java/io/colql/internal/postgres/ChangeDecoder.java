@@ -1,10 +1,13 @@
 package io.colql.internal.postgres;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.colql.internal.feed.Edit;
 import io.colql.internal.feed.ReloadNeeded;
 import io.colql.internal.feed.TableSink;
 import io.colql.internal.jdbc.RowDecoder;
 import io.colql.internal.load.LoadSettings;
+import io.colql.internal.postgres.SourceTable.Labels;
 import java.lang.reflect.Constructor;
 import java.nio.ByteBuffer;
 import java.sql.ResultSet;
@@ -14,16 +17,23 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.postgresql.core.BaseConnection;
 import org.postgresql.core.BaseStatement;
 import org.postgresql.core.Field;
+import org.postgresql.core.Oid;
 import org.postgresql.core.Tuple;
+import org.postgresql.jdbc.PgArray;
 
 /**
  * Turns one table's messages into edits. The stream words a value as a query's result does, so each row is put into a
  * result set of the driver's and read from there as a load reads it. No type has a second parser that could differ.
  */
 final class ChangeDecoder {
+    private final Sql sql;
+    private final SourceTable table;
     private final TableSink sink;
+    private final DefinitionWatch definition;
+    private final TableReader reader;
     private final int[] keyColumns;
 
     /** For each of the table's columns, its place in the result set, or -1. */
@@ -32,22 +42,35 @@ final class ChangeDecoder {
     /** For each column of the result set, its place in a message's row. */
     private final int[] streamed;
 
+    /** The columns of the result set that hold an enum's values. */
+    private final int[] labelled;
+
     private final byte[][] current;
     private final RowDecoder decoder;
 
     /** Throws {@link ReloadNeeded} unless the stream's columns are those that were loaded. */
-    ChangeDecoder(Sql sql, SourceTable table, List<Message.Column> columns, LoadSettings load, TableSink sink)
+    ChangeDecoder(
+            Sql sql,
+            SourceTable table,
+            List<Message.Column> columns,
+            LoadSettings load,
+            TableSink sink,
+            DefinitionWatch definition,
+            TableReader reader)
             throws SQLException {
+        this.sql = sql;
+        this.table = table;
         this.sink = sink;
+        this.definition = definition;
+        this.reader = reader;
         this.keyColumns = sink.keyPositions();
         this.sources = table.sources().stream().mapToInt(Integer::intValue).toArray();
         this.streamed = table.columns().stream()
                 .mapToInt(column -> find(column, columns))
                 .toArray();
-        if (!Arrays.stream(keyColumns)
-                .allMatch(key -> columns.get(streamed[sources[key]]).inIdentity())) {
-            throw new ReloadNeeded("the replica identity has changed");
-        }
+        this.labelled = IntStream.range(0, streamed.length)
+                .filter(column -> table.columns().get(column).labels() != Labels.NONE)
+                .toArray();
         this.current = new byte[streamed.length][];
         Field[] fields = table.columns().stream().map(ChangeDecoder::fieldOf).toArray(Field[]::new);
         // The statement holds nothing on the server, and ends with the connection.
@@ -84,21 +107,21 @@ final class ChangeDecoder {
     }
 
     /** Reads an insert, update or delete, from after its relation's id. */
-    void read(byte type, ByteBuffer in) {
+    void read(byte type, ByteBuffer in) throws SQLException {
         boolean startsWithNew = in.get() == 'N';
         byte[][] first = Message.tuple(in);
         if (type == 'D') {
             sink.add(Edit.read(() -> new Edit.Delete(keyOf(first))));
         } else if (startsWithNew) {
-            write(first, first);
+            write(first, first, type == 'I');
         } else {
             in.get();
-            write(first, Message.tuple(in));
+            write(first, Message.tuple(in), false);
         }
     }
 
     /** The row before has the key, and other columns only if the replica identity has them. */
-    private void write(byte[][] before, byte[][] after) {
+    private void write(byte[][] before, byte[][] after, boolean inserts) throws SQLException {
         boolean whole = true;
         for (int place : streamed) {
             if (after[place] == Message.UNCHANGED && before[place] != null) {
@@ -106,15 +129,40 @@ final class ChangeDecoder {
             }
             whole &= after[place] != Message.UNCHANGED;
         }
+        checkLabels(after);
         if (!whole) {
             sink.add(Edit.read(() -> partOf(keyOf(before), after)));
             return;
         }
-        if (before != after && !hasSameKey(before, after)) {
+        boolean movesKey = before != after && !hasSameKey(before, after);
+        if (movesKey) {
             sink.add(Edit.read(() -> new Edit.Delete(keyOf(before))));
         }
         show(after);
-        sink.add(Edit.read(() -> new Edit.Upsert(decoder.row())));
+        sink.add(
+                Edit.read(() -> inserts || movesKey ? new Edit.Insert(decoder.row()) : new Edit.Upsert(decoder.row())));
+    }
+
+    private void checkLabels(byte[][] row) throws SQLException {
+        for (int column : labelled) {
+            byte[] value = row[streamed[column]];
+            if (value != null && value != Message.UNCHANGED) {
+                String text = new String(value, UTF_8);
+                boolean isOne = table.columns().get(column).labels() == Labels.ONE;
+                for (Object label : isOne ? List.of(text) : labelsIn(text)) {
+                    if (label instanceof String given) {
+                        definition.checkLabel(sql, given);
+                    }
+                }
+            }
+        }
+    }
+
+    /** Only the driver reads every form of an array. */
+    private List<?> labelsIn(String array) throws SQLException {
+        Object[] labels =
+                (Object[]) new PgArray(sql.connection().unwrap(BaseConnection.class), Oid.TEXT_ARRAY, array).getArray();
+        return Arrays.asList(labels);
     }
 
     private Edit partOf(List<?> key, byte[][] row) {
@@ -127,7 +175,26 @@ final class ChangeDecoder {
                 given.set(column);
             }
         }
-        return new Edit.Update(key, cells, given, true);
+        return new Edit.Update(key, cells, given, () -> Edit.read(() -> completed(row)));
+    }
+
+    /**
+     * Fetches the large values of a row that the table lacks. They may be newer than the change, and then a later one
+     * brings them again. If the row is gone, a later change deletes it or moves its key, so it is left out.
+     */
+    private Edit completed(byte[][] row) {
+        byte[][] key = Arrays.stream(keyColumns)
+                .mapToObj(column -> row[streamed[sources[column]]])
+                .toArray(byte[][]::new);
+        byte[][] present = reader.fetch(key);
+        if (present == null) {
+            return new Edit.Delete(keyOf(row));
+        }
+        show(row);
+        for (int i = 0; i < current.length; i++) {
+            current[i] = current[i] == Message.UNCHANGED ? present[i] : current[i];
+        }
+        return new Edit.Upsert(decoder.row());
     }
 
     private boolean hasSameKey(byte[][] before, byte[][] after) {

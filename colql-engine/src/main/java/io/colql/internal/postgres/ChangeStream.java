@@ -1,25 +1,29 @@
 package io.colql.internal.postgres;
 
 import io.colql.internal.feed.ReloadNeeded;
+import io.colql.internal.feed.TableSink;
 import io.colql.internal.util.Daemons;
+import io.colql.internal.version.Lockstep;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.postgresql.replication.LogSequenceNumber;
 
-/** Applies a slot's messages to a fixed set of tables, on a thread of its own, and watches the catalog for them. */
+/**
+ * Applies a slot's messages to a fixed set of tables, on a thread of its own, and watches the catalog for them. It
+ * commits whole transactions to all its tables at once.
+ */
 final class ChangeStream {
     private static final ThreadFactory THREADS = Daemons.named("colql-postgres-");
     private static final long NANOS_BETWEEN_CHECKS = TimeUnit.SECONDS.toNanos(1);
-    private static final int TIMEOUT_SECONDS = 30;
+    private static final Duration LONGEST_SILENCE = Duration.ofSeconds(8);
 
     private record Transaction(long lsn) {
         @Override
@@ -29,36 +33,54 @@ final class ChangeStream {
         }
     }
 
+    /** A message that describes a table, from after its id. */
+    private record Description(int oid, ByteBuffer message) {}
+
     private final Sql sql;
     private final Slot slot;
+    private final Lockstep lockstep;
     private final List<Member> members;
+    private final Heartbeat heartbeat;
     private final Thread thread = THREADS.newThread(this::run);
 
-    /** How far the server's clock is ahead of ours, in microseconds. */
-    private long clockOffset;
+    /** The tables that are at the stream's own place. Those that an older stream has brought further join later. */
+    private final List<Member> inStep = new ArrayList<>();
+
+    /** The descriptions since the last change. */
+    private final List<Description> described = new ArrayList<>();
 
     private long checkedAt = System.nanoTime();
-    private boolean idle;
     private long transactionId;
+    private boolean inTransaction;
 
-    /** The end of the last transaction, unless another has begun. */
-    private long restingAt;
+    /** The end of the last transaction, and its time as a {@link System#nanoTime}. */
+    private long lastEnd;
+
+    private long lastEndNanos;
+
+    /** The server has sent all that committed before this. */
+    private long passed;
 
     private volatile long stopAt = Long.MAX_VALUE;
 
     /** Takes over the connection and the slot once it has started. */
-    ChangeStream(Sql sql, Slot slot, List<Member> members) {
+    ChangeStream(Sql sql, Slot slot, Lockstep lockstep, List<Member> members) {
         this.sql = sql;
         this.slot = slot;
+        this.lockstep = lockstep;
         this.members = members;
+        this.heartbeat = new Heartbeat(sql);
     }
 
-    void start() throws SQLException {
-        sql.timeOutAfter(TIMEOUT_SECONDS);
-        String now = "select (extract(epoch from clock_timestamp() - '2000-01-01Z') * 1000000)::int8";
-        clockOffset = Long.parseLong(sql.text(now)) - Message.serverMicros();
+    void start(long lsn) throws SQLException {
+        lastEnd = lsn;
+        members.stream().filter(member -> member.isWithin(lsn)).forEach(inStep::add);
+        beat();
         slot.start(members.stream().map(Member::publication).collect(Collectors.toSet()));
-        members.forEach(member -> member.sink().onWake(slot.inbox()::wake));
+        for (Member member : members) {
+            member.sink().expectHeartbeats(LONGEST_SILENCE);
+            member.sink().onWake(slot.inbox()::wake);
+        }
         thread.start();
     }
 
@@ -66,7 +88,7 @@ final class ChangeStream {
         return slot.name();
     }
 
-    private boolean hasMembers() {
+    boolean hasMembers() {
         return members.stream().anyMatch(Member::isActive);
     }
 
@@ -99,38 +121,56 @@ final class ChangeStream {
         }
     }
 
+    private boolean isStopped() {
+        return !inTransaction && lastEnd >= stopAt;
+    }
+
     private void run() {
         try (sql;
                 slot) {
-            while (hasMembers() && restingAt < stopAt) {
+            while (hasMembers() && !isStopped()) {
                 answerWaiters();
                 List<ByteBuffer> messages = slot.inbox().take(checkedAt + NANOS_BETWEEN_CHECKS - System.nanoTime());
-                idle &= messages.isEmpty();
                 apply(messages);
+                if (heartbeat.isDue()) {
+                    beat();
+                }
+                if (!messages.isEmpty()) {
+                    heartbeat
+                            .reachedAt(passed)
+                            .ifPresent(nanos ->
+                                    forEach(inStep, member -> member.sink().confirm(nanos)));
+                }
                 if (System.nanoTime() - checkedAt >= NANOS_BETWEEN_CHECKS) {
-                    checkCatalog();
+                    forEach(members, member -> member.checkCatalog(sql));
+                    checkedAt = System.nanoTime();
                 }
             }
         } catch (Throwable thrown) {
             Throwable failure =
                     thrown instanceof ExecutionException ? Objects.requireNonNull(thrown.getCause()) : thrown;
-            // The publication was dropped, which a new run will either find mended or explain.
-            boolean unpublished = failure instanceof SQLException e && "42704".equals(e.getSQLState());
-            members.forEach(member -> member.end(unpublished ? new ReloadNeeded("a publication is gone") : failure));
+            // A publication was dropped or altered, which a new run will either find mended or explain.
+            boolean unpublished = failure instanceof SQLException e
+                    && List.of("42704", "0A000").contains(String.valueOf(e.getSQLState()));
+            members.forEach(
+                    member -> member.end(unpublished ? new ReloadNeeded("a publication has changed") : failure));
         }
     }
 
-    private void checkCatalog() {
-        for (Member member : members) {
-            member.attempt(() -> {
-                member.checkCatalog(sql);
-                if (idle) {
-                    member.sink().lag(Duration.ZERO);
-                }
-            });
+    /**
+     * The server counts what the slot reports as a standby's word. So the slot reports only what had arrived before the
+     * server last showed that it would not wait for that word, and no commit is ever released on the feed's say.
+     */
+    private void beat() throws SQLException {
+        long received = slot.received();
+        String standbyNames = heartbeat.beat();
+        forEach(
+                members,
+                member -> ServerInspection.checkNotSynchronous(
+                        standbyNames, slot.applicationName(), member.sink().table()));
+        if (hasMembers()) {
+            slot.release(received);
         }
-        checkedAt = System.nanoTime();
-        idle = true;
     }
 
     /** A change of the catalog counts among what was committed before the call, so it is looked for too. */
@@ -141,77 +181,142 @@ final class ChangeStream {
         if (!waiting.isEmpty()) {
             waiting.forEach(Member::takeMark);
             long barrier = sql.emitBarrier();
-            for (Member member : waiting) {
+            forEach(waiting, member -> {
                 member.awaitBarrier(barrier);
-                member.attempt(() -> member.checkCatalog(sql));
-            }
+                member.checkCatalog(sql);
+            });
         }
     }
 
-    private void apply(List<ByteBuffer> messages) {
+    private void apply(List<ByteBuffer> messages) throws SQLException {
         int lastCommit = messages.size() - 1;
         while (lastCommit >= 0 && !Message.isCommit(messages.get(lastCommit))) {
             lastCommit--;
         }
-        for (int i = 0; i < messages.size() && !(i > lastCommit && restingAt >= stopAt); i++) {
+        for (int i = 0; i < messages.size() && !(i > lastCommit && isStopped()); i++) {
             apply(messages.get(i), i < lastCommit);
         }
     }
 
-    private void apply(ByteBuffer message, boolean moreAtHand) {
+    private void apply(ByteBuffer message, boolean moreAtHand) throws SQLException {
         byte type = message.get();
         switch (type) {
             case 'B' -> {
                 Transaction transaction = new Transaction(message.getLong());
                 message.getLong(); // Its time.
                 transactionId = Integer.toUnsignedLong(message.getInt());
-                restingAt = -1;
-                forEach(member -> member.begin(transaction.lsn(), transaction));
+                inTransaction = true;
+                forEach(members, member -> member.begin(transaction.lsn(), transaction));
             }
             case 'C' -> {
                 message.get(); // Flags,
                 message.getLong(); // and where the commit's record starts.
-                long end = message.getLong();
-                Duration lag = Duration.of(Message.serverMicros() + clockOffset - message.getLong(), ChronoUnit.MICROS);
-                forEach(member -> member.commit(end, moreAtHand, lag));
-                restingAt = end;
+                endTransaction(message.getLong(), heartbeat.nanosAt(message.getLong()), moreAtHand);
             }
-            case 'I', 'U', 'D', 'R' -> route(type, message.getInt(), message);
+            case 'R' -> described.add(new Description(message.getInt(), message));
+            case 'I', 'U', 'D' -> {
+                int oid = message.getInt();
+                if (!described.isEmpty()) {
+                    describe(oid);
+                }
+                route(oid, message, member -> member.change(type, message));
+            }
             case 'T' -> {
+                for (Description table : described) {
+                    route(table.oid(), table.message(), member -> member.describe(sql, table.message()));
+                }
+                described.clear();
                 int tables = message.getInt();
                 message.get(); // Options.
                 for (; tables > 0; tables--) {
-                    route(type, message.getInt(), message);
+                    route(message.getInt(), message, member -> member.reloadFor("the table was truncated"));
                 }
             }
+            case Slot.KEEPALIVE -> passed = inTransaction ? passed : Math.max(passed, message.getLong());
             default -> {} // Origins, types and applications' messages say nothing about rows.
         }
     }
 
-    private void forEach(Consumer<Member> action) {
+    /** Before a change, the server describes the table that it names the change by, and the partition that it is made in. */
+    private void describe(int oid) throws SQLException {
+        // The stream can bring a commit just before other sessions see what it did to the catalog.
+        boolean visible = members.stream().noneMatch(member -> member.oid() == oid)
+                || sql.awaitEndOf("exists (select from pg_locks where transactionid::text = ?::text)", transactionId);
+        for (Description table : described) {
+            if (table.oid() == oid) {
+                route(oid, table.message(), member -> {
+                    if (!visible) {
+                        member.reloadFor("a transaction's changes to the catalog cannot be seen yet");
+                    }
+                    member.describe(sql, table.message());
+                });
+            } else {
+                route(
+                        oid,
+                        table.message(),
+                        member -> member.describePartition(table.oid(), table.message(), transactionId));
+                route(table.oid(), table.message(), member -> member.reloadFor("its changes come under another name"));
+            }
+        }
+        described.clear();
+    }
+
+    /** Commits the transactions so far, unless more are at hand and fit. */
+    private void endTransaction(long end, long nanos, boolean moreAtHand) {
+        inTransaction = false;
+        lastEnd = end;
+        lastEndNanos = nanos;
+        passed = Math.max(passed, end);
+        boolean due = !moreAtHand;
+        for (Member member : inStep) {
+            if (member.isActive()) {
+                member.sink().endTransaction();
+                due |= member.sink().isFull();
+            }
+        }
+        List<Member> arriving = inStep.size() == members.size()
+                ? List.of()
+                : members.stream()
+                        .filter(member -> !inStep.contains(member) && member.isWithin(end))
+                        .toList();
+        if (due || !arriving.isEmpty()) {
+            commit();
+        }
+        if (inStep.addAll(arriving)) {
+            commit();
+        }
+    }
+
+    private void commit() {
+        List<TableSink> sinks =
+                inStep.stream().filter(Member::isActive).map(Member::sink).toList();
+        TableSink.commitInStep(
+                lockstep,
+                sinks,
+                (sink, failure) -> inStep.stream()
+                        .filter(member -> member.sink().equals(sink))
+                        .forEach(member -> member.end(failure)));
+        forEach(inStep, member -> member.committed(lastEnd, lastEndNanos));
+    }
+
+    @FunctionalInterface
+    private interface Action {
+        void on(Member member) throws SQLException;
+    }
+
+    private static void forEach(List<Member> members, Action action) {
         for (Member member : members) {
-            member.attempt(() -> action.accept(member));
+            member.attempt(() -> action.on(member));
         }
     }
 
     /** Several tables may follow the same one, and each reads the message anew. */
-    private void route(byte type, int oid, ByteBuffer message) {
+    private void route(int oid, ByteBuffer message, Action action) {
         int start = message.position();
         for (Member member : members) {
             if (member.oid() == oid) {
+                member.attempt(() -> action.on(member));
                 message.position(start);
-                member.attempt(() -> {
-                    switch (type) {
-                        case 'R' -> {
-                            // The stream can bring a commit just before other sessions see what it did to the catalog.
-                            sql.awaitEndOf(
-                                    "exists (select from pg_locks where transactionid::text = ?::text)", transactionId);
-                            member.describe(sql, message);
-                        }
-                        case 'T' -> member.truncate();
-                        default -> member.change(type, message);
-                    }
-                });
             }
         }
     }

@@ -3,67 +3,126 @@ package io.colql.internal.postgres;
 import io.colql.ErrorCode;
 import io.colql.feed.FeedException;
 import io.colql.internal.feed.TableSink;
+import io.colql.internal.util.Daemons;
+import io.colql.internal.version.Lockstep;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.locks.ReentrantLock;
+import java.util.concurrent.ThreadFactory;
 import org.jspecify.annotations.Nullable;
 
-/** The followed tables of one database, which share one stream, and {@link Join} it one at a time. */
+/**
+ * The followed tables of one database, whichever users and addresses they reach it by. They share one stream, and so its
+ * moments. A table that starts or reloads waits here for an {@link Admission}, of which one runs at a time.
+ */
 public final class Database {
-    private static final Map<Object, Database> IN_USE = new HashMap<>();
+    private static final ThreadFactory THREADS = Daemons.named("colql-postgres-admission-");
+    private static final Map<List<String>, Database> IN_USE = new HashMap<>();
 
-    private final ReentrantLock joining = new ReentrantLock(true);
-    private volatile @Nullable ChangeStream stream;
+    private final Lockstep lockstep;
 
-    /** Guarded by {@link #IN_USE}. */
-    private int users;
+    // Guarded by this.
+    private final List<Member> members = new ArrayList<>();
+    private final List<Member> waiting = new ArrayList<>();
+    private @Nullable Admission admission;
+    private @Nullable ChangeStream stream;
 
-    private Database() {}
+    private Database(Lockstep lockstep) {
+        this.lockstep = lockstep;
+    }
 
     /** Follows a table until that fails, or the thread is interrupted. */
     public static void follow(Login login, TableSettings settings, TableSink sink) throws Exception {
-        Database database;
-        synchronized (IN_USE) {
-            database = IN_USE.computeIfAbsent(login.identity(), identity -> new Database());
-            database.users++;
-        }
-        Member member = new Member(settings, sink);
-        try {
-            database.join(login, member);
-            Throwable reason = member.awaitEnd();
-            if (reason instanceof Error error) {
-                throw error;
-            }
-            throw (Exception) reason;
+        sink.retryAfterRefusals();
+        sink.activity("connecting");
+        try (Connections.Lease connections = Connections.lease(login)) {
+            connections.closeWith(sink);
+            follow(connections.use(sql -> Member.inspect(sql, login, settings, sink, connections)));
         } catch (SQLException e) {
             throw explained(e, sink.table());
+        }
+    }
+
+    private static void follow(Member member) throws Exception {
+        List<String> name =
+                List.of(member.viewpoint().server(), member.viewpoint().database());
+        Database database;
+        synchronized (IN_USE) {
+            // After a restart of the server, its tables bring their last shared moment along.
+            Lockstep earlier = member.sink().publisher().lockstep();
+            database = IN_USE.computeIfAbsent(
+                    name, unused -> new Database(Objects.requireNonNullElseGet(earlier, Lockstep::new)));
+            database.enter(member);
+        }
+        try {
+            member.loadWhenAskedUntilEnded();
         } finally {
-            database.leave(member);
+            member.end(new CancellationException("The run has ended"));
             synchronized (IN_USE) {
-                if (--database.users == 0) {
-                    IN_USE.remove(login.identity());
+                if (database.leave(member)) {
+                    IN_USE.remove(name);
                 }
             }
         }
     }
 
-    private void leave(Member member) {
-        member.end(new CancellationException("The run has ended"));
-        ChangeStream current = stream;
-        if (current != null) {
-            current.closeIfUnused();
+    private synchronized void enter(Member member) {
+        for (Member other : members) {
+            member.checkCanShareStreamWith(other);
+        }
+        if (!lockstep.equals(member.sink().publisher().lockstep())) {
+            Lockstep.forget(member.sink().publisher());
+        }
+        members.add(member);
+        member.sink().activity("waiting for other tables of the database to load");
+        waiting.add(member);
+        if (admission != null) {
+            admission.wake();
+        } else {
+            admitWaiting();
         }
     }
 
-    private void join(Login login, Member member) throws InterruptedException {
-        member.sink().activity("waiting for another table of the database to load");
-        joining.lockInterruptibly();
-        try (Join join = new Join(login, member, stream)) {
-            stream = join.run();
-        } finally {
-            joining.unlock();
+    /** Returns whether no table is left. */
+    private synchronized boolean leave(Member member) {
+        members.remove(member);
+        waiting.remove(member);
+        if (admission != null) {
+            admission.wake();
+        }
+        if (stream != null) {
+            stream.closeIfUnused();
+        }
+        return members.isEmpty();
+    }
+
+    private void admitWaiting() {
+        Admission next = new Admission(this, lockstep, stream);
+        next.take(waiting);
+        THREADS.newThread(next::run).start();
+        admission = next;
+    }
+
+    /** Gives an admission the tables that have come since it began. */
+    synchronized void handOverWaiting(Admission current) {
+        current.take(waiting);
+    }
+
+    /** Hears that an admission has ended, with the stream from now on and the tables that must wait for the next. */
+    synchronized void admitted(@Nullable ChangeStream next, List<Member> putOff) {
+        stream = next;
+        admission = null;
+        waiting.addAll(putOff);
+        waiting.retainAll(members);
+        if (next != null) {
+            next.closeIfUnused();
+        }
+        if (!waiting.isEmpty()) {
+            admitWaiting();
         }
     }
 
@@ -72,18 +131,18 @@ public final class Database {
             case "28000", "28P01", "3D000" ->
                 new FeedException(
                         ErrorCode.FEED_SETUP, table, "the server refuses the user, password or database", null, e);
+            case "08004" ->
+                new FeedException(
+                        ErrorCode.FEED_SETUP,
+                        table,
+                        "the server asks for a password or for TLS, which the feed's settings lack",
+                        "give the feed a URL and properties of its own",
+                        e);
             case "42501" ->
                 new FeedException(
                         ErrorCode.FEED_SETUP,
                         table,
                         "the role lacks a privilege, such as USAGE on the table's schema",
-                        null,
-                        e);
-            case "42601", "42602", "0A000" ->
-                new FeedException(
-                        ErrorCode.FEED_SETUP,
-                        table,
-                        "the server cannot read the table's name; write it as in SQL",
                         null,
                         e);
             case "55P03" ->

@@ -30,7 +30,7 @@ final class Inbox {
         messages.add(message);
         bytes += message.capacity() + OVERHEAD_BYTES;
         // Nothing shows before a commit, so waking the other side sooner is of use only to make room.
-        if (Message.isCommit(message) || bytes >= MOST_BYTES / 4) {
+        if (Message.isCommit(message) || message.get(message.position()) == Slot.KEEPALIVE || bytes >= MOST_BYTES / 4) {
             notifyAll();
         }
         return true;

@@ -1,18 +1,16 @@
 package io.colql.internal.postgres;
 
-import io.colql.internal.feed.Edit;
+import io.colql.ErrorCode;
+import io.colql.feed.FeedException;
 import io.colql.internal.feed.ReloadNeeded;
-import io.colql.internal.feed.RowPlace;
 import io.colql.internal.feed.TableSink;
-import io.colql.internal.jdbc.RowDecoder;
 import java.nio.ByteBuffer;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
-import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,7 +18,6 @@ import org.jspecify.annotations.Nullable;
  * failure of its own ends it alone, and leaves the stream to the other tables.
  */
 final class Member {
-    private static final int FETCH_ROWS = 4096;
     private static final long NONE = -1;
 
     @FunctionalInterface
@@ -28,10 +25,19 @@ final class Member {
         void run() throws SQLException;
     }
 
+    /** A request to its own thread: to load, or with no origin to look at why it has ended. */
+    private record Request(Slot.@Nullable Origin origin, Runnable done) {}
+
+    private final Login login;
+    private final Viewpoint viewpoint;
     private final TableSettings settings;
     private final TableSink sink;
-    private final CompletableFuture<Throwable> end = new CompletableFuture<>();
-    private @Nullable SourceTable source;
+    private final SourceTable source;
+    private final DefinitionWatch definition;
+    private final TableReader reader;
+    private final BlockingQueue<Request> requests = new LinkedBlockingQueue<>();
+    private final AtomicReference<@Nullable Throwable> end = new AtomicReference<>();
+    private volatile boolean loading;
     private @Nullable ChangeDecoder decoder;
 
     /** It has had every transaction that committed before this LSN. */
@@ -43,9 +49,32 @@ final class Member {
     private long mark = NONE;
     private long barrier = Long.MAX_VALUE;
 
-    Member(TableSettings settings, TableSink sink) {
+    private Member(Sql sql, Login login, TableSettings settings, TableSink sink, Connections.Lease connections)
+            throws SQLException {
+        this.login = login;
         this.settings = settings;
         this.sink = sink;
+        this.viewpoint = Viewpoint.find(sql, login.pool(), sink.table());
+        // In one snapshot, so that the definition is the one that has passed the inspection.
+        sql.execute("begin isolation level repeatable read, read only");
+        this.source = new Inspection(sql, settings, sink).run();
+        this.definition = new DefinitionWatch(sql, source, settings, viewpoint.role(), sink);
+        sql.execute("rollback");
+        this.reader = new TableReader(login, viewpoint, source, settings.load(), sink, connections);
+    }
+
+    /** Returns a table that can be followed, or fails with what the database lacks. */
+    static Member inspect(Sql sql, Login login, TableSettings settings, TableSink sink, Connections.Lease connections)
+            throws SQLException {
+        return new Member(sql, login, settings, sink, connections);
+    }
+
+    Login login() {
+        return login;
+    }
+
+    Viewpoint viewpoint() {
+        return viewpoint;
     }
 
     TableSink sink() {
@@ -57,15 +86,27 @@ final class Member {
     }
 
     int oid() {
-        return source().oid();
+        return source.oid();
     }
 
-    private SourceTable source() {
-        return Objects.requireNonNull(source);
+    /** One stream has the publications of all its tables, and the server words each change in only one way. */
+    void checkCanShareStreamWith(Member other) {
+        if (source.rivals().contains(other.publication())
+                || other.source.rivals().contains(publication())) {
+            throw new FeedException(
+                    ErrorCode.FEED_SETUP,
+                    sink.table(),
+                    "the table '" + other.sink.table() + "' follows " + other.source.name()
+                            + " through the publication "
+                            + other.publication() + ", and one stream cannot serve both: one publication names the"
+                            + " other's changes by a partitioned table, or has other columns",
+                    "let both use one publication; for a partition, follow its table with keepOnly",
+                    null);
+        }
     }
 
-    /** Runs a step unless it has ended, and ends it if that fails. Once {@link #end} returns, no step touches the sink. */
-    synchronized void attempt(Step step) {
+    /** Runs a step unless it has ended, and ends it if that fails. */
+    void attempt(Step step) {
         try {
             if (isActive()) {
                 step.run();
@@ -75,53 +116,54 @@ final class Member {
         }
     }
 
-    synchronized void end(Throwable reason) {
-        end.complete(reason);
+    /** A step that is under way may still finish, but can commit nothing once the run's sink has closed. */
+    void end(Throwable reason) {
+        if (end.compareAndSet(null, reason)) {
+            requests.add(new Request(null, () -> {}));
+        }
     }
 
     boolean isActive() {
-        return !end.isDone();
+        return end.get() == null;
     }
 
-    /** Waits until it ends, and returns why. */
-    Throwable awaitEnd() throws InterruptedException, ExecutionException {
-        return end.get();
+    boolean isLoading() {
+        return loading && isActive();
     }
 
-    SourceTable inspect(Sql sql) throws SQLException {
-        return new Inspection(sql, settings, sink).run();
+    void askToLoad(Slot.Origin origin, Runnable done) {
+        loading = true;
+        requests.add(new Request(origin, done));
     }
 
-    /** Reads all rows off to the side. The connection is in the snapshot that belongs to the LSN. */
-    void load(Sql sql, long snapshotLsn) throws SQLException {
-        SourceTable table = inspect(sql);
-        source = table;
-        lsn = snapshotLsn;
-        sink.beginReload();
-        sink.activity("loading");
-        try (Statement statement = sql.connection().createStatement()) {
-            statement.setFetchSize(FETCH_ROWS);
-            try (ResultSet result = statement.executeQuery(table.select())) {
-                RowDecoder rows = RowDecoder.of(sink.table(), sink.schema(), settings.load(), result);
-                for (long row = 1; result.next(); row++) {
-                    sink.at(new RowPlace(table.name(), row));
-                    sink.add(Edit.read(() -> new Edit.Upsert(rows.row())));
-                }
+    /** The work of its own thread. It always ends by throwing why the table cannot go on. */
+    void loadWhenAskedUntilEnded() throws Exception {
+        try (reader) {
+            for (Request request = requests.take(); request.origin() != null; request = requests.take()) {
+                load(request.origin());
+                loading = false;
+                request.done().run();
             }
         }
+        Throwable reason = Objects.requireNonNull(end.get());
+        if (reason instanceof Error error) {
+            throw error;
+        }
+        throw (Exception) reason;
     }
 
-    /** Shows the loaded rows, unless the table was altered meanwhile: to an older snapshot a rewritten table looks empty. */
-    void finishLoad(Sql sql) throws SQLException {
-        checkCatalog(sql);
+    private void load(Slot.Origin origin) throws SQLException, InterruptedException {
+        sink.activity("waiting for other tables of the database to load");
+        reader.loadAll(origin.snapshot(), definition);
         sink.finishReload(null);
+        sink.confirm(origin.nanos());
         sink.activity("catching up");
+        lsn = origin.lsn();
+        decoder = null;
     }
 
     void checkCatalog(Sql sql) throws SQLException {
-        if (!new Catalog(sql, settings).fingerprint().equals(source().fingerprint())) {
-            throw new ReloadNeeded("the catalog has changed");
-        }
+        definition.check(sql);
     }
 
     /** Returns whether someone waits for it to catch up, and it is not already on its way. */
@@ -139,8 +181,28 @@ final class Member {
 
     /** The server describes a table anew after it was altered, even if alike, and so before a change that could meet old rows. */
     void describe(Sql sql, ByteBuffer relation) throws SQLException {
-        checkCatalog(sql);
-        decoder = new ChangeDecoder(sql, source(), Message.columns(relation), settings.load(), sink);
+        definition.check(sql);
+        List<Message.Column> columns = Message.columns(relation);
+        checkIdentity(columns);
+        decoder = new ChangeDecoder(sql, source, columns, settings.load(), sink, definition, reader);
+    }
+
+    /** Hears which partition the next change is made in. That one's identity decides what the change holds. */
+    void describePartition(int oid, ByteBuffer relation, long transaction) {
+        if (inTransaction) {
+            definition.checkPartition(oid, transaction);
+            checkIdentity(Message.columns(relation));
+        }
+    }
+
+    private void checkIdentity(List<Message.Column> columns) {
+        List<String> identity = columns.stream()
+                .filter(Message.Column::inIdentity)
+                .map(Message.Column::name)
+                .toList();
+        if (!identity.containsAll(source.key())) {
+            throw new ReloadNeeded("the replica identity has changed");
+        }
     }
 
     /** After a change of slots, the new one repeats transactions that the old one brought. */
@@ -149,33 +211,32 @@ final class Member {
         sink.at(place);
     }
 
-    void change(byte type, ByteBuffer message) {
+    void change(byte type, ByteBuffer message) throws SQLException {
         if (inTransaction) {
             Objects.requireNonNull(decoder).read(type, message);
         }
     }
 
-    void truncate() {
+    /** Ends it for something in the present transaction, unless it has had that one. */
+    void reloadFor(String reason) {
         if (inTransaction) {
-            throw new ReloadNeeded("the table was truncated");
+            throw new ReloadNeeded(reason);
         }
     }
 
-    /** Ends a transaction, and commits those so far unless more are at hand and fit. */
-    void commit(long endLsn, boolean moreAtHand, Duration lag) {
-        lsn = Math.max(lsn, endLsn);
-        sink.endTransaction();
-        if (moreAtHand && !sink.isFull()) {
-            return;
-        }
-        if (!sink.isEmpty()) {
-            sink.commit(null);
-        }
+    /** Returns whether it has had no transaction beyond an LSN. One that an older stream brought along may have. */
+    boolean isWithin(long streamLsn) {
+        return lsn <= streamLsn;
+    }
+
+    /** Hears that its rows now show all that committed before an LSN, and so at a {@link System#nanoTime}. */
+    void committed(long endLsn, long nanos) {
+        lsn = endLsn;
+        sink.confirm(nanos);
         if (lsn > barrier) {
             sink.caughtUp(mark);
             mark = NONE;
             barrier = Long.MAX_VALUE;
         }
-        sink.lag(lag);
     }
 }

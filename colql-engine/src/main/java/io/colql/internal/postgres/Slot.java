@@ -1,13 +1,18 @@
 package io.colql.internal.postgres;
 
 import io.colql.internal.util.Daemons;
+import java.net.SocketTimeoutException;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyDual;
 import org.postgresql.replication.LogSequenceNumber;
@@ -21,8 +26,17 @@ import org.postgresql.replication.LogSequenceNumber;
 final class Slot implements AutoCloseable {
     private static final ThreadFactory THREADS = Daemons.named("colql-postgres-reader-");
 
-    /** The server asks for a sign of life after half of this, so a longer silence is a lost connection. */
-    private static final int TIMEOUT_SECONDS = 60;
+    /** The type of the server's sign of life, which goes to the inbox among the plug-in's messages. An LSN follows it. */
+    static final byte KEEPALIVE = 'k';
+
+    /** Either side takes this long a silence for a lost connection. The server asks for a sign of life after half of it. */
+    private static final Duration TIMEOUT = Duration.ofSeconds(30);
+
+    /** The server may rightly be silent for long while it makes a slot, so this only ends a wait for a lost one. */
+    private static final Duration CREATION_TIMEOUT = Duration.ofMinutes(10);
+
+    /** How long an idle stream is left alone before the server is asked for a sign of life. */
+    private static final Duration PING_INTERVAL = Duration.ofMillis(500);
 
     private static final long NANOS_BETWEEN_REPLIES = TimeUnit.MILLISECONDS.toNanos(100);
 
@@ -32,13 +46,34 @@ final class Slot implements AutoCloseable {
     private static final int KEEPALIVE_WANTS_REPLY = 17;
     private static final int STATUS_BYTES = 34;
 
-    /** Where a slot starts, and the exported snapshot that shows the rows as they are there. */
-    record Origin(long lsn, String snapshot) {}
+    /**
+     * Where a slot starts, and the exported snapshot that shows the rows as they are there.
+     *
+     * @param nanos a {@link System#nanoTime} before that place
+     */
+    record Origin(long lsn, String snapshot, long nanos) {}
+
+    /** A slot that the server is making. */
+    record Creation(CompletableFuture<Origin> future) {
+        boolean isDone() {
+            return future.isDone();
+        }
+
+        Origin origin() throws SQLException {
+            try {
+                return future.join();
+            } catch (CompletionException e) {
+                throw e.getCause() instanceof SQLException failure ? failure : new SQLException(e.getCause());
+            }
+        }
+    }
 
     private final Sql sql;
     private final String name = "colql_" + UUID.randomUUID().toString().replace("-", "");
     private final Inbox inbox = new Inbox();
-    private long received;
+    private String applicationName = "";
+    private volatile long received;
+    private volatile long released;
     private long repliedAt = System.nanoTime();
 
     Slot(Sql replication) {
@@ -49,25 +84,45 @@ final class Slot implements AutoCloseable {
         return name;
     }
 
+    /** Returns the name by which the server knows this connection among its standbys. */
+    String applicationName() {
+        return applicationName;
+    }
+
     Inbox inbox() {
         return inbox;
     }
 
-    /** Waits for the write transactions that are open. The snapshot lasts until {@link #start}. */
-    Origin create() throws SQLException {
-        return sql.list(
-                        "CREATE_REPLICATION_SLOT " + name + " TEMPORARY LOGICAL pgoutput EXPORT_SNAPSHOT",
-                        row -> new Origin(
-                                LogSequenceNumber.valueOf(row.getString("consistent_point"))
-                                        .asLong(),
-                                row.getString("snapshot_name")))
-                .get(0);
+    /** Has the server make the slot, for which it waits for the write transactions that are open. The snapshot lasts until {@link #start}. */
+    Creation create(Runnable whenDone) throws SQLException {
+        applicationName = sql.text("show application_name");
+        sql.timeOutAfter(CREATION_TIMEOUT);
+        long start = System.nanoTime();
+        CompletableFuture<Origin> future = new CompletableFuture<>();
+        THREADS.newThread(() -> {
+                    try {
+                        future.complete(sql.list(
+                                        "CREATE_REPLICATION_SLOT " + name
+                                                + " TEMPORARY LOGICAL pgoutput EXPORT_SNAPSHOT",
+                                        row -> new Origin(
+                                                LogSequenceNumber.valueOf(row.getString("consistent_point"))
+                                                        .asLong(),
+                                                row.getString("snapshot_name"),
+                                                start))
+                                .get(0));
+                    } catch (Throwable failure) {
+                        future.completeExceptionally(failure);
+                    }
+                    whenDone.run();
+                })
+                .start();
+        return new Creation(future);
     }
 
     void start(Collection<String> publications) throws SQLException {
         String names = publications.stream().map(Sql::identifier).collect(Collectors.joining(","));
-        sql.execute("set wal_sender_timeout = '" + TIMEOUT_SECONDS + "s'");
-        sql.timeOutAfter(TIMEOUT_SECONDS);
+        sql.timeOutAfter(TIMEOUT);
+        sql.execute("set wal_sender_timeout = " + TIMEOUT.toMillis());
         CopyDual copy = sql.connection()
                 .unwrap(PGConnection.class)
                 .getCopyAPI()
@@ -76,21 +131,35 @@ final class Slot implements AutoCloseable {
         THREADS.newThread(() -> read(copy)).start();
     }
 
+    /** Returns how far the stream has arrived, applied or not. */
+    long received() {
+        return received;
+    }
+
+    /** Lets the server forget its log up to an LSN that has arrived: no later stream goes on from this slot. */
+    void release(long lsn) {
+        released = lsn;
+    }
+
     private void read(CopyDual copy) {
         try {
-            for (byte[] bytes = copy.readFromCopy(); bytes != null; bytes = copy.readFromCopy()) {
+            boolean inTransaction = false;
+            for (byte[] bytes = copy.readFromCopy(); bytes != null; ) {
                 ByteBuffer message = ByteBuffer.wrap(bytes);
                 received = Math.max(received, message.getLong(1));
-                if (bytes[0] == 'w') {
+                boolean isKeepalive = bytes[0] == KEEPALIVE;
+                if (!isKeepalive) {
                     message.position(DATA_HEADER_BYTES);
-                    while (!inbox.offer(message)) {
-                        reply(copy); // The table is behind, and the server keeps the rest meanwhile.
-                    }
+                    inTransaction = bytes[DATA_HEADER_BYTES] == 'B' || (inTransaction && !Message.isCommit(message));
                 }
-                boolean asked = bytes[0] == 'k' && bytes[KEEPALIVE_WANTS_REPLY] != 0;
+                while (!inbox.offer(message)) {
+                    reply(copy, false); // The table is behind, and the server keeps the rest meanwhile.
+                }
+                boolean asked = isKeepalive && bytes[KEEPALIVE_WANTS_REPLY] != 0;
                 if (asked || System.nanoTime() - repliedAt > NANOS_BETWEEN_REPLIES) {
-                    reply(copy);
+                    reply(copy, false);
                 }
+                bytes = isKeepalive && !inTransaction ? readWhileIdle(copy) : copy.readFromCopy();
             }
             inbox.fail(new SQLException("The server ended the stream", "08006"));
         } catch (Throwable failure) {
@@ -98,10 +167,31 @@ final class Slot implements AutoCloseable {
         }
     }
 
-    /** Lets the server forget all that has arrived, applied or not: no later stream goes on from this slot. */
-    private void reply(CopyDual copy) throws SQLException {
+    /**
+     * Waits for the next message, and asks for signs of life meanwhile. The driver cannot write while it reads, so the
+     * reads time out. That must not happen within a message, so it is done only where the next one is tiny.
+     */
+    private byte @Nullable [] readWhileIdle(CopyDual copy) throws SQLException {
+        sql.timeOutAfter(PING_INTERVAL);
+        for (long pings = 1; ; pings++) {
+            try {
+                byte[] bytes = copy.readFromCopy();
+                sql.timeOutAfter(TIMEOUT);
+                return bytes;
+            } catch (SQLException e) {
+                if (!(e.getCause() instanceof SocketTimeoutException) || pings >= TIMEOUT.dividedBy(PING_INTERVAL)) {
+                    throw e;
+                }
+                reply(copy, true);
+            }
+        }
+    }
+
+    private void reply(CopyDual copy, boolean wantsAnswer) throws SQLException {
+        long lsn = released;
         ByteBuffer status = ByteBuffer.allocate(STATUS_BYTES).put((byte) 'r');
-        status.putLong(received).putLong(received).putLong(received).putLong(Message.serverMicros());
+        status.putLong(lsn).putLong(lsn).putLong(lsn).putLong(Message.serverMicros());
+        status.put((byte) (wantsAnswer ? 1 : 0));
         copy.writeToCopy(status.array(), 0, STATUS_BYTES);
         copy.flushCopy();
         repliedAt = System.nanoTime();

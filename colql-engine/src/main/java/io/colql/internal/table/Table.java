@@ -20,6 +20,7 @@ import io.colql.internal.report.QueryMonitor;
 import io.colql.internal.row.Shape;
 import io.colql.internal.version.Publisher;
 import io.colql.internal.version.Version;
+import io.colql.internal.write.Sieve;
 import io.colql.internal.write.Writer;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -77,13 +78,18 @@ public final class Table<T> {
         return expiry;
     }
 
+    /** Returns what tells which of a source's rows it keeps, or null if it keeps them all. */
+    public @Nullable Sieve sieve() {
+        return expiry == null ? null : expiry.sieve();
+    }
+
     public Version version() {
         return writer.version();
     }
 
     /** Returns a scope that stays on one version. */
     public Scope<T> pin(Version version) {
-        return new Pinned<>(writer, version);
+        return new Pinned<>(writer, version, null);
     }
 
     /** Adds a source's rows, all or none, and returns their number. */

@@ -37,6 +37,15 @@ public record Version(
         return Objects.equals(position, next) ? this : new Version(store, indexes, sequence, epoch, next);
     }
 
+    /** Returns a later version in its place if that has the same rows and indexes, some of which may have been rebuilt. */
+    public Version orRebuilt(Version later) {
+        boolean same = later.sequence == sequence;
+        for (int i = 0; same && i < indexes.size(); i++) {
+            same = later.index(indexes.get(i).handle()) != null;
+        }
+        return same ? later : this;
+    }
+
     public int liveRows() {
         return store.liveRows();
     }

@@ -36,7 +36,7 @@ public final class Draft {
     }
 
     /** Runs a statement, and brings the indexes along, which is when uniqueness is judged. */
-    long run(Statement statement) {
+    public long run(Statement statement) {
         long rows = statement.apply(this);
         StoreEditor edits = editor;
         if (edits != null) {
@@ -62,8 +62,15 @@ public final class Draft {
     }
 
     /** Sets the position that the rows belong to. */
-    void moveTo(@Nullable String position) {
+    public void moveTo(@Nullable String position) {
         version = version.at(position);
+    }
+
+    /** Drops the position if the application has changed the rows, which then are no feed's any more. */
+    void leavePosition() {
+        if (version.position() != null && hasChangedRows()) {
+            moveTo(null);
+        }
     }
 
     /** Adds or drops indexes. */
@@ -77,7 +84,13 @@ public final class Draft {
         return hasChangedRows() ? new Commit(number, committed, version, reset, touched) : null;
     }
 
-    boolean hasChangedRows() {
+    /** Returns how many rows it has added, changed or deleted. */
+    public int changedRowCount() {
+        Commit commit = toCommit(0);
+        return commit == null ? 0 : commit.oldRows().length + commit.appendedRows().length;
+    }
+
+    private boolean hasChangedRows() {
         return reset
                 || !touched.isEmpty()
                 || version.store().rowLimit() > committed.store().rowLimit();

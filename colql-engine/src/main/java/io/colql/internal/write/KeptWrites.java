@@ -51,8 +51,9 @@ public final class KeptWrites<T> {
         Commit commit = draft.toCommit(0);
         HashIndex key = RowKey.findTableKey(table.shape(), draft.version());
         // A load may have seen the change too, and then only its outcome can safely be applied twice.
-        Function<? super WriteScope<T>, ?> redo =
-                commit == null || commit.isReset() || key == null ? body : new Outcome<>(table, commit, key)::applyTo;
+        Function<? super WriteScope<T>, ?> redo = commit == null || commit.isReset() || key == null
+                ? body
+                : new TouchedRows<>(table, commit, key)::applyTo;
         loads.values().forEach(kept -> kept.add(redo));
     }
 

@@ -9,10 +9,12 @@ import io.colql.internal.storage.Store;
 import io.colql.internal.storage.StoreEditor;
 import io.colql.internal.type.Codec;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
+import it.unimi.dsi.fastutil.ints.IntList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.BinaryOperator;
 import java.util.function.IntFunction;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -47,18 +49,18 @@ public final class KeyedEditor<T> {
         this.changedKeys = new TupleNumbers(tuple.length);
     }
 
-    /** Replaces the row that has the value's key, or else adds one at the end. */
-    public void upsert(T value) {
+    /** Replaces the row that has the value's key, or else adds one at the end. Returns the row's id. */
+    public int upsert(T value) {
         int holder = claim(value);
         if (holder == NO_ROW) {
-            shape.append(editor, value);
-        } else {
-            shape.write(editor, holder, value);
+            return shape.append(editor, value);
         }
+        shape.write(editor, holder, value);
+        return holder;
     }
 
-    /** Upserts a row given as a value for each column. */
-    public void upsertCells(@Nullable Object[] cells) {
+    /** Upserts a row given as a value for each column, and returns its id. */
+    public int upsertCells(@Nullable Object[] cells) {
         int holder = claimKey(part -> keyValue(part, cells));
         int row = holder == NO_ROW ? editor.nextRow() : holder;
         for (int column = 0; column < cells.length; column++) {
@@ -68,14 +70,31 @@ public final class KeyedEditor<T> {
             editor.endRows(1);
         }
         unconstructed.add(row);
+        return row;
     }
 
-    /** Sets some cells of the row with a key, or returns false if there is none. A new key displaces its holder. */
-    public boolean updateCells(List<?> key, @Nullable Object[] cells, BitSet given) {
+    /** Upserts a copy of a row, which has a key, of another store with the same columns. Returns its id. */
+    public int upsertCopy(Store source, int sourceRow) {
+        int holder = claimKey(part -> {
+            StoredColumn column = index.key().column(part);
+            return column.codec().read(column.in(source), sourceRow);
+        });
+        int row = holder == NO_ROW ? editor.nextRow() : holder;
+        for (int column = 0; column < source.columnCount(); column++) {
+            editor.column(column).copy(source.column(column), sourceRow, row);
+        }
+        if (holder == NO_ROW) {
+            editor.endRows(1);
+        }
+        return row;
+    }
+
+    /** Sets some cells of the row with a key, and returns its id, or -1 if there is none. A new key displaces its holder. */
+    public int updateCells(List<?> key, @Nullable Object[] cells, BitSet given) {
         IntFunction<@Nullable Object> oldKey = part -> index.key().column(part).toStored(key.get(part));
         int row = encode(oldKey) ? holder() : NO_ROW;
         if (row == NO_ROW) {
-            return false;
+            return NO_ROW;
         }
         setHolder(NO_ROW);
         if (encode(
@@ -90,7 +109,7 @@ public final class KeyedEditor<T> {
             shape.columns().get(column).write(editor, row, cells[column]);
         }
         unconstructed.add(row);
-        return true;
+        return row;
     }
 
     /** A row without a key could never be changed or deleted by one. */
@@ -122,24 +141,42 @@ public final class KeyedEditor<T> {
         }
     }
 
-    /** Applies the deletes, and passes what was written cell by cell through the record's constructor. */
+    /** Passes what was written cell by cell through the record's constructor, and applies the deletes. */
     public void finish() {
+        finish(null, IntList.of());
+    }
+
+    /** Finishes, and also deletes those of some written rows that a sieve does not keep. */
+    public void finish(@Nullable Sieve sieve, IntList written) {
         if (!unconstructed.isEmpty()) {
-            BitSet all = new BitSet();
-            all.set(0, shape.columns().size());
-            if (shape.construct(editor, IntStream.empty(), all)) {
-                construct(RowIds.distinct(unconstructed, editor.nextRow()));
-            }
+            construct(shape, index.key().columns(), editor, RowIds.distinct(unconstructed, editor.nextRow()));
+        }
+        if (sieve != null && !written.isEmpty()) {
+            IntPredicate kept = sieve.keptRowsOf(editor.toStore());
+            written.intStream().filter(kept.negate()).forEach(deleted::add);
         }
         editor.delete(RowIds.distinct(deleted, editor.nextRow()));
     }
 
-    /** Refuses a constructor that adjusts a key, since later changes would look for the row under the old one. */
-    private void construct(int[] rows) {
+    /** Returns the rows that it has deleted. */
+    public IntList deletedRows() {
+        return deleted;
+    }
+
+    /**
+     * Passes rows through the record's constructor, if it has one that may refuse or adjust them. It must not adjust a
+     * key, since later changes would look for the row under the old one.
+     */
+    public static <T> void construct(Shape<T> shape, List<StoredColumn> key, StoreEditor editor, int[] rows) {
+        BitSet all = new BitSet();
+        all.set(0, shape.columns().size());
+        if (!shape.construct(editor, IntStream.empty(), all)) {
+            return;
+        }
         Store written = editor.toStore();
         for (int row : rows) {
             T value = shape.read(written, row);
-            for (StoredColumn column : index.key().columns()) {
+            for (StoredColumn column : key) {
                 Object part = shape.valueOf(value, column);
                 Codec codec = column.codec();
                 if (part == null || !codec.convert(part).equals(codec.read(column.in(written), row))) {

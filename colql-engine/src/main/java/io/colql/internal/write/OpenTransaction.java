@@ -2,108 +2,94 @@ package io.colql.internal.write;
 
 import io.colql.ColqlException;
 import io.colql.ErrorCode;
+import io.colql.internal.execute.Scope;
 import io.colql.internal.storage.StoreEditor;
+import io.colql.internal.util.Arguments;
 import io.colql.internal.version.Version;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Lets the caller's code run statements and queries on a draft, and refuses what would break its atomicity. */
-final class OpenTransaction<T> implements WriteScope<T> {
-    private final Context<T> context;
+/** Lets the caller's code run statements and queries on the drafts of a write, and refuses what would break its atomicity. */
+public final class OpenTransaction {
+    private final List<? extends Writer<?>> writers;
+    private final @Nullable Table<?>[] tables;
+    private final boolean joinsTables;
     private final Thread owner = Thread.currentThread();
 
     /** Null once the transaction has ended, so that a leaked one pins nothing. */
-    private @Nullable Draft draft;
+    private @Nullable Write write;
 
     private @Nullable Throwable failure;
-    private boolean inStatement;
 
-    OpenTransaction(Context<T> context, Draft draft) {
-        this.context = context;
-        this.draft = draft;
+    /** @param joinsTables whether a look-up into one of its tables sees the transaction's writes */
+    OpenTransaction(List<? extends Writer<?>> writers, Write write, boolean joinsTables) {
+        this.writers = writers;
+        this.tables = new Table<?>[writers.size()];
+        this.write = write;
+        this.joinsTables = joinsTables;
     }
 
     /** Runs the caller's code, and throws if that did, or if it went on after a failure. */
-    <R extends @Nullable Object> R run(Function<? super WriteScope<T>, R> body) {
+    <R extends @Nullable Object> R run(Function<OpenTransaction, R> body) {
         try {
             R result = body.apply(this);
-            checkOpen();
+            openWrite(0);
             return result;
         } finally {
-            draft = null;
+            write = null;
         }
     }
 
-    @Override
-    public long execute(Statement statement) {
-        Draft open = openDraft();
-        if (inStatement) {
-            throw reentrantWrite(shape().table());
-        }
-        long rows;
+    /** Returns the transaction's side of one of its tables. */
+    @SuppressWarnings("unchecked") // Each table stands at its writer's place.
+    public <T> WriteScope<T> scopeOf(@Nullable Writer<T> given) {
         try {
-            inStatement = true;
-            rows = open.run(statement);
-        } finally {
-            inStatement = false;
+            Writer<T> writer = Arguments.present(given, "table");
+            int place = writers.indexOf(writer);
+            openWrite(Math.max(0, place));
+            if (place < 0) {
+                String detail = "the write lacks this table; name it in Tables.write too";
+                throw new ColqlException(
+                        ErrorCode.INVALID_ARGUMENT, writer.shape().table(), null, detail, null);
+            }
+            Table<T> table = (Table<T>) tables[place];
+            if (table == null) {
+                table = new Table<>(writer.context(), place);
+                tables[place] = table;
+            }
+            return table;
+        } catch (ColqlException refusal) {
+            doom(refusal);
+            throw refusal;
         }
-        Writer.report(statement, rows);
-        return rows;
     }
 
-    @Override
-    public long replaceRows(Consumer<StoreEditor> loader) {
-        return execute(open -> open.reload(Reload.of(context, loader)));
-    }
-
-    @Override
-    public void failed(Throwable thrown) {
+    private void doom(Throwable thrown) {
         if (failure == null && owner.equals(Thread.currentThread())) {
             failure = thrown;
         }
     }
 
-    private Draft openDraft() {
+    private Write openWrite(int place) {
         if (!owner.equals(Thread.currentThread())) {
-            throw refusal(ErrorCode.TRANSACTION_EXPIRED, "a transaction belongs to the thread that began it", null);
-        }
-        if (draft == null) {
             throw refusal(
-                    ErrorCode.TRANSACTION_EXPIRED, "a transaction and its queries end with its write(...) call", null);
+                    place, ErrorCode.TRANSACTION_EXPIRED, "a transaction belongs to the thread that began it", null);
+        }
+        if (write == null) {
+            String detail = "a transaction and its queries end with its write(...) call";
+            throw refusal(place, ErrorCode.TRANSACTION_EXPIRED, detail, null);
         }
         if (failure != null) {
-            throw refusal(
-                    ErrorCode.TRANSACTION_FAILED,
-                    "an earlier operation of this transaction failed, so it is rolled back",
-                    failure);
+            String detail = "an earlier operation of this transaction failed, so it is rolled back";
+            throw refusal(place, ErrorCode.TRANSACTION_FAILED, detail, failure);
         }
-        return draft;
+        return write;
     }
 
-    @Override
-    public void checkOpen() {
-        openDraft();
-    }
-
-    @Override
-    public Version version() {
-        return openDraft().version();
-    }
-
-    @Override
-    public Context<T> context() {
-        return context;
-    }
-
-    @Override
-    public boolean isCurrent() {
-        return false;
-    }
-
-    @Override
-    public boolean isCommitted() {
-        return false;
+    private ColqlException refusal(int place, ErrorCode code, String detail, @Nullable Throwable cause) {
+        return new ColqlException(code, writers.get(place).shape().table(), null, detail, cause);
     }
 
     static ColqlException reentrantWrite(String table) {
@@ -112,7 +98,73 @@ final class OpenTransaction<T> implements WriteScope<T> {
         return new ColqlException(ErrorCode.REENTRANT_WRITE, table, null, detail, null);
     }
 
-    private ColqlException refusal(ErrorCode code, String detail, @Nullable Throwable cause) {
-        return new ColqlException(code, shape().table(), null, detail, cause);
+    private final class Table<T> implements WriteScope<T> {
+        private final Context<T> context;
+        private final int place;
+        private boolean inStatement;
+
+        Table(Context<T> context, int place) {
+            this.context = context;
+            this.place = place;
+        }
+
+        @Override
+        public long execute(Statement statement) {
+            Draft draft = openWrite(place).draft(place);
+            if (inStatement) {
+                throw reentrantWrite(shape().table());
+            }
+            long rows;
+            try {
+                inStatement = true;
+                rows = draft.run(statement);
+            } finally {
+                inStatement = false;
+            }
+            Writer.report(statement, rows);
+            return rows;
+        }
+
+        @Override
+        public long replaceRows(Consumer<StoreEditor> loader) {
+            return execute(draft -> draft.reload(Reload.of(context, loader)));
+        }
+
+        @Override
+        public void failed(Throwable thrown) {
+            doom(thrown);
+        }
+
+        @Override
+        public void checkOpen() {
+            openWrite(place);
+        }
+
+        @Override
+        public Version version() {
+            return openWrite(place).draft(place).version();
+        }
+
+        @Override
+        public Scope<?> view(Scope<?> other) {
+            return joinsTables && other instanceof Writer<?> writer && writers.contains(writer)
+                    ? scopeOf(writer)
+                    : other;
+        }
+
+        @Override
+        public Context<T> context() {
+            return context;
+        }
+
+        @Override
+        public boolean mayAskForRebuilds() {
+            return false;
+        }
+
+        @Override
+        public boolean isCommitted() {
+            return false;
+        }
     }
 }

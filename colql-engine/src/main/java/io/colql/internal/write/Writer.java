@@ -5,11 +5,12 @@ import io.colql.ErrorCode;
 import io.colql.internal.storage.Store;
 import io.colql.internal.storage.StoreEditor;
 import io.colql.internal.util.Ticker;
+import io.colql.internal.version.Lockstep;
 import io.colql.internal.version.Publisher;
 import io.colql.internal.version.Version;
 import it.unimi.dsi.fastutil.ints.IntList;
+import java.util.List;
 import java.util.Set;
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -24,6 +25,7 @@ public final class Writer<T> implements WriteScope<T> {
     private final Tidier tidier;
     private final Subscribers subscribers;
     private final KeptWrites<T> kept = new KeptWrites<>();
+    private final List<Writer<T>> alone = List.of(this);
 
     /** The threads that are loading new rows off to the side. They hold no lock, but are inside a write. */
     private final Set<Thread> loaders = ConcurrentHashMap.newKeySet();
@@ -40,7 +42,13 @@ public final class Writer<T> implements WriteScope<T> {
 
     @Override
     public long execute(Statement statement) {
-        long rows = writeLocally(draft -> draft.run(statement));
+        long rows;
+        try (Write write = Write.begin(alone)) {
+            checkNotFollowed();
+            rows = write.draft(0).run(statement);
+            write.draft(0).leavePosition();
+            write.publish();
+        }
         report(statement, rows);
         return rows;
     }
@@ -54,11 +62,31 @@ public final class Writer<T> implements WriteScope<T> {
 
     /** Runs the statements of a function as one write, unless one of them, or the function, fails. */
     public <R extends @Nullable Object> R transact(Function<? super WriteScope<T>, R> body) {
-        return writeLocally(draft -> {
-            R result = new OpenTransaction<>(context, draft).run(body);
-            kept.note(this, draft, body);
+        try (Write write = Write.begin(alone)) {
+            checkNotFollowed();
+            R result = runOn(write, body);
+            kept.note(this, write.draft(0), body);
+            write.draft(0).leavePosition();
+            write.publish();
             return result;
-        });
+        }
+    }
+
+    private <R extends @Nullable Object> R runOn(Write write, Function<? super WriteScope<T>, R> body) {
+        return new OpenTransaction(alone, write, false).run(transaction -> body.apply(transaction.scopeOf(this)));
+    }
+
+    /** Does the same for several different tables. */
+    public static <R extends @Nullable Object> R transact(List<Writer<?>> writers, Function<OpenTransaction, R> body) {
+        try (Write write = Write.beginAlone(writers)) {
+            writers.forEach(Writer::checkNotFollowed);
+            R result = new OpenTransaction(writers, write, true).run(body);
+            for (int table = 0; table < writers.size(); table++) {
+                write.draft(table).leavePosition();
+            }
+            write.publish();
+            return result;
+        }
     }
 
     public KeptWrites<T> kept() {
@@ -83,13 +111,14 @@ public final class Writer<T> implements WriteScope<T> {
         } finally {
             loaders.remove(Thread.currentThread());
         }
-        return write(draft -> {
+        try (Write write = Write.begin(alone)) {
             checkNotFollowed();
-            draft.moveTo(position.get());
-            long rows = draft.reload(reload);
-            kept.missed().forEach(body -> new OpenTransaction<>(context, draft).run(body));
+            write.draft(0).moveTo(position.get());
+            long rows = write.draft(0).reload(reload);
+            kept.missed().forEach(body -> runOn(write, body));
+            write.publish();
             return rows;
-        });
+        }
     }
 
     /** Leaves the rows to one feed, until {@link #unfollow}. */
@@ -105,47 +134,17 @@ public final class Writer<T> implements WriteScope<T> {
         write(draft -> {
             if (follower.equals(publisher.follower())) {
                 publisher.setFollower(null);
+                Lockstep.forget(publisher);
             }
             return follower;
         });
     }
 
-    /** Runs a feed's statement, which brings the rows to a position, unless a last check throws. */
-    public void feed(Object follower, Statement statement, @Nullable String position, Runnable lastCheck) {
-        writeAs(follower, position, draft -> {
-            draft.run(statement);
-            lastCheck.run();
-        });
-    }
-
-    /** Replaces all rows with those that a feed has gathered. Their indexes are built without the lock. */
-    public void feedRows(Object follower, Store rows, @Nullable String position) {
+    /** Returns the statement that replaces all rows with a feed's. Their indexes are built now, without the lock. */
+    public Statement replacingWith(Store rows) {
         Reload reload = Reload.of(context, rows);
         reload.buildIndexesOf(version());
-        writeAs(follower, position, draft -> draft.reload(reload));
-    }
-
-    private void writeAs(Object follower, @Nullable String position, Consumer<Draft> work) {
-        write(draft -> {
-            if (!follower.equals(publisher.follower())) {
-                throw new CancellationException("The feed was closed");
-            }
-            draft.moveTo(position);
-            work.accept(draft);
-            return follower;
-        });
-    }
-
-    /** Runs a write of the application's. Rows that it changes are no longer those of any position. */
-    private <R extends @Nullable Object> R writeLocally(Function<Draft, R> work) {
-        return write(draft -> {
-            checkNotFollowed();
-            R result = work.apply(draft);
-            if (draft.version().position() != null && draft.hasChangedRows()) {
-                draft.moveTo(null);
-            }
-            return result;
-        });
+        return draft -> draft.reload(reload);
     }
 
     private void checkNotFollowed() {
@@ -156,35 +155,30 @@ public final class Writer<T> implements WriteScope<T> {
         }
     }
 
-    /** Drafts and validates, publishes, notifies and tidies, all under the lock. */
     private <R extends @Nullable Object> R write(Function<Draft, R> work) {
-        checkNotWriting();
-        publisher.lock();
-        try {
-            Version before = version();
-            Draft draft;
-            R result;
-            Commit commit;
-            try {
-                draft = new Draft(shape().table(), before);
-                result = work.apply(draft);
-                commit = draft.toCommit(commits + 1);
-            } catch (Throwable thrown) {
-                before.rollBack();
-                throw thrown;
-            }
-            publisher.publish(draft.version());
-
-            // The write has taken effect, so nothing may be thrown from here on.
-            if (commit != null) {
-                commits++;
-                subscribers.announce(commit);
-            }
-            tidier.afterWrite(before, commit);
+        try (Write write = Write.begin(alone)) {
+            R result = work.apply(write.draft(0));
+            write.publish();
             return result;
-        } finally {
-            publisher.unlock();
         }
+    }
+
+    long nextCommitNumber() {
+        return commits + 1;
+    }
+
+    /** Notifies and tidies, still under the lock. It never throws. */
+    void published(Version before, @Nullable Commit commit) {
+        if (commit != null) {
+            commits++;
+            subscribers.announce(commit);
+        }
+        tidier.afterWrite(before, commit);
+    }
+
+    @Override
+    public Publisher publisher() {
+        return publisher;
     }
 
     static void report(Statement statement, long rows) {
@@ -227,7 +221,7 @@ public final class Writer<T> implements WriteScope<T> {
     }
 
     @Override
-    public boolean isCurrent() {
+    public boolean mayAskForRebuilds() {
         return !publisher.isWriting();
     }
 

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.colql.ColTable;
 import io.colql.ErrorCode;
 import io.colql.PrimaryKey;
+import io.colql.UniqueIndex;
 import io.colql.feed.Await;
 import io.colql.feed.FeedException;
 import io.colql.feed.FeedStatus;
@@ -76,6 +77,42 @@ class KafkaFeedTest extends SharedBroker {
                 .extracting(FeedStatus::state, FeedStatus::applied, FeedStatus::reloads)
                 .containsExactly(FeedStatus.State.LIVE, 21L, 1L);
         assertThat(get(broker.admin().listConsumerGroups().all())).isEmpty();
+    }
+
+    record Seat(@PrimaryKey String guest, @UniqueIndex Integer number) {}
+
+    private void seat(int guest, Integer number) {
+        var unused =
+                producer.send(message(guest % 4, "g" + guest, "{'guest':'g" + guest + "','number':" + number + "}"));
+    }
+
+    @Test
+    void uniqueValuesMayPassFromKeyToKeyAcrossPartitions() {
+        createTopic(4);
+        ColTable<Seat> seats = ColTable.of(Seat.class);
+        Follower follower = follow(seats, feed());
+        seat(0, 0);
+        for (int guest = 1; guest <= 5000; guest++) {
+            seat(guest - 1, null);
+            seat(guest, 0);
+        }
+        producer.flush();
+        get(follower.catchUp());
+        ColTable<Seat> replayed = ColTable.of(Seat.class);
+        follow(replayed, feed());
+
+        assertThat(seats.findBy("number", 0)).contains(new Seat("g5000", 0));
+        assertThat(replayed.query().list())
+                .hasSize(5001)
+                .containsAll(seats.query().limit(20).list());
+        assertThat(replayed.findBy("number", 0)).contains(new Seat("g5000", 0));
+        assertThat(follower.status().lastError()).isNull();
+
+        seat(1, 0);
+        producer.flush();
+        FeedException failure = failureOf(follower);
+        assertThat(failure.code()).isEqualTo(ErrorCode.DUPLICATE_KEY);
+        assertThat(failure.place()).startsWith("partition 1, offset ");
     }
 
     @Test

@@ -188,7 +188,7 @@ final class Rig {
 
     /** Compares indexed reads with a scan. It reads from inside a write, so that it asks for no rebuild. */
     void verify() {
-        if (TableAccess.of(table).writer().isCurrent()) {
+        if (TableAccess.of(table).writer().mayAskForRebuilds()) {
             table.write(transaction -> verify());
             return;
         }

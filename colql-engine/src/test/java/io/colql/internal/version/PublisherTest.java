@@ -25,11 +25,11 @@ class PublisherTest {
 
     @Test
     void mailWaitsForTheHolderButItsSenderDoesNot() {
-        publisher.lock();
+        Publisher.lockAll(new Publisher[] {publisher});
         OtherThread.start(() -> publisher.post(() -> opened.add("theirs"))).join();
         publisher.post(() -> publisher.post(() -> opened.add("a reply")));
         assertThat(opened).isEmpty();
-        publisher.unlock();
+        Publisher.unlockAll(new Publisher[] {publisher});
         assertThat(opened).containsExactly("theirs", "a reply");
     }
 

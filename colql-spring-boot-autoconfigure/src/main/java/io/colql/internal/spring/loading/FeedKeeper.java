@@ -62,6 +62,7 @@ public final class FeedKeeper {
                         earlier.applied() + now.applied(),
                         earlier.skipped() + now.skipped(),
                         earlier.reloads() + now.reloads(),
+                        earlier.mended() + now.mended(),
                         now.activity(),
                         now.lastError());
     }

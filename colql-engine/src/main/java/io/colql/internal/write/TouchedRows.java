@@ -26,14 +26,14 @@ import org.jspecify.annotations.Nullable;
  * <p>A key that is only a unique index may have a null. Such a row is known by all its values, and the rows that equal
  * it are replaced together.
  */
-final class Outcome<T> {
+final class TouchedRows<T> {
     private final Shape<T> shape;
     private final List<StoredColumn> key;
     private final Set<List<?>> deletedKeys = new LinkedHashSet<>();
     private final Set<T> unkeyed = new HashSet<>();
     private final List<T> written = new ArrayList<>();
 
-    Outcome(Scope<T> table, Commit commit, HashIndex index) {
+    TouchedRows(Scope<T> table, Commit commit, HashIndex index) {
         this.shape = table.shape();
         this.key = index.key().columns();
         for (T row : read(commit.before(), commit.oldRows())) {

@@ -1,0 +1,127 @@
+package io.colql;
+
+import io.colql.internal.table.Pinned;
+import io.colql.internal.table.TableAccess;
+import io.colql.internal.util.Arguments;
+import io.colql.internal.version.Moment;
+import io.colql.internal.write.OpenTransaction;
+import io.colql.internal.write.Writer;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads and writes several tables at one moment.
+ *
+ * <pre>{@code
+ * Tables.write(List.of(orders, lines), tx -> {
+ *     tx.of(orders).insert(order);
+ *     tx.of(lines).insertMany(items);
+ * });
+ * Tables.Snapshot now = Tables.snapshot(orders, lines);
+ * }</pre>
+ *
+ * <p>A single query needs neither: it sees one moment of all the tables that it reads. Tables share their moments if
+ * they are written by {@link #write}, or follow the same PostgreSQL database.
+ */
+public final class Tables {
+    private Tables() {}
+
+    /**
+     * Returns the tables as they are now, for several queries. It copies nothing, and waits for no writer. While one of
+     * the tables that follow a database reloads or has stopped, it has the last moment that those all had.
+     *
+     * @throws ColqlException {@code INVALID_ARGUMENT} if a table is named twice
+     */
+    public static Snapshot snapshot(ColTable<?>... tables) {
+        return snapshot(Arguments.listOf(tables, "tables"));
+    }
+
+    /** Does what {@link #snapshot(ColTable...)} does. */
+    public static Snapshot snapshot(Collection<? extends ColTable<?>> tables) {
+        return new Snapshot(
+                Moment.of(writersOf(tables).stream().map(Writer::publisher).toList()));
+    }
+
+    /**
+     * Runs writes to several tables as one transaction. Other writers of these tables wait meanwhile; readers see none
+     * of the writes until all show. If any of them fails, or the function does, no table changes.
+     *
+     * @throws ColqlException {@code INVALID_ARGUMENT} if no table is named, or one twice; {@code FOLLOWED_TABLE} if one
+     *     follows a feed; {@code REENTRANT_WRITE} if it is called inside another write, or the function writes to any
+     *     table other than through the transaction
+     */
+    public static void write(Collection<? extends ColTable<?>> tables, Consumer<? super Write> writes) {
+        Arguments.present(writes, "writes");
+        writeAndGet(tables, transaction -> {
+            writes.accept(transaction);
+            return transaction;
+        });
+    }
+
+    /** Runs several writes as one, as {@link #write} does, and returns the function's result. */
+    public static <R extends @Nullable Object> R writeAndGet(
+            Collection<? extends ColTable<?>> tables, Function<? super Write, R> writes) {
+        Arguments.present(writes, "writes");
+        List<Writer<?>> writers = writersOf(tables);
+        Arguments.check(!writers.isEmpty(), "a write needs at least one table");
+        return Writer.transact(writers, transaction -> writes.apply(new Write(transaction)));
+    }
+
+    private static List<Writer<?>> writersOf(Collection<? extends ColTable<?>> tables) {
+        Set<ColTable<?>> seen = new HashSet<>();
+        return Arguments.present(tables, "tables").stream()
+                .<Writer<?>>map(table -> {
+                    Writer<?> writer = TableAccess.of(table).writer();
+                    if (!seen.add(table)) {
+                        throw new ColqlException(
+                                ErrorCode.INVALID_ARGUMENT, table.name(), null, "the table is named twice", null);
+                    }
+                    return writer;
+                })
+                .toList();
+    }
+
+    /** Several tables at one moment, whose rows stay in memory for as long as it is reachable. It is thread-safe. */
+    public static final class Snapshot {
+        private final Moment moment;
+
+        private Snapshot(Moment moment) {
+            this.moment = moment;
+        }
+
+        /**
+         * Returns a read-only view of one of its tables. What that view's queries read of other tables, they read at
+         * the same moment, so those must be in the snapshot too.
+         *
+         * @throws ColqlException {@code INVALID_ARGUMENT} if the snapshot lacks the table
+         */
+        public <T> TableView<T> of(ColTable<T> table) {
+            return new TableView<>(
+                    Pinned.at(moment, Arguments.present(table, "table").writer()));
+        }
+    }
+
+    /** An open transaction over several tables. The rules of a {@link Transaction} hold for it as a whole. */
+    public static final class Write {
+        private final OpenTransaction transaction;
+
+        private Write(OpenTransaction transaction) {
+            this.transaction = transaction;
+        }
+
+        /**
+         * Returns one of its tables, to read and write. Queries through it see the transaction's writes, also in the
+         * other tables that they look into.
+         *
+         * @throws ColqlException {@code INVALID_ARGUMENT} if the write did not name the table
+         */
+        public <T> Transaction<T> of(ColTable<T> table) {
+            return new Transaction<>(transaction.scopeOf(table == null ? null : table.writer()));
+        }
+    }
+}

@@ -1,0 +1,108 @@
+package io.colql.internal.write;
+
+import io.colql.ColqlException;
+import io.colql.ErrorCode;
+import io.colql.internal.version.Publisher;
+import io.colql.internal.version.Version;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One write to one or more tables, in two phases. It holds their locks from its beginning until it is closed.
+ *
+ * <p>All that can fail happens first, on each table's {@link Draft}. {@link #publish} then shows the drafts together.
+ * Closing a write that was not published leaves the tables as they were.
+ */
+public final class Write implements AutoCloseable {
+    /** The write that this thread is inside of, if any. */
+    private static final ThreadLocal<@Nullable Write> INNERMOST = new ThreadLocal<>();
+
+    private final List<? extends Writer<?>> writers;
+    private final Publisher[] publishers;
+    private final @Nullable Draft[] drafts;
+    private final @Nullable Write outer = INNERMOST.get();
+
+    /** Whether it is the application's transaction over several tables, which neither holds nor is held by another write. */
+    private final boolean standsAlone;
+
+    private Write(List<? extends Writer<?>> writers, boolean standsAlone) {
+        this.writers = writers;
+        this.standsAlone = standsAlone;
+        this.publishers = new Publisher[writers.size()];
+        this.drafts = new Draft[writers.size()];
+        for (int table = 0; table < publishers.length; table++) {
+            writers.get(table).checkNotWriting();
+            publishers[table] = writers.get(table).publisher();
+        }
+        if (outer != null && (standsAlone || outer.standsAlone)) {
+            String detail = "Tables.write can neither hold another write nor be inside one, since the two would not "
+                    + "be one transaction; name all the tables in one Tables.write, and write through its tx.of(table)";
+            throw new ColqlException(
+                    ErrorCode.REENTRANT_WRITE, writers.get(0).shape().table(), null, detail, null);
+        }
+    }
+
+    /** Waits for the locks of different tables, which the other methods then know by their places in this list. */
+    public static Write begin(List<? extends Writer<?>> writers) {
+        return new Write(writers, false).lock();
+    }
+
+    static Write beginAlone(List<? extends Writer<?>> writers) {
+        return new Write(writers, true).lock();
+    }
+
+    private Write lock() {
+        Publisher.lockAll(publishers);
+        INNERMOST.set(this);
+        return this;
+    }
+
+    /** Returns the changes so far to one of the tables. */
+    public Draft draft(int table) {
+        Draft draft = drafts[table];
+        if (draft == null) {
+            draft = new Draft(writers.get(table).shape().table(), publishers[table].current());
+            drafts[table] = draft;
+        }
+        return draft;
+    }
+
+    /** Throws away a table's draft, which is of no use after a statement has failed on it. */
+    public void discard(int table) {
+        if (drafts[table] != null) {
+            drafts[table] = null;
+            publishers[table].current().rollBack();
+        }
+    }
+
+    /** Makes all drafts current at one instant, and then notifies subscribers and tidies. If it throws, nothing has changed. */
+    public void publish() {
+        Version[] before = new Version[drafts.length];
+        Version[] after = new Version[drafts.length];
+        @Nullable Commit[] commits = new Commit[drafts.length];
+        for (int table = 0; table < drafts.length; table++) {
+            before[table] = publishers[table].current();
+            after[table] = draft(table).version();
+            commits[table] = draft(table).toCommit(writers.get(table).nextCommitNumber());
+        }
+        Publisher.publishAll(publishers, after);
+
+        // The write has taken effect, so nothing may be thrown from here on.
+        for (int table = 0; table < drafts.length; table++) {
+            drafts[table] = null;
+            writers.get(table).published(before[table], commits[table]);
+        }
+    }
+
+    @Override
+    public void close() {
+        try {
+            INNERMOST.set(outer);
+            for (int table = 0; table < drafts.length; table++) {
+                discard(table);
+            }
+        } finally {
+            Publisher.unlockAll(publishers);
+        }
+    }
+}
