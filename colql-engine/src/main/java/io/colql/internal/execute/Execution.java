@@ -12,6 +12,7 @@ import io.colql.internal.operand.Operand;
 import io.colql.internal.operand.SortKey;
 import io.colql.internal.plan.Plan;
 import io.colql.internal.plan.Planner;
+import io.colql.internal.rebuild.RebuildAnswer;
 import io.colql.internal.rebuild.Rebuilder;
 import io.colql.internal.report.Arrangement;
 import io.colql.internal.report.Outline;
@@ -159,8 +160,8 @@ public final class Execution<T> {
         }
     }
 
-    private Rebuilder.Outcome ask(Index index) {
-        Rebuilder.Outcome outcome = rebuilder.request(index.handle());
+    private RebuildAnswer ask(Index index) {
+        RebuildAnswer outcome = rebuilder.request(index.handle());
         decision = decision == SchedulerDecision.NONE ? outcome.decision() : decision;
         scheduled |= outcome.decision() == SchedulerDecision.SCHEDULED;
         rebuilt |= outcome.paid();

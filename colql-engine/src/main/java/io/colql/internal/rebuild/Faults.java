@@ -1,6 +1,6 @@
 package io.colql.internal.rebuild;
 
-import io.colql.internal.index.ordered.Stage;
+import io.colql.internal.index.Stage;
 
 /** Lets a test make a rebuild slow, fail, or produce a malformed result. */
 public interface Faults {

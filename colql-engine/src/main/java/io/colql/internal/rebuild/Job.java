@@ -1,10 +1,10 @@
 package io.colql.internal.rebuild;
 
 import io.colql.RebuildMode;
+import io.colql.internal.index.IndexBuild;
 import io.colql.internal.index.IndexHandle;
-import io.colql.internal.index.ordered.Build;
-import io.colql.internal.index.ordered.BuildPlan;
-import io.colql.internal.index.ordered.Stage;
+import io.colql.internal.index.Rebuild;
+import io.colql.internal.index.Stage;
 import io.colql.internal.util.Ticker;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -13,7 +13,7 @@ import java.util.concurrent.atomic.AtomicLongArray;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs one {@link BuildPlan}, inline or on an executor.
+ * Runs one {@link Rebuild}, inline or on an executor.
  *
  * <p>A <b>runner</b> claims a task, runs it, and goes to the back of the executor's queue, so jobs take turns. One that
  * finds no task to claim just ends; the one that finishes a stage's last task opens the next stage and calls for more
@@ -27,7 +27,7 @@ final class Job {
         /** Returns whether the job should go on to another task. */
         boolean isWanted(Job job);
 
-        void finished(Job job, Build build);
+        void finished(Job job, IndexBuild build);
 
         void failed(Job job, Throwable failure);
     }
@@ -56,7 +56,7 @@ final class Job {
     private final AtomicBoolean started = new AtomicBoolean();
 
     /** Null once the job is over, so that a runner left in a queue pins no version. */
-    private @Nullable BuildPlan plan;
+    private @Nullable Rebuild<?> plan;
 
     private int stage;
     private int claimed;
@@ -71,7 +71,7 @@ final class Job {
             Origin origin,
             RebuildMode mode,
             boolean requested,
-            BuildPlan plan,
+            Rebuild<?> plan,
             RebuildSettings settings,
             Faults faults,
             Observer observer) {
@@ -91,8 +91,8 @@ final class Job {
 
     /** Runs every task on this thread, and returns the build unless the job failed or was cancelled. */
     @Nullable
-    Build runInline() {
-        Build build = null;
+    IndexBuild runInline() {
+        IndexBuild build = null;
         try {
             for (Task task = claim(); task != null; task = claim()) {
                 build = run(task);
@@ -175,7 +175,7 @@ final class Job {
         }
     }
 
-    private @Nullable Build run(Task task) {
+    private @Nullable IndexBuild run(Task task) {
         if (!observer.isWanted(this)) {
             cancel();
             return null;
@@ -190,7 +190,7 @@ final class Job {
         } finally {
             nanosByPhase.addAndGet(task.stage().phase().ordinal(), ticker.nanos() - start);
         }
-        Build build = complete();
+        IndexBuild build = complete();
         if (build != null) {
             observer.finished(this, build);
         }
@@ -218,7 +218,7 @@ final class Job {
 
     /** Counts a task as done, and returns the build if it was the last of all. */
     @SuppressWarnings("NonAtomicVolatileUpdate")
-    private synchronized @Nullable Build complete() {
+    private synchronized @Nullable IndexBuild complete() {
         lastProgress = ticker.nanos();
         tasksDone++;
         if (--running > 0 || plan == null || hasUnclaimedTask()) {
@@ -228,7 +228,7 @@ final class Job {
         if (++stage < plan.stages().size()) {
             return null;
         }
-        Build build = plan.result();
+        IndexBuild build = plan.result();
         finished = true;
         plan = null;
         return build;

@@ -8,10 +8,10 @@ import io.colql.IndexingPolicy;
 import io.colql.RebuildMode;
 import io.colql.SchedulerDecision;
 import io.colql.internal.index.Index;
+import io.colql.internal.index.IndexBuild;
 import io.colql.internal.index.IndexHandle;
-import io.colql.internal.index.ordered.Build;
-import io.colql.internal.index.ordered.BuildPlan;
-import io.colql.internal.index.ordered.OrderedIndex;
+import io.colql.internal.index.LoggedIndex;
+import io.colql.internal.index.Rebuild;
 import io.colql.internal.storage.Store;
 import io.colql.internal.util.EnumCounter;
 import io.colql.internal.util.Ticker;
@@ -23,11 +23,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.function.UnaryOperator;
-import org.jspecify.annotations.Nullable;
 
-/** Keeps one table's equality and sorted indexes up to date: it follows writes, asks the scheduler and starts jobs. */
+/** Keeps one table's logged indexes up to date: it follows writes, asks the scheduler and starts jobs. */
 public final class Rebuilder {
-    /** How often an explicit rebuild is begun before writes that keep making it stale leave it to the scheduler. */
+    /** If writes make an explicit rebuild stale this many times, the index is left to the scheduler. */
     private static final int EXPLICIT_ATTEMPTS = 3;
 
     private static final IndexingPolicy FOLLOWING = IndexingPolicy.defaults().withMode(IndexingPolicy.Mode.BACKGROUND);
@@ -42,19 +41,6 @@ public final class Rebuilder {
     private final EnumCounter<SchedulerDecision> decisions = new EnumCounter<>(SchedulerDecision.class);
     private volatile Faults faults = NO_FAULTS;
 
-    /**
-     * What came of asking the scheduler.
-     *
-     * @param rebuilt if the asking thread rebuilt the index, the version that it rebuilt it for, with the index fresh
-     * @param paid whether the asking thread rebuilt it, if only because the executor ran the job there
-     */
-    public record Outcome(
-            SchedulerDecision decision, @Nullable Version rebuilt, boolean paid) {
-        Outcome(SchedulerDecision decision) {
-            this(decision, null, false);
-        }
-    }
-
     /** An index's lifecycle at one moment. */
     public record Status(IndexState state, RebuildHistory history, int tasksDone, int tasksTotal) {}
 
@@ -66,7 +52,7 @@ public final class Rebuilder {
         this.events = new Events(table, settings);
     }
 
-    /** Returns the policy that was set. If none was, no query of a table that follows a feed pays for a rebuild. */
+    /** Returns the policy that was set. If none was, a table that follows a feed rebuilds in the background. */
     @SuppressWarnings("ReferenceEquality") // An equal policy was set on purpose.
     public IndexingPolicy policy() {
         boolean unset = settings.policy() == IndexingPolicy.defaults();
@@ -105,7 +91,10 @@ public final class Rebuilder {
         return new Status(state, history, job == null ? 0 : job.tasksDone(), job == null ? 0 : job.tasksTotal());
     }
 
-    /** A job may end after its reader took the version. The index would then seem to have neither build nor job. */
+    /**
+     * Returns whether a job has finished since the caller read its version. Without this check, the index would be
+     * reported as dirty with no job, which it never was.
+     */
     @SuppressWarnings("ReferenceEquality")
     private boolean wasRebuiltSince(Index index, Store store) {
         Version current = publisher.current();
@@ -127,26 +116,26 @@ public final class Rebuilder {
     }
 
     /** Asks the scheduler about an index of the current version, and acts on the answer. */
-    public Outcome request(IndexHandle handle) {
+    public RebuildAnswer request(IndexHandle handle) {
         Lifecycle lifecycle = lifecycles.get(handle);
         if (lifecycle == null) {
-            return new Outcome(SchedulerDecision.NONE);
+            return new RebuildAnswer(SchedulerDecision.NONE);
         }
         failLostJobs();
         Version version = publisher.current();
-        OrderedIndex index = version.ordered(handle);
+        LoggedIndex<?, ?> index = version.logged(handle);
         SchedulerDecision decision = decide(version, handle);
-        Outcome outcome = new Outcome(decision);
+        RebuildAnswer answer = new RebuildAnswer(decision);
         if (index != null && decision == SchedulerDecision.FEW_CHANGES) {
             lifecycle.patchedRows.add(index.patchSize(version.store()));
         } else if (index != null && (decision == SchedulerDecision.SCHEDULED || Scheduler.isInline(decision))) {
-            outcome = start(lifecycle, version, index, decision);
+            answer = start(lifecycle, version, index, decision);
         }
-        decisions.increment(outcome.decision());
-        return outcome;
+        decisions.increment(answer.decision());
+        return answer;
     }
 
-    /** Those of other indexes too, since a lost job holds a version and a part of the budget. */
+    /** Fails the lost jobs of all the table's indexes, since each holds a version and a part of the memory budget. */
     private void failLostJobs() {
         for (Lifecycle lifecycle : lifecycles.values()) {
             Job job = lifecycle.job();
@@ -159,7 +148,7 @@ public final class Rebuilder {
     }
 
     private SchedulerDecision decide(Version version, IndexHandle handle) {
-        OrderedIndex index = version.ordered(handle);
+        LoggedIndex<?, ?> index = version.logged(handle);
         Lifecycle lifecycle = lifecycles.get(handle);
         Store store = version.store();
         if (index == null || lifecycle == null || index.isFresh(store)) {
@@ -179,7 +168,7 @@ public final class Rebuilder {
                         job != null && !lost,
                         lost || lifecycle.isBackingOff(now),
                         lifecycle.isCoolingDown(now),
-                        BuildPlan.leastBytes(store, index),
+                        index.leastRebuildBytes(store),
                         reservedBytes()));
     }
 
@@ -192,26 +181,27 @@ public final class Rebuilder {
         return reserved;
     }
 
-    private Outcome start(Lifecycle lifecycle, Version version, OrderedIndex index, SchedulerDecision decision) {
+    private RebuildAnswer start(
+            Lifecycle lifecycle, Version version, LoggedIndex<?, ?> index, SchedulerDecision decision) {
         boolean inline = Scheduler.isInline(decision);
         Job job = newJob(lifecycle, version, index, inline ? RebuildMode.SYNC : RebuildMode.BACKGROUND, false);
         if (!lifecycle.begin(job)) {
-            return new Outcome(SchedulerDecision.IN_FLIGHT);
+            return new RebuildAnswer(SchedulerDecision.IN_FLIGHT);
         }
         if (inline) {
-            Build build = job.runInline();
-            return new Outcome(
+            IndexBuild build = job.runInline();
+            return new RebuildAnswer(
                     decision,
                     build == null ? null : version.with(index.withBuild(build, version.sequence())),
                     build != null);
         }
         events.send(index.handle(), IndexEvent.Type.QUEUED, IndexState.QUEUED, job, null);
         try {
-            return new Outcome(decision, null, job.submit());
+            return new RebuildAnswer(decision, null, job.submit());
         } catch (RuntimeException | Error refused) {
             lifecycle.end(job, UnaryOperator.identity());
             events.send(index.handle(), IndexEvent.Type.REJECTED, lifecycle.dirtyState(), job, null);
-            return new Outcome(SchedulerDecision.QUEUE_FULL);
+            return new RebuildAnswer(SchedulerDecision.QUEUE_FULL);
         }
     }
 
@@ -236,7 +226,7 @@ public final class Rebuilder {
     private boolean tryRebuild(Lifecycle lifecycle, IndexHandle handle) {
         long applied = lifecycle.history().rebuilds();
         Version version = publisher.current();
-        OrderedIndex index = version.ordered(handle);
+        LoggedIndex<?, ?> index = version.logged(handle);
         if (index == null || index.isFresh(version.store())) {
             return true;
         }
@@ -258,8 +248,9 @@ public final class Rebuilder {
         return lifecycle.history().rebuilds() > applied;
     }
 
-    private Job newJob(Lifecycle lifecycle, Version version, OrderedIndex index, RebuildMode mode, boolean requested) {
-        BuildPlan plan = new BuildPlan(version.store(), index, settings.policy().memoryBudgetBytes() - reservedBytes());
+    private Job newJob(
+            Lifecycle lifecycle, Version version, LoggedIndex<?, ?> index, RebuildMode mode, boolean requested) {
+        Rebuild<?> plan = index.planRebuild(version.store(), settings.policy().memoryBudgetBytes() - reservedBytes());
         Faults injected = faults;
         if (!injected.equals(NO_FAULTS)) {
             plan.beforeValidation(injected::afterSort);

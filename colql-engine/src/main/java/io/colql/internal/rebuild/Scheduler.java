@@ -63,7 +63,7 @@ public final class Scheduler {
         };
     }
 
-    /** Rent or buy: go on patching until that has cost as much as a rebuild would. */
+    /** Queries go on patching until that has cost as much in total as one rebuild would. */
     private static boolean patchingIsCheaper(Facts facts) {
         return facts.patchSize() > 0
                 && facts.patchSize() * FEW_CHANGES_RATIO <= facts.tableRows()

@@ -3,17 +3,17 @@ package io.colql.internal.rebuild;
 import io.colql.DirtyReason;
 import io.colql.IndexEvent;
 import io.colql.IndexState;
-import io.colql.internal.index.ordered.Build;
-import io.colql.internal.index.ordered.MalformedBuildException;
-import io.colql.internal.index.ordered.OrderedIndex;
-import io.colql.internal.index.ordered.Stage;
+import io.colql.internal.index.IndexBuild;
+import io.colql.internal.index.LoggedIndex;
+import io.colql.internal.index.MalformedBuildException;
+import io.colql.internal.index.Stage;
 import io.colql.internal.util.Log;
 import io.colql.internal.version.Publisher;
 import io.colql.internal.version.Version;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Sees one index's jobs to their end: each is applied, discarded as stale, or recorded as failed. */
+/** Ends one index's jobs: each is applied, discarded as stale, or recorded as failed. */
 record Supervisor(String table, RebuildSettings settings, Publisher publisher, Events events, Lifecycle lifecycle)
         implements Job.Observer {
     @Override
@@ -29,7 +29,7 @@ record Supervisor(String table, RebuildSettings settings, Publisher publisher, E
     }
 
     @Override
-    public void finished(Job job, Build build) {
+    public void finished(Job job, IndexBuild build) {
         post(job, () -> apply(job, build));
     }
 
@@ -40,7 +40,7 @@ record Supervisor(String table, RebuildSettings settings, Publisher publisher, E
     }
 
     private static boolean isStale(Job job, Version version) {
-        OrderedIndex index = version.ordered(job.origin.handle());
+        LoggedIndex<?, ?> index = version.logged(job.origin.handle());
         return index == null
                 || version.epoch() != job.origin.epoch()
                 || index.generation() != job.origin.generation()
@@ -60,9 +60,9 @@ record Supervisor(String table, RebuildSettings settings, Publisher publisher, E
             return;
         }
         if (failure instanceof MalformedBuildException) {
-            // The last build may be what misled the sort, so neither queries nor the retry should rest on it.
+            // The fault may lie in the last build, so neither queries nor the next attempt may use it.
             post(job, () -> {
-                OrderedIndex index = publisher.current().ordered(job.origin.handle());
+                LoggedIndex<?, ?> index = publisher.current().logged(job.origin.handle());
                 if (index != null && !isStale(job, publisher.current())) {
                     publisher.publish(publisher.current().with(index.withoutBuild(DirtyReason.NOT_BUILT)));
                 }
@@ -74,7 +74,7 @@ record Supervisor(String table, RebuildSettings settings, Publisher publisher, E
         report(job, IndexEvent.Type.FAILED, failure);
     }
 
-    /** Mail is opened by whoever holds the lock, who must not be handed the job's failure. */
+    /** Runs an action under the writer's lock. That may be on a writer's thread, so a failure goes to the job. */
     private void post(Job job, Runnable action) {
         publisher.post(() -> {
             try {
@@ -86,10 +86,10 @@ record Supervisor(String table, RebuildSettings settings, Publisher publisher, E
     }
 
     /** Swaps a build in, at a cost that does not depend on the table's size. The caller holds the lock. */
-    private void apply(Job job, Build build) {
+    private void apply(Job job, IndexBuild build) {
         long start = settings.ticker().nanos();
         Version version = publisher.current();
-        OrderedIndex index = version.ordered(job.origin.handle());
+        LoggedIndex<?, ?> index = version.logged(job.origin.handle());
         if (index == null || !job.equals(lifecycle.job()) || isStale(job, version)) {
             discard(job);
             return;
@@ -113,7 +113,7 @@ record Supervisor(String table, RebuildSettings settings, Publisher publisher, E
 
     private void report(Job job, IndexEvent.Type type, @Nullable Throwable failure) {
         Version version = publisher.current();
-        OrderedIndex index = version.ordered(job.origin.handle());
+        LoggedIndex<?, ?> index = version.logged(job.origin.handle());
         events.send(
                 job.origin.handle(),
                 type,

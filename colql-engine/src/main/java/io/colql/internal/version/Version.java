@@ -3,6 +3,7 @@ package io.colql.internal.version;
 import io.colql.internal.index.Index;
 import io.colql.internal.index.IndexDefinition;
 import io.colql.internal.index.IndexHandle;
+import io.colql.internal.index.LoggedIndex;
 import io.colql.internal.index.ordered.OrderedIndex;
 import io.colql.internal.index.unique.HashIndex;
 import io.colql.internal.operand.StoredColumn;
@@ -70,8 +71,8 @@ public record Version(
     }
 
     /** Returns its state of an index that is rebuilt outside of writes, or null if it has no such index. */
-    public @Nullable OrderedIndex ordered(IndexHandle handle) {
-        return index(handle) instanceof OrderedIndex ordered ? ordered : null;
+    public @Nullable LoggedIndex<?, ?> logged(IndexHandle handle) {
+        return index(handle) instanceof LoggedIndex<?, ?> logged ? logged : null;
     }
 
     /** Returns the unique index on these columns, in this order, or null. */

@@ -1,7 +1,7 @@
 package io.colql.internal.write;
 
 import io.colql.IndexingPolicy;
-import io.colql.internal.index.ordered.UpdateLog;
+import io.colql.internal.index.UpdateLog;
 import io.colql.internal.rebuild.Rebuilder;
 import io.colql.internal.sort.RowIds;
 import io.colql.internal.storage.Layout;

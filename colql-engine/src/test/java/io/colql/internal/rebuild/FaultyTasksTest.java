@@ -18,7 +18,7 @@ import io.colql.IndexingPolicy;
 import io.colql.QueryInfo;
 import io.colql.ScanType;
 import io.colql.SchedulerDecision;
-import io.colql.internal.index.ordered.Stage;
+import io.colql.internal.index.Stage;
 import io.colql.internal.rebuild.Rig.Order;
 import io.colql.internal.table.TableAccess;
 import it.unimi.dsi.fastutil.ints.IntArrays;

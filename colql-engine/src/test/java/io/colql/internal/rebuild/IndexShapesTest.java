@@ -13,7 +13,7 @@ import io.colql.IndexingPolicy;
 import io.colql.PrimaryKey;
 import io.colql.QueryPlan;
 import io.colql.ScanType;
-import io.colql.internal.index.ordered.Stage;
+import io.colql.internal.index.Stage;
 import io.colql.internal.table.Invariants;
 import io.colql.internal.table.TableAccess;
 import io.colql.testing.ManualClock;

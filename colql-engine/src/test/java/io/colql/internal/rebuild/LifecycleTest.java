@@ -14,7 +14,7 @@ import io.colql.FallbackReason;
 import io.colql.IndexState;
 import io.colql.ScanType;
 import io.colql.SchedulerDecision;
-import io.colql.internal.index.ordered.UpdateLog;
+import io.colql.internal.index.UpdateLog;
 import io.colql.internal.rebuild.Rig.Order;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -23,7 +23,7 @@ import io.colql.RebuildMode;
 import io.colql.ScanType;
 import io.colql.SchedulerDecision;
 import io.colql.TableDiagnostics;
-import io.colql.internal.index.ordered.Stage;
+import io.colql.internal.index.Stage;
 import io.colql.internal.rebuild.Rig.Order;
 import io.colql.internal.table.TableAccess;
 import io.colql.internal.version.Version;

@@ -9,7 +9,7 @@ import io.colql.ErrorCode;
 import io.colql.PrimaryKey;
 import io.colql.Refusals;
 import io.colql.SortedIndex;
-import io.colql.internal.index.ordered.UpdateLog;
+import io.colql.internal.index.UpdateLog;
 import io.colql.internal.table.Invariants;
 import io.colql.internal.table.TableAccess;
 import io.colql.internal.util.Tuning;

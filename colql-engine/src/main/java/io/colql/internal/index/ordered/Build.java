@@ -1,5 +1,6 @@
 package io.colql.internal.index.ordered;
 
+import io.colql.internal.index.IndexBuild;
 import io.colql.internal.index.RowKeys;
 import io.colql.internal.storage.Layout;
 import io.colql.internal.storage.Store;
@@ -31,7 +32,8 @@ public record Build(
         RowKeys keys,
         DeadRuns deadRuns,
         int rowLimit,
-        int deletedRows) {
+        int deletedRows)
+        implements IndexBuild {
     static final int FENCE_STEP = Tuning.FENCE_STEP;
 
     /** Returns a build that takes over rows already in order. */
@@ -100,16 +102,13 @@ public record Build(
         return part == 0 ? nonNull : firstWhere(from, to, keys.column(part)::isNull);
     }
 
-    int liveRows() {
-        return rowLimit - deletedRows;
-    }
-
     /** Returns about the most that a build of so many rows takes. */
     static long mostBytes(long rows) {
         return rows * Integer.BYTES + rows / FENCE_STEP * Long.BYTES + rows / KeyStarts.LEAST_ROWS;
     }
 
-    long bytes() {
+    @Override
+    public long bytes() {
         return HeapSize.of(rows)
                 + HeapSize.of(fences)
                 + (starts == null ? 0 : starts.bytes())

@@ -1,6 +1,8 @@
 package io.colql.internal.index.ordered;
 
 import io.colql.internal.index.IndexKey;
+import io.colql.internal.index.Rebuild;
+import io.colql.internal.index.Stage;
 import io.colql.internal.storage.Store;
 import java.util.ArrayList;
 import java.util.List;
@@ -9,7 +11,7 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The stages that make one build. A query makes the plan, so the stages are laid out only when they are asked for. */
-public final class BuildPlan {
+public final class BuildPlan implements Rebuild<Build> {
     private final SortOutput output;
     private final OrderedIndex index;
     private final boolean incremental;
@@ -54,6 +56,7 @@ public final class BuildPlan {
                         : store.liveRows());
     }
 
+    @Override
     public List<Stage> stages() {
         if (stages == null) {
             stages = layOut(sorter());
@@ -80,31 +83,23 @@ public final class BuildPlan {
         return all;
     }
 
+    @Override
     public long scratchBytes() {
         return scratchBytes;
     }
 
+    @Override
     public long totalBytes() {
         return outputBytes(output.store, index) + scratchBytes;
     }
 
-    /** Passes the sorted rows through a function just before they are validated, so that a test can damage them. */
+    @Override
     public void beforeValidation(UnaryOperator<int[]> function) {
         damage = function;
     }
 
-    /** Returns the build, once every stage has run. */
+    @Override
     public Build result() {
         return Objects.requireNonNull(result);
-    }
-
-    /** Runs every task on this thread. */
-    public Build run() {
-        for (Stage stage : stages()) {
-            for (int task = 0; task < stage.tasks(); task++) {
-                stage.task().accept(task);
-            }
-        }
-        return result();
     }
 }

@@ -1,5 +1,6 @@
 package io.colql.internal.index.ordered;
 
+import io.colql.internal.index.Stage;
 import io.colql.internal.storage.ColumnData;
 import io.colql.internal.storage.ElementNumbers;
 import io.colql.internal.storage.Layout;

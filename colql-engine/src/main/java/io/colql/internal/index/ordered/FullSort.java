@@ -1,5 +1,7 @@
 package io.colql.internal.index.ordered;
 
+import io.colql.internal.index.MalformedBuildException;
+import io.colql.internal.index.Stage;
 import io.colql.internal.sort.RadixSort;
 import io.colql.internal.sort.RowSorter;
 import io.colql.internal.storage.Layout;

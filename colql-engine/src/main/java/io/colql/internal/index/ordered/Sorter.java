@@ -1,5 +1,6 @@
 package io.colql.internal.index.ordered;
 
+import io.colql.internal.index.Stage;
 import java.util.List;
 
 /** One way to fill an {@link SortOutput}, and to prove the result right. */

@@ -1,5 +1,6 @@
 package io.colql.internal.index.ordered;
 
+import io.colql.internal.index.MalformedBuildException;
 import io.colql.internal.util.Hashing;
 
 /**

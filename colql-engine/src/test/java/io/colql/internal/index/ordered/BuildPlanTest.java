@@ -3,6 +3,9 @@ package io.colql.internal.index.ordered;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.colql.internal.index.MalformedBuildException;
+import io.colql.internal.index.Stage;
+import io.colql.internal.index.UpdateLog;
 import io.colql.internal.storage.ColumnData;
 import io.colql.internal.storage.Encoding;
 import io.colql.internal.storage.Store;

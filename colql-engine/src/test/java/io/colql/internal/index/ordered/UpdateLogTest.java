@@ -3,6 +3,7 @@ package io.colql.internal.index.ordered;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.colql.internal.index.RowKeys;
+import io.colql.internal.index.UpdateLog;
 import it.unimi.dsi.fastutil.ints.IntList;
 import java.util.List;
 import java.util.SplittableRandom;

@@ -1,6 +1,5 @@
-package io.colql.internal.index.ordered;
+package io.colql.internal.index;
 
-import io.colql.internal.index.RowKeys;
 import io.colql.internal.sort.RowIds;
 import io.colql.internal.storage.CellSet;
 import io.colql.internal.util.HeapSize;
@@ -38,7 +37,7 @@ public final class UpdateLog {
         this.completeAfter = completeAfter;
     }
 
-    static UpdateLog startingAfter(long sequence) {
+    public static UpdateLog startingAfter(long sequence) {
         return new UpdateLog(IntArrays.EMPTY_ARRAY, LongArrays.EMPTY_ARRAY, LongArrays.EMPTY_ARRAY, 0, 0, sequence);
     }
 
@@ -52,12 +51,12 @@ public final class UpdateLog {
         return to - from;
     }
 
-    long completeAfter() {
+    public long completeAfter() {
         return completeAfter;
     }
 
     /** Returns the entries of later writes than this one. */
-    UpdateLog after(long sequence) {
+    public UpdateLog after(long sequence) {
         int low = from;
         int high = to;
         while (low < high) {
@@ -72,7 +71,7 @@ public final class UpdateLog {
     }
 
     /** Adds a write of at most {@code limit} rows. If the log overflows, it forgets its oldest entries. */
-    UpdateLog plus(IntList changed, RowKeys current, long sequence, int limit) {
+    public UpdateLog plus(IntList changed, RowKeys current, long sequence, int limit) {
         UpdateLog log = to + changed.size() <= rows.length ? this : withRoomFor(changed.size(), limit);
         int end = log.to;
         for (int i = 0; i < changed.size(); i++, end++) {
@@ -116,7 +115,7 @@ public final class UpdateLog {
     }
 
     /** Adds each row that was, at some point, set to one of these leads, or to null if asked. */
-    void addMatches(CellSet cells, boolean nulls, IntArrayList out) {
+    public void addMatches(CellSet cells, boolean nulls, IntArrayList out) {
         long low = cells.ranges() == 0 ? 0 : cells.first(0);
         long span = cells.ranges() == 0 ? 0 : cells.last(cells.ranges() - 1) - low;
         for (int entry = from; entry < to; entry++) {
@@ -129,7 +128,7 @@ public final class UpdateLog {
     }
 
     /** Returns the different rows below a limit, ascending. */
-    int[] rowsBelow(int rowLimit) {
+    public int[] rowsBelow(int rowLimit) {
         IntArrayList logged = new IntArrayList(size());
         for (int entry = from; entry < to; entry++) {
             if (rowAt(entry) < rowLimit) {
@@ -139,7 +138,7 @@ public final class UpdateLog {
         return RowIds.distinct(logged, rowLimit);
     }
 
-    long bytes() {
+    public long bytes() {
         return rows.length == 0 ? 0 : HeapSize.of(rows) + HeapSize.of(leads) + HeapSize.of(sequences);
     }
 }

@@ -1,4 +1,4 @@
-package io.colql.internal.index.ordered;
+package io.colql.internal.index;
 
 import java.util.function.IntConsumer;
 
@@ -15,7 +15,7 @@ public record Stage(Phase phase, int tasks, IntConsumer task) {
         VALIDATE
     }
 
-    static Stage single(Phase phase, Runnable task) {
+    public static Stage single(Phase phase, Runnable task) {
         return new Stage(phase, 1, unused -> task.run());
     }
 }
