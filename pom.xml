@@ -270,6 +270,14 @@
         <colql.excludedTags/>
         <colql.testJvm/>
       </properties>
+      <dependencies>
+        <dependency>
+          <groupId>com.code-intelligence</groupId>
+          <artifactId>jazzer</artifactId>
+          <version>0.30.0</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
     </profile>
     <profile>
       <!-- Adds the sources and Javadoc jars. -->

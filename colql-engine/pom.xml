@@ -164,17 +164,6 @@
 
   <profiles>
     <profile>
-      <id>long</id>
-      <dependencies>
-        <dependency>
-          <groupId>com.code-intelligence</groupId>
-          <artifactId>jazzer</artifactId>
-          <version>0.30.0</version>
-          <scope>test</scope>
-        </dependency>
-      </dependencies>
-    </profile>
-    <profile>
       <!-- Builds src/jmh in place of the tests, in a folder of its own. See io.colql.bench.Benchmarks. -->
       <id>jmh</id>
       <properties>

@@ -8,22 +8,28 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * Runs Jazzer on each target for {@code colql.fuzz.seconds}, in a JVM with a small heap. The corpus, the log and any
- * failing input stay in {@code target/fuzz}, and a later run goes on from that corpus.
+ * failing input stay in {@code target/fuzz}, and a later run goes on from that corpus. {@code
+ * colql.fuzz.target} chooses targets by a regular expression.
  */
 @Tag("long")
 class JazzerTest {
     private static final int SECONDS = Integer.getInteger("colql.fuzz.seconds", 60);
     private static final String TARGET_PROPERTY = "colql.fuzz.target";
 
+    static Stream<FuzzTarget> chosen() {
+        return FuzzTarget.all().filter(target -> target.name().matches(System.getProperty(TARGET_PROPERTY, ".*")));
+    }
+
     /** What Jazzer calls. */
     public static final class Entry {
-        private static final FuzzTarget TARGET = FuzzTarget.valueOf(System.getProperty(TARGET_PROPERTY));
+        private static final FuzzTarget TARGET = chosen().findFirst().orElseThrow();
 
         private Entry() {}
 
@@ -38,7 +44,7 @@ class JazzerTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @MethodSource("chosen")
     void jazzerFindsNothing(FuzzTarget target) throws IOException, InterruptedException {
         Path folder = Path.of("target", "fuzz", target.name());
         Path corpus = Files.createDirectories(folder.resolve("corpus"));

@@ -8,7 +8,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** The quick form of {@link JazzerTest}: seeded random changes to sound inputs. */
 class MutationTest {
@@ -16,7 +16,7 @@ class MutationTest {
     private static final byte[] TELLING = {0, 1, -1, 127, -128, '"', ',', ';', '\n', '-', '.', '0', '9', 'e', '(', '['};
 
     @ParameterizedTest
-    @EnumSource
+    @MethodSource("io.colql.fuzz.FuzzTarget#all")
     void changedInputsAreRefusedOrSound(FuzzTarget target) {
         List<byte[]> seeds = target.seeds();
         assertThat(seeds).allMatch(target::accepts);

@@ -18,10 +18,10 @@ import java.util.concurrent.TimeUnit;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /** Feeds messages to a table through the feed's decoder, without a broker. */
-final class Decoding {
+public final class Decoding {
     private Decoding() {}
 
-    static ConsumerRecord<byte[], byte[]> message(String key, String value) {
+    public static ConsumerRecord<byte[], byte[]> message(String key, String value) {
         return new ConsumerRecord<>("topic", 0, 0, bytes(key), bytes(value));
     }
 
@@ -30,12 +30,13 @@ final class Decoding {
     }
 
     /** Returns a table whose key is its column {@code id}. */
-    static ColTable<Row> table(Schema schema) {
+    public static ColTable<Row> table(Schema schema) {
         return ColTable.builder(schema).key("id").build();
     }
 
     /** Applies messages on top of the table's rows, or throws what stopped the feed. */
-    static ColTable<Row> apply(ColTable<Row> table, boolean debezium, List<ConsumerRecord<byte[], byte[]>> messages) {
+    public static ColTable<Row> apply(
+            ColTable<Row> table, boolean debezium, List<ConsumerRecord<byte[], byte[]>> messages) {
         TopicSettings settings =
                 TopicSettings.of(Map.of(), "topic").withValues(debezium, null).withZone(ValueCases.ZONE);
         Feed feed = sink -> {
@@ -57,5 +58,11 @@ final class Decoding {
             throw e.getCause() instanceof FeedException refusal ? refusal : e;
         }
         return table;
+    }
+
+    /** Returns the text of the position that a text parses to, or null if it is none. */
+    public static String reprintPosition(String text) {
+        TopicPosition position = TopicPosition.parse(text);
+        return position == null ? null : position.text();
     }
 }
