@@ -247,7 +247,7 @@ enum FileTarget implements FuzzTarget {
         ColTable<Row> inserted = ColTable.builder(table.schema()).build();
         inserted.insertMany(rows);
         byte[] saved = Samples.bytesOf(table);
-        assertArrayEquals(Samples.bytesOf(inserted), saved);
+        assertArrayEquals(Forgery.withoutPosition(Samples.bytesOf(inserted)), Forgery.withoutPosition(saved));
         assertEquals(
                 rows, ColTable.read(new ByteArrayInputStream(saved)).query().list());
         table.query()

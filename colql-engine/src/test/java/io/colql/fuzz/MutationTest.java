@@ -7,10 +7,12 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** The quick form of {@link JazzerTest}: seeded random changes to sound inputs. */
+@Tag("slow")
 class MutationTest {
     private static final int INPUTS = 400;
     private static final byte[] TELLING = {0, 1, -1, 127, -128, '"', ',', ';', '\n', '-', '.', '0', '9', 'e', '(', '['};

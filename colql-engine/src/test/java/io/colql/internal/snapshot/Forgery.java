@@ -103,17 +103,23 @@ public final class Forgery {
         return content.toByteArray();
     }
 
-    /** Returns a sound file of format 1 as format 2 has it, with an empty position after the columns' names and types. */
-    static byte[] inFormatTwo(byte[] file) {
+    /** Returns the content of a sound file of format 2 without its position, which is as format 1 has it. */
+    public static byte[] withoutPosition(byte[] file) {
         byte[] content = unseal(file);
         ByteBuffer header = Frames.littleEndian(content);
-        int end = 2 * Integer.BYTES;
+        int start = 2 * Integer.BYTES;
         for (int texts = 2 * header.getInt(Integer.BYTES); texts > 0; texts--) {
-            end += Integer.BYTES + header.getInt(end) * Character.BYTES;
+            start = endOfText(header, start);
         }
-        Forgery forgery = new Forgery().bytes(Arrays.copyOf(content, end)).text("");
-        forgery.format = 2;
-        return forgery.bytes(Arrays.copyOfRange(content, end, content.length)).sealed();
+        return new Forgery()
+                .bytes(Arrays.copyOf(content, start))
+                .bytes(Arrays.copyOfRange(content, endOfText(header, start), content.length))
+                .content
+                .toByteArray();
+    }
+
+    private static int endOfText(ByteBuffer content, int start) {
+        return start + Integer.BYTES + content.getInt(start) * Character.BYTES;
     }
 
     /** Returns a TypeScript snapshot whose header, with ' for ", is padded so that the data starts at an offset. */

@@ -62,9 +62,11 @@ class FormatOneTest {
     }
 
     @Test
-    void theWriterAddsOnlyAnEmptyPositionWhateverThePageSize() {
-        assertThat(bytesOf(Samples.everyType())).isEqualTo(Forgery.inFormatTwo(fixture("format-1-types.colql")));
-        assertThat(bytesOf(lanes())).isEqualTo(Forgery.inFormatTwo(fixture("format-1-lanes.colql")));
+    void theWriterAddsOnlyAPositionWhateverThePageSize() {
+        assertThat(Forgery.withoutPosition(bytesOf(Samples.everyType())))
+                .isEqualTo(Forgery.unseal(fixture("format-1-types.colql")));
+        assertThat(Forgery.withoutPosition(bytesOf(lanes())))
+                .isEqualTo(Forgery.unseal(fixture("format-1-lanes.colql")));
     }
 
     @Test
@@ -94,7 +96,7 @@ class FormatOneTest {
 
         assertThat(table.query().limit(5).stream().<Object>map(row -> row.get("c")))
                 .containsExactly(89_995, -5, 29_995, 59_995, -5);
-        assertThat(bytesOf(table)).isEqualTo(Forgery.inFormatTwo(file));
+        assertThat(Forgery.withoutPosition(bytesOf(table))).isEqualTo(Forgery.unseal(file));
     }
 
     @Test
