@@ -17,6 +17,7 @@ import io.colql.internal.index.ElementLists;
 import io.colql.internal.index.Index;
 import io.colql.internal.operand.Element;
 import io.colql.internal.operand.Operand;
+import io.colql.internal.report.Arrangement;
 import io.colql.internal.row.RowReader;
 import io.colql.internal.row.RowView;
 import io.colql.internal.row.Shape;
@@ -97,7 +98,6 @@ public final class Aggregations {
             RowQuery<T, ?> rows, ElementsOf term, String operation, boolean byCount) {
         Element element = term.bindGroupKey(rows.spec().shape());
         Execution<T> execution = Execution.read(rows.scope(), rows.spec(), operation, List.of(element));
-        execution.noteGrouping(List.of(element), List.of());
         ElementCounts found = countElements(execution.selection(), element.collection());
         int[] numbers = IntStream.range(0, found.size()).toArray();
         if (byCount) {
@@ -107,7 +107,7 @@ public final class Aggregations {
         for (int number : numbers) {
             counts.put(element.valueOf(found.element(number)), found.count(number));
         }
-        execution.finish(counts.size());
+        execution.finish(counts.size(), new Arrangement(List.of(element), List.of()));
         return counts;
     }
 
@@ -171,7 +171,7 @@ public final class Aggregations {
         GroupOperands operands = new GroupOperands(spec);
         spec.aggregates().forEach(operands::bind);
         choiceOf(spec, operands);
-        return Execution.explain(
+        return Explanation.of(
                 spec.rows().scope(), spec.rows().spec(), QuerySpec.concat(spec.keys(), operands.measures()));
     }
 
@@ -199,7 +199,6 @@ public final class Aggregations {
                 operation,
                 QuerySpec.concat(spec.keys(), operands.measures()),
                 ofGroups);
-        execution.noteGrouping(spec.keys(), choice.order());
         GroupTable groups = aggregationOf(execution.selection(), spec.keys(), operands.measures())
                 .run(choice);
         int[] chosen = spec.window().slice(choice.inOrder(groups));
@@ -215,7 +214,7 @@ public final class Aggregations {
             }
             action.accept(cells);
         }
-        execution.finish(chosen.length);
+        execution.finish(chosen.length, new Arrangement(spec.keys(), choice.order()));
     }
 
     private static Aggregation aggregationOf(Selection<?> rows, List<Operand> keys, List<Measure> measures) {

@@ -16,6 +16,7 @@ import io.colql.internal.operand.Evaluator;
 import io.colql.internal.operand.Operand;
 import io.colql.internal.operand.SortKey;
 import io.colql.internal.operand.StoredColumn;
+import io.colql.internal.plan.Plan;
 import io.colql.internal.plan.Planner;
 import io.colql.internal.row.Shape;
 import io.colql.internal.scan.Window;
@@ -227,12 +228,13 @@ public record QuerySpec<T>(
         }
     }
 
-    Planner.Goal goal(Version version, boolean countOnly) {
+    Plan plan(Version version, Evaluator evaluator, boolean countOnly) {
         Criterion all = anchor == null ? criterion : anchor.narrow(criterion, version);
         boolean hasCallback = !callbacks.isEmpty();
         boolean dropsMatches = hasCallback || limitBy != null;
-        return new Planner.Goal(
-                all, order, dropsMatches ? Long.MAX_VALUE : window.end(), hasCallback, countOnly && !dropsMatches);
+        long needed = dropsMatches ? Long.MAX_VALUE : window.end();
+        return Planner.plan(
+                version, evaluator, new Planner.Goal(all, order, needed, hasCallback, countOnly && !dropsMatches));
     }
 
     static <E> List<E> concat(List<? extends E> first, List<? extends E> second) {

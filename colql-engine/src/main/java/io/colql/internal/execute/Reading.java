@@ -2,6 +2,7 @@ package io.colql.internal.execute;
 
 import io.colql.internal.operand.Evaluator;
 import io.colql.internal.operand.Operand;
+import io.colql.internal.plan.Plan;
 import io.colql.internal.version.Moment;
 import io.colql.internal.version.Publisher;
 import io.colql.internal.version.Version;
@@ -18,20 +19,21 @@ import org.jspecify.annotations.Nullable;
  * taken together before any row is read, so that they show one moment.
  *
  * @param evaluator opens operands on the own table's version, and gives them the others
- * @param isPast whether the own table's version is an old one, since another table has no newer moment
+ * @param isCurrent whether it reads the own table's newest version, from outside a write, and so may ask for rebuilds
  */
-record Reading(Version version, Evaluator evaluator, boolean isPast) {
+record Reading(Version version, Evaluator evaluator, boolean isCurrent) {
     /**
      * @param given the own table's version, if the caller has chosen it
-     * @param operands passes on every operand that the operation will open
+     * @param operands those that the operation will open beside the query's own
      */
-    static Reading of(Scope<?> scope, @Nullable Version given, Consumer<Consumer<Operand>> operands) {
+    static Reading of(Scope<?> scope, @Nullable Version given, QuerySpec<?> spec, List<Operand> operands) {
         List<Scope<?>> others = new ArrayList<>(0);
         Consumer<Object> note = table -> others.add((Scope<?>) table);
-        operands.accept(operand -> operand.forEachTable(note));
+        spec.forEachOperand(operand -> operand.forEachTable(note));
+        operands.forEach(operand -> operand.forEachTable(note));
         if (others.isEmpty()) {
             Version version = given == null ? scope.version() : given;
-            return new Reading(version, new Evaluator(version.store()), false);
+            return new Reading(version, new Evaluator(version.store()), scope.mayAskForRebuilds());
         }
 
         Map<Object, Scope<?>> views = new IdentityHashMap<>();
@@ -53,7 +55,13 @@ record Reading(Version version, Evaluator evaluator, boolean isPast) {
         });
         Version own = Objects.requireNonNull(versions.get(scope));
         Publisher publisher = scope.publisher();
-        return new Reading(own, Evaluator.across(own.store(), versions), publisher != null && moment.isPast(publisher));
+        // The own version is an old one if another table has no newer moment.
+        boolean isPast = publisher != null && moment.isPast(publisher);
+        return new Reading(own, Evaluator.across(own.store(), versions), !isPast && scope.mayAskForRebuilds());
+    }
+
+    Plan plan(QuerySpec<?> spec, boolean countOnly) {
+        return spec.plan(version, evaluator, countOnly);
     }
 
     @SuppressWarnings("ReferenceEquality")

@@ -85,7 +85,7 @@ public record RowQuery<T, R>(Scope<T> scope, QuerySpec<T> spec, RowView<R> view)
     }
 
     public QueryPlan explain() {
-        return Execution.explain(scope, spec, view.operands());
+        return Explanation.of(scope, spec, view.operands());
     }
 
     public List<R> list() {

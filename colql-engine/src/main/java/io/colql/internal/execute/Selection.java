@@ -19,7 +19,9 @@ import io.colql.internal.sort.RowIds;
 import io.colql.internal.sort.RowOrder;
 import io.colql.internal.storage.Layout;
 import io.colql.internal.storage.Store;
+import io.colql.internal.version.Version;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.List;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +34,8 @@ public final class Selection<T> {
     private final Store store;
     private final Scan scan;
     private final int scanThreads;
-    private Plan plan;
+    private final Plan plan;
+    private boolean gaveUpWalk;
     private long materialized;
 
     Selection(QuerySpec<T> spec, Plan plan, int scanThreads) {
@@ -42,6 +45,12 @@ public final class Selection<T> {
         this.scan = new Scan(store, plan.filter());
         this.scanThreads = scanThreads;
         checkOverflows();
+    }
+
+    /** Selects rows of a version for the engine's own use. It reports nothing, and asks for no rebuild. */
+    public static <T> Selection<T> of(Scope<T> scope, Version version, QuerySpec<T> spec) {
+        Plan plan = Reading.of(scope, version, spec, List.of()).plan(spec, false);
+        return new Selection<>(spec, plan, scope.context().scanThreads());
     }
 
     /** Fails if an overflow decides whether a row is kept or where it comes, whether or not the plan would read it. */
@@ -123,8 +132,8 @@ public final class Selection<T> {
     private RowCursor matchCursor() {
         if (plan.walk() != null) {
             return plan.walk().cursor(scan, order(), plan.goal().needed(), () -> {
-                plan = Planner.withoutWalk(plan);
-                return matches();
+                gaveUpWalk = true;
+                return matchesWithoutWalk();
             });
         }
         return isLazy() ? scan.cursor(0, store.pageCount()) : new ListCursor(matches());
@@ -142,9 +151,12 @@ public final class Selection<T> {
 
     /** Returns the rows that meet the conditions, in order: at least as many as the plan's goal needs. */
     private int[] matches() {
-        if (plan.walk() != null) {
-            return matchCursor().drain().toIntArray();
-        }
+        return plan.walk() == null
+                ? matchesWithoutWalk()
+                : matchCursor().drain().toIntArray();
+    }
+
+    private int[] matchesWithoutWalk() {
         if (spec.order().isEmpty()) {
             Access access = plan.access();
             int[] first = access != null && access.isExactFor(plan.filter())
@@ -194,7 +206,7 @@ public final class Selection<T> {
      */
     private Runs matchRuns() {
         if (plan.access() == null) {
-            long expected = plan.candidateRows(Runs.MANY_ROWS);
+            long expected = Scan.rowsWithinBounds(store, plan.filter(), Runs.MANY_ROWS);
             return new Runs(
                     SegmentFold.segmentsOf(store),
                     segment -> scan.cursor(
@@ -240,9 +252,18 @@ public final class Selection<T> {
         return plan.evaluator();
     }
 
-    /** Returns the plan that is being followed, which changes if an ordered read is given up. */
     Plan plan() {
         return plan;
+    }
+
+    /** Returns the plan for a report, which differs if reading an index in order turned out slower than sorting. */
+    Plan planFollowed() {
+        return gaveUpWalk ? Planner.withoutWalk(plan) : plan;
+    }
+
+    /** Returns whether it sorts its rows, as no index gives their order. */
+    boolean sorts() {
+        return (plan.walk() == null || gaveUpWalk) && !spec.order().isEmpty();
     }
 
     long rowsScanned() {

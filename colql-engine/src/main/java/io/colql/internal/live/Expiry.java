@@ -1,8 +1,8 @@
 package io.colql.internal.live;
 
 import io.colql.ColumnType;
-import io.colql.internal.execute.Execution;
 import io.colql.internal.execute.QuerySpec;
+import io.colql.internal.execute.Selection;
 import io.colql.internal.expression.ColumnName;
 import io.colql.internal.expression.Expression;
 import io.colql.internal.expression.Operator;
@@ -167,8 +167,6 @@ public final class Expiry<T> {
     }
 
     private int[] rowsOf(QuerySpec<T> query, Version version) {
-        return Execution.write(writer, version, false, query, "expire")
-                .selection()
-                .rows();
+        return Selection.of(writer, version, query).rows();
     }
 }

@@ -1,8 +1,8 @@
 package io.colql.internal.live;
 
-import io.colql.internal.execute.Execution;
 import io.colql.internal.execute.QuerySpec;
 import io.colql.internal.execute.Scope;
+import io.colql.internal.execute.Selection;
 import io.colql.internal.filter.Filter;
 import io.colql.internal.filter.Overflows;
 import io.colql.internal.operand.Evaluator;
@@ -69,9 +69,7 @@ public record RowChanges<T>(
     }
 
     private static <T> int[] resultIn(Scope<T> table, QuerySpec<T> query, Version version) {
-        return Execution.write(table, version, false, query, "watch")
-                .selection()
-                .rows();
+        return Selection.of(table, version, query).rows();
     }
 
     private static <T> int[] matching(QuerySpec<T> query, Version version, int[] rows) {

@@ -1,9 +1,9 @@
 package io.colql.internal.write;
 
-import io.colql.internal.execute.Execution;
 import io.colql.internal.execute.QuerySpec;
 import io.colql.internal.execute.RowKey;
 import io.colql.internal.execute.Scope;
+import io.colql.internal.execute.Selection;
 import io.colql.internal.expression.ColumnName;
 import io.colql.internal.expression.Expression;
 import io.colql.internal.expression.Operator;
@@ -54,8 +54,8 @@ final class TouchedRows<T> {
             }
         }
         if (!unkeyed.isEmpty()) {
-            Execution<T> equalRows = Execution.write(table, commit.after(), false, unkeyedRows(), "list");
-            written.addAll(read(commit.after(), equalRows.selection().rows()));
+            int[] equalRows = Selection.of(table, commit.after(), unkeyedRows()).rows();
+            written.addAll(read(commit.after(), equalRows));
         }
     }
 
