@@ -5,12 +5,14 @@ import io.colql.internal.compute.Operation;
 import io.colql.internal.expression.AggregateFunction;
 import io.colql.internal.expression.AggregateTerm;
 import io.colql.internal.expression.ArithmeticTerm;
+import io.colql.internal.expression.DurationTerm;
 import io.colql.internal.expression.Expression;
 import io.colql.internal.expression.NamedTerm;
-import io.colql.internal.expression.NumberTerm;
 import io.colql.internal.expression.Operator;
 import io.colql.internal.expression.Term;
+import io.colql.internal.expression.ValueTerm;
 import io.colql.internal.util.Arguments;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
@@ -55,7 +57,7 @@ public final class Aggregate<T, R> {
     }
 
     /** Adds the values, as {@link ReadQuery#sum(NumberColumn)} does. */
-    public static <T, S extends Number> Aggregate<T, S> sum(NumberColumn<T, ?, S> column) {
+    public static <T, S extends Number> Aggregate<T, S> sum(NumberColumn<? super T, ?, S> column) {
         return of(AggregateFunction.SUM, column);
     }
 
@@ -70,7 +72,7 @@ public final class Aggregate<T, R> {
     }
 
     /** Averages the values. */
-    public static <T> Aggregate<T, OptionalDouble> avg(NumberColumn<T, ?, ?> column) {
+    public static <T> Aggregate<T, OptionalDouble> avg(NumberColumn<? super T, ?, ?> column) {
         return of(AggregateFunction.AVG, column);
     }
 
@@ -82,6 +84,38 @@ public final class Aggregate<T, R> {
     /** Averages the values. */
     public static <T> Aggregate<T, OptionalDouble> avg(String column) {
         return avg(Columns.col(column));
+    }
+
+    /** Adds durations, to any length. */
+    public static <T> Aggregate<T, Duration> sum(Column<? super T, Duration> column) {
+        return ofDurations(AggregateFunction.SUM, column, 0);
+    }
+
+    /** Averages durations, to the nearest nanosecond. */
+    public static <T> Aggregate<T, Optional<Duration>> avg(Column<? super T, Duration> column) {
+        return ofDurations(AggregateFunction.AVG, column, 0);
+    }
+
+    /** Finds the exact percentile of some durations, to the nearest nanosecond. */
+    public static <T> Aggregate<T, Optional<Duration>> percentile(Column<? super T, Duration> column, double fraction) {
+        return ofDurations(AggregateFunction.PERCENTILE, column, checked(fraction));
+    }
+
+    /** Finds the median of some durations. */
+    public static <T> Aggregate<T, Optional<Duration>> median(Column<? super T, Duration> column) {
+        return percentile(column, 0.5);
+    }
+
+    private static <T, R> Aggregate<T, R> ofDurations(
+            AggregateFunction function, Column<?, ?> column, double fraction) {
+        return new Aggregate<>(
+                AggregateTerm.of(function, List.of(DurationTerm.of(ColumnRef.termOf(column))), fraction));
+    }
+
+    private static double checked(double fraction) {
+        Arguments.check(
+                fraction >= 0 && fraction <= 1, "the fraction of a percentile must be from 0 to 1, got " + fraction);
+        return fraction + 0.0;
     }
 
     /** Finds the smallest value. */
@@ -110,10 +144,8 @@ public final class Aggregate<T, R> {
      * @throws ColqlException {@code INVALID_ARGUMENT} unless the fraction is from 0 to 1
      */
     public static <T> Aggregate<T, OptionalDouble> percentile(ColumnRef<? super T, ?> column, double fraction) {
-        Arguments.check(
-                fraction >= 0 && fraction <= 1, "the fraction of a percentile must be from 0 to 1, got " + fraction);
         List<Term> values = List.of(ColumnRef.termOf(column).unnamed());
-        return new Aggregate<>(AggregateTerm.of(AggregateFunction.PERCENTILE, values, fraction + 0.0));
+        return new Aggregate<>(AggregateTerm.of(AggregateFunction.PERCENTILE, values, checked(fraction)));
     }
 
     /** Finds the exact percentile of some numbers. */
@@ -253,7 +285,7 @@ public final class Aggregate<T, R> {
     }
 
     private <N> Aggregate<T, N> with(Operation operation, Number number) {
-        return new Aggregate<>(ArithmeticTerm.of(term, operation, new NumberTerm(number)));
+        return new Aggregate<>(ArithmeticTerm.of(term, operation, new ValueTerm(number)));
     }
 
     private Condition<T> test(Operator operator, Object... literals) {

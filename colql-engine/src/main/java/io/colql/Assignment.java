@@ -22,7 +22,10 @@ public final class Assignment<T> {
     }
 
     static <T> Assignment<T> to(Term term, @Nullable Object value) {
-        return new Assignment<>(new ColumnEdit.To(term, value));
+        return new Assignment<>(
+                value instanceof ColumnRef<?, ?> other
+                        ? new ColumnEdit.Computed(term, other.term)
+                        : new ColumnEdit.To(term, value));
     }
 
     @SuppressWarnings("unchecked") // The function is given only the column's own values.

@@ -1,8 +1,16 @@
 package io.colql;
 
+import io.colql.internal.compute.Operation;
+import io.colql.internal.compute.Shift;
+import io.colql.internal.compute.Until;
 import io.colql.internal.expression.NamedTerm;
 import io.colql.internal.expression.Operator;
 import io.colql.internal.expression.Term;
+import io.colql.internal.util.Arguments;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.time.temporal.Temporal;
+import java.time.temporal.TemporalUnit;
 import java.util.Collection;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -115,6 +123,109 @@ public sealed class Column<T, V> extends ColumnRef<T, V> permits NumberColumn, T
         return new Column<>(NamedTerm.of(name, term));
     }
 
+    /** Returns this value, or where it is null a constant that fits its type. */
+    public Column<T, V> orElse(V fallback) {
+        return new Column<>(withFallback(fallback));
+    }
+
+    /** Returns this value, or where it is null another column's. */
+    public final <U extends T> Column<U, V> orElse(Column<? super U, V> fallback, Void @Nullable ... none) {
+        return new Column<>(withFallback(fallback));
+    }
+
+    /** Makes a time later by a duration. */
+    public final Column<T, V> plus(Duration duration) {
+        return new Column<>(with(Operation.PLUS, duration));
+    }
+
+    /** Makes a time later by a column of durations. */
+    public final <U extends T> Column<U, V> plus(Column<? super U, Duration> duration) {
+        return new Column<>(with(Operation.PLUS, duration));
+    }
+
+    /** Makes a date or time later by a number of units. An instant's day has 24 hours. */
+    public final Column<T, V> plus(long amount, TemporalUnit unit) {
+        return new Column<>(call(new Shift(false, unit, null), amount));
+    }
+
+    /** Makes an instant later by a number of a zone's days, months or other units. */
+    public final Column<T, V> plus(long amount, TemporalUnit unit, ZoneId zone) {
+        return new Column<>(call(new Shift(false, unit, Arguments.present(zone, "zone")), amount));
+    }
+
+    /** Makes a date or time later by a column's whole number of units. An instant's day has 24 hours. */
+    public final <U extends T> Column<U, V> plus(ColumnRef<? super U, ?> amount, TemporalUnit unit) {
+        return new Column<>(call(new Shift(false, unit, null), amount));
+    }
+
+    /** Makes an instant later by a column's whole number of a zone's days, months or other units. */
+    public final <U extends T> Column<U, V> plus(ColumnRef<? super U, ?> amount, TemporalUnit unit, ZoneId zone) {
+        return new Column<>(call(new Shift(false, unit, Arguments.present(zone, "zone")), amount));
+    }
+
+    /** Makes a time earlier by a duration. */
+    public final Column<T, V> minus(Duration duration) {
+        return new Column<>(with(Operation.MINUS, duration));
+    }
+
+    /** Makes a time earlier by a column of durations. */
+    public final <U extends T> Column<U, V> minus(Column<? super U, Duration> duration) {
+        return new Column<>(with(Operation.MINUS, duration));
+    }
+
+    /** Makes a date or time earlier by a number of units. An instant's day has 24 hours. */
+    public final Column<T, V> minus(long amount, TemporalUnit unit) {
+        return new Column<>(call(new Shift(true, unit, null), amount));
+    }
+
+    /** Makes an instant earlier by a number of a zone's days, months or other units. */
+    public final Column<T, V> minus(long amount, TemporalUnit unit, ZoneId zone) {
+        return new Column<>(call(new Shift(true, unit, Arguments.present(zone, "zone")), amount));
+    }
+
+    /** Makes a date or time earlier by a column's whole number of units. An instant's day has 24 hours. */
+    public final <U extends T> Column<U, V> minus(ColumnRef<? super U, ?> amount, TemporalUnit unit) {
+        return new Column<>(call(new Shift(true, unit, null), amount));
+    }
+
+    /** Makes an instant earlier by a column's whole number of a zone's days, months or other units. */
+    public final <U extends T> Column<U, V> minus(ColumnRef<? super U, ?> amount, TemporalUnit unit, ZoneId zone) {
+        return new Column<>(call(new Shift(true, unit, Arguments.present(zone, "zone")), amount));
+    }
+
+    /** Returns the duration from a date or time to another column, which is negative if that is earlier. */
+    public final <U extends T> Column<U, Duration> until(ColumnRef<? super U, ?> end) {
+        return new Column<>(call(new Until(null, null), end));
+    }
+
+    /** Counts the whole units from a date or time to another column, as {@code java.time} does. */
+    public final <U extends T> NumberColumn<U, Long, Long> until(ColumnRef<? super U, ?> end, TemporalUnit unit) {
+        return new NumberColumn<>(call(new Until(Arguments.present(unit, "unit"), null), end));
+    }
+
+    /** Counts a zone's whole days, months or other units from an instant to another column. */
+    public final <U extends T> NumberColumn<U, Long, Long> until(
+            ColumnRef<? super U, ?> end, TemporalUnit unit, ZoneId zone) {
+        return new NumberColumn<>(
+                call(new Until(Arguments.present(unit, "unit"), Arguments.present(zone, "zone")), end));
+    }
+
+    /** Returns the duration from a date or time to a fixed time, which is negative if that is earlier. */
+    public final Column<T, Duration> until(Temporal end) {
+        return new Column<>(call(new Until(null, null), end));
+    }
+
+    /** Counts the whole units from a date or time to a fixed time, as {@code java.time} does. */
+    public final NumberColumn<T, Long, Long> until(Temporal end, TemporalUnit unit) {
+        return new NumberColumn<>(call(new Until(Arguments.present(unit, "unit"), null), end));
+    }
+
+    /** Counts a zone's whole days, months or other units from an instant to a fixed time. */
+    public final NumberColumn<T, Long, Long> until(Temporal end, TemporalUnit unit, ZoneId zone) {
+        return new NumberColumn<>(
+                call(new Until(Arguments.present(unit, "unit"), Arguments.present(zone, "zone")), end));
+    }
+
     /** Orders from the smallest value up, nulls last. */
     public final Sort<T> asc() {
         return Sort.by(term, false);
@@ -128,6 +239,11 @@ public sealed class Column<T, V> extends ColumnRef<T, V> permits NumberColumn, T
     /** Sets the column to a value in an update. */
     public final Assignment<T> to(@Nullable V value) {
         return Assignment.to(term, value);
+    }
+
+    /** Sets the column, in an update, to a value computed from the row as it was before. */
+    public final <U extends T> Assignment<U> to(ColumnRef<? super U, ?> value, Void @Nullable ... none) {
+        return Assignment.to(term, Arguments.present(value, "column"));
     }
 
     /**

@@ -1,15 +1,20 @@
 package io.colql;
 
 import com.fasterxml.jackson.annotation.JsonValue;
+import io.colql.internal.compute.Call;
 import io.colql.internal.compute.Operation;
 import io.colql.internal.expression.ArithmeticTerm;
+import io.colql.internal.expression.CallTerm;
+import io.colql.internal.expression.ChoiceTerm;
 import io.colql.internal.expression.ColumnName;
 import io.colql.internal.expression.Expression;
-import io.colql.internal.expression.NumberTerm;
 import io.colql.internal.expression.Operator;
 import io.colql.internal.expression.Term;
+import io.colql.internal.expression.ValueTerm;
 import io.colql.internal.util.Arguments;
+import java.time.Duration;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,7 +58,26 @@ public abstract sealed class ColumnRef<T, V> permits Column, NamedColumn, Consta
     }
 
     final Term with(Operation operation, Number number) {
-        return ArithmeticTerm.of(term, operation, new NumberTerm(number));
+        return ArithmeticTerm.of(term, operation, new ValueTerm(number));
+    }
+
+    final Term with(Operation operation, Duration duration) {
+        return ArithmeticTerm.of(term, operation, new ValueTerm(duration));
+    }
+
+    /** Returns the term of a column, or of a constant. */
+    static Term termOfAny(Object value) {
+        return value instanceof ColumnRef<?, ?> column ? column.term : new ValueTerm(value);
+    }
+
+    /** Applies a function to this and to some more columns or constants. */
+    final Term call(Call call, Object... others) {
+        Stream<Term> more = Arguments.listOf(others, "values").stream().map(ColumnRef::termOfAny);
+        return CallTerm.of(call, Stream.concat(Stream.of(term), more).toList());
+    }
+
+    final Term withFallback(Object fallback) {
+        return ChoiceTerm.orElse(term, termOfAny(fallback));
     }
 
     /** A literal may be another column. */

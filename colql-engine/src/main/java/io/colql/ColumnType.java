@@ -269,6 +269,11 @@ public final class ColumnType {
         return nullable ? this : new ColumnType(kind, javaType, scale, values, element, true);
     }
 
+    /** Returns this type without nulls. */
+    public ColumnType notNull() {
+        return nullable ? new ColumnType(kind, javaType, scale, values, element, false) : this;
+    }
+
     /** Returns whether a column of this type may hold null. */
     public boolean isNullable() {
         return nullable;

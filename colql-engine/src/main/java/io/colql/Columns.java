@@ -1,19 +1,22 @@
 package io.colql;
 
+import io.colql.internal.compute.Part;
 import io.colql.internal.execute.LookupTerm;
 import io.colql.internal.execute.RowQuery;
 import io.colql.internal.execute.Scope;
 import io.colql.internal.expression.Accessors;
 import io.colql.internal.expression.BucketTerm;
+import io.colql.internal.expression.CallTerm;
 import io.colql.internal.expression.ColumnName;
-import io.colql.internal.expression.NumberTerm;
 import io.colql.internal.expression.Term;
 import io.colql.internal.expression.TruncateTerm;
+import io.colql.internal.expression.ValueTerm;
 import io.colql.internal.util.Arguments;
 import java.io.Serializable;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.ZoneId;
+import java.time.temporal.TemporalField;
 import java.time.temporal.TemporalUnit;
 import java.util.Collection;
 import java.util.Collections;
@@ -151,17 +154,17 @@ public final class Columns {
 
     /** Returns a whole number, to begin a computed value with: {@code value(1).minus(col(Line::discount))}. */
     public static Constant value(long number) {
-        return new Constant(new NumberTerm(number));
+        return new Constant(new ValueTerm(number));
     }
 
     /** Returns a finite double for every row. */
     public static NumberColumn<Object, Double, Double> value(double number) {
-        return new NumberColumn<>(new NumberTerm(number));
+        return new NumberColumn<>(new ValueTerm(number));
     }
 
     /** Returns a decimal of at most 18 digits for every row. */
     public static NumberColumn<Object, BigDecimal, BigDecimal> value(BigDecimal number) {
-        return new NumberColumn<>(new NumberTerm(number));
+        return new NumberColumn<>(new ValueTerm(number));
     }
 
     /**
@@ -219,6 +222,84 @@ public final class Columns {
     /** Returns the start of the unit that an instant lies in, by the clocks of a zone. */
     public static NamedColumn truncate(NamedColumn column, TemporalUnit unit, ZoneId zone) {
         return new NamedColumn(TruncateTerm.of(ColumnRef.termOf(column), unit, Arguments.present(zone, "zone")));
+    }
+
+    /** Begins a {@link Choice} with a constant, such as an enum, for the rows that meet a condition. */
+    public static <T, V> Choice.OfValues<T, V> when(Condition<T> condition, V value) {
+        return new Choice.OfValues<>(Choice.first(condition, value, false));
+    }
+
+    /** Begins a {@link Choice} with a column, for the rows that meet a condition. */
+    public static <T, V> Choice.OfValues<T, V> when(Condition<T> condition, Column<? super T, V> value) {
+        return new Choice.OfValues<>(Choice.first(condition, value, false));
+    }
+
+    /** Begins a {@link Choice} with a text, for the rows that meet a condition. */
+    public static <T> Choice.OfText<T> when(Condition<T> condition, String value) {
+        return new Choice.OfText<>(Choice.first(condition, value, false));
+    }
+
+    /** Begins a {@link Choice} with a column of text, for the rows that meet a condition. */
+    public static <T> Choice.OfText<T> when(Condition<T> condition, TextColumn<? super T> value) {
+        return new Choice.OfText<>(Choice.first(condition, value, false));
+    }
+
+    /** Begins a {@link Choice} with a column of numbers, for the rows that meet a condition. */
+    public static <T, V, S extends Number> Choice.OfNumbers<T, S> when(
+            Condition<T> condition, NumberColumn<? super T, V, S> value) {
+        return new Choice.OfNumbers<>(Choice.first(condition, value, true));
+    }
+
+    /** Begins a {@link Choice} with a whole number, for the rows that meet a condition. */
+    public static <T> Choice.OfNumbers<T, Long> when(Condition<T> condition, long value) {
+        return new Choice.OfNumbers<>(Choice.first(condition, value, true));
+    }
+
+    /** Begins a {@link Choice} with a whole number, for the rows that meet a condition. */
+    public static <T> Choice.OfNumbers<T, Long> when(Condition<T> condition, Constant value) {
+        return new Choice.OfNumbers<>(Choice.first(condition, value, true));
+    }
+
+    /** Begins a {@link Choice} with a double, for the rows that meet a condition. */
+    public static <T> Choice.OfNumbers<T, Double> when(Condition<T> condition, double value) {
+        return new Choice.OfNumbers<>(Choice.first(condition, value, true));
+    }
+
+    /** Begins a {@link Choice} with a decimal, for the rows that meet a condition. */
+    public static <T> Choice.OfNumbers<T, BigDecimal> when(Condition<T> condition, BigDecimal value) {
+        return new Choice.OfNumbers<>(Choice.first(condition, value, true));
+    }
+
+    /** Begins a {@link Choice} with any number, for the rows that meet a condition. */
+    public static <T> Choice.OfNumbers<T, Number> when(Condition<T> condition, Number value) {
+        return new Choice.OfNumbers<>(Choice.first(condition, value, true));
+    }
+
+    /** Begins a {@link Choice} with a named column, for the rows that meet a condition. */
+    public static <T> Choice.Named when(Condition<T> condition, NamedColumn value) {
+        return new Choice.Named(Choice.first(condition, value, true));
+    }
+
+    /** Returns a field of a date or local time, such as {@code ChronoField.YEAR}. Monday is day 1 of the week. */
+    public static <T> NumberColumn<T, Integer, Long> part(Column<T, ?> column, TemporalField field) {
+        return new NumberColumn<>(CallTerm.of(new Part(field, null), List.of(ColumnRef.termOf(column))));
+    }
+
+    /** Returns a field of an instant, by the clocks of a zone. */
+    public static <T> NumberColumn<T, Integer, Long> part(Column<T, ?> column, TemporalField field, ZoneId zone) {
+        return new NumberColumn<>(
+                CallTerm.of(new Part(field, Arguments.present(zone, "zone")), List.of(ColumnRef.termOf(column))));
+    }
+
+    /** Returns a field of a date or local time, such as {@code ChronoField.YEAR}. Monday is day 1 of the week. */
+    public static NamedColumn part(NamedColumn column, TemporalField field) {
+        return new NamedColumn(CallTerm.of(new Part(field, null), List.of(ColumnRef.termOf(column))));
+    }
+
+    /** Returns a field of an instant, by the clocks of a zone. */
+    public static NamedColumn part(NamedColumn column, TemporalField field, ZoneId zone) {
+        return new NamedColumn(
+                CallTerm.of(new Part(field, Arguments.present(zone, "zone")), List.of(ColumnRef.termOf(column))));
     }
 
     /**

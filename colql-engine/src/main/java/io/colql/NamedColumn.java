@@ -1,10 +1,21 @@
 package io.colql;
 
 import io.colql.internal.compute.Operation;
+import io.colql.internal.compute.Shift;
+import io.colql.internal.compute.Sign;
+import io.colql.internal.compute.TextEdit;
+import io.colql.internal.compute.TextLength;
+import io.colql.internal.compute.Until;
+import io.colql.internal.expression.DurationTerm;
 import io.colql.internal.expression.ElementsOf;
 import io.colql.internal.expression.NamedTerm;
 import io.colql.internal.expression.Operator;
+import io.colql.internal.expression.RoundTerm;
 import io.colql.internal.expression.Term;
+import io.colql.internal.util.Arguments;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.time.temporal.TemporalUnit;
 import java.util.Collection;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -120,6 +131,126 @@ public final class NamedColumn extends ColumnRef<Object, Object> {
         return new NamedColumn(with(Operation.DIVIDED_BY, number));
     }
 
+    /** Returns the number without its sign. */
+    public NamedColumn abs() {
+        return new NamedColumn(call(new Sign(true)));
+    }
+
+    /** Returns the number with the other sign. */
+    public NamedColumn negate() {
+        return new NamedColumn(call(new Sign(false)));
+    }
+
+    /** Rounds to -18 to 18 digits after the point, halves away from zero. A product need fit only once it is rounded. */
+    public NamedColumn round(int scale) {
+        return new NamedColumn(RoundTerm.of(term, scale));
+    }
+
+    /** Returns this value, or where it is null a constant or another column's. */
+    public NamedColumn orElse(Object fallback) {
+        return new NamedColumn(withFallback(fallback));
+    }
+
+    /** Makes a time later by a duration. */
+    public NamedColumn plus(Duration duration) {
+        return new NamedColumn(with(Operation.PLUS, duration));
+    }
+
+    /** Makes a date or time later by a number of units. An instant's day has 24 hours. */
+    public NamedColumn plus(long amount, TemporalUnit unit) {
+        return new NamedColumn(call(new Shift(false, unit, null), amount));
+    }
+
+    /** Makes an instant later by a number of a zone's days, months or other units. */
+    public NamedColumn plus(long amount, TemporalUnit unit, ZoneId zone) {
+        return new NamedColumn(call(new Shift(false, unit, Arguments.present(zone, "zone")), amount));
+    }
+
+    /** Makes a date or time later by a column's whole number of units. An instant's day has 24 hours. */
+    public NamedColumn plus(ColumnRef<?, ?> amount, TemporalUnit unit) {
+        return new NamedColumn(call(new Shift(false, unit, null), amount));
+    }
+
+    /** Makes an instant later by a column's whole number of a zone's days, months or other units. */
+    public NamedColumn plus(ColumnRef<?, ?> amount, TemporalUnit unit, ZoneId zone) {
+        return new NamedColumn(call(new Shift(false, unit, Arguments.present(zone, "zone")), amount));
+    }
+
+    /** Makes a time earlier by a duration. */
+    public NamedColumn minus(Duration duration) {
+        return new NamedColumn(with(Operation.MINUS, duration));
+    }
+
+    /** Makes a date or time earlier by a number of units. An instant's day has 24 hours. */
+    public NamedColumn minus(long amount, TemporalUnit unit) {
+        return new NamedColumn(call(new Shift(true, unit, null), amount));
+    }
+
+    /** Makes an instant earlier by a number of a zone's days, months or other units. */
+    public NamedColumn minus(long amount, TemporalUnit unit, ZoneId zone) {
+        return new NamedColumn(call(new Shift(true, unit, Arguments.present(zone, "zone")), amount));
+    }
+
+    /** Makes a date or time earlier by a column's whole number of units. An instant's day has 24 hours. */
+    public NamedColumn minus(ColumnRef<?, ?> amount, TemporalUnit unit) {
+        return new NamedColumn(call(new Shift(true, unit, null), amount));
+    }
+
+    /** Makes an instant earlier by a column's whole number of a zone's days, months or other units. */
+    public NamedColumn minus(ColumnRef<?, ?> amount, TemporalUnit unit, ZoneId zone) {
+        return new NamedColumn(call(new Shift(true, unit, Arguments.present(zone, "zone")), amount));
+    }
+
+    /** Returns the duration from a date or time to a column or a time, which is negative if that is earlier. */
+    public <T> Column<T, Duration> until(Object end) {
+        return new Column<>(call(new Until(null, null), end));
+    }
+
+    /** Counts the whole units from a date or time to a column or a time, as {@code java.time} does. */
+    public NamedColumn until(Object end, TemporalUnit unit) {
+        return new NamedColumn(call(new Until(Arguments.present(unit, "unit"), null), end));
+    }
+
+    /** Counts a zone's whole days, months or other units from an instant to a column or a time. */
+    public NamedColumn until(Object end, TemporalUnit unit, ZoneId zone) {
+        return new NamedColumn(call(new Until(Arguments.present(unit, "unit"), Arguments.present(zone, "zone")), end));
+    }
+
+    /** Returns this column as one of durations, which {@code sum}, {@code avg} and {@code percentile} take. */
+    public <T> Column<T, Duration> asDuration() {
+        return new Column<>(DurationTerm.of(term));
+    }
+
+    /** Returns the text in lower case, whatever the default locale. */
+    public NamedColumn lower() {
+        return new NamedColumn(call(new TextEdit.Case(false)));
+    }
+
+    /** Returns the text in upper case, whatever the default locale. */
+    public NamedColumn upper() {
+        return new NamedColumn(call(new TextEdit.Case(true)));
+    }
+
+    /** Returns the code points from {@code from}, counted from 0, up to but without {@code to} or the text's end. */
+    public NamedColumn substring(int from, int to) {
+        return new NamedColumn(call(new TextEdit.Substring(from, to)));
+    }
+
+    /** Appends strings and columns of text or enums. It is null if any of them is. */
+    public NamedColumn concat(Object... parts) {
+        return new NamedColumn(call(new TextEdit.Concat(), parts));
+    }
+
+    /** Counts the text's code points. */
+    public NamedColumn length() {
+        return new NamedColumn(call(new TextLength()));
+    }
+
+    /** Matches text by SQL's pattern: {@code %} is any text, {@code _} is one code point, and a backslash escapes. */
+    public <T> Condition<T> like(String pattern) {
+        return test(Operator.LIKE, pattern);
+    }
+
     /** Orders from the smallest value up, nulls last. */
     public <T> Sort<T> asc() {
         return Sort.by(term, false);
@@ -130,7 +261,7 @@ public final class NamedColumn extends ColumnRef<Object, Object> {
         return Sort.by(term, true);
     }
 
-    /** Sets the column to a value in an update. */
+    /** Sets the column, in an update, to a value or to one computed from the row as it was before. */
     public <T> Assignment<T> to(@Nullable Object value) {
         return Assignment.to(term, value);
     }

@@ -1,8 +1,10 @@
 package io.colql;
 
 import io.colql.internal.compute.Operation;
+import io.colql.internal.compute.Sign;
 import io.colql.internal.expression.NamedTerm;
 import io.colql.internal.expression.Operator;
+import io.colql.internal.expression.RoundTerm;
 import io.colql.internal.expression.Term;
 import org.jspecify.annotations.Nullable;
 
@@ -156,6 +158,41 @@ public final class NumberColumn<T, V, S extends Number> extends Column<T, V> {
     /** Divides by a number, which gives a double, or null for a divisor of zero. */
     public NumberColumn<T, Double, Double> dividedBy(Number number) {
         return new NumberColumn<>(with(Operation.DIVIDED_BY, number));
+    }
+
+    /** Returns the number without its sign. */
+    public NumberColumn<T, S, S> abs() {
+        return new NumberColumn<>(call(new Sign(true)));
+    }
+
+    /** Returns the number with the other sign. */
+    public NumberColumn<T, S, S> negate() {
+        return new NumberColumn<>(call(new Sign(false)));
+    }
+
+    /** Rounds to -18 to 18 digits after the point, halves away from zero. A product need fit only once it is rounded. */
+    public NumberColumn<T, S, S> round(int scale) {
+        return new NumberColumn<>(RoundTerm.of(term, scale));
+    }
+
+    @Override
+    public NumberColumn<T, V, S> orElse(V fallback) {
+        return new NumberColumn<>(withFallback(fallback));
+    }
+
+    /** Returns this value, or where it is null a constant that fits its type. */
+    public NumberColumn<T, V, S> orElse(long fallback) {
+        return new NumberColumn<>(withFallback(fallback));
+    }
+
+    /** Returns this value, or where it is null a constant that fits its type. */
+    public NumberColumn<T, V, S> orElse(double fallback) {
+        return new NumberColumn<>(withFallback(fallback));
+    }
+
+    /** Returns this value, or where it is null another column's. */
+    public <U extends T> NumberColumn<U, V, S> orElse(NumberColumn<? super U, V, S> fallback, Void @Nullable ... none) {
+        return new NumberColumn<>(withFallback(fallback));
     }
 
     /** Sets the column, in an update, to a number that fits it. */

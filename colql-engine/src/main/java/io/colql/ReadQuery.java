@@ -10,6 +10,7 @@ import io.colql.internal.expression.ColumnName;
 import io.colql.internal.expression.Term;
 import io.colql.internal.util.Arguments;
 import io.colql.internal.util.Facades;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -160,7 +161,7 @@ public sealed class ReadQuery<T> extends Results<T> permits Query {
      *
      * @throws ColqlException {@code OVERFLOW} if the sum does not fit its type
      */
-    public final <S extends Number> S sum(NumberColumn<T, ?, S> column) {
+    public final <S extends Number> S sum(NumberColumn<? super T, ?, S> column) {
         return compute(() -> Aggregate.sum(column));
     }
 
@@ -175,7 +176,7 @@ public sealed class ReadQuery<T> extends Results<T> permits Query {
     }
 
     /** Averages the values that are not null. */
-    public final OptionalDouble avg(NumberColumn<T, ?, ?> column) {
+    public final OptionalDouble avg(NumberColumn<? super T, ?, ?> column) {
         return compute(() -> Aggregate.avg(column));
     }
 
@@ -186,6 +187,16 @@ public sealed class ReadQuery<T> extends Results<T> permits Query {
 
     /** Averages the values that are not null. */
     public final OptionalDouble avg(String column) {
+        return compute(() -> Aggregate.avg(column));
+    }
+
+    /** Adds durations, to any length; zero if there are none. */
+    public final Duration sum(Column<? super T, Duration> column) {
+        return compute(() -> Aggregate.sum(column));
+    }
+
+    /** Averages the durations that are not null. */
+    public final Optional<Duration> avg(Column<? super T, Duration> column) {
         return compute(() -> Aggregate.avg(column));
     }
 

@@ -1,11 +1,14 @@
 package io.colql;
 
+import io.colql.internal.compute.TextEdit;
+import io.colql.internal.compute.TextLength;
 import io.colql.internal.expression.NamedTerm;
 import io.colql.internal.expression.Operator;
 import io.colql.internal.expression.Term;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A {@code String} column. The text to match is literal, with no wildcards. Case is ignored code point by code point,
+ * A {@code String} column. Only {@link #like} has wildcards. Case is ignored code point by code point,
  * whatever the default locale.
  *
  * @param <T> the record
@@ -53,5 +56,45 @@ public final class TextColumn<T> extends Column<T, String> {
     /** Matches cells that contain the text, ignoring case. */
     public Condition<T> containsIgnoreCase(String text) {
         return test(Operator.CONTAINS_IGNORE_CASE, text);
+    }
+
+    @Override
+    public TextColumn<T> orElse(String fallback) {
+        return new TextColumn<>(withFallback(fallback));
+    }
+
+    /** Returns this value, or where it is null another column's. */
+    public <U extends T> TextColumn<U> orElse(TextColumn<? super U> fallback, Void @Nullable ... none) {
+        return new TextColumn<>(withFallback(fallback));
+    }
+
+    /** Returns the text in lower case, whatever the default locale. */
+    public TextColumn<T> lower() {
+        return new TextColumn<>(call(new TextEdit.Case(false)));
+    }
+
+    /** Returns the text in upper case, whatever the default locale. */
+    public TextColumn<T> upper() {
+        return new TextColumn<>(call(new TextEdit.Case(true)));
+    }
+
+    /** Returns the code points from {@code from}, counted from 0, up to but without {@code to} or the text's end. */
+    public TextColumn<T> substring(int from, int to) {
+        return new TextColumn<>(call(new TextEdit.Substring(from, to)));
+    }
+
+    /** Appends strings and columns of text or enums. It is null if any of them is. */
+    public TextColumn<T> concat(Object... parts) {
+        return new TextColumn<>(call(new TextEdit.Concat(), parts));
+    }
+
+    /** Counts the text's code points. */
+    public NumberColumn<T, Integer, Long> length() {
+        return new NumberColumn<>(call(new TextLength()));
+    }
+
+    /** Matches text by SQL's pattern: {@code %} is any text, {@code _} is one code point, and a backslash escapes. */
+    public Condition<T> like(String pattern) {
+        return test(Operator.LIKE, pattern);
     }
 }

@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.function.IntFunction;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -73,7 +74,7 @@ class ComputedOracleTest {
         sales = tableOf(
                 "sales",
                 "id int32, shop int16?, units int32?, price decimal(2)?, rate decimal(3), weight float64?, home string?, "
-                        + "sold date?, due date, paid timestamp?",
+                        + "sold date?, due date, paid timestamp?, note string?",
                 ROWS,
                 id -> Arrays.asList(
                         id,
@@ -85,7 +86,8 @@ class ComputedOracleTest {
                         orNull("t" + random.nextInt(5)),
                         orNull(date()),
                         date(),
-                        orNull(instant(zone))));
+                        orNull(instant(zone)),
+                        orNull(note())));
         sales.createSortedIndex("units");
         sales.where(col("id").between(100, 130)).delete();
         shops.deleteByKey(11);
@@ -103,6 +105,12 @@ class ComputedOracleTest {
 
     private BigDecimal decimal(int scale) {
         return BigDecimal.valueOf(random.nextInt(-5000, 5000), scale);
+    }
+
+    private String note() {
+        return random.ints(random.nextInt(7), 0, 6)
+                .mapToObj(letter -> "abéÉT1".substring(letter, letter + 1))
+                .collect(Collectors.joining());
     }
 
     private LocalDate date() {
@@ -241,6 +249,8 @@ class ComputedOracleTest {
                         assertThat(number)
                                 .as(sql)
                                 .isCloseTo(expected.getDouble(column), within(1e-9 * (1 + Math.abs(number))));
+                    } else if (value instanceof Duration duration) {
+                        assertThat(duration).as(sql).isEqualTo(Duration.ofMillis(expected.getLong(column)));
                     } else if (value instanceof Number number && expected.getObject(column) != null) {
                         assertThat(new BigDecimal(number.toString()))
                                 .as(sql)

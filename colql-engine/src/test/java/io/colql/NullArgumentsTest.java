@@ -15,7 +15,9 @@ import java.lang.reflect.Parameter;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
+import java.time.temporal.TemporalField;
 import java.time.temporal.TemporalUnit;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -41,6 +43,8 @@ class NullArgumentsTest {
             Map.entry(double.class, 0.5),
             Map.entry(Duration.class, Duration.ofDays(1)),
             Map.entry(TemporalUnit.class, ChronoUnit.DAYS),
+            Map.entry(TemporalField.class, ChronoField.YEAR),
+            Map.entry(Condition.class, Condition.always()),
             Map.entry(ZoneId.class, ZoneOffset.UTC),
             Map.entry(TableView.class, tableOf("int32", 1)),
             Map.entry(List.class, List.of(col("v"))),

@@ -1,5 +1,6 @@
 package io.colql.internal.aggregate;
 
+import io.colql.ColumnType;
 import io.colql.internal.compute.Numbers;
 import io.colql.internal.expression.AggregateFunction;
 import io.colql.internal.scan.Batch;
@@ -11,6 +12,7 @@ import it.unimi.dsi.fastutil.longs.LongArrays;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.MathContext;
+import java.math.RoundingMode;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -213,6 +215,10 @@ final class ExactSum extends ValueAccumulator implements LaneGrouping.Sum {
                     : BigInteger.valueOf(highs[group]).shiftLeft(Integer.SIZE).add(BigInteger.valueOf(lows[group]));
             if (average && valuesIn(group, groups) == 0) {
                 out.setNull(i);
+            } else if (average && measure.type().kind() == ColumnType.Kind.DURATION) {
+                BigDecimal nanos = wide == null ? BigDecimal.valueOf(sum) : new BigDecimal(wide);
+                BigDecimal count = BigDecimal.valueOf(valuesIn(group, groups));
+                out.set(i, nanos.divide(count, 0, RoundingMode.HALF_UP).longValue());
             } else if (average) {
                 out.setDouble(i, mean(sum, wide, valuesIn(group, groups)));
             } else if (wide == null) {

@@ -14,6 +14,7 @@ import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
 import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
 import it.unimi.dsi.fastutil.longs.LongArrays;
 import java.math.BigInteger;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -150,10 +151,10 @@ final class Figure extends ComputedCells {
         return isWide(group) || (hasInfinity && Double.isInfinite(FloatCodec.toDouble(cells[group])));
     }
 
-    /** A sum of decimals can be read however wide it is. */
+    /** A sum of decimals or durations can be read however wide it is. */
     @Override
     public void check(int group) {
-        if (overflows(group) && !codec.type().isDecimal()) {
+        if (overflows(group) && !codec.type().isDecimal() && codec.type().javaType() != Duration.class) {
             String expected = hasInfinity ? "a result that fits a double" : "a sum that fits a long";
             Object got = hasInfinity ? codec.decode(this, cells[group]) : wideCell(group);
             throw codec.failure(ErrorCode.OVERFLOW, "expected " + expected + ", got " + got);

@@ -5,6 +5,7 @@ import io.colql.internal.compute.Numbers;
 import io.colql.internal.expression.AggregateFunction;
 import io.colql.internal.expression.AggregateTerm;
 import io.colql.internal.expression.Term;
+import io.colql.internal.filter.ConditionTerm;
 import io.colql.internal.operand.Evaluator;
 import io.colql.internal.operand.Operand;
 import io.colql.internal.operand.StoredColumn;
@@ -34,9 +35,13 @@ public final class Measure implements Operand {
         this.inputs = inputs;
         this.type = switch (term.function()) {
             case COUNT, COUNT_DISTINCT -> ColumnType.INT64;
-            case SUM -> sumOf(inputs.get(0).type());
+            case SUM ->
+                term.givesDurations()
+                        ? ColumnType.DURATION
+                        : Numbers.resultOf(inputs.get(0).type());
             case MIN, MAX -> inputs.get(0).type().nullable();
-            case AVG, PERCENTILE, STDDEV, CORRELATION -> ColumnType.FLOAT64.nullable();
+            case AVG, PERCENTILE, STDDEV, CORRELATION ->
+                (term.givesDurations() ? ColumnType.DURATION : ColumnType.FLOAT64).nullable();
         };
         // A sum mostly has its values' type, and making a codec is a good part of a small query's time.
         this.codec = !inputs.isEmpty() && type.equals(inputs.get(0).type())
@@ -49,25 +54,22 @@ public final class Measure implements Operand {
                                 : term.arguments().get(0).name());
     }
 
-    private static ColumnType sumOf(ColumnType values) {
-        if (Numbers.isDecimal(values)) {
-            return ColumnType.decimal(values.scale());
-        }
-        return Numbers.isFloating(values) ? ColumnType.FLOAT64 : ColumnType.INT64;
-    }
-
     public static Measure bind(Shape<?> shape, AggregateTerm term) {
         if (term.equals(AggregateTerm.COUNT)) {
             return ROWS;
         }
         AggregateFunction function = term.function();
-        Operand passes = term.condition() == null ? null : new Passes(shape, term.condition());
+        Operand passes = term.condition() == null ? null : new ConditionTerm(term.condition()).bind(shape);
         List<Operand> inputs = new ArrayList<>(term.arguments().size());
         for (Term argument : term.arguments()) {
             Operand input = argument.bind(shape);
             if (term.isExtreme()) {
                 input.checkOrdered(function.label());
-            } else if (function != AggregateFunction.COUNT_DISTINCT) {
+            } else if (function != AggregateFunction.COUNT_DISTINCT && !term.givesDurations()) {
+                if (input.type().kind() == ColumnType.Kind.DURATION) {
+                    throw input.codec()
+                            .unsupported(function.label(), "numbers (sum, avg and percentile also take asDuration())");
+                }
                 Numbers.check(input, function.label());
             }
             inputs.add(passes == null ? input : new Restricted(shape.table(), input, passes));

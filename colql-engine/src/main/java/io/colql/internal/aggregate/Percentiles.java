@@ -3,7 +3,11 @@ package io.colql.internal.aggregate;
 import io.colql.internal.compute.Numbers;
 import io.colql.internal.storage.CellSource;
 import io.colql.internal.type.Codec;
+import io.colql.internal.type.FloatCodec;
 import io.colql.internal.util.Hashing;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
@@ -43,7 +47,7 @@ final class Percentiles extends ValueAccumulator {
         ValueLists.Laid lists = laid == null ? values.layOut(capacity, groups.threads()) : laid;
         laid = lists;
         int[] starts = lists.starts();
-        double[] results = new double[capacity];
+        long[] results = new long[capacity];
         lists.forEach(groups.threads(), () -> group -> {
             if (starts[group] < starts[group + 1]) {
                 results[group] = percentile(lists.values(), starts[group], starts[group + 1], measure.fraction());
@@ -53,27 +57,33 @@ final class Percentiles extends ValueAccumulator {
             if (valuesIn(groups.numbers()[i], groups) == 0) {
                 out.setNull(i);
             } else {
-                out.setDouble(i, results[groups.numbers()[i]]);
+                out.set(i, results[groups.numbers()[i]]);
             }
         }
     }
 
-    /** Interpolates between the two nearest values, as SQL's {@code percentile_cont} does. */
-    private double percentile(long[] cells, int from, int to, double fraction) {
+    /** Returns the cell between the two nearest values that SQL's {@code percentile_cont} gives. */
+    private long percentile(long[] cells, int from, int to, double fraction) {
         double place = fraction * (to - from - 1);
         int lower = from + (int) place;
         select(cells, from, to, lower);
-        double low = Numbers.toDouble(codec, cells[lower]);
         double share = place - Math.floor(place);
-        if (share == 0) {
-            return low;
-        }
-        long next = Long.MAX_VALUE;
-        for (int i = lower + 1; i < to; i++) {
+        long next = share == 0 ? cells[lower] : Long.MAX_VALUE;
+        for (int i = lower + 1; share > 0 && i < to; i++) {
             next = Math.min(next, cells[i]);
         }
+        if (codec.type().javaType() == Duration.class) {
+            BigDecimal first = BigDecimal.valueOf(cells[lower]);
+            BigDecimal part = BigDecimal.valueOf(next).subtract(first).multiply(new BigDecimal(share));
+            return first.add(part).setScale(0, RoundingMode.HALF_UP).longValue();
+        }
+        double low = Numbers.toDouble(codec, cells[lower]);
         double high = Numbers.toDouble(codec, next);
-        return Double.isFinite(high - low) ? low + (high - low) * share : low * (1 - share) + high * share;
+        if (share == 0) {
+            return FloatCodec.toCell(low);
+        }
+        return FloatCodec.toCell(
+                Double.isFinite(high - low) ? low + (high - low) * share : low * (1 - share) + high * share);
     }
 
     /** Puts one cell where a sort would, with none that is larger before it and none that is smaller behind. */

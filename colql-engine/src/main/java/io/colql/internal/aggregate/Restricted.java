@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** An operand's value in the rows that {@link Passes} a condition. The others are null, even if they would overflow. */
+/** An operand's value in the rows that pass a condition. The others are null, even if they would overflow. */
 final class Restricted extends Formula {
     Restricted(String table, Operand value, Operand passes) {
         super(table, value.name(), value.type(), List.of(value, passes), List.of());

@@ -84,6 +84,12 @@ abstract class BinaryCells extends ComputedCells {
         return apply(left.cell(row), right.cell(row));
     }
 
+    /** A time that is moved keeps its offset. */
+    @Override
+    public long detail(int row) {
+        return left.detail(row);
+    }
+
     @Override
     public boolean canOverflow() {
         return true;

@@ -44,8 +44,7 @@ public final class Bucket extends Formula {
         Operand scaled = input;
         if (Numbers.isDecimal(input.type())) {
             type = ColumnType.decimal(Math.min(Math.max(digits, input.type().scale()), Numbers.MOST_DIGITS));
-            Operand zero = new FixedNumber(table, name, BigDecimal.valueOf(0, type.scale()));
-            scaled = type.scale() == input.type().scale() ? input : Operation.PLUS.on(table, name, input, zero);
+            scaled = Widened.of(table, input, type);
         }
         return new Bucket(table, name, type, scaled, ((CellCodec) Operand.codecOf(type, table, name)).encode(width));
     }
@@ -53,13 +52,8 @@ public final class Bucket extends Formula {
     /** Takes a positive duration. */
     @SuppressWarnings("JavaDurationGetSecondsGetNano")
     public static Operand ofTime(String table, String name, Operand input, Duration width) {
-        Duration tick = switch (input.type().kind()) {
-            case DATE -> Duration.ofDays(1);
-            case TIME, DURATION -> Duration.ofNanos(1);
-            case DATETIME, TIMESTAMP, OFFSET_DATETIME ->
-                Duration.ofNanos(Numbers.powerOfTen(9 - input.type().scale()));
-            default -> throw input.codec().unsupported("a bucket of a Duration", "dates, times or durations");
-        };
+        Duration tick =
+                Duration.ofNanos(Timeline.of(input, "a bucket of a Duration").tickNanos());
         BigInteger[] ticks = BigInteger.valueOf(width.getSeconds())
                 .multiply(NANOS_PER_SECOND)
                 .add(BigInteger.valueOf(width.getNano()))

@@ -52,7 +52,7 @@ final class ExactArithmetic extends Formula {
 
     /** Brings a number to the scale of the result once, and not for each row. */
     private Operand rescaled(Operand input) {
-        return input instanceof FixedNumber number ? number.withScale(type().scale()) : input;
+        return input instanceof FixedValue number ? number.withScale(type().scale()) : input;
     }
 
     /** Returns what brings an input's cells to the scale of the result. */
@@ -87,7 +87,8 @@ final class ExactArithmetic extends Formula {
         }
     }
 
-    private static final class Sum extends BinaryCells {
+    /** Adds two sources, each times a factor. */
+    static final class Sum extends BinaryCells {
         private final CellCodec range;
         private final long leftFactor;
 

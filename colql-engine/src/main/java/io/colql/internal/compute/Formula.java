@@ -1,7 +1,9 @@
 package io.colql.internal.compute;
 
 import io.colql.ColumnType;
+import io.colql.internal.operand.Evaluator;
 import io.colql.internal.operand.Operand;
+import io.colql.internal.storage.CellSource;
 import io.colql.internal.type.Codec;
 import java.util.BitSet;
 import java.util.List;
@@ -21,8 +23,18 @@ public abstract class Formula implements Operand {
 
     /** Its type allows null if an input's does. */
     protected Formula(@Nullable String table, String name, ColumnType type, List<Operand> inputs, List<?> parameters) {
+        this(table, name, type, inputs.stream().anyMatch(input -> input.type().isNullable()), inputs, parameters);
+    }
+
+    Formula(
+            @Nullable String table,
+            String name,
+            ColumnType type,
+            boolean nullable,
+            List<Operand> inputs,
+            List<?> parameters) {
         this.name = name;
-        this.type = inputs.stream().anyMatch(input -> input.type().isNullable()) ? type.nullable() : type;
+        this.type = nullable ? type.nullable() : type;
         this.codec = Operand.codecOf(this.type, table, name);
         this.inputs = inputs;
         this.parameters = parameters;
@@ -35,6 +47,10 @@ public abstract class Formula implements Operand {
 
     public final List<Operand> inputs() {
         return inputs;
+    }
+
+    final CellSource[] openInputs(Evaluator evaluator) {
+        return inputs.stream().map(evaluator::cellsOf).toArray(CellSource[]::new);
     }
 
     @Override

@@ -12,7 +12,7 @@ import java.util.stream.LongStream;
 
 /** How the cells of numeric types relate to each other. */
 public final class Numbers {
-    static final int MOST_DIGITS = 18;
+    public static final int MOST_DIGITS = 18;
 
     private static final long[] POWERS_OF_TEN =
             LongStream.iterate(1, power -> power * 10).limit(MOST_DIGITS + 1).toArray();
@@ -33,6 +33,14 @@ public final class Numbers {
 
     public static boolean isDecimal(ColumnType type) {
         return type.kind() == ColumnType.Kind.DECIMAL;
+    }
+
+    /** Returns the type that sums and other results of such numbers have. */
+    public static ColumnType resultOf(ColumnType numbers) {
+        if (isDecimal(numbers)) {
+            return ColumnType.decimal(numbers.scale());
+        }
+        return isFloating(numbers) ? ColumnType.FLOAT64 : ColumnType.INT64;
     }
 
     /** Refuses a use that needs numbers, if an operand has none. */

@@ -10,7 +10,6 @@ import io.colql.internal.storage.Encoding;
 import io.colql.internal.storage.Extent;
 import io.colql.internal.storage.ValuePool;
 import io.colql.internal.type.Codec;
-import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
@@ -30,6 +29,10 @@ public final class Ordering extends Formula {
             String detail = "expected a value of its own kind to compare " + left.type() + " with, but " + right.name()
                     + " is " + right.type();
             throw left.codec().failure(ErrorCode.TYPE_MISMATCH, detail);
+        }
+        if (!left.type().values().equals(right.type().values())) {
+            return new Ordering(
+                    table, Widened.of(table, left, ColumnType.STRING), Widened.of(table, right, ColumnType.STRING));
         }
         return Numbers.isFloating(left.type()) || Numbers.isFloating(right.type())
                 ? new Ordering(table, AsDouble.of(table, left), AsDouble.of(table, right))
@@ -58,11 +61,11 @@ public final class Ordering extends Formula {
     public CellSource open(Evaluator evaluator) {
         CellSource left = evaluator.cellsOf(input(0));
         CellSource right = evaluator.cellsOf(input(1));
+        if (left.isInterned()) {
+            return new OfBytes(codec(), left, right);
+        }
         ColumnType a = input(0).type();
         ColumnType b = input(1).type();
-        if (left.isInterned() || right.isInterned() || !a.values().equals(b.values())) {
-            return new OfBytes(codec(), left, Texts.of(a, left), right, Texts.of(b, right));
-        }
         int scale = Math.max(a.scale(), b.scale());
         return new OfCells(
                 codec(), left, Numbers.powerOfTen(scale - a.scale()), right, Numbers.powerOfTen(scale - b.scale()));
@@ -128,35 +131,18 @@ public final class Ordering extends Formula {
         }
     }
 
-    /** The bytes that codes stand for: those in a pool, or the names of a closed set. */
-    private interface Texts {
-        long apply(int code, ValuePool.BytesFunction function, int argument);
-
-        static Texts of(ColumnType type, CellSource source) {
-            if (source.isInterned()) {
-                return source.pool()::apply;
-            }
-            byte[][] names = type.values().stream()
-                    .map(name -> name.getBytes(StandardCharsets.UTF_8))
-                    .toArray(byte[][]::new);
-            return (code, function, argument) -> function.apply(names[code], 0, names[code].length, argument);
-        }
-    }
-
     private static final class OfBytes extends Signs {
-        private final Texts leftTexts;
         private final ValuePool.BytesFunction againstRight;
 
-        OfBytes(Codec codec, CellSource left, Texts leftTexts, CellSource right, Texts rightTexts) {
+        OfBytes(Codec codec, CellSource left, CellSource right) {
             super(codec, left, right);
-            this.leftTexts = leftTexts;
-            this.againstRight = (a, from, to, code) -> rightTexts.apply(
-                    code, (b, start, end, unused) -> Arrays.compareUnsigned(a, from, to, b, start, end), 0);
+            this.againstRight = (a, from, to, code) -> right.pool()
+                    .apply(code, (b, start, end, unused) -> Arrays.compareUnsigned(a, from, to, b, start, end), 0);
         }
 
         @Override
         long apply(long a, long b) {
-            return Long.signum(leftTexts.apply((int) a, againstRight, (int) b));
+            return Long.signum(left.pool().apply((int) a, againstRight, (int) b));
         }
 
         @Override

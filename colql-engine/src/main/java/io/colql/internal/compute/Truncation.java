@@ -41,7 +41,7 @@ public final class Truncation extends Formula {
     /** Takes a unit that it {@link #supports}. A date or a local time is cut as it is, whatever the zone. */
     public static Operand of(String table, String name, Operand input, TemporalUnit unit, @Nullable ZoneId zone) {
         ColumnType.Kind kind = input.type().kind();
-        boolean instant = kind == ColumnType.Kind.TIMESTAMP || kind == ColumnType.Kind.OFFSET_DATETIME;
+        boolean instant = Timeline.isInstant(input.type());
         boolean fits = instant
                 || kind == ColumnType.Kind.DATETIME
                 || kind == (unit.isTimeBased() ? ColumnType.Kind.TIME : ColumnType.Kind.DATE);

@@ -4,15 +4,21 @@ import io.colql.internal.storage.CellSource;
 import io.colql.internal.storage.CellVector;
 import io.colql.internal.storage.Extent;
 import io.colql.internal.storage.Frame;
+import io.colql.internal.storage.ValuePool;
 import io.colql.internal.type.Codec;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** A function of one source's cells. Null gives null. */
 abstract class UnaryCells extends ComputedCells {
     final CellSource input;
 
     UnaryCells(Codec codec, CellSource input) {
-        super(codec, null);
+        this(codec, null, input);
+    }
+
+    UnaryCells(Codec codec, @Nullable ValuePool pool, CellSource input) {
+        super(codec, pool);
         this.input = input;
     }
 

@@ -59,7 +59,7 @@ public record AggregateTerm(
             if (one.isTotal()) {
                 return Objects.requireNonNull(value);
             }
-            floating = !one.isExtreme();
+            floating = !one.isExtreme() && !one.givesDurations();
         } else {
             floating = term.unnamed() instanceof ArithmeticTerm both && both.operation() == Operation.DIVIDED_BY;
         }
@@ -74,6 +74,14 @@ public record AggregateTerm(
         return function == AggregateFunction.COUNT
                 || function == AggregateFunction.COUNT_DISTINCT
                 || function == AggregateFunction.SUM;
+    }
+
+    /** Returns whether it is a sum, a mean or a percentile of durations. */
+    public boolean givesDurations() {
+        return (function == AggregateFunction.SUM
+                        || function == AggregateFunction.AVG
+                        || function == AggregateFunction.PERCENTILE)
+                && arguments.get(0) instanceof DurationTerm;
     }
 
     public boolean isExtreme() {

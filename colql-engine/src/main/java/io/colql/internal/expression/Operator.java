@@ -20,6 +20,7 @@ public enum Operator {
     STARTS_WITH_IGNORE_CASE("startsWithIgnoreCase ?"),
     ENDS_WITH_IGNORE_CASE("endsWithIgnoreCase ?"),
     CONTAINS_IGNORE_CASE("containsIgnoreCase ?"),
+    LIKE("like ?"),
     HAS("has ?"),
     HAS_ANY("hasAny (?)"),
     HAS_ALL("hasAll (?)"),

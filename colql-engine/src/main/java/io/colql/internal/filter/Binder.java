@@ -197,7 +197,9 @@ public final class Binder {
         Codec strings = Codecs.beside(codec, ValueType.STRING);
         String needle =
                 (String) strings.convert(codec.literal(comparison.literals().get(0)));
-        BytesPredicate matcher = TextMatchers.matching(comparison.operator(), needle);
+        BytesPredicate matcher = comparison.operator() == Operator.LIKE
+                ? LikePattern.compile(needle, codec)
+                : TextMatchers.matching(comparison.operator(), needle);
         if (type.kind() == ColumnType.Kind.STRING) {
             return text(operand, matcher, comparison);
         }

@@ -38,17 +38,22 @@ final class Needle implements BytesPredicate {
 
     @Override
     public boolean test(byte[] bytes, int from, int to) {
-        int matched = 0;
-        for (int at = from; matched < units.length; ) {
+        return endOfFirst(bytes, from, to) >= 0;
+    }
+
+    /** Returns where its first occurrence ends, or -1. */
+    int endOfFirst(byte[] bytes, int from, int to) {
+        int at = from;
+        for (int matched = 0; matched < units.length; ) {
             int last = to - (units.length - matched);
             at = matched == 0 ? nextStart(bytes, at, last) : at;
             if (at > last) {
-                return false;
+                return -1;
             }
             matched = extend(matched, ignoresCase ? CaseFolding.foldedAt(bytes, at) : bytes[at]);
             at += ignoresCase ? CaseFolding.lengthOf(bytes[at]) : 1;
         }
-        return true;
+        return at;
     }
 
     /** Skips the ASCII that cannot begin a match in either case. */

@@ -1,5 +1,6 @@
 package io.colql.internal.filter;
 
+import io.colql.internal.compute.EditedText;
 import io.colql.internal.operand.Evaluator;
 import io.colql.internal.operand.Operand;
 import io.colql.internal.storage.BytesPredicate;
@@ -23,7 +24,16 @@ record TextCriterion(Operand operand, BytesPredicate matcher, boolean matchesNul
 
     @Override
     public Filter resolve(Evaluator evaluator) {
+        // Testing the input's values spares a pool of edited ones.
+        Operand tested = operand;
+        BytesPredicate test = matcher;
+        while (tested instanceof EditedText edited && edited.inputs().size() == 1) {
+            test = edited.before(test);
+            tested = edited.input(0);
+        }
         return new TextFilter(
-                this, evaluator.cellsOf(operand), evaluator.store().rowLimit());
+                new TextCriterion(operand, test, matchesNull, label),
+                evaluator.cellsOf(tested),
+                evaluator.store().rowLimit());
     }
 }

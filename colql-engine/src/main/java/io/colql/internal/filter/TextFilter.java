@@ -67,7 +67,7 @@ public final class TextFilter implements OperandFilter {
     }
 
     public boolean hasManyValues() {
-        return source.pool().size() > rowLimit / FEW_VALUES;
+        return !source.pool().isComplete() || source.pool().size() > rowLimit / FEW_VALUES;
     }
 
     public boolean matchesNull() {
@@ -131,10 +131,10 @@ public final class TextFilter implements OperandFilter {
         if (count == 0) {
             return;
         }
-        // Rent or buy: go on testing rows until that has cost as much as testing the page's values would.
+        // Rows are tested one at a time until that has cost as much as testing the pool's values in bulk would.
         MatchingCodes known = matching;
         long untested = data.max() + 1 - (known == null ? 0 : known.tested());
-        if (untested <= 0 || untested <= rowsTested.addAndGet(count) * ROW_COST) {
+        if (pool.isComplete() && (untested <= 0 || untested <= rowsTested.addAndGet(count) * ROW_COST)) {
             (known == null ? matchingCodes(pool) : known).narrow(data, count, mask);
             return;
         }

@@ -36,10 +36,19 @@ final class TextSearch implements BytesPredicate {
 
     /** Takes the plain test, and the bytes that it looks for: one or more, folded if it ignores case. */
     TextSearch(BytesPredicate plain, byte[] needle, boolean atEnd, boolean ignoresCase) {
+        this(plain, needle, atEnd, ignoresCase, !atEnd && !ignoresCase && needle.length <= SHORT_BYTES);
+    }
+
+    /** Takes a plain test that asks more of a value than to have these bytes. */
+    TextSearch(BytesPredicate plain, byte[] needle) {
+        this(plain, needle, false, false, false);
+    }
+
+    private TextSearch(BytesPredicate plain, byte[] needle, boolean atEnd, boolean ignoresCase, boolean confirms) {
         this.plain = plain;
         this.needle = needle;
         this.atEnd = atEnd;
-        this.confirms = !atEnd && !ignoresCase && needle.length <= SHORT_BYTES;
+        this.confirms = confirms;
         this.caseBits = ignoresCase ? 0x20 * ONES : 0;
         this.unsureBits = ignoresCase ? TOPS : 0;
     }

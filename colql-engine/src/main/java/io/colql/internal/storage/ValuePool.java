@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ValuePool implements Journaled {
 
+    private static final CodeTable GROWING = new CodeTable(0);
+
     final PoolBlock[] blocks;
     final CodeTable codes;
     final int size;
@@ -43,6 +45,19 @@ public final class ValuePool implements Journaled {
         return new ValuePool(new PoolBlock[0], new CodeTable(0), 0, 0, new Released(0, 0, 0));
     }
 
+    /** Returns the view of a {@link GrowingPool}, which has room for so many values in these blocks. */
+    static ValuePool growing(PoolBlock[] blocks, int room) {
+        return new ValuePool(blocks, GROWING, room, 0, new Released(0, 0, 0));
+    }
+
+    /**
+     * Returns whether all codes below its size have values. If not, it is a {@link GrowingPool}'s: only the codes that
+     * were read from cells may be used, and it cannot {@link #find} a value.
+     */
+    public boolean isComplete() {
+        return codes != GROWING;
+    }
+
     public int size() {
         return size;
     }
@@ -54,7 +69,11 @@ public final class ValuePool implements Journaled {
 
     /** Returns a value's code, or -1. */
     public int find(byte[] value) {
-        return codes.find(blocks, size, Hashing.of(value, 0, value.length), value, 0, value.length);
+        return find(value, 0, value.length);
+    }
+
+    public int find(byte[] bytes, int from, int to) {
+        return codes.find(blocks, size, Hashing.of(bytes, from, to), bytes, from, to);
     }
 
     public byte[] value(int code) {

@@ -1,6 +1,8 @@
 package io.colql.internal.type;
 
 import io.colql.ErrorCode;
+import io.colql.internal.storage.CellSource;
+import java.math.BigInteger;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +35,16 @@ final class DurationCodec extends CellCodec {
     @Override
     public Object decode(long cell) {
         return Duration.ofNanos(cell);
+    }
+
+    /** A sum may be longer than a cell. */
+    @Override
+    public Object decode(CellSource data, int row, long cell) {
+        if (cell != Long.MIN_VALUE && cell != Long.MAX_VALUE) {
+            return decode(cell);
+        }
+        BigInteger[] parts = data.wideCell(row).divideAndRemainder(BigInteger.valueOf(1_000_000_000));
+        return Duration.ofSeconds(parts[0].longValueExact(), parts[1].longValue());
     }
 
     @Override

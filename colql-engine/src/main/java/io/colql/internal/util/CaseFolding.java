@@ -33,12 +33,21 @@ public final class CaseFolding {
         if (point >= 0) {
             return (char) (point - 'A') <= 'Z' - 'A' ? point + ('a' - 'A') : point;
         }
+        return fold(pointAt(bytes, at));
+    }
+
+    /** Returns the code point at a position, as it is. */
+    public static int pointAt(byte[] bytes, int at) {
+        int point = bytes[at];
+        if (point >= 0) {
+            return point;
+        }
         int length = lengthOf(bytes[at]);
         point &= 0x7F >>> length;
         for (int i = 1; i < length; i++) {
             point = point << 6 | (bytes[at + i] & 0x3F);
         }
-        return fold(point);
+        return point;
     }
 
     /** Returns how many bytes a code point takes. */

@@ -1,7 +1,9 @@
 package io.colql.internal.write;
 
+import io.colql.internal.compute.Assigner;
 import io.colql.internal.expression.ColumnName;
 import io.colql.internal.expression.Term;
+import io.colql.internal.operand.Evaluator;
 import io.colql.internal.operand.StoredColumn;
 import io.colql.internal.row.Shape;
 import io.colql.internal.storage.CellSource;
@@ -39,6 +41,25 @@ public sealed interface ColumnEdit {
         @Override
         public String toString() {
             return column.name() + " = " + Messages.describe(value);
+        }
+    }
+
+    /** Gives each row a value computed from the row as it was before the statement. */
+    record Computed(Term column, Term value) implements ColumnEdit {
+        @Override
+        public List<StoredColumn> columnsIn(Shape<?> shape) {
+            return List.of(column.bindStored(shape));
+        }
+
+        @Override
+        public void apply(Shape<?> shape, Draft draft, int[] rows) {
+            Evaluator before = new Evaluator(draft.version().store());
+            Assigner.assign(column.bindStored(shape), value.bind(shape), before, draft.editor(), rows);
+        }
+
+        @Override
+        public String toString() {
+            return column.name() + " = " + value.name();
         }
     }
 

@@ -1,46 +1,37 @@
-package io.colql.internal.aggregate;
+package io.colql.internal.filter;
 
 import io.colql.ColumnType;
 import io.colql.internal.compute.ComputedCells;
 import io.colql.internal.compute.Formula;
 import io.colql.internal.expression.Expression;
-import io.colql.internal.filter.Binder;
-import io.colql.internal.filter.Criterion;
-import io.colql.internal.filter.Filter;
-import io.colql.internal.filter.Overflows;
 import io.colql.internal.operand.Evaluator;
-import io.colql.internal.row.Shape;
+import io.colql.internal.operand.Operand;
 import io.colql.internal.storage.CellSource;
 import io.colql.internal.storage.CellVector;
 import io.colql.internal.storage.Extent;
 import io.colql.internal.storage.Frame;
-import java.util.BitSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Consumer;
 
-/** A value for the rows that meet a condition, and null for the others. The aggregates of one condition share it. */
+/** A value for the rows that meet a condition, and null for the others. The choices and aggregates of one condition share it. */
 final class Passes extends Formula {
     private final Criterion criterion;
 
-    Passes(Shape<?> shape, Expression condition) {
-        super(shape.table(), condition.toString(), ColumnType.BOOLEAN.nullable(), List.of(), List.of(condition));
-        this.criterion = Binder.bind(shape, condition);
+    Passes(String table, Expression condition, Criterion criterion) {
+        super(table, condition.toString(), ColumnType.BOOLEAN.nullable(), operandsOf(criterion), List.of(condition));
+        this.criterion = criterion;
     }
 
-    @Override
-    public void forEachTable(Consumer<Object> action) {
-        criterion.forEachOperand(operand -> operand.forEachTable(action));
-    }
-
-    @Override
-    public void addColumns(BitSet columns) {
-        criterion.forEachOperand(operand -> operand.addColumns(columns));
+    private static List<Operand> operandsOf(Criterion criterion) {
+        Set<Operand> operands = new LinkedHashSet<>();
+        criterion.forEachOperand(operands::add);
+        return List.copyOf(operands);
     }
 
     @Override
     public void addComputed(Set<String> names) {
-        criterion.forEachOperand(operand -> operand.addComputed(names));
+        inputs().forEach(input -> input.addComputed(names));
     }
 
     @Override

@@ -1,15 +1,15 @@
 package io.colql.internal.expression;
 
-import io.colql.internal.compute.FixedNumber;
+import io.colql.internal.compute.FixedValue;
 import io.colql.internal.compute.Numbers;
 import io.colql.internal.operand.Operand;
 import io.colql.internal.util.Arguments;
 import java.util.List;
 
-/** A caller's number. */
-public record NumberTerm(Number value) implements Derived {
-    public NumberTerm {
-        value = Numbers.widen(Arguments.present(value, "number"));
+/** A caller's constant. */
+public record ValueTerm(Object value) implements Derived {
+    public ValueTerm {
+        value = Arguments.present(value, "value") instanceof Number number ? Numbers.widen(number) : value;
     }
 
     @Override
@@ -29,6 +29,6 @@ public record NumberTerm(Number value) implements Derived {
 
     @Override
     public Operand apply(String table, List<Operand> inputs) {
-        return new FixedNumber(table, name(), value);
+        return FixedValue.of(table, name(), value);
     }
 }

@@ -1,0 +1,136 @@
+package io.colql.internal.compute;
+
+import io.colql.internal.operand.Evaluator;
+import io.colql.internal.storage.CellSource;
+import io.colql.internal.storage.CellVector;
+import io.colql.internal.storage.Extent;
+import io.colql.internal.storage.Frame;
+import io.colql.internal.storage.GrowingPool;
+import io.colql.internal.storage.ValuePool;
+import io.colql.internal.type.Codec;
+import io.colql.internal.util.Limits;
+import io.colql.internal.util.PerThread;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Codes for the edited values of interned sources, joined. Each combination of their codes is edited when a row first has
+ * it, and then remembered, unless there are more combinations than rows.
+ */
+final class EditedCells extends StrictCells {
+    /** New values go to the pool together, up to this many or these bytes, so that threads seldom wait for its lock. */
+    private static final int BATCH = 256;
+
+    private static final int BATCH_BYTES = 1 << 16;
+
+    private final TextEdit edit;
+    private final GrowingPool pool;
+    private final @Nullable CodeMemo memo;
+    private final PerThread<Pending> pending = new PerThread<>(Pending::new);
+
+    /** Takes a pool that has room for its {@link #mostValues}. */
+    EditedCells(Codec codec, CellSource[] inputs, TextEdit edit, GrowingPool pool, Evaluator evaluator) {
+        super(codec, pool.view(), inputs);
+        this.edit = edit;
+        this.pool = pool;
+        long combinations = combinationsOf(inputs);
+        boolean remembers =
+                inputs.length == 1 || combinations <= evaluator.store().rowLimit();
+        this.memo = remembers ? new CodeMemo((int) combinations, evaluator.allowance()) : null;
+    }
+
+    static int mostValues(CellSource[] inputs, Evaluator evaluator) {
+        return (int)
+                Math.max(1, Math.min(combinationsOf(inputs), evaluator.store().rowLimit()));
+    }
+
+    private static long combinationsOf(CellSource[] inputs) {
+        long combinations = 1;
+        for (CellSource input : inputs) {
+            combinations = Math.min(combinations * input.pool().size(), Integer.MAX_VALUE);
+        }
+        return combinations;
+    }
+
+    @Override
+    protected void read(Frame frame, CellVector out) {
+        long[][] codes = readInputs(frame, out);
+        long[] results = out.cells();
+        Pending missing = pending.get();
+        for (int i = 0; i < frame.size(); i++) {
+            results[i] = out.isNull(i) ? 0 : recall(codes, i);
+            if (results[i] < 0) {
+                missing.add(codes, i, results);
+            }
+        }
+        missing.settle(codes, results);
+    }
+
+    @Override
+    public long cell(int row) {
+        long[][] codes = readInputs(row);
+        if (codes == null) {
+            return 0;
+        }
+        long[] result = {recall(codes, 0)};
+        if (result[0] < 0) {
+            pending.get().add(codes, 0, result);
+            pending.get().settle(codes, result);
+        }
+        return result[0];
+    }
+
+    private int recall(long[][] codes, int position) {
+        return memo == null ? -1 : memo.get(combinationAt(codes, position));
+    }
+
+    private int combinationAt(long[][] codes, int position) {
+        long combination = codes[0][position];
+        for (int input = 1; input < codes.length; input++) {
+            combination = combination * inputs[input].pool().size() + codes[input][position];
+        }
+        return (int) combination;
+    }
+
+    @Override
+    public Extent extent(int page) {
+        return between(page, 0, pool().size() - 1L);
+    }
+
+    /** One thread's edited values that have no code yet. */
+    private final class Pending {
+        private final TextBuffer text = new TextBuffer();
+        private final int[] ends = new int[BATCH];
+        private final int[] positions = new int[BATCH];
+        private final int[] found = new int[BATCH];
+        private final ValuePool.BytesFunction append = (value, from, to, unused) -> {
+            edit.append(value, from, to, text);
+            return text.size;
+        };
+        private int count;
+
+        void add(long[][] codes, int position, long[] results) {
+            int start = text.size;
+            for (int input = 0; input < codes.length; input++) {
+                long end = inputs[input].pool().apply((int) codes[input][position], append, 0);
+                Limits.check(end - start, Limits.CELL_BYTES, "bytes of UTF-8 in a computed text", null);
+            }
+            ends[count] = text.size;
+            positions[count++] = position;
+            if (count == BATCH || text.size > BATCH_BYTES) {
+                settle(codes, results);
+            }
+        }
+
+        void settle(long[][] codes, long[] results) {
+            pool.intern(text.bytes, ends, count, found);
+            for (int i = 0; i < count; i++) {
+                results[positions[i]] = found[i];
+                if (memo != null) {
+                    memo.put(combinationAt(codes, positions[i]), found[i]);
+                }
+            }
+            count = 0;
+            text.size = 0;
+        }
+    }
+}

@@ -1,0 +1,209 @@
+package io.colql.internal.compute;
+
+import io.colql.ColumnType;
+import io.colql.ErrorCode;
+import io.colql.internal.operand.Evaluator;
+import io.colql.internal.operand.Operand;
+import io.colql.internal.storage.CellSource;
+import io.colql.internal.storage.CellVector;
+import io.colql.internal.storage.Extent;
+import io.colql.internal.storage.Frame;
+import io.colql.internal.type.Codec;
+import io.colql.internal.util.Arguments;
+import io.colql.internal.util.Messages;
+import io.colql.internal.util.PerThread;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
+import java.time.temporal.TemporalField;
+import java.time.zone.ZoneOffsetTransition;
+import java.time.zone.ZoneRules;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.LongToIntFunction;
+import org.jspecify.annotations.Nullable;
+
+/** A field of a date or time, such as its year or its hour. */
+public record Part(TemporalField field, @Nullable ZoneId zone) implements Call {
+    public Part {
+        boolean fits = Arguments.present(field, "field").range().isIntValue()
+                && (field.isDateBased() || (field.isTimeBased() && field instanceof ChronoField));
+        if (!fits) {
+            String expected = "a field of a date or of the time of day that fits an int";
+            throw Messages.refusal(ErrorCode.INVALID_ARGUMENT, null, null, expected, field);
+        }
+    }
+
+    @Override
+    public String function() {
+        return "part";
+    }
+
+    @Override
+    public String shownArguments() {
+        return ", " + field.toString().toLowerCase(Locale.ROOT);
+    }
+
+    @Override
+    public Operand on(String table, String name, List<Operand> inputs) {
+        Operand time = inputs.get(0);
+        boolean instant = Timeline.isInstant(time.type());
+        ColumnType.Kind kind = time.type().kind();
+        if (!instant
+                && kind != ColumnType.Kind.DATETIME
+                && kind != (field.isDateBased() ? ColumnType.Kind.DATE : ColumnType.Kind.TIME)) {
+            throw time.codec().unsupported("the part " + field, field.isDateBased() ? "dates" : "times");
+        }
+        if (instant && zone == null) {
+            throw Timeline.needsZone(time, "the part " + field);
+        }
+        ZoneRules rules = (instant && zone != null ? zone : ZoneOffset.UTC).getRules();
+        return new Formula(table, name, ColumnType.INT32, inputs, List.of(this)) {
+            @Override
+            public CellSource open(Evaluator evaluator) {
+                return new Cells(codec(), openInputs(evaluator), Timeline.of(time, function()), field, rules);
+            }
+        };
+    }
+
+    /** A thread's latest answers of a function, each in the slot that its argument's low bits name. */
+    private static final class Recent {
+        private static final int SLOTS = 1 << 14;
+
+        private final LongToIntFunction function;
+        /** The argument's high bits with the sign flipped, which are never all 0, and then the answer. */
+        private final long[] slots = new long[SLOTS];
+
+        Recent(LongToIntFunction function) {
+            this.function = function;
+        }
+
+        int get(long argument) {
+            int slot = (int) argument & (SLOTS - 1);
+            int tag = (int) (argument >> 14) ^ Integer.MIN_VALUE;
+            if ((int) (slots[slot] >> Integer.SIZE) != tag) {
+                slots[slot] = (long) tag << Integer.SIZE | Integer.toUnsignedLong(function.applyAsInt(argument));
+            }
+            return (int) slots[slot];
+        }
+    }
+
+    private static final class Cells extends StrictCells {
+        /** Fewer rows than this are not worth a memo. */
+        private static final int FEW_ROWS = 64;
+        /** Offsets are remembered for spans of two to this power of seconds. */
+        private static final int SPAN_SHIFT = 16;
+
+        private static final int CHANGING = Integer.MIN_VALUE;
+
+        private final Timeline line;
+        private final TemporalField field;
+        private final ZoneRules rules;
+        private final PerThread<Recent> days = new PerThread<>(() -> new Recent(this::ofDay));
+        private final PerThread<Recent> offsets = new PerThread<>(() -> new Recent(this::offsetOfSpan));
+
+        Cells(Codec codec, CellSource[] time, Timeline line, TemporalField field, ZoneRules rules) {
+            super(codec, null, time);
+            this.line = line;
+            this.field = field;
+            this.rules = rules;
+        }
+
+        private int ofDay(long day) {
+            return LocalDate.ofEpochDay(day).get(field);
+        }
+
+        private int offsetAt(long second) {
+            return rules.getOffset(Instant.ofEpochSecond(second)).getTotalSeconds();
+        }
+
+        private int offsetOfSpan(long span) {
+            ZoneOffsetTransition next = rules.nextTransition(Instant.ofEpochSecond(span << SPAN_SHIFT));
+            return next != null && next.toEpochSecond() >> SPAN_SHIFT == span ? CHANGING : offsetAt(span << SPAN_SHIFT);
+        }
+
+        @Override
+        public long cell(int row) {
+            return isNull(row) ? 0 : plainly(inputs[0].cell(row));
+        }
+
+        private int plainly(long time) {
+            long second = line.secondOf(time);
+            long local = second + (line == Timeline.DAYS ? 0 : offsetAt(second));
+            return LocalDateTime.ofEpochSecond(local, line.nanoOf(time), ZoneOffset.UTC)
+                    .get(field);
+        }
+
+        @Override
+        protected void read(Frame frame, CellVector out) {
+            long[] times = readInputs(frame, out)[0];
+            long[] cells = out.cells();
+            int count = frame.size();
+            if (count < FEW_ROWS) {
+                for (int i = 0; i < count; i++) {
+                    cells[i] = out.isNull(i) ? 0 : plainly(times[i]);
+                }
+                return;
+            }
+            for (int i = 0; i < count; i++) {
+                cells[i] = out.isNull(i) ? 0 : line.secondOf(times[i]);
+            }
+            addOffsets(cells, count);
+            if (field.isDateBased()) {
+                Recent known = days.get();
+                for (int i = 0; i < count; i++) {
+                    cells[i] = known.get(Math.floorDiv(cells[i], Timeline.SECONDS_PER_DAY));
+                }
+            } else {
+                readClock(times, cells, count);
+            }
+        }
+
+        private void addOffsets(long[] seconds, int count) {
+            if (rules.isFixedOffset()) {
+                int offset = offsetAt(0);
+                for (int i = 0; i < count; i++) {
+                    seconds[i] += offset;
+                }
+                return;
+            }
+            Recent known = offsets.get();
+            for (int i = 0; i < count; i++) {
+                int offset = known.get(seconds[i] >> SPAN_SHIFT);
+                seconds[i] += offset == CHANGING ? offsetAt(seconds[i]) : offset;
+            }
+        }
+
+        /** A field of the clock counts its units within a larger one. Where it begins at 1, its last value stands for 0. */
+        private void readClock(long[] times, long[] seconds, int count) {
+            long unit = field.getBaseUnit().getDuration().toNanos();
+            long range = field.getRangeUnit().getDuration().toNanos();
+            long ofZero = field.range().getMinimum() * field.range().getMaximum();
+            for (int i = 0; i < count; i++) {
+                long nanos = Math.floorMod(seconds[i], Timeline.SECONDS_PER_DAY) * Timeline.NANOS_PER_SECOND
+                        + line.nanoOf(times[i]);
+                long units = (range == Timeline.NANOS_PER_DAY ? nanos : nanos % range) / unit;
+                seconds[i] = units == 0 ? ofZero : units;
+            }
+        }
+
+        @Override
+        public Extent extent(int page) {
+            Extent times = inputs[0].extent(page);
+            if (field == ChronoField.YEAR && !times.isEmpty() && isDate(times)) {
+                // Clocks that are set back can return to the year before.
+                return times.between(plainly(times.min()) - 1L, plainly(times.max()) + 1L);
+            }
+            return times.between(field.range().getMinimum(), field.range().getMaximum());
+        }
+
+        private boolean isDate(Extent times) {
+            return line != Timeline.DAYS
+                    || (ChronoField.EPOCH_DAY.range().isValidValue(times.min())
+                            && ChronoField.EPOCH_DAY.range().isValidValue(times.max()));
+        }
+    }
+}

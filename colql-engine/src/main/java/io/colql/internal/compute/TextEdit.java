@@ -1,0 +1,100 @@
+package io.colql.internal.compute;
+
+import io.colql.internal.operand.Operand;
+import io.colql.internal.util.Arguments;
+import io.colql.internal.util.CaseFolding;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Locale;
+
+/** Makes one text from another, in UTF-8. */
+public interface TextEdit extends Call {
+    /** Appends the result for the bytes of a text. */
+    void append(byte[] bytes, int from, int to, TextBuffer out);
+
+    @Override
+    default Operand on(String table, String name, List<Operand> inputs) {
+        List<Operand> texts = inputs.stream()
+                .map(input -> Widened.text(table, input, function()))
+                .toList();
+        return new EditedText(table, name, this, texts);
+    }
+
+    /** Leaves each of its inputs as it is. */
+    record Concat() implements TextEdit {
+        @Override
+        public String function() {
+            return "concat";
+        }
+
+        @Override
+        public void append(byte[] bytes, int from, int to, TextBuffer out) {
+            out.append(bytes, from, to);
+        }
+    }
+
+    /** Changes case as {@link String} does in the root locale. */
+    record Case(boolean upper) implements TextEdit {
+        @Override
+        public String function() {
+            return upper ? "upper" : "lower";
+        }
+
+        @Override
+        public void append(byte[] bytes, int from, int to, TextBuffer out) {
+            int start = out.size;
+            out.append(bytes, from, to);
+            byte[] copy = out.bytes;
+            int first = upper ? 'a' : 'A';
+            int all = 0;
+            for (int at = start, end = out.size; at < end; at++) {
+                int unit = copy[at];
+                all |= unit;
+                // Both differences are negative just for the 26 letters, whose case is one bit.
+                copy[at] = (byte) (unit ^ (((first - 1 - unit) & (unit - first - 26)) >> 31 & 0x20));
+            }
+            if (all < 0) {
+                String text = new String(bytes, from, to - from, StandardCharsets.UTF_8);
+                byte[] changed = change(text).getBytes(StandardCharsets.UTF_8);
+                out.size = start;
+                out.append(changed, 0, changed.length);
+            }
+        }
+
+        private String change(String text) {
+            return upper ? text.toUpperCase(Locale.ROOT) : text.toLowerCase(Locale.ROOT);
+        }
+    }
+
+    /** The code points from one place up to another, as far as there are any. */
+    record Substring(int start, int end) implements TextEdit {
+        public Substring {
+            Arguments.check(
+                    start >= 0 && start <= end,
+                    "a substring needs 0 <= from <= to, got from " + start + " and to " + end);
+        }
+
+        @Override
+        public String function() {
+            return "substring";
+        }
+
+        @Override
+        public String shownArguments() {
+            return ", ?, ?";
+        }
+
+        @Override
+        public void append(byte[] bytes, int from, int to, TextBuffer out) {
+            int first = skip(bytes, from, to, start);
+            out.append(bytes, first, skip(bytes, first, to, end - start));
+        }
+
+        private static int skip(byte[] bytes, int at, int to, int points) {
+            for (int i = 0; i < points && at < to; i++) {
+                at += CaseFolding.lengthOf(bytes[at]);
+            }
+            return at;
+        }
+    }
+}
