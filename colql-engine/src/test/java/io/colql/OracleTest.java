@@ -27,6 +27,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * names its seed, which {@code -Dcolql.seed=N} replays; {@code -Dcolql.seeds=N} sets how many the long form tries.
  */
 @Tag("edges")
+@Tag("slow")
 class OracleTest {
     private static final int[] SIZES = {
         0, 4095, 1, 63, 64, 4096, 65, 127, 129, 300, 4097, 1100, 200, 500, 30, 700, 128, 2048, 2880

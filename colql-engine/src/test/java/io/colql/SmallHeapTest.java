@@ -18,6 +18,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** In a heap of 128 MB, work that is within all other limits gets an answer or a refusal, and never runs out of memory. */
+@Tag("slow")
 class SmallHeapTest {
     record Node(@PrimaryKey long id, long next) {}
 
