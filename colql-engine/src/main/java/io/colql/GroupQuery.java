@@ -1,6 +1,6 @@
 package io.colql;
 
-import io.colql.internal.execute.Aggregations;
+import io.colql.internal.execute.AggregateQueries;
 import io.colql.internal.execute.GroupSpec;
 import io.colql.internal.execute.Guarded;
 import io.colql.internal.util.Arguments;
@@ -71,7 +71,7 @@ public final class GroupQuery<T> {
 
     /** Runs the query, and returns the groups as an unmodifiable list. */
     public List<Group<T>> list() {
-        return query.run(spec -> Aggregations.groups(spec)).stream()
+        return query.run(spec -> AggregateQueries.groups(spec)).stream()
                 .map(Group<T>::new)
                 .toList();
     }
@@ -82,11 +82,11 @@ public final class GroupQuery<T> {
      * order, and must be as many. An empty aggregate is null, which a primitive component refuses.
      */
     public <R extends Record> List<R> list(Class<R> type) {
-        return query.run(spec -> Aggregations.groups(spec, Arguments.present(type, "record class")));
+        return query.run(spec -> AggregateQueries.groups(spec, Arguments.present(type, "record class")));
     }
 
     /** Returns how the rows would be found now, and what would be computed from them, without running anything. */
     public QueryPlan explain() {
-        return query.run(Aggregations::explain);
+        return query.run(AggregateQueries::explain);
     }
 }

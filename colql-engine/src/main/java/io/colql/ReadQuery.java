@@ -1,6 +1,6 @@
 package io.colql;
 
-import io.colql.internal.execute.Aggregations;
+import io.colql.internal.execute.AggregateQueries;
 import io.colql.internal.execute.GroupSpec;
 import io.colql.internal.execute.Guarded;
 import io.colql.internal.execute.QuerySpec;
@@ -243,7 +243,7 @@ public sealed class ReadQuery<T> extends Results<T> permits Query {
     /** Returns a column's different values, null among them, in the order of their first rows. */
     @SuppressWarnings("unchecked")
     public final <V> List<@Nullable V> distinct(ColumnRef<? super T, V> column) {
-        return (List<V>) query.run(rows -> Aggregations.distinct(rows, ColumnRef.termOf(column)));
+        return (List<V>) query.run(rows -> AggregateQueries.distinct(rows, ColumnRef.termOf(column)));
     }
 
     /** Returns a column's different values, null among them, in the order of their first rows. */
@@ -264,7 +264,7 @@ public sealed class ReadQuery<T> extends Results<T> permits Query {
     /** Counts the rows for each value, null among them. The map lists the most frequent first. */
     @SuppressWarnings("unchecked")
     public final <V> Map<@Nullable V, Long> countBy(ColumnRef<? super T, V> column) {
-        return (Map<V, Long>) query.run(rows -> Aggregations.countBy(rows, ColumnRef.termOf(column)));
+        return (Map<V, Long>) query.run(rows -> AggregateQueries.countBy(rows, ColumnRef.termOf(column)));
     }
 
     /** Counts the rows for each value, null among them. The map lists the most frequent first. */
@@ -285,7 +285,7 @@ public sealed class ReadQuery<T> extends Results<T> permits Query {
     }
 
     private Group<T> totals(RowQuery<T, T> rows, List<? extends Aggregate<?, ?>> aggregates) {
-        return new Group<>(Aggregations.groups(GroupSpec.whole(rows).aggregate(Aggregate.terms(aggregates)))
+        return new Group<>(AggregateQueries.groups(GroupSpec.whole(rows).aggregate(Aggregate.terms(aggregates)))
                 .get(0));
     }
 
@@ -303,7 +303,7 @@ public sealed class ReadQuery<T> extends Results<T> permits Query {
 
     @SuppressWarnings("unchecked")
     private <R> R compute(Supplier<Aggregate<T, R>> aggregate) {
-        return (R) query.run(rows -> Aggregations.compute(rows, (AggregateTerm) aggregate.get().term));
+        return (R) query.run(rows -> AggregateQueries.compute(rows, (AggregateTerm) aggregate.get().term));
     }
 
     private static List<Term> terms(ColumnRef<?, ?>[] columns) {

@@ -49,7 +49,7 @@ final class DistinctBits extends ValueAccumulator {
     }
 
     @Override
-    public void finish(Measure measure, Found groups, Figure out) {
+    public void finish(AggregateOperand aggregate, Found groups, AggregateCells out) {
         for (int i = 0; i < groups.size(); i++) {
             int count = 0;
             for (int word = 0; word < words; word++) {

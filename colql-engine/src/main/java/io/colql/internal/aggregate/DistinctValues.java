@@ -69,7 +69,7 @@ final class DistinctValues extends ValueAccumulator {
     }
 
     @Override
-    public void finish(Measure measure, Found groups, Figure out) {
+    public void finish(AggregateOperand aggregate, Found groups, AggregateCells out) {
         ValueLists.Laid lists = hashes.layOut(capacity << listBits, groups.threads());
         int[] counts = new int[lists.count()];
         lists.forEach(groups.threads(), () -> {

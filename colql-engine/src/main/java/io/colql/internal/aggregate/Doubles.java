@@ -27,7 +27,7 @@ final class Doubles {
     private final CellSource source;
     private final Codec codec;
     private double[] values = DoubleArrays.EMPTY_ARRAY;
-    private double[] byLane = DoubleArrays.EMPTY_ARRAY;
+    private double[] binned = DoubleArrays.EMPTY_ARRAY;
 
     /** The cells of the last batch, unless all its values are plain. */
     private long @Nullable [] unusual;
@@ -103,12 +103,12 @@ final class Doubles {
 
     /** Converts each of a page's few values once. */
     private void translate(Page page, long[] bytes, double[] out) {
-        byLane = DoubleArrays.ensureCapacity(byLane, 1 << Byte.SIZE);
-        double[] table = byLane;
-        for (int lane = 0; lane <= page.max() - page.base(); lane++) {
-            table[lane] = codec instanceof FloatCodec floats
-                    ? floats.valueOf(page.base() + lane)
-                    : (double) (page.base() + lane);
+        binned = DoubleArrays.ensureCapacity(binned, 1 << Byte.SIZE);
+        double[] table = binned;
+        for (int bin = 0; bin <= page.max() - page.base(); bin++) {
+            table[bin] = codec instanceof FloatCodec floats
+                    ? floats.valueOf(page.base() + bin)
+                    : (double) (page.base() + bin);
         }
         for (int row = 0; row < Layout.PAGE_ROWS; row += 8) {
             long eight = bytes[row >>> 3];

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * Sums or averages whole numbers and decimals. Unless the bounds show that any sum fits a long, the halves of a cell
  * are summed apart, so nothing overflows on the way.
  */
-final class ExactSum extends ValueAccumulator implements LaneGrouping.Sum {
+final class ExactSum extends ValueAccumulator implements BinnedPages.Sum {
     private static final long LOW_HALF = 0xFFFF_FFFFL;
 
     /** A page of cells nearer to zero than this has a sum that fits a long. */
@@ -39,7 +39,7 @@ final class ExactSum extends ValueAccumulator implements LaneGrouping.Sum {
 
     private long[] highs = LongArrays.EMPTY_ARRAY;
     private long[] lows = LongArrays.EMPTY_ARRAY;
-    private long[] laneSums = LongArrays.EMPTY_ARRAY;
+    private long[] binSums = LongArrays.EMPTY_ARRAY;
 
     ExactSum(CellSource column, int scale, boolean narrow) {
         super(column);
@@ -166,7 +166,7 @@ final class ExactSum extends ValueAccumulator implements LaneGrouping.Sum {
     }
 
     @Override
-    public boolean canAddByLane(Batch batch) {
+    public boolean canAddByBin(Batch batch) {
         Extent cells = batch.extentOf(column);
         boolean readable =
                 batch.densePage(column) != null || (batch.isWholePage() && !cells.mayBeNull() && !cells.mayOverflow());
@@ -174,24 +174,24 @@ final class ExactSum extends ValueAccumulator implements LaneGrouping.Sum {
     }
 
     @Override
-    public void addByLane(Batch batch, LaneTotals keys) {
-        laneSums = LongArrays.ensureCapacity(laneSums, LaneTotals.LANES);
-        Arrays.fill(laneSums, 0, keys.size(), 0);
+    public void addByBin(Batch batch, PageBins keys) {
+        binSums = LongArrays.ensureCapacity(binSums, PageBins.BINS);
+        Arrays.fill(binSums, 0, keys.size(), 0);
         Page page = batch.page(column);
         if (page != null && page.hasByteLanes()) {
-            keys.addBytes(batch.bytesOf(page), page.base(), laneSums);
+            keys.addBytes(batch.bytesOf(page), page.base(), binSums);
         } else {
             // What the frame reads is at hand for computed values too.
-            keys.add(page == null || batch.isWholePage() ? batch.read(column).cells() : batch.allCells(page), laneSums);
+            keys.add(page == null || batch.isWholePage() ? batch.read(column).cells() : batch.allCells(page), binSums);
         }
         if (page != null) {
             for (int next = 0, nulls = batch.listNulls(page); next < nulls; next++) {
-                laneSums[keys.laneOf(batch.nullAt(next))] -= page.cell(batch.nullAt(next));
+                binSums[keys.binOf(batch.nullAt(next))] -= page.cell(batch.nullAt(next));
             }
             countNulls(batch, page, keys);
         }
-        for (int lane = 0; lane < keys.size(); lane++) {
-            add(keys.group(lane), laneSums[lane], 1);
+        for (int bin = 0; bin < keys.size(); bin++) {
+            add(keys.group(bin), binSums[bin], 1);
         }
     }
 
@@ -204,8 +204,8 @@ final class ExactSum extends ValueAccumulator implements LaneGrouping.Sum {
     }
 
     @Override
-    public void finish(Measure measure, Found groups, Figure out) {
-        boolean average = measure.function() == AggregateFunction.AVG;
+    public void finish(AggregateOperand aggregate, Found groups, AggregateCells out) {
+        boolean average = aggregate.function() == AggregateFunction.AVG;
         for (int i = 0; i < groups.size(); i++) {
             int group = groups.numbers()[i];
             long high = narrow ? 0 : highs[group] + (lows[group] >> Integer.SIZE);
@@ -215,7 +215,7 @@ final class ExactSum extends ValueAccumulator implements LaneGrouping.Sum {
                     : BigInteger.valueOf(highs[group]).shiftLeft(Integer.SIZE).add(BigInteger.valueOf(lows[group]));
             if (average && valuesIn(group, groups) == 0) {
                 out.setNull(i);
-            } else if (average && measure.type().kind() == ColumnType.Kind.DURATION) {
+            } else if (average && aggregate.type().kind() == ColumnType.Kind.DURATION) {
                 BigDecimal nanos = wide == null ? BigDecimal.valueOf(sum) : new BigDecimal(wide);
                 BigDecimal count = BigDecimal.valueOf(valuesIn(group, groups));
                 out.set(i, nanos.divide(count, 0, RoundingMode.HALF_UP).longValue());

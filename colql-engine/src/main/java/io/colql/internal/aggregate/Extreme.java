@@ -67,7 +67,7 @@ final class Extreme extends ValueAccumulator {
     }
 
     @Override
-    public void finish(Measure measure, Found groups, Figure out) {
+    public void finish(AggregateOperand aggregate, Found groups, AggregateCells out) {
         for (int i = 0; i < groups.size(); i++) {
             int group = groups.numbers()[i];
             if (valuesIn(group, groups) == 0) {

@@ -9,7 +9,7 @@ import it.unimi.dsi.fastutil.ints.IntArrays;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the smallest or the largest value where its cell does not tell all of it, by keeping the first row that has it. */
-final class ExtremeRow implements Measurer {
+final class ExtremeRow implements ResultAccumulator {
 
     private final CellOrder ascending;
     private final int sign;
@@ -54,7 +54,7 @@ final class ExtremeRow implements Measurer {
     }
 
     @Override
-    public void finish(Measure measure, Found groups, Figure out) {
+    public void finish(AggregateOperand aggregate, Found groups, AggregateCells out) {
         for (int i = 0; i < groups.size(); i++) {
             int row = best[groups.numbers()[i]] - 1;
             if (row < 0) {

@@ -11,7 +11,7 @@ import it.unimi.dsi.fastutil.doubles.DoubleArrays;
 import java.util.Objects;
 
 /** Sums or averages floats and doubles, as doubles, in the order in which they come. */
-final class FloatSum extends ValueAccumulator implements LaneGrouping.Sum {
+final class FloatSum extends ValueAccumulator implements BinnedPages.Sum {
     /** Larger values are summed apart and scaled down, so that no sum overflows on the way to one that fits. */
     private static final double HUGE = 0x1p960;
 
@@ -21,7 +21,7 @@ final class FloatSum extends ValueAccumulator implements LaneGrouping.Sum {
 
     private double[] sums = DoubleArrays.EMPTY_ARRAY;
     private double[] scaledSums = DoubleArrays.EMPTY_ARRAY;
-    private double[] laneSums = DoubleArrays.EMPTY_ARRAY;
+    private double[] binSums = DoubleArrays.EMPTY_ARRAY;
 
     FloatSum(CellSource column, FloatCodec codec) {
         super(column);
@@ -82,26 +82,26 @@ final class FloatSum extends ValueAccumulator implements LaneGrouping.Sum {
     }
 
     @Override
-    public boolean canAddByLane(Batch batch) {
+    public boolean canAddByBin(Batch batch) {
         Page page = batch.densePage(column);
         return page != null && isModerate(page);
     }
 
     @Override
-    public void addByLane(Batch batch, LaneTotals keys) {
-        laneSums = DoubleArrays.ensureCapacity(laneSums, LaneTotals.LANES);
-        for (int lane = 0; lane < keys.size(); lane++) {
-            laneSums[lane] = sums[keys.group(lane)];
+    public void addByBin(Batch batch, PageBins keys) {
+        binSums = DoubleArrays.ensureCapacity(binSums, PageBins.BINS);
+        for (int bin = 0; bin < keys.size(); bin++) {
+            binSums[bin] = sums[keys.group(bin)];
         }
         Page page = Objects.requireNonNull(batch.page(column));
         if (holdsBits(page) && page.nulls() == null) {
-            keys.add(page.words(), page.base(), laneSums);
+            keys.add(page.words(), page.base(), binSums);
         } else {
-            keys.add(bitsOf(batch, page), 0, laneSums);
+            keys.add(bitsOf(batch, page), 0, binSums);
         }
         countNulls(batch, page, keys);
-        for (int lane = 0; lane < keys.size(); lane++) {
-            sums[keys.group(lane)] = laneSums[lane];
+        for (int bin = 0; bin < keys.size(); bin++) {
+            sums[keys.group(bin)] = binSums[bin];
         }
     }
 
@@ -193,8 +193,8 @@ final class FloatSum extends ValueAccumulator implements LaneGrouping.Sum {
     }
 
     @Override
-    public void finish(Measure measure, Found groups, Figure out) {
-        boolean average = measure.function() == AggregateFunction.AVG;
+    public void finish(AggregateOperand aggregate, Found groups, AggregateCells out) {
+        boolean average = aggregate.function() == AggregateFunction.AVG;
         for (int i = 0; i < groups.size(); i++) {
             int group = groups.numbers()[i];
             double scaled = group < scaledSums.length ? scaledSums[group] : 0;

@@ -43,7 +43,7 @@ public record GroupChoice(Criterion having, List<SortKey> order, long needed) {
         Overflows overflows = new Overflows(filter);
         for (SortKey key : order) {
             // A sum sorts where it belongs even if it overflows.
-            if (!(key.operand() instanceof Measure)) {
+            if (!(key.operand() instanceof AggregateOperand)) {
                 overflows.require(groups.cellsOf(key.operand()));
             }
         }
@@ -108,7 +108,7 @@ public record GroupChoice(Criterion having, List<SortKey> order, long needed) {
         for (SortKey key : order) {
             CellOrder opened = key.open(groups);
             keys.add(opened);
-            CellSource ties = opened.cells() instanceof Figure figure ? figure.tieBreaker() : null;
+            CellSource ties = opened.cells() instanceof AggregateCells results ? results.tieBreaker() : null;
             if (ties != null) {
                 keys.add(new CellOrder(ties, Collation.KEYS, key.direction()));
             }

@@ -15,7 +15,7 @@ final class GroupEstimate {
     private GroupEstimate() {}
 
     static long of(Store store, KeyPacker packer) {
-        Grouper grouper = new Grouper(packer, new SharedNumbers(packer.words()));
+        GroupAssigner assigner = new GroupAssigner(packer, new SharedNumbers(packer.words()));
         Batch batch = new Batch();
         // By group, a bit for each sampled page that has it.
         int[] pages = new int[PAGES * Layout.PAGE_ROWS];
@@ -24,14 +24,14 @@ final class GroupEstimate {
             int page = (int) (Math.sqrt((sample + 0.3) / PAGES) * store.pageCount());
             store.liveRows(page, batch.mask());
             batch.selectPage(page);
-            int[] groups = grouper.assign(batch);
+            int[] groups = assigner.assign(batch);
             for (int i = 0; i < batch.size(); i++) {
                 pages[groups[i]] |= 1 << sample;
             }
         }
         long once = seenIn(1, pages);
         long missed = once * (once - 1) / (2 * (seenIn(2, pages) + 1)) * (PAGES - 1) / PAGES;
-        return grouper.limit() + Math.min(missed, once * store.pageCount() / PAGES);
+        return assigner.limit() + Math.min(missed, once * store.pageCount() / PAGES);
     }
 
     private static long seenIn(int count, int[] pages) {

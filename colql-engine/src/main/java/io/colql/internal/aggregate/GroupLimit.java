@@ -20,8 +20,8 @@ public record GroupLimit(int rows, List<Operand> keys) {
     /** Returns those of some rows that are among the first of their groups. It reads no further than it is asked to. */
     public RowCursor over(RowCursor source, Evaluator evaluator, long expectedRows) {
         // Only the sizes of the groups matter here, not which came first.
-        Grouper grouper = groupingOf(evaluator, Runs.of(source, true, expectedRows), Integer.BYTES)
-                .groupers()
+        GroupAssigner assigner = inputOf(evaluator, Runs.of(source, true, expectedRows), Integer.BYTES)
+                .assigners()
                 .get();
         return new RowCursor() {
             private int[] counts = IntArrays.EMPTY_ARRAY;
@@ -31,8 +31,8 @@ public record GroupLimit(int rows, List<Operand> keys) {
             public boolean next(Batch batch) {
                 int size = 0;
                 while (size == 0 && source.next(batch)) {
-                    int[] groups = grouper.assign(batch);
-                    counts = IntArrays.grow(counts, grouper.limit());
+                    int[] groups = assigner.assign(batch);
+                    counts = IntArrays.grow(counts, assigner.limit());
                     kept = IntArrays.grow(kept, batch.size(), 0);
                     for (int i = 0; i < batch.size(); i++) {
                         if (counts[groups[i]]++ < rows) {
@@ -46,8 +46,8 @@ public record GroupLimit(int rows, List<Operand> keys) {
         };
     }
 
-    private Grouping groupingOf(Evaluator evaluator, Runs runs, int groupBytes) {
-        return new Grouping(evaluator, keys.stream().map(evaluator::cellsOf).toList(), runs, groupBytes);
+    private GroupInput inputOf(Evaluator evaluator, Runs runs, int groupBytes) {
+        return new GroupInput(evaluator, keys.stream().map(evaluator::cellsOf).toList(), runs, groupBytes);
     }
 
     /** Returns whether {@link #leaders} can spare an order the sorting of all rows. */
@@ -57,12 +57,12 @@ public record GroupLimit(int rows, List<Operand> keys) {
 
     /** Returns, ascending, those of some rows that are among the first of their groups in an order. */
     public int[] leaders(Runs runs, Evaluator evaluator, RowOrder order) {
-        Grouping grouping = groupingOf(evaluator, runs, rows * (Long.BYTES + Integer.BYTES));
-        grouping.addInput(order.keys().get(0).cells());
-        int place = grouping.addAccumulator(() -> new Leaders(order, rows));
+        GroupInput input = inputOf(evaluator, runs, rows * (Long.BYTES + Integer.BYTES));
+        input.addInput(order.keys().get(0).cells());
+        int place = input.addAccumulator(() -> new Leaders(order, rows));
         Function<Totals, IntArrayList> finish = totals -> ((Leaders) totals.accumulators[place]).drain();
-        Totals whole = grouping.whole();
-        List<IntArrayList> parts = whole == null ? grouping.inParts(finish) : List.of(finish.apply(whole));
+        Totals whole = input.whole();
+        List<IntArrayList> parts = whole == null ? input.inParts(finish) : List.of(finish.apply(whole));
         IntArrayList all =
                 new IntArrayList(parts.stream().mapToInt(IntArrayList::size).sum());
         parts.forEach(all::addAll);

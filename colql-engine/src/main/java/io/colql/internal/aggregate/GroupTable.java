@@ -12,11 +12,11 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 
-/** Groups as the rows of a store of their own, on which their keys, their measures and values made from those open. */
+/** Groups as the rows of a store of their own, on which their keys, their aggregates and values made from those open. */
 public final class GroupTable extends Evaluator {
     private final Origin origin;
     private final int[] firstRows;
-    private final Figure[] figures;
+    private final AggregateCells[] results;
 
     /**
      * What was grouped.
@@ -24,13 +24,14 @@ public final class GroupTable extends Evaluator {
      * @param keys their cells among the rows
      * @param ascending whether the rows came in the order of their ids. If not, the groups are in order of first sight
      */
-    record Origin(Evaluator rows, Map<Operand, CellSource> keys, List<Measure> measures, boolean ascending) {}
+    record Origin(
+            Evaluator rows, Map<Operand, CellSource> keys, List<AggregateOperand> aggregates, boolean ascending) {}
 
-    GroupTable(Origin origin, int[] firstRows, Figure[] figures) {
+    GroupTable(Origin origin, int[] firstRows, AggregateCells[] results) {
         super(Store.adopt(new ColumnData[0], firstRows.length), origin.rows);
         this.origin = origin;
         this.firstRows = firstRows;
-        this.figures = figures;
+        this.results = results;
     }
 
     public int size() {
@@ -40,8 +41,8 @@ public final class GroupTable extends Evaluator {
     /** A key's value is that of the group's first row. */
     @Override
     public CellSource cellsOf(Operand operand) {
-        if (operand instanceof Measure) {
-            return figures[origin.measures.indexOf(operand)];
+        if (operand instanceof AggregateOperand) {
+            return results[origin.aggregates.indexOf(operand)];
         }
         CellSource key = origin.keys.get(operand);
         return key == null
@@ -80,15 +81,15 @@ public final class GroupTable extends Evaluator {
     }
 
     private GroupTable twin(int size) {
-        Figure[] empty = new Figure[figures.length];
-        Arrays.setAll(empty, i -> figures[i].twin(size));
+        AggregateCells[] empty = new AggregateCells[results.length];
+        Arrays.setAll(empty, i -> results[i].twin(size));
         return new GroupTable(origin, new int[size], empty);
     }
 
     private void copy(GroupTable twin, int from, int to) {
         firstRows[to] = twin.firstRows[from];
-        for (int i = 0; i < figures.length; i++) {
-            figures[i].copy(twin.figures[i], from, to);
+        for (int i = 0; i < results.length; i++) {
+            results[i].copy(twin.results[i], from, to);
         }
     }
 }

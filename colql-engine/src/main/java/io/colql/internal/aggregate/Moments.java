@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * lacks of its origin, and a power of two that its distances are counted in, so that their squares fit. Plain values give the
  * same bits either way.
  */
-final class Moments implements Measurer {
+final class Moments implements ResultAccumulator {
     // A group's sums lie side by side.
     private static final int COUNT = 0;
     private static final int X_ORIGIN = 1;
@@ -236,7 +236,7 @@ final class Moments implements Measurer {
     }
 
     @Override
-    public void finish(Measure measure, Found groups, Figure out) {
+    public void finish(AggregateOperand aggregate, Found groups, AggregateCells out) {
         for (int i = 0; i < groups.size(); i++) {
             int at = groups.numbers()[i] * stride;
             double n = sums[at + COUNT];

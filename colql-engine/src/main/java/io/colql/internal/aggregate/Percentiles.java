@@ -43,14 +43,14 @@ final class Percentiles extends ValueAccumulator {
     }
 
     @Override
-    public void finish(Measure measure, Found groups, Figure out) {
+    public void finish(AggregateOperand aggregate, Found groups, AggregateCells out) {
         ValueLists.Laid lists = laid == null ? values.layOut(capacity, groups.threads()) : laid;
         laid = lists;
         int[] starts = lists.starts();
         long[] results = new long[capacity];
         lists.forEach(groups.threads(), () -> group -> {
             if (starts[group] < starts[group + 1]) {
-                results[group] = percentile(lists.values(), starts[group], starts[group + 1], measure.fraction());
+                results[group] = percentile(lists.values(), starts[group], starts[group + 1], aggregate.fraction());
             }
         });
         for (int i = 0; i < groups.size(); i++) {

@@ -7,7 +7,7 @@ import it.unimi.dsi.fastutil.ints.IntArrays;
 import org.jspecify.annotations.Nullable;
 
 /** Counts the rows in which an operand is not null or, without one, takes the count that every group has anyway. */
-final class RowCount implements Measurer {
+final class RowCount implements ResultAccumulator {
     private final @Nullable CellSource column;
     private int[] counts = IntArrays.EMPTY_ARRAY;
 
@@ -49,7 +49,7 @@ final class RowCount implements Measurer {
     }
 
     @Override
-    public void finish(Measure measure, Found groups, Figure out) {
+    public void finish(AggregateOperand aggregate, Found groups, AggregateCells out) {
         int[] known = column == null ? groups.rowCounts() : counts;
         for (int i = 0; i < groups.size(); i++) {
             out.set(i, known[groups.numbers()[i]]);

@@ -10,7 +10,7 @@ import it.unimi.dsi.fastutil.ints.IntArrays;
 import org.jspecify.annotations.Nullable;
 
 /** An accumulator of one operand's values, which never sees its nulls. */
-abstract class ValueAccumulator implements Measurer {
+abstract class ValueAccumulator implements ResultAccumulator {
     /** From so many of a page's rows on, adding a zero for each of the others beats picking them out. */
     static final int DENSE_ROWS = Layout.PAGE_ROWS / 3;
 
@@ -97,12 +97,12 @@ abstract class ValueAccumulator implements Measurer {
         }
     }
 
-    /** Counts the nulls of a page that was taken in by lanes. */
-    final void countNulls(Batch batch, Page page, LaneTotals keys) {
+    /** Counts the nulls of a page that was taken in by bins. */
+    final void countNulls(Batch batch, Page page, PageBins keys) {
         for (int next = 0, nulls = batch.listNulls(page); next < nulls; next++) {
-            int lane = keys.laneOf(batch.nullAt(next));
-            if (lane < keys.size()) {
-                nullCounts()[keys.group(lane)]++;
+            int bin = keys.binOf(batch.nullAt(next));
+            if (bin < keys.size()) {
+                nullCounts()[keys.group(bin)]++;
             }
         }
     }

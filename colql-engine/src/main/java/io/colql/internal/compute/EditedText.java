@@ -28,7 +28,7 @@ public final class EditedText extends Formula {
             }
 
             @Override
-            public long testRun(byte[] bytes, int from, int[] ends, int first, int count, int shared) {
+            public long testAdjacent(byte[] bytes, int from, int[] ends, int first, int count, int shared) {
                 TextBuffer buffer = buffers.get();
                 long found = 0;
                 for (int i = 0; i < count; from = ends[first + i++]) {

@@ -2,7 +2,7 @@ package io.colql.internal.execute;
 
 import io.colql.ColqlException;
 import io.colql.ErrorCode;
-import io.colql.internal.aggregate.Measure;
+import io.colql.internal.aggregate.AggregateOperand;
 import io.colql.internal.expression.AggregateTerm;
 import io.colql.internal.expression.ColumnName;
 import io.colql.internal.expression.Derived;
@@ -20,17 +20,17 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Binds terms to the groups of a query, whose columns are its keys and aggregates, and collects the measures they need. */
+/** Binds terms to the groups of a query, whose columns are its keys and aggregates, and collects the aggregates they need. */
 final class GroupOperands {
     private final GroupSpec<?> spec;
-    private final List<Measure> measures = new ArrayList<>();
+    private final List<AggregateOperand> aggregates = new ArrayList<>();
 
     GroupOperands(GroupSpec<?> spec) {
         this.spec = spec;
     }
 
-    List<Measure> measures() {
-        return measures;
+    List<AggregateOperand> aggregates() {
+        return aggregates;
     }
 
     Criterion bind(Expression condition) {
@@ -44,11 +44,11 @@ final class GroupOperands {
     Operand bind(Term given) {
         Term term = given.unnamed();
         if (term instanceof AggregateTerm aggregate) {
-            Measure measure = Measure.bind(spec.shape(), aggregate);
-            if (!measures.contains(measure)) {
-                measures.add(measure);
+            AggregateOperand operand = AggregateOperand.bind(spec.shape(), aggregate);
+            if (!aggregates.contains(operand)) {
+                aggregates.add(operand);
             }
-            return measure;
+            return operand;
         }
         int key = placeOf(term, spec.keyTerms());
         if (key >= 0) {

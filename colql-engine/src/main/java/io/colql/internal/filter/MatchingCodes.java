@@ -14,15 +14,15 @@ import java.util.concurrent.atomic.AtomicIntegerArray;
  * as far as a scan needs, by whichever of its threads gets there first.
  */
 final class MatchingCodes {
-    private static final int RUN = Layout.PAGE_ROWS;
+    private static final int SLICE = Layout.PAGE_ROWS;
 
     private final ValuePool pool;
     private final BytesPredicate matcher;
     private final long[] bits;
     private final CellProbe probe;
-    private final AtomicInteger nextRun = new AtomicInteger();
+    private final AtomicInteger nextSlice = new AtomicInteger();
     private final AtomicIntegerArray done;
-    /** All runs before this one are done. A race may set it back, which only repeats a check. */
+    /** All slices before this one are done. A race may set it back, which only repeats a check. */
     private volatile int settled;
 
     MatchingCodes(ValuePool pool, BytesPredicate matcher) {
@@ -30,26 +30,26 @@ final class MatchingCodes {
         this.matcher = matcher;
         this.bits = new long[HashCommon.nextPowerOfTwo(Layout.unitsFor(pool.size(), Long.SIZE))];
         this.probe = CellProbe.over(bits);
-        this.done = new AtomicIntegerArray(Layout.unitsFor(pool.size(), RUN));
+        this.done = new AtomicIntegerArray(Layout.unitsFor(pool.size(), SLICE));
     }
 
     /** Returns a code below which every value is tested. */
     long tested() {
-        return (long) settled * RUN;
+        return (long) settled * SLICE;
     }
 
     /** Clears those of the mask's {@code count} rows, none of them null, whose value does not pass. */
     void narrow(Page page, int count, long[] mask) {
-        int runs = Math.min(Layout.unitsFor(page.max() + 1, RUN), done.length());
-        if (settled < runs) {
-            while (nextRun.get() < runs) {
-                test(nextRun.getAndIncrement());
+        int slices = Math.min(Layout.unitsFor(page.max() + 1, SLICE), done.length());
+        if (settled < slices) {
+            while (nextSlice.get() < slices) {
+                test(nextSlice.getAndIncrement());
             }
-            // A run that another thread is still in is tested again, with the same result, so that nobody waits.
-            for (int run = settled; run < runs; run++) {
-                test(run);
+            // A slice that another thread is still in is tested again, with the same result, so that nobody waits.
+            for (int slice = settled; slice < slices; slice++) {
+                test(slice);
             }
-            settled = Math.max(settled, runs);
+            settled = Math.max(settled, slices);
         }
         if (page.countsUp()) {
             narrowInOrder((int) page.base(), mask);
@@ -77,11 +77,11 @@ final class MatchingCodes {
         return any == 0;
     }
 
-    private void test(int run) {
-        if (run < done.length() && done.get(run) == 0) {
-            int end = (int) Math.min((run + 1L) * RUN, pool.size());
-            pool.test(run * RUN, end, matcher, bits);
-            done.set(run, 1);
+    private void test(int slice) {
+        if (slice < done.length() && done.get(slice) == 0) {
+            int end = (int) Math.min((slice + 1L) * SLICE, pool.size());
+            pool.test(slice * SLICE, end, matcher, bits);
+            done.set(slice, 1);
         }
     }
 }

@@ -18,7 +18,7 @@ public final class TextFilter implements OperandFilter {
     /** With at most one value for this many rows, all values are tested at once, needed or not. */
     private static final int FEW_VALUES = 64;
 
-    /** Testing a row's value where it lies costs about as much as testing this many values in a run. */
+    /** Testing a row's value where it lies costs about as much as testing this many values that lie side by side. */
     private static final int ROW_COST = 8;
 
     private final TextCriterion criterion;

@@ -5,7 +5,7 @@ import io.colql.internal.storage.Heads;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The test of a {@link TextInterval}. In a run of values, their {@link Heads} settle nearly all. These are compared by
+ * The test of a {@link TextInterval}. Among adjacent values, their {@link Heads} settle nearly all. These are compared by
  * subtraction, since a branch on the answer would be a guess.
  */
 final class TextRange implements BytesPredicate {
@@ -32,9 +32,9 @@ final class TextRange implements BytesPredicate {
     }
 
     @Override
-    public long testRun(byte[] bytes, int from, int[] ends, int first, int count, int shared) {
+    public long testAdjacent(byte[] bytes, int from, int[] ends, int first, int count, int shared) {
         if (interval.folded()) {
-            return BytesPredicate.super.testRun(bytes, from, ends, first, count, shared);
+            return BytesPredicate.super.testAdjacent(bytes, from, ends, first, count, shared);
         }
         long lowHead = Heads.ofBound(low, bytes, from, shared);
         long highHead = high == null ? Heads.ABOVE_ALL : Heads.ofBound(high, bytes, from, shared);

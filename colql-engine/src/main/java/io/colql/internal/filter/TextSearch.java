@@ -8,7 +8,7 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /**
- * Finds a text inside values, or at their ends, a run of values at a time. Whatever it can neither rule out nor confirm goes
+ * Finds a text inside values, or at their ends, many values at a time. Whatever it can neither rule out nor confirm goes
  * to the plain test. With case ignored, that includes each value beyond ASCII, whose case takes a table to fold.
  */
 final class TextSearch implements BytesPredicate {
@@ -59,7 +59,7 @@ final class TextSearch implements BytesPredicate {
     }
 
     @Override
-    public long testRun(byte[] bytes, int from, int[] ends, int first, int count, int shared) {
+    public long testAdjacent(byte[] bytes, int from, int[] ends, int first, int count, int shared) {
         long possible = atEnd ? screenEnds(bytes, ends, first, count) : screen(bytes, from, ends, first, count);
         if (confirms) {
             return possible;

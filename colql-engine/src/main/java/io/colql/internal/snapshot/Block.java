@@ -50,7 +50,7 @@ final class Block {
     }
 
     /** Writes the cells that were added, and forgets them. */
-    void drainTo(Frames.Output out) {
+    void drainTo(Packets.Output out) {
         int groups = Layout.unitsFor(rows, Long.SIZE);
         boolean hasNulls = !Masks.isEmpty(nulls);
         long step = rows == ROWS ? Steps.find(new Page(cells, Long.SIZE, 0, min, max, nulls), rows) : 1;

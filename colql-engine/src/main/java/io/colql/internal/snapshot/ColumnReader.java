@@ -26,7 +26,7 @@ final class ColumnReader {
     private static final int MOST_OFFSET_SECONDS = ZoneOffset.MAX.getTotalSeconds();
 
     private final ByteSource source;
-    private final Frames.Input in;
+    private final Packets.Input in;
     private final ColumnTarget target;
     private final ColumnType type;
     private final Codec codec;
@@ -34,7 +34,7 @@ final class ColumnReader {
     private byte[] scratch = ByteArrays.EMPTY_ARRAY;
     private int values;
 
-    ColumnReader(ByteSource source, Frames.Input in, ColumnTarget target) {
+    ColumnReader(ByteSource source, Packets.Input in, ColumnTarget target) {
         this.source = source;
         this.in = in;
         this.target = target;

@@ -11,7 +11,7 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads formats 1 and 2, which every later release must go on reading. This is the content inside the {@link Frames}; numbers
+ * Reads formats 1 and 2, which every later release must go on reading. This is the content inside the {@link Packets}; numbers
  * are little-endian.
  *
  * <pre>
@@ -60,7 +60,7 @@ final class FormatReader implements SnapshotReader {
     private static final int MAX_TEXT_LENGTH = 1 << 29;
 
     private final ByteSource source;
-    private final Frames.Input in;
+    private final Packets.Input in;
     private final int rows;
     private final Schema schema;
     private final String position;
@@ -68,7 +68,7 @@ final class FormatReader implements SnapshotReader {
     /** Starts after the magic. */
     FormatReader(ByteSource source) {
         this.source = source;
-        this.in = new Frames.Input(source);
+        this.in = new Packets.Input(source);
         this.rows = in.readCount(Limits.ROWS, "rows");
         Schema.Builder columns = Schema.builder();
         for (int left = in.readCount(Limits.COLUMNS, "columns"); left > 0; left--) {

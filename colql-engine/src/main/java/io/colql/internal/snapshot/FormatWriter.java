@@ -20,19 +20,19 @@ import org.jspecify.annotations.Nullable;
  */
 final class FormatWriter {
     private final Store store;
-    private final Frames.Output out;
+    private final Packets.Output out;
     private final Block block = new Block();
     private final long[] live = Masks.forPage();
     private final int[] offsets = new int[Layout.PAGE_ROWS];
 
-    private FormatWriter(Store store, Frames.Output out) {
+    private FormatWriter(Store store, Packets.Output out) {
         this.store = store;
         this.out = out;
     }
 
     static void write(Shape<?> shape, Version version, OutputStream stream) {
         Store store = version.store();
-        Frames.Output out = new Frames.Output(stream, shape.table());
+        Packets.Output out = new Packets.Output(stream, shape.table());
         FormatWriter writer = new FormatWriter(store, out);
         out.writeCount(store.liveRows());
         out.writeCount(shape.columns().size());
@@ -112,7 +112,7 @@ final class FormatWriter {
             return numbers[code] - 1;
         }
 
-        void drainTo(Frames.Output out) {
+        void drainTo(Packets.Output out) {
             out.writeCount(unwritten.size());
             for (int i = 0; i < unwritten.size(); i++) {
                 byte[] value = pool.value(unwritten.getInt(i));

@@ -53,14 +53,14 @@ public final class Snapshots {
     }
 
     private static SnapshotReader open(ByteSource source) {
-        byte[] magic = source.readAtMost(Frames.MAGIC.length);
-        if (Arrays.equals(magic, Frames.MAGIC)) {
+        byte[] magic = source.readAtMost(Packets.MAGIC.length);
+        if (Arrays.equals(magic, Packets.MAGIC)) {
             return new FormatReader(source);
         }
         if (Arrays.equals(magic, TypeScriptReader.MAGIC)) {
             return new TypeScriptReader(source);
         }
-        boolean cutShort = Arrays.mismatch(magic, Frames.MAGIC) == magic.length
+        boolean cutShort = Arrays.mismatch(magic, Packets.MAGIC) == magic.length
                 || Arrays.mismatch(magic, TypeScriptReader.MAGIC) == magic.length;
         throw cutShort ? source.truncated() : source.unrecognized();
     }

@@ -75,7 +75,7 @@ final class TypeScriptHeader {
 
     private @Nullable Object readJson() {
         long length = Integer.toUnsignedLong(
-                Frames.littleEndian(source.read(Integer.BYTES)).getInt());
+                Packets.littleEndian(source.read(Integer.BYTES)).getInt());
         if (length > MAX_BYTES) {
             throw source.damaged("expected a header of at most " + MAX_BYTES + " bytes, got " + length);
         }

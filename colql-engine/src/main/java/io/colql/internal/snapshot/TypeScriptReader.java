@@ -27,7 +27,7 @@ final class TypeScriptReader implements SnapshotReader {
     private final ByteSource source;
     private final TypeScriptHeader header;
     private final byte[] bytes = new byte[CHUNK_ROWS * Long.BYTES];
-    private final ByteBuffer chunk = Frames.littleEndian(bytes);
+    private final ByteBuffer chunk = Packets.littleEndian(bytes);
 
     /** Starts after the magic. */
     TypeScriptReader(ByteSource source) {

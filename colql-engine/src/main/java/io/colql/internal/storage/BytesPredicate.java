@@ -17,7 +17,7 @@ public interface BytesPredicate {
      * @param ends where each ends, in the {@code count} elements from {@code first}
      * @param shared how many leading bytes they are known to have in common
      */
-    default long testRun(byte[] bytes, int from, int[] ends, int first, int count, int shared) {
+    default long testAdjacent(byte[] bytes, int from, int[] ends, int first, int count, int shared) {
         long found = 0;
         for (int i = 0; i < count; from = ends[first + i++]) {
             found |= (test(bytes, from, ends[first + i]) ? 1L : 0) << i;

@@ -22,7 +22,7 @@ public final class CellVector {
         }
         size = rows;
         cells = LongArrays.grow(cells, rows, 0);
-        // One word more, so that a run of bits may always straddle two.
+        // One word more, so that 64 bits from any position fit in two.
         nulls = LongArrays.grow(nulls, nullWords() + 1, 0);
         hasNulls = false;
         mayOverflow = false;

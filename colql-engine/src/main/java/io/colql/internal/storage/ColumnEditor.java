@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
 public final class ColumnEditor {
     private static final long NO_CODE = -1;
 
-    /** Appends wait in runs, up to the end of a group of this many, and are packed in one loop. */
-    private static final int RUN = Long.SIZE;
+    /** Appends wait in a buffer, up to the next multiple of this many rows, and are packed in one loop. */
+    private static final int BUFFERED_ROWS = Long.SIZE;
 
     private final ColumnData original;
     private final int originalRows;
@@ -26,8 +26,8 @@ public final class ColumnEditor {
     private @Nullable PageEditor open;
     private int openIndex;
     private int rows;
-    private long @Nullable [] run;
-    /** How many of the last rows are only in the run. They all belong to the open page. */
+    private long @Nullable [] buffer;
+    /** How many of the last rows are only in the buffer. They all belong to the open page. */
     private int waiting;
 
     public ColumnEditor(ColumnData original, int rows) {
@@ -42,8 +42,8 @@ public final class ColumnEditor {
 
     /** Sets the cell of an existing row, or of the next one. */
     public void set(int row, long cell) {
-        long[] cells = run;
-        if (row == rows && cells != null && waiting > 0 && (row & (RUN - 1)) != 0) {
+        long[] cells = buffer;
+        if (row == rows && cells != null && waiting > 0 && (row & (BUFFERED_ROWS - 1)) != 0) {
             cells[waiting++] = cell;
             rows++;
         } else {
@@ -54,11 +54,11 @@ public final class ColumnEditor {
     private void setNow(int row, long cell) {
         PageEditor page = open(row);
         if (row == rows) {
-            run = run == null && rows - originalRows >= RUN ? new long[RUN] : run;
-            if (run == null) {
+            buffer = buffer == null && rows - originalRows >= BUFFERED_ROWS ? new long[BUFFERED_ROWS] : buffer;
+            if (buffer == null) {
                 page.append(cell);
             } else {
-                run[waiting++] = cell;
+                buffer[waiting++] = cell;
             }
             rows++;
         } else {
@@ -208,7 +208,7 @@ public final class ColumnEditor {
 
     private void flush() {
         if (waiting > 0) {
-            Objects.requireNonNull(open).appendAll(Objects.requireNonNull(run), waiting);
+            Objects.requireNonNull(open).appendAll(Objects.requireNonNull(buffer), waiting);
             waiting = 0;
         }
     }

@@ -7,7 +7,7 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A run of pool values, back to back. The writer replaces a block that must grow while readers look on, which is
+ * Consecutive pool values, back to back. The writer replaces a block that must grow while readers look on, which is
  * safe because its fields are final.
  */
 final class PoolBlock {
@@ -81,7 +81,7 @@ final class PoolBlock {
 
     /** Returns a bit, at its code's place in a word, for each of up to 64 values that passes a test. */
     long test(int first, int end, BytesPredicate predicate) {
-        return predicate.testRun(bytes, start(first), ends, first & (SIZE - 1), end - first, shared) << first;
+        return predicate.testAdjacent(bytes, start(first), ends, first & (SIZE - 1), end - first, shared) << first;
     }
 
     /** Returns roughly what a value costs. */

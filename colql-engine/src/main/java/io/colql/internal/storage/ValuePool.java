@@ -95,11 +95,11 @@ public final class ValuePool implements Journaled {
     public void test(int first, int end, BytesPredicate predicate, long[] answers) {
         for (int from = first, to; from < end; from = to) {
             to = from + Math.min(end - from, Layout.PAGE_ROWS);
-            testRun(from, to, predicate, answers);
+            testAdjacent(from, to, predicate, answers);
         }
     }
 
-    private void testRun(int first, int end, BytesPredicate predicate, long[] answers) {
+    private void testAdjacent(int first, int end, BytesPredicate predicate, long[] answers) {
         long promising = fetchPromisingBlocks(first, end, predicate);
         for (int code = first; code < end; ) {
             int last = Math.min(end, code + Long.SIZE);

@@ -75,7 +75,7 @@ class DamageTest {
     }
 
     @Test
-    void aLostFrameIsNoticed() {
+    void aLostPacketIsNoticed() {
         byte[] file = Forgery.seal(Forgery.unseal(SMALL), 2, 8);
         System.arraycopy(file, 48, file, 32, file.length - 48);
 

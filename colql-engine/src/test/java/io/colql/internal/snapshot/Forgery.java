@@ -71,13 +71,13 @@ public final class Forgery {
         return seal(content.toByteArray(), format, 0xFFFF);
     }
 
-    /** Returns the file that carries this content, in frames of at most the given length. */
-    public static byte[] seal(byte[] content, long format, int frameLength) {
+    /** Returns the file that carries this content, in packets of at most the given length. */
+    public static byte[] seal(byte[] content, long format, int packetLength) {
         Forgery file = new Forgery();
         CRC32C checksum = new CRC32C();
         file.checked(new Forgery().hex("89434f4c514c0d0a").u32(format), checksum);
-        for (int from = 0; from < content.length; from += frameLength) {
-            byte[] piece = Arrays.copyOfRange(content, from, Math.min(content.length, from + frameLength));
+        for (int from = 0; from < content.length; from += packetLength) {
+            byte[] piece = Arrays.copyOfRange(content, from, Math.min(content.length, from + packetLength));
             file.checked(
                     new Forgery()
                             .number(piece.length, 2)
@@ -96,9 +96,9 @@ public final class Forgery {
     /** Returns the content of a sound file. */
     public static byte[] unseal(byte[] file) {
         ByteArrayOutputStream content = new ByteArrayOutputStream();
-        ByteBuffer frames = Frames.littleEndian(file);
-        for (int at = 16; at < file.length; at += frames.getChar(at) + 8) {
-            content.write(file, at + 4, frames.getChar(at));
+        ByteBuffer packets = Packets.littleEndian(file);
+        for (int at = 16; at < file.length; at += packets.getChar(at) + 8) {
+            content.write(file, at + 4, packets.getChar(at));
         }
         return content.toByteArray();
     }
@@ -106,7 +106,7 @@ public final class Forgery {
     /** Returns the content of a sound file of format 2 without its position, which is as format 1 has it. */
     public static byte[] withoutPosition(byte[] file) {
         byte[] content = unseal(file);
-        ByteBuffer header = Frames.littleEndian(content);
+        ByteBuffer header = Packets.littleEndian(content);
         int start = 2 * Integer.BYTES;
         for (int texts = 2 * header.getInt(Integer.BYTES); texts > 0; texts--) {
             start = endOfText(header, start);

@@ -100,11 +100,11 @@ class FormatOneTest {
     }
 
     @Test
-    void framesMayEndAnywhere() {
+    void packetsMayEndAnywhere() {
         byte[] file = fixture("format-1-types.colql");
 
-        for (int frameLength : new int[] {1, 3, 13, 1001}) {
-            assertThat(bytesOf(read(Forgery.seal(Forgery.unseal(file), 1, frameLength))))
+        for (int packetLength : new int[] {1, 3, 13, 1001}) {
+            assertThat(bytesOf(read(Forgery.seal(Forgery.unseal(file), 1, packetLength))))
                     .isEqualTo(bytesOf(Samples.everyType()));
         }
     }

@@ -122,7 +122,7 @@ class RoundTripTest {
     }
 
     @Test
-    void theLargestTextSpansFrames() {
+    void theLargestTextSpansPackets() {
         ColTable<Row> table = notes();
         table.insertMany(List.of(note("é".repeat(Limits.CELL_BYTES / 2)), note("after")));
 

@@ -217,9 +217,9 @@ public class TypeScriptTest {
     @Test
     void aForgedLengthAllocatesLittle() {
         byte[] longHeader = sample();
-        Frames.littleEndian(longHeader).putInt(8, 16 << 20);
+        Packets.littleEndian(longHeader).putInt(8, 16 << 20);
         byte[] hugeHeader = sample();
-        Frames.littleEndian(hugeHeader).putInt(8, -1);
+        Packets.littleEndian(hugeHeader).putInt(8, -1);
         byte[] manyRows = oneColumn(1_000_000_000, "'kind':'numeric','type':'float64','byteLength':8e9", "00");
 
         for (byte[] file : List.of(longHeader, hugeHeader, manyRows)) {

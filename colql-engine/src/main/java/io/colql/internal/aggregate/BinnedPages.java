@@ -8,23 +8,23 @@ import io.colql.internal.storage.Store;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The fast path for counts and sums by narrow keys: it takes in dense pages through {@link LaneTotals}. */
-final class LaneGrouping {
+/** The fast path for counts and sums by narrow keys: it takes in dense pages through {@link PageBins}. */
+final class BinnedPages {
     /** An accumulator that has a kernel for this path. */
     interface Sum {
-        boolean canAddByLane(Batch batch);
+        boolean canAddByBin(Batch batch);
 
         /** Takes in a batch with one of the totals' passes. */
-        void addByLane(Batch batch, LaneTotals totals);
+        void addByBin(Batch batch, PageBins totals);
     }
 
     private final KeyPacker packer;
     private final Store store;
     private final Batch everyRow = new Batch();
-    private @Nullable LaneTotals lanes;
+    private @Nullable PageBins bins;
 
     /** Takes a packer whose words are group numbers, and whose keys are {@linkplain KeyPacker#hasPlainKeys plain}. */
-    LaneGrouping(KeyPacker packer, Store store) {
+    BinnedPages(KeyPacker packer, Store store) {
         this.packer = packer;
         this.store = store;
     }
@@ -32,31 +32,31 @@ final class LaneGrouping {
     /** Takes in a batch, or returns false if it must be taken in row by row. */
     boolean add(Batch batch, Totals totals) {
         int combinations = combinationsIn(batch);
-        if (combinations > (batch.isWholePage() ? LaneTotals.LANES : LaneTotals.UNSPARED_LANES)) {
+        if (combinations > (batch.isWholePage() ? PageBins.BINS : PageBins.UNSPARED_BINS)) {
             return false;
         }
         Batch values = widen(batch);
         // With so few groups each total would wait for the last, unless its order does not matter and it can be split.
         boolean spreads = combinations <= 8;
         for (Accumulator accumulator : totals.accumulators) {
-            if (!(accumulator instanceof Sum sum && sum.canAddByLane(values))
+            if (!(accumulator instanceof Sum sum && sum.canAddByBin(values))
                     && !(accumulator instanceof RowCount count && count.countsAllRows())) {
                 return false;
             }
             spreads &= !accumulator.dependsOnOrder();
         }
-        lanes = lanes == null ? new LaneTotals() : lanes;
-        lanes.begin(batch, spreads);
+        bins = bins == null ? new PageBins() : bins;
+        bins.begin(batch, spreads);
         for (int key = 0; key < packer.keys().size(); key++) {
-            split(batch, key, lanes);
+            split(batch, key, bins);
         }
         for (Accumulator accumulator : totals.accumulators) {
             if (accumulator instanceof Sum sum) {
-                sum.addByLane(values, lanes);
+                sum.addByBin(values, bins);
             }
         }
-        lanes.count();
-        count(lanes, Layout.firstRowOf(batch.pageIndex()), totals);
+        bins.count();
+        count(bins, Layout.firstRowOf(batch.pageIndex()), totals);
         return true;
     }
 
@@ -70,12 +70,12 @@ final class LaneGrouping {
         return everyRow;
     }
 
-    /** Returns how many combinations the keys may have in a batch, or more than there are lanes if they do not suit those. */
+    /** Returns how many combinations the keys may have in a batch, or more than there are bins if they do not suit those. */
     private int combinationsIn(Batch batch) {
         int combinations = 1;
-        for (int key = 0; key < packer.keys().size() && combinations <= LaneTotals.LANES; key++) {
+        for (int key = 0; key < packer.keys().size() && combinations <= PageBins.BINS; key++) {
             Page page = batch.densePage(packer.keys().get(key));
-            if (page == null || !page.hasByteLanes() || lowestOf(page) + valuesOf(page) > LaneTotals.LANES) {
+            if (page == null || !page.hasByteLanes() || lowestOf(page) + valuesOf(page) > PageBins.BINS) {
                 return Integer.MAX_VALUE;
             }
             combinations *= valuesOf(page);
@@ -92,7 +92,7 @@ final class LaneGrouping {
         return (page.min() > page.max() ? 0 : (int) (page.max() - page.min()) + 1) + (page.nulls() == null ? 0 : 1);
     }
 
-    private void split(Batch batch, int key, LaneTotals lanes) {
+    private void split(Batch batch, int key, PageBins bins) {
         CellSource source = packer.keys().get(key);
         batch.readAhead(source);
         Page page = Objects.requireNonNull(batch.page(source));
@@ -102,23 +102,23 @@ final class LaneGrouping {
         for (int next = 0, nulls = batch.listNulls(page); next < nulls; next++) {
             Page.setByte(bytes, batch.nullAt(next), lowestOf(page) + ofNull);
         }
-        lanes.split(bytes, lowestOf(page), values, value ->
+        bins.split(bytes, lowestOf(page), values, value ->
                 (int) (value == ofNull ? packer.digitOfNull(key) : packer.digitOf(key, page.min() + value)));
     }
 
-    private static void count(LaneTotals lanes, int firstRow, Totals totals) {
+    private static void count(PageBins bins, int firstRow, Totals totals) {
         boolean anyNew = false;
-        for (int lane = 0; lane < lanes.size(); lane++) {
-            anyNew |= lanes.count(lane) > 0 && totals.counts[lanes.group(lane)] == 0;
+        for (int bin = 0; bin < bins.size(); bin++) {
+            anyNew |= bins.count(bin) > 0 && totals.counts[bins.group(bin)] == 0;
         }
         for (int offset = Layout.PAGE_ROWS - 1; anyNew && offset >= 0; offset--) {
-            int lane = lanes.laneOf(offset);
-            if (lane < lanes.size() && totals.counts[lanes.group(lane)] == 0) {
-                totals.firstRows[lanes.group(lane)] = firstRow + offset;
+            int bin = bins.binOf(offset);
+            if (bin < bins.size() && totals.counts[bins.group(bin)] == 0) {
+                totals.firstRows[bins.group(bin)] = firstRow + offset;
             }
         }
-        for (int lane = 0; lane < lanes.size(); lane++) {
-            totals.counts[lanes.group(lane)] += (int) lanes.count(lane);
+        for (int bin = 0; bin < bins.size(); bin++) {
+            totals.counts[bins.group(bin)] += (int) bins.count(bin);
         }
     }
 }

@@ -8,46 +8,46 @@ import java.util.function.IntUnaryOperator;
 
 /**
  * The kernel that groups one page whose keys have at most 256 combinations there, as most have. Each row's combination, its
- * <b>lane</b>, is a byte and the index into an array of totals. Only the totals are then mapped to groups, which saves a
+ * <b>bin</b>, is a byte and the index into an array of totals. Only the totals are then mapped to groups, which saves a
  * pass over the rows.
  */
-final class LaneTotals {
-    static final int LANES = 256;
+final class PageBins {
+    static final int BINS = 256;
 
-    /** The lanes that are left for rows if some are not selected. */
-    static final int UNSPARED_LANES = LANES - 8;
+    /** The bins that are left for rows if some are not selected. */
+    static final int UNSPARED_BINS = BINS - 8;
 
     private static final long ONES = 0x0101_0101_0101_0101L;
 
-    /** The last eight lanes, one for each row of a word: with one for all, each total would wait for the last. */
-    private static final long SPARE_LANES = 0xFFFE_FDFC_FBFA_F9F8L;
+    /** The last eight bins, one for each row of a word: with one for all, each total would wait for the last. */
+    private static final long SPARE_BINS = 0xFFFE_FDFC_FBFA_F9F8L;
 
-    private static final long FIRST_LANES = 0x0706_0504_0302_0100L;
+    private static final long FIRST_BINS = 0x0706_0504_0302_0100L;
 
-    /** The lanes, eight consecutive rows to a word. */
+    /** The bins, eight consecutive rows to a word. */
     private final long[] rows = new long[Layout.PAGE_ROWS / 8];
 
     /** Likewise, a byte of ones for each row that is selected. */
     private final long[] selected = new long[rows.length];
 
-    private final long[] counts = new long[LANES];
-    private final int[] groups = new int[LANES];
+    private final long[] counts = new long[BINS];
+    private final int[] groups = new int[BINS];
     private int size;
     private boolean counted;
 
     /**
-     * Begins with all rows of a batch in one group. The page's other rows go to spare lanes, whose totals nobody reads.
+     * Begins with all rows of a batch in one group. The page's other rows go to spare bins, whose totals nobody reads.
      *
-     * @param spreads whether a group has eight lanes, which its rows take in turn
+     * @param spreads whether a group has eight bins, which its rows take in turn
      */
     void begin(Batch batch, boolean spreads) {
         size = spreads ? 8 : 1;
         counted = false;
         Arrays.fill(groups, 0, size, 0);
-        long lanes = spreads ? FIRST_LANES : 0;
+        long bins = spreads ? FIRST_BINS : 0;
         if (batch.isWholePage()) {
             Arrays.fill(selected, -1);
-            Arrays.fill(rows, lanes);
+            Arrays.fill(rows, bins);
             return;
         }
         long[] mask = batch.mask();
@@ -55,12 +55,12 @@ final class LaneTotals {
             long bits = mask[i >>> 3] >>> (8 * i) & 0xFF;
             // Each byte picks its own bit out of a copy of all eight, and is then filled with it.
             selected[i] = (((bits * ONES & 0x8040_2010_0804_0201L) + 0x7F * ONES) >>> 7 & ONES) * 0xFF;
-            rows[i] = (lanes & selected[i]) | (SPARE_LANES & ~selected[i]);
+            rows[i] = (bins & selected[i]) | (SPARE_BINS & ~selected[i]);
         }
     }
 
     /**
-     * Splits each lane by one more key, eight rows at a time.
+     * Splits each bin by one more key, eight rows at a time.
      *
      * @param bytes each row's value of the key, from {@code lowest} on
      * @param digits what each of so many values adds to a row's group
@@ -73,33 +73,33 @@ final class LaneTotals {
         }
         for (int value = values - 1; value >= 0; value--) {
             int digit = digits.applyAsInt(value);
-            for (int lane = 0; lane < size; lane++) {
-                groups[value * size + lane] = groups[lane] + digit;
+            for (int bin = 0; bin < size; bin++) {
+                groups[value * size + bin] = groups[bin] + digit;
             }
         }
         size *= values;
     }
 
-    /** Returns the number of lanes that a selected row may have. */
+    /** Returns the number of bins that a selected row may have. */
     int size() {
         return size;
     }
 
-    int group(int lane) {
-        return groups[lane];
+    int group(int bin) {
+        return groups[bin];
     }
 
-    /** Returns the lane of one of the page's rows. */
-    int laneOf(int offset) {
+    /** Returns the bin of one of the page's rows. */
+    int binOf(int offset) {
         return Page.byteAt(rows, offset);
     }
 
-    /** Returns how many rows have a lane, once they are {@linkplain #count() counted}. */
-    long count(int lane) {
-        return counts[lane];
+    /** Returns how many rows have a bin, once they are {@linkplain #count() counted}. */
+    long count(int bin) {
+        return counts[bin];
     }
 
-    /** Counts each lane's rows, unless a pass that adds has done so on the way. */
+    /** Counts each bin's rows, unless a pass that adds has done so on the way. */
     void count() {
         if (counted) {
             return;
@@ -112,7 +112,7 @@ final class LaneTotals {
         }
     }
 
-    /** A pass that adds each row's cell to its lane's sum. */
+    /** A pass that adds each row's cell to its bin's sum. */
     void add(long[] cells, long[] sums) {
         if (counted) {
             addOnly(cells, sums);
@@ -122,10 +122,10 @@ final class LaneTotals {
         for (int row = 0; row < Layout.PAGE_ROWS; row += 8) {
             long eight = rows[row >>> 3];
             for (int i = 0; i < 8; i++) {
-                int lane = (int) (eight >>> (8 * i)) & 0xFF;
+                int bin = (int) (eight >>> (8 * i)) & 0xFF;
                 long cell = cells[row + i];
-                counts[lane]++;
-                sums[lane] += cell;
+                counts[bin]++;
+                sums[bin] += cell;
             }
         }
     }
@@ -154,10 +154,10 @@ final class LaneTotals {
                 counts[(int) (keys >>> (8 * i)) & 0xFF] += (1L << Integer.SIZE) + (values >>> (8 * i) & 0xFF);
             }
         }
-        for (int lane = 0; lane < size; lane++) {
-            long both = counts[lane];
-            counts[lane] = both >>> Integer.SIZE;
-            sums[lane] = (int) both + base * counts[lane];
+        for (int bin = 0; bin < size; bin++) {
+            long both = counts[bin];
+            counts[bin] = both >>> Integer.SIZE;
+            sums[bin] = (int) both + base * counts[bin];
         }
     }
 
@@ -178,9 +178,9 @@ final class LaneTotals {
         }
     }
 
-    private static void add(long lanes, long bits, long[] counts, double[] sums) {
-        int lane = (int) lanes & 0xFF;
-        counts[lane]++;
-        sums[lane] += Double.longBitsToDouble(bits);
+    private static void add(long bins, long bits, long[] counts, double[] sums) {
+        int bin = (int) bins & 0xFF;
+        counts[bin]++;
+        sums[bin] += Double.longBitsToDouble(bits);
     }
 }

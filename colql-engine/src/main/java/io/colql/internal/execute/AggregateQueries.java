@@ -2,11 +2,11 @@ package io.colql.internal.execute;
 
 import io.colql.QueryPlan;
 import io.colql.Row;
-import io.colql.internal.aggregate.Aggregation;
+import io.colql.internal.aggregate.AggregateOperand;
 import io.colql.internal.aggregate.ElementCounts;
 import io.colql.internal.aggregate.GroupChoice;
 import io.colql.internal.aggregate.GroupTable;
-import io.colql.internal.aggregate.Measure;
+import io.colql.internal.aggregate.GroupTableBuilder;
 import io.colql.internal.expression.AggregateFunction;
 import io.colql.internal.expression.AggregateTerm;
 import io.colql.internal.expression.ElementsOf;
@@ -38,13 +38,13 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The terminal operations that compute figures from rows, and build none of them. */
-public final class Aggregations {
+/** The terminal operations that compute aggregates of rows, and build none of them. */
+public final class AggregateQueries {
     // About what a group that is returned takes, and each of its results as a cell and as an object.
     private static final int GROUP_BYTES = 48;
     private static final int RESULT_BYTES = 20;
 
-    private Aggregations() {}
+    private AggregateQueries() {}
 
     /** Returns one aggregate of all the rows. */
     public static <T> Object compute(RowQuery<T, ?> rows, AggregateTerm aggregate) {
@@ -53,16 +53,16 @@ public final class Aggregations {
             return (long) countElements(rows, elements, "countDistinct", false).size();
         }
         Shape<T> shape = rows.spec().shape();
-        Measure measure = Measure.bind(shape, aggregate);
+        AggregateOperand operand = AggregateOperand.bind(shape, aggregate);
         Execution<T> execution = Execution.read(
-                rows.scope(), rows.spec().inAnyOrder(), aggregate.function().label(), List.of(measure));
+                rows.scope(), rows.spec().inAnyOrder(), aggregate.function().label(), List.of(operand));
         Selection<T> selection = execution.selection();
-        List<Measure> measures = List.of(measure, Measure.ROWS);
-        GroupTable all =
-                new Aggregation(selection.evaluator(), List.of(), measures, selection.runs()).run(GroupChoice.ALL);
-        all.cellsOf(measure).check(0);
-        Object value = measure.codec().read(all.cellsOf(measure), 0);
-        execution.finish(all.cellsOf(Measure.ROWS).cell(0));
+        List<AggregateOperand> aggregates = List.of(operand, AggregateOperand.ROWS);
+        GroupTable all = new GroupTableBuilder(selection.evaluator(), List.of(), aggregates, selection.runs())
+                .build(GroupChoice.ALL);
+        all.cellsOf(operand).check(0);
+        Object value = operand.codec().read(all.cellsOf(operand), 0);
+        execution.finish(all.cellsOf(AggregateOperand.ROWS).cell(0));
         return AggregateTerm.wrap(aggregate, value == null ? null : aggregate.toCaller(shape, value));
     }
 
@@ -172,7 +172,7 @@ public final class Aggregations {
         spec.aggregates().forEach(operands::bind);
         choiceOf(spec, operands);
         return Explanation.of(
-                spec.rows().scope(), spec.rows().spec(), QuerySpec.concat(spec.keys(), operands.measures()));
+                spec.rows().scope(), spec.rows().spec(), QuerySpec.concat(spec.keys(), operands.aggregates()));
     }
 
     private static GroupChoice choiceOf(GroupSpec<?> spec, GroupOperands operands) {
@@ -197,10 +197,10 @@ public final class Aggregations {
                 spec.rows().scope(),
                 spec.rows().spec(),
                 operation,
-                QuerySpec.concat(spec.keys(), operands.measures()),
+                QuerySpec.concat(spec.keys(), operands.aggregates()),
                 ofGroups);
-        GroupTable groups = aggregationOf(execution.selection(), spec.keys(), operands.measures())
-                .run(choice);
+        GroupTable groups = builderOf(execution.selection(), spec.keys(), operands.aggregates())
+                .build(choice);
         int[] chosen = spec.window().slice(choice.inOrder(groups));
         long groupBytes = GROUP_BYTES + (long) RESULT_BYTES * columns.size();
         Limits.checkHeap(chosen.length * groupBytes, "groups", spec.shape().table());
@@ -217,14 +217,15 @@ public final class Aggregations {
         execution.finish(chosen.length, new Arrangement(spec.keys(), choice.order()));
     }
 
-    private static Aggregation aggregationOf(Selection<?> rows, List<Operand> keys, List<Measure> measures) {
+    private static GroupTableBuilder builderOf(
+            Selection<?> rows, List<Operand> keys, List<AggregateOperand> aggregates) {
         for (Operand key : keys) {
             if (key instanceof Element element) {
                 RepeatedRows repeated = RepeatedRows.of(rows.cursor(), rows.evaluator(), element);
-                return new Aggregation(repeated, keys, measures, repeated.runs());
+                return new GroupTableBuilder(repeated, keys, aggregates, repeated.runs());
             }
         }
-        return new Aggregation(rows.evaluator(), keys, measures, rows.runs());
+        return new GroupTableBuilder(rows.evaluator(), keys, aggregates, rows.runs());
     }
 
     private static @Nullable Object valueOf(Operand operand, RowCells group, int column) {

@@ -21,16 +21,16 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** An aggregate bound to a table. As an operand, it has cells in a {@link GroupTable} only. */
-public final class Measure implements Operand {
+public final class AggregateOperand implements Operand {
     /** The number of a group's rows, in any table. */
-    public static final Measure ROWS = new Measure(null, AggregateTerm.COUNT, List.of());
+    public static final AggregateOperand ROWS = new AggregateOperand(null, AggregateTerm.COUNT, List.of());
 
     private final AggregateTerm term;
     private final List<Operand> inputs;
     private final ColumnType type;
     private final Codec codec;
 
-    private Measure(@Nullable String table, AggregateTerm term, List<Operand> inputs) {
+    private AggregateOperand(@Nullable String table, AggregateTerm term, List<Operand> inputs) {
         this.term = term;
         this.inputs = inputs;
         this.type = switch (term.function()) {
@@ -54,7 +54,7 @@ public final class Measure implements Operand {
                                 : term.arguments().get(0).name());
     }
 
-    public static Measure bind(Shape<?> shape, AggregateTerm term) {
+    public static AggregateOperand bind(Shape<?> shape, AggregateTerm term) {
         if (term.equals(AggregateTerm.COUNT)) {
             return ROWS;
         }
@@ -74,7 +74,7 @@ public final class Measure implements Operand {
             }
             inputs.add(passes == null ? input : new Restricted(shape.table(), input, passes));
         }
-        return new Measure(shape.table(), term, inputs.isEmpty() && passes != null ? List.of(passes) : inputs);
+        return new AggregateOperand(shape.table(), term, inputs.isEmpty() && passes != null ? List.of(passes) : inputs);
     }
 
     AggregateFunction function() {
@@ -93,7 +93,7 @@ public final class Measure implements Operand {
         return inputs.get(index);
     }
 
-    boolean sharesTotalsWith(Measure other) {
+    boolean sharesTotalsWith(AggregateOperand other) {
         return inputs.equals(other.inputs) && (function() == other.function() || (adds() && other.adds()));
     }
 
@@ -144,7 +144,7 @@ public final class Measure implements Operand {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Measure that
+        return other instanceof AggregateOperand that
                 && function() == that.function()
                 && fraction() == that.fraction()
                 && inputs.equals(that.inputs);

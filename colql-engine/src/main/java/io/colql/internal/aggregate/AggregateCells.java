@@ -20,24 +20,24 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One measure's result for each group. A sum beyond a long has the nearest cell, and a double beyond the finite ones has
+ * One aggregate's result for each group. A sum beyond a long has the nearest cell, and a double beyond the finite ones has
  * that of infinity. They overflow, so they cannot be tested or computed with, but they still sort where they belong.
  */
-final class Figure extends ComputedCells {
+final class AggregateCells extends ComputedCells {
     private final long[] cells;
     private long[] nulls = LongArrays.EMPTY_ARRAY;
     private long[] details = LongArrays.EMPTY_ARRAY;
     private @Nullable Int2ObjectMap<BigInteger> wide;
     private boolean hasInfinity;
 
-    Figure(Codec codec, @Nullable ValuePool pool, int groups) {
+    AggregateCells(Codec codec, @Nullable ValuePool pool, int groups) {
         super(codec, pool);
         this.cells = new long[groups];
     }
 
-    /** Returns an empty figure of the same measure. */
-    Figure twin(int groups) {
-        return new Figure(codec, poolOf(this), groups);
+    /** Returns an empty results of the same aggregate. */
+    AggregateCells twin(int groups) {
+        return new AggregateCells(codec, poolOf(this), groups);
     }
 
     void set(int group, long cell) {
@@ -66,7 +66,7 @@ final class Figure extends ComputedCells {
     }
 
     /** Sets a group's result to one in a twin. */
-    void copy(Figure twin, int from, int to) {
+    void copy(AggregateCells twin, int from, int to) {
         cells[to] = twin.cells[from];
         hasInfinity |= twin.hasInfinity;
         if (twin.isNull(from)) {
@@ -80,12 +80,12 @@ final class Figure extends ComputedCells {
 
     /** Returns cells that order the groups whose own are the same because they are too wide; or null if there are none. */
     @Nullable
-    Figure tieBreaker() {
+    AggregateCells tieBreaker() {
         if (wide == null) {
             return null;
         }
         List<BigInteger> sums = wide.values().stream().distinct().sorted().toList();
-        Figure ranks = twin(cells.length);
+        AggregateCells ranks = twin(cells.length);
         wide.forEach((group, sum) ->
                 ranks.set(group, Collections.binarySearch(sums, sum) + (sum.signum() < 0 ? -sums.size() : 1L)));
         return ranks;

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * partitions by hash. Then each partition is grouped by itself, run by run, and finished at once, which lets go
  * of what the query will not read.
  */
-final class PartitionedGrouping {
+final class PartitionedStrategy {
     private static final int PARTITIONS = 1 << Tuning.PARTITION_BITS;
 
     private static final int PIECES = 4;
@@ -33,7 +33,7 @@ final class PartitionedGrouping {
     /** Partitions are grouped together until they have about this many rows. */
     private static final int LEAST_TASK_ROWS = 2 * Layout.PAGE_ROWS;
 
-    private final Grouping grouping;
+    private final GroupInput input;
     private final int words;
     private final List<CellSource> inputs;
 
@@ -42,7 +42,7 @@ final class PartitionedGrouping {
      *
      * @param first the place in the run at which the rows, keys and cells begin
      * @param starts where each partition begins, and the last ends
-     * @param nulls by input, a bit for each null; or null if it has none
+     * @param nulls by source, a bit for each null; or null if it has none
      */
     private record Dealt(
             int first, int[] starts, int[] rows, long[][] keys, long[][] cells, long[] @Nullable [] nulls) {
@@ -72,19 +72,19 @@ final class PartitionedGrouping {
         }
     }
 
-    PartitionedGrouping(Grouping grouping) {
-        this.grouping = grouping;
-        this.words = grouping.packer.words();
-        this.inputs = grouping.inputs;
+    PartitionedStrategy(GroupInput input) {
+        this.input = input;
+        this.words = input.packer.words();
+        this.inputs = input.inputs;
     }
 
     <R> List<R> run(Function<Totals, R> finish) {
-        Runs runs = grouping.runs;
+        Runs runs = input.runs;
         List<List<Dealt>> byRun = new ArrayList<>(Collections.nCopies(runs.count(), List.of()));
         PerThread<Dealer> dealers = new PerThread<>(Dealer::new);
         SegmentFold.forEach(runs.count(), runs.threads(), run -> {
             Dealt whole = dealers.get().deal(runs.cursors().apply(run));
-            byRun.set(run, grouping.allowance.isTight() ? whole.inPieces() : List.of(whole));
+            byRun.set(run, input.allowance.isTight() ? whole.inPieces() : List.of(whole));
         });
         Dealt[] dealt = byRun.stream().flatMap(List::stream).toArray(Dealt[]::new);
 
@@ -119,11 +119,11 @@ final class PartitionedGrouping {
 
         Dealt deal(RowCursor cursor) {
             for (size = 0; cursor.next(batch); size += batch.size()) {
-                grouping.check(batch);
+                input.check(batch);
                 long rowBytes = Integer.BYTES + (long) Long.BYTES * (words + inputs.size());
-                grouping.allowance.take(batch.size() * rowBytes, "rows to group");
+                input.allowance.take(batch.size() * rowBytes, "rows to group");
                 // A thread also has its run in arrays of its own, and for a moment in one piece, both of them padded.
-                grouping.allowance.check(4L * size * rowBytes * grouping.runs.threads(), "rows to group");
+                input.allowance.check(4L * size * rowBytes * input.runs.threads(), "rows to group");
                 gather(size + batch.size());
             }
             int[] starts = place();
@@ -132,7 +132,7 @@ final class PartitionedGrouping {
                 dealtRows[places[i]] = rows[i];
             }
             long[] @Nullable [] dealtNulls = new long[nulls.length][];
-            Arrays.setAll(dealtNulls, input -> dealNulls(nulls[input]));
+            Arrays.setAll(dealtNulls, source -> dealNulls(nulls[source]));
             return new Dealt(0, starts, dealtRows, deal(keys), deal(cells), dealtNulls);
         }
 
@@ -140,15 +140,15 @@ final class PartitionedGrouping {
             rows = IntArrays.grow(rows, end, size);
             System.arraycopy(batch.rows(), 0, rows, size, batch.size());
             Arrays.setAll(keys, word -> LongArrays.grow(keys[word], end, size));
-            grouping.packer.pack(batch, keys, size);
+            input.packer.pack(batch, keys, size);
             KeyPacker.hash(keys, size, end);
-            for (int input = 0; input < cells.length; input++) {
-                CellVector vector = batch.read(inputs.get(input));
-                cells[input] = LongArrays.grow(cells[input], end, size);
-                System.arraycopy(vector.cells(), 0, cells[input], size, batch.size());
+            for (int source = 0; source < cells.length; source++) {
+                CellVector vector = batch.read(inputs.get(source));
+                cells[source] = LongArrays.grow(cells[source], end, size);
+                System.arraycopy(vector.cells(), 0, cells[source], size, batch.size());
                 for (int word = 0; vector.hasNulls() && word < vector.nullWords(); word++) {
                     for (long rest = vector.nullBits(word); rest != 0; rest &= rest - 1) {
-                        nulls[input].add(size + word * Long.SIZE + Long.numberOfTrailingZeros(rest));
+                        nulls[source].add(size + word * Long.SIZE + Long.numberOfTrailingZeros(rest));
                     }
                 }
             }
@@ -206,13 +206,13 @@ final class PartitionedGrouping {
         private final GroupNumbers numbers = new GroupNumbers(words);
 
         /** Of these, only the accumulators that depend on order are used. They are empty between runs. */
-        private final Accumulator[] run = grouping.newTotals(0).accumulators;
+        private final Accumulator[] run = input.newTotals(0).accumulators;
 
         private int[] groups = IntArrays.EMPTY_ARRAY;
 
         Totals group(Dealt[] dealt, int firstPartition, int endPartition) {
             // Partitions have about as many groups as each other.
-            Totals totals = grouping.newTotals(numbers.size() + numbers.size() / 16);
+            Totals totals = input.newTotals(numbers.size() + numbers.size() / 16);
             numbers.clear();
             for (Dealt rows : dealt) {
                 int from = rows.starts[firstPartition];
@@ -241,10 +241,10 @@ final class PartitionedGrouping {
         private void load(Dealt rows, int from, int count) {
             int at = from - rows.first;
             batch.selectRows(rows.rows, at, at + count);
-            for (int input = 0; input < inputs.size(); input++) {
-                CellVector vector = batch.supply(inputs.get(input));
-                System.arraycopy(rows.cells[input], at, vector.cells(), 0, count);
-                long[] nulls = rows.nulls[input];
+            for (int source = 0; source < inputs.size(); source++) {
+                CellVector vector = batch.supply(inputs.get(source));
+                System.arraycopy(rows.cells[source], at, vector.cells(), 0, count);
+                long[] nulls = rows.nulls[source];
                 if (nulls != null) {
                     vector.setNulls(nulls, from);
                 }

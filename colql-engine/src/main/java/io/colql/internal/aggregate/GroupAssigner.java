@@ -6,14 +6,14 @@ import it.unimi.dsi.fastutil.longs.LongArrays;
 import org.jspecify.annotations.Nullable;
 
 /** Gives one thread's rows the numbers of their groups: their packed keys if those are small, or else in order of first sight. */
-final class Grouper {
+final class GroupAssigner {
     private final KeyPacker packer;
     private final @Nullable GroupCache cache;
     private final long[][] words;
     private int[] groups = IntArrays.EMPTY_ARRAY;
 
     /** Takes no numbers if the packed keys serve. */
-    Grouper(KeyPacker packer, @Nullable SharedNumbers numbers) {
+    GroupAssigner(KeyPacker packer, @Nullable SharedNumbers numbers) {
         this.packer = packer;
         this.cache = numbers == null ? null : new GroupCache(numbers);
         this.words = new long[packer.words()][0];

@@ -1,9 +1,9 @@
 package io.colql.internal.aggregate;
 
-/** An accumulator that gives the results of measures. */
-interface Measurer extends Accumulator {
-    /** Writes a measure's result for each of some groups. */
-    void finish(Measure measure, Found groups, Figure out);
+/** An accumulator that gives the results of aggregates. */
+interface ResultAccumulator extends Accumulator {
+    /** Writes an aggregate's result for each of some groups. */
+    void finish(AggregateOperand aggregate, Found groups, AggregateCells out);
 
     /**
      * The groups that have rows.

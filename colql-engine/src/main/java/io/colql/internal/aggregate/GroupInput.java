@@ -18,7 +18,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Folds some rows into accumulators by their keys, in the way that suits the keys' bounds and the number of groups. */
-final class Grouping {
+final class GroupInput {
     /** Keys that can take so few values are never worth hashing. */
     private static final int FEW_GROUPS = 256;
 
@@ -52,7 +52,7 @@ final class Grouping {
     private final List<Supplier<? extends Accumulator>> factories = new ArrayList<>();
 
     /** Takes about how many bytes the accumulators have for each group. */
-    Grouping(Evaluator evaluator, List<CellSource> keys, Runs runs, int groupBytes) {
+    GroupInput(Evaluator evaluator, List<CellSource> keys, Runs runs, int groupBytes) {
         this.store = evaluator.store();
         this.allowance = evaluator.allowance();
         this.groupBytes = groupBytes;
@@ -85,22 +85,22 @@ final class Grouping {
     @Nullable
     Totals whole() {
         if (direct || runs.count() == 1 || runs.expectedRows() <= Layout.firstRowOf(Layout.SEGMENT_PAGES)) {
-            return new PerThreadGrouping(this, Integer.MAX_VALUE).run();
+            return new PerThreadStrategy(this, Integer.MAX_VALUE).run();
         }
         // An estimate that was a little low is not worth starting again for.
-        return GroupEstimate.of(store, packer) > mostGroups ? null : new PerThreadGrouping(this, 2 * mostGroups).run();
+        return GroupEstimate.of(store, packer) > mostGroups ? null : new PerThreadStrategy(this, 2 * mostGroups).run();
     }
 
     /** Passes the groups to a function some at a time, on any thread, and returns its results: at least one. */
     <R> List<R> inParts(Function<Totals, R> finish) {
         isInParts = true;
-        return new PartitionedGrouping(this).run(finish);
+        return new PartitionedStrategy(this).run(finish);
     }
 
-    /** Returns what gives each thread a grouper, of which all agree on the groups' numbers. */
-    Supplier<Grouper> groupers() {
+    /** Returns what gives each thread an assigner, of which all agree on the groups' numbers. */
+    Supplier<GroupAssigner> assigners() {
         SharedNumbers numbers = direct ? null : new SharedNumbers(packer.words());
-        return () -> new Grouper(packer, numbers);
+        return () -> new GroupAssigner(packer, numbers);
     }
 
     /** Fails with {@code OVERFLOW} if a key or an input does in one of the rows. */

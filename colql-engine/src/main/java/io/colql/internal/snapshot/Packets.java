@@ -15,18 +15,18 @@ import java.util.zip.CRC32C;
  * The envelope of a snapshot, which carries its content in checksummed pieces. Numbers are little-endian.
  *
  * <pre>
- * file     = magic  format:u32  checksum  frame+
+ * file     = magic  format:u32  checksum  packet+
  * magic    = 89 43 4F 4C 51 4C 0D 0A
- * frame    = length:u16  ~length:u16  byte[length]  checksum
+ * packet    = length:u16  ~length:u16  byte[length]  checksum
  * checksum = u32, the CRC32C of all earlier bytes of the file except the checksums
  * </pre>
  *
  * <p>Every later format starts with the same three fields, so a damaged format number is not taken for a newer one.
  * Likewise a length has its complement beside it, so a damaged one is not taken for a truncation. Checksums run on from
- * frame to frame, which exposes frames that are lost or swapped. A frame is never empty, and may end anywhere in the
+ * packet to packet, which exposes packets that are lost or swapped. A packet is never empty, and may end anywhere in the
  * content.
  */
-final class Frames {
+final class Packets {
     static final byte[] MAGIC = {(byte) 0x89, 'C', 'O', 'L', 'Q', 'L', '\r', '\n'};
     static final int NEWEST_FORMAT = 2;
 
@@ -34,7 +34,7 @@ final class Frames {
     private static final int LENGTH_BYTES = 2 * Character.BYTES;
     private static final int CHECKSUM_BYTES = Integer.BYTES;
 
-    private Frames() {}
+    private Packets() {}
 
     static ByteBuffer littleEndian(byte[] bytes) {
         return ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
@@ -44,10 +44,10 @@ final class Frames {
     static final class Input {
         private final ByteSource source;
         private final CRC32C checksum = new CRC32C();
-        /** A frame with its checksum, after the start of a number that the last frame cut off. */
-        private final byte[] frame = new byte[Long.BYTES + MAX_LENGTH + CHECKSUM_BYTES];
+        /** A packet with its checksum, after the start of a number that the last packet cut off. */
+        private final byte[] packet = new byte[Long.BYTES + MAX_LENGTH + CHECKSUM_BYTES];
 
-        private final ByteBuffer buffer = littleEndian(frame);
+        private final ByteBuffer buffer = littleEndian(packet);
 
         final int format;
 
@@ -108,24 +108,24 @@ final class Frames {
 
         void finish() {
             if (buffer.hasRemaining()) {
-                throw source.damaged("its last frame goes on after the last column");
+                throw source.damaged("its last packet goes on after the last column");
             }
         }
 
         private ByteBuffer require(int bytes) {
             while (buffer.remaining() < bytes) {
-                readFrame();
+                readPacket();
             }
             return buffer;
         }
 
-        private void readFrame() {
+        private void readPacket() {
             byte[] head = source.read(LENGTH_BYTES);
             checksum.update(head);
             ByteBuffer lengths = littleEndian(head);
             char length = lengths.getChar();
             if (length == 0 || lengths.getChar() != (char) ~length) {
-                throw source.damaged("a frame's length is wrong, before byte " + source.position());
+                throw source.damaged("a packet's length is wrong, before byte " + source.position());
             }
             buffer.compact();
             readChecked(length);
@@ -134,8 +134,8 @@ final class Frames {
 
         private void readChecked(int length) {
             int start = buffer.position();
-            source.read(frame, start, length + CHECKSUM_BYTES);
-            checksum.update(frame, start, length);
+            source.read(packet, start, length + CHECKSUM_BYTES);
+            checksum.update(packet, start, length);
             if (buffer.getInt(start + length) != (int) checksum.getValue()) {
                 throw source.damaged("a checksum does not match, before byte " + source.position());
             }
@@ -143,15 +143,15 @@ final class Frames {
         }
     }
 
-    /** Wraps content, with one call to the stream for each frame. */
+    /** Wraps content, with one call to the stream for each packet. */
     static final class Output {
         private static final int CONTENT_END = LENGTH_BYTES + MAX_LENGTH;
 
         private final OutputStream out;
         private final String table;
         private final CRC32C checksum = new CRC32C();
-        private final byte[] frame = new byte[CONTENT_END + CHECKSUM_BYTES];
-        private final ByteBuffer buffer = littleEndian(frame);
+        private final byte[] packet = new byte[CONTENT_END + CHECKSUM_BYTES];
+        private final ByteBuffer buffer = littleEndian(packet);
 
         Output(OutputStream out, String table) {
             this.out = out;
@@ -192,7 +192,7 @@ final class Frames {
         }
 
         void finish() {
-            sendFrame();
+            sendPacket();
             try {
                 out.flush();
                 if (out instanceof PrintStream quiet && quiet.checkError()) {
@@ -205,22 +205,22 @@ final class Frames {
 
         private ByteBuffer reserve(int bytes) {
             if (buffer.position() + bytes > CONTENT_END) {
-                sendFrame();
+                sendPacket();
             }
             return buffer;
         }
 
-        private void sendFrame() {
+        private void sendPacket() {
             int length = buffer.position() - LENGTH_BYTES;
             buffer.putChar(0, (char) length).putChar(Character.BYTES, (char) ~length);
             send();
         }
 
         private void send() {
-            checksum.update(frame, 0, buffer.position());
+            checksum.update(packet, 0, buffer.position());
             buffer.putInt((int) checksum.getValue());
             try {
-                out.write(frame, 0, buffer.position());
+                out.write(packet, 0, buffer.position());
             } catch (IOException | UncheckedIOException e) {
                 throw unwritable(e);
             }

@@ -18,8 +18,8 @@ import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The measures of one query's groups. It opens their operands, and picks an accumulator for each. */
-public final class Aggregation {
+/** The aggregates of one query's groups. It opens their operands, and picks an accumulator for each. */
+public final class GroupTableBuilder {
     /** The words of bits that all groups together, or one of any number of groups, may have for a distinct count. */
     private static final int MOST_DISTINCT_WORDS = 1 << 21;
 
@@ -27,53 +27,54 @@ public final class Aggregation {
 
     private final Evaluator evaluator;
     private final Map<Operand, CellSource> keys = new LinkedHashMap<>();
-    private final List<Measure> measures;
+    private final List<AggregateOperand> aggregates;
     private final Runs runs;
-    private final Grouping grouping;
+    private final GroupInput input;
 
-    /** By measure, the place of its accumulator. A sum and a mean share one, and so do all percentiles of a value. */
+    /** By aggregate, the place of its accumulator. A sum and a mean share one, and so do all percentiles of a value. */
     private final int[] places;
 
-    /** By measure, the pool that its results are codes in, if they are. */
+    /** By aggregate, the pool that its results are codes in, if they are. */
     private final List<@Nullable ValuePool> pools = new ArrayList<>();
 
-    public Aggregation(Evaluator evaluator, List<Operand> keyOperands, List<Measure> measures, Runs runs) {
+    public GroupTableBuilder(
+            Evaluator evaluator, List<Operand> keyOperands, List<AggregateOperand> aggregates, Runs runs) {
         this.evaluator = evaluator;
-        this.measures = measures;
+        this.aggregates = aggregates;
         this.runs = runs;
         keyOperands.forEach(key -> keys.put(key, evaluator.cellsOf(key)));
-        this.grouping = new Grouping(
+        this.input = new GroupInput(
                 evaluator,
                 List.copyOf(keys.values()),
                 runs,
-                measures.stream().mapToInt(Aggregation::groupBytesOf).sum());
-        this.places = new int[measures.size()];
+                aggregates.stream().mapToInt(GroupTableBuilder::groupBytesOf).sum());
+        this.places = new int[aggregates.size()];
         for (int i = 0; i < places.length; i++) {
-            boolean interned = measures.get(i).codec().encoding() == Encoding.INTERNED;
-            pools.add(interned ? evaluator.cellsOf(measures.get(i).input(0)).pool() : null);
+            boolean interned = aggregates.get(i).codec().encoding() == Encoding.INTERNED;
+            pools.add(interned ? evaluator.cellsOf(aggregates.get(i).input(0)).pool() : null);
             int first = 0;
-            while (!measures.get(first).sharesTotalsWith(measures.get(i))) {
+            while (!aggregates.get(first).sharesTotalsWith(aggregates.get(i))) {
                 first++;
             }
-            places[i] = first < i ? places[first] : grouping.addAccumulator(factoryOf(measures.get(i)));
+            places[i] = first < i ? places[first] : input.addAccumulator(factoryOf(aggregates.get(i)));
         }
     }
 
-    private static int groupBytesOf(Measure measure) {
-        return switch (measure.function()) {
+    private static int groupBytesOf(AggregateOperand aggregate) {
+        return switch (aggregate.function()) {
             case COUNT, COUNT_DISTINCT, SUM, AVG, MIN, MAX, PERCENTILE -> Long.BYTES;
             case STDDEV -> 4 * Double.BYTES;
             case CORRELATION -> 8 * Double.BYTES;
         };
     }
 
-    private Supplier<Measurer> factoryOf(Measure measure) {
-        if (measure.inputs().isEmpty()) {
+    private Supplier<ResultAccumulator> factoryOf(AggregateOperand aggregate) {
+        if (aggregate.inputs().isEmpty()) {
             return () -> new RowCount(null);
         }
-        CellSource cells = open(measure.input(0));
-        Codec codec = measure.input(0).codec();
-        return switch (measure.function()) {
+        CellSource cells = open(aggregate.input(0));
+        Codec codec = aggregate.input(0).codec();
+        return switch (aggregate.function()) {
             case COUNT -> () -> new RowCount(cells);
             case COUNT_DISTINCT -> distinctCounts(cells);
             case SUM, AVG -> {
@@ -83,78 +84,78 @@ public final class Aggregation {
                 // Only sums by group gain from knowing the bounds.
                 boolean narrow = !keys.isEmpty()
                         && ExactSum.isNarrow(
-                                grouping.extentOf(cells), evaluator.store().rowLimit());
+                                input.extentOf(cells), evaluator.store().rowLimit());
                 yield () -> new ExactSum(cells, codec.type().scale(), narrow);
             }
             case MIN, MAX -> {
-                boolean largest = measure.function() == AggregateFunction.MAX;
+                boolean largest = aggregate.function() == AggregateFunction.MAX;
                 yield () -> cells.encoding() == Encoding.DETAILED
                         ? new ExtremeRow(cells, largest)
                         : new Extreme(cells, largest);
             }
-            case PERCENTILE -> () -> new Percentiles(cells, codec, grouping::keepValues);
+            case PERCENTILE -> () -> new Percentiles(cells, codec, input::keepValues);
             case STDDEV -> () -> new Moments(new Doubles(cells, codec), null);
             case CORRELATION -> {
-                CellSource second = open(measure.input(1));
+                CellSource second = open(aggregate.input(1));
                 yield () -> new Moments(
                         new Doubles(cells, codec),
-                        new Doubles(second, measure.input(1).codec()));
+                        new Doubles(second, aggregate.input(1).codec()));
             }
         };
     }
 
-    private CellSource open(Operand input) {
-        CellSource cells = evaluator.cellsOf(input);
-        grouping.addInput(cells);
+    private CellSource open(Operand operand) {
+        CellSource cells = evaluator.cellsOf(operand);
+        input.addInput(cells);
         return cells;
     }
 
-    private Supplier<Measurer> distinctCounts(CellSource cells) {
-        Extent extent = grouping.extentOf(cells);
+    private Supplier<ResultAccumulator> distinctCounts(CellSource cells) {
+        Extent extent = input.extentOf(cells);
         long words = ((extent.max() - extent.min()) >>> 6) + 1;
-        long most = grouping.direct
-                ? Math.min(MOST_DISTINCT_WORDS, 4 * runs.expectedRows()) / grouping.packer.limit()
+        long most = input.direct
+                ? Math.min(MOST_DISTINCT_WORDS, 4 * runs.expectedRows()) / input.packer.limit()
                 : MOST_DISTINCT_WORDS_EACH;
         if (cells.encoding() != Encoding.FLOATING && !extent.isEmpty() && words <= most) {
             return () -> new DistinctBits(cells, extent.min(), (int) words);
         }
-        long lists = grouping.direct
-                ? Math.min(runs.expectedRows() / (Layout.PAGE_ROWS / 8), 1 << 10) / grouping.packer.limit()
+        long lists = input.direct
+                ? Math.min(runs.expectedRows() / (Layout.PAGE_ROWS / 8), 1 << 10) / input.packer.limit()
                 : 0;
         int listBits = 63 - Long.numberOfLeadingZeros(Math.max(1, lists));
-        return () -> new DistinctValues(cells, listBits, runs.expectedRows(), grouping::keepValues);
+        return () -> new DistinctValues(cells, listBits, runs.expectedRows(), input::keepValues);
     }
 
     /** Returns the groups, perhaps without some that a choice would not keep. Without keys there is always one. */
-    public GroupTable run(GroupChoice choice) {
-        Totals whole = grouping.whole();
+    public GroupTable build(GroupChoice choice) {
+        Totals whole = input.whole();
         if (whole != null) {
             return finish(whole, runs.threads());
         }
         // Opens any other table here, and not on a helper's thread.
-        choice.shortlist(finish(grouping.newTotals(0), 1));
-        return GroupTable.concat(grouping.inParts(totals -> {
+        choice.shortlist(finish(input.newTotals(0), 1));
+        return GroupTable.concat(input.inParts(totals -> {
             GroupTable groups = finish(totals, 1);
             int[] kept = choice.shortlist(groups);
             // Joining the parts copies them, but by then the rows that were dealt out are gone.
-            grouping.allowance.take(kept.length * (Integer.BYTES + (long) Long.BYTES * measures.size()), "groups");
+            input.allowance.take(kept.length * (Integer.BYTES + (long) Long.BYTES * aggregates.size()), "groups");
             return groups.pick(kept);
         }));
     }
 
     private GroupTable finish(Totals totals, int threads) {
         int[] numbers = keys.isEmpty() ? new int[1] : totals.found();
-        Measurer.Found found = new Measurer.Found(numbers, totals.counts, threads);
-        Figure[] figures = new Figure[measures.size()];
-        for (int i = 0; i < figures.length; i++) {
-            Measure measure = measures.get(i);
-            figures[i] = new Figure(measure.codec(), pools.get(i), numbers.length);
-            ((Measurer) totals.accumulators[places[i]]).finish(measure, found, figures[i]);
+        ResultAccumulator.Found found = new ResultAccumulator.Found(numbers, totals.counts, threads);
+        AggregateCells[] results = new AggregateCells[aggregates.size()];
+        for (int i = 0; i < results.length; i++) {
+            AggregateOperand aggregate = aggregates.get(i);
+            results[i] = new AggregateCells(aggregate.codec(), pools.get(i), numbers.length);
+            ((ResultAccumulator) totals.accumulators[places[i]]).finish(aggregate, found, results[i]);
         }
         int[] firstRows = new int[numbers.length];
         for (int i = 0; i < numbers.length; i++) {
             firstRows[i] = totals.firstRows[numbers[i]];
         }
-        return new GroupTable(new GroupTable.Origin(evaluator, keys, measures, runs.ascending()), firstRows, figures);
+        return new GroupTable(new GroupTable.Origin(evaluator, keys, aggregates, runs.ascending()), firstRows, results);
     }
 }

@@ -19,36 +19,35 @@ import org.jspecify.annotations.Nullable;
  * <p>Only accumulators that depend on order start afresh for each run. They belong to a {@link Subtotal}, which lends them to
  * a thread's totals for one run, is emptied into the subtotal of the runs before, and is then used again.
  */
-final class PerThreadGrouping {
-    private final Grouping grouping;
+final class PerThreadStrategy {
+    private final GroupInput input;
     private final int mostGroups;
-    private final Supplier<Grouper> groupers;
+    private final Supplier<GroupAssigner> assigners;
 
-    private final boolean triesLanes;
+    private final boolean triesBins;
 
     private final Queue<Subtotal> spares = new ConcurrentLinkedQueue<>();
 
     /** The numbers from 0 up. Merges use it, and come one at a time. */
     private int[] numbers = IntArrays.EMPTY_ARRAY;
 
-    PerThreadGrouping(Grouping grouping, int mostGroups) {
+    PerThreadStrategy(GroupInput input, int mostGroups) {
         this.mostGroups = mostGroups;
-        this.grouping = grouping;
-        this.groupers = grouping.groupers();
-        this.triesLanes =
-                grouping.direct && grouping.runs.expectedRows() >= Layout.PAGE_ROWS && grouping.packer.hasPlainKeys();
+        this.input = input;
+        this.assigners = input.assigners();
+        this.triesBins = input.direct && input.runs.expectedRows() >= Layout.PAGE_ROWS && input.packer.hasPlainKeys();
     }
 
     /** Returns the totals, or null if it gave up on finding more than the most groups. */
     @Nullable
     Totals run() {
-        if (grouping.runs.threads() == 1) {
+        if (input.runs.threads() == 1) {
             Worker alone = new Worker();
-            grouping.runs.fold(alone::fold, Subtotal::absorb).lendTo(alone.totals);
+            input.runs.fold(alone::fold, Subtotal::absorb).lendTo(alone.totals);
             return alone.hasTooMany() ? null : alone.totals;
         }
         PerThread<Worker> workers = new PerThread<>(Worker::new);
-        Subtotal total = grouping.runs.fold(rows -> workers.get().fold(rows), Subtotal::absorb);
+        Subtotal total = input.runs.fold(rows -> workers.get().fold(rows), Subtotal::absorb);
         List<Worker> finished = workers.all();
         if (finished.get(0).hasTooMany()) {
             return null;
@@ -77,16 +76,16 @@ final class PerThreadGrouping {
 
     private final class Worker {
         final Batch batch = new Batch();
-        final Grouper grouper = groupers.get();
-        final Totals totals = grouping.newTotals(grouper.limit());
-        final @Nullable LaneGrouping byLane = triesLanes ? new LaneGrouping(grouping.packer, grouping.store) : null;
+        final GroupAssigner assigner = assigners.get();
+        final Totals totals = input.newTotals(assigner.limit());
+        final @Nullable BinnedPages binned = triesBins ? new BinnedPages(input.packer, input.store) : null;
 
         /** Whether the accumulators that came with the totals are still unused, so that a subtotal can adopt them. */
         boolean fresh = true;
 
         /** Once this is true of one worker, it is of all. */
         boolean hasTooMany() {
-            return grouper.limit() > mostGroups;
+            return assigner.limit() > mostGroups;
         }
 
         Subtotal fold(RowCursor rows) {
@@ -102,12 +101,12 @@ final class PerThreadGrouping {
 
         /** Takes in the batch, and returns its rows' groups if it had to work them out. */
         private int @Nullable [] add() {
-            if (byLane != null && byLane.add(batch, totals)) {
+            if (binned != null && binned.add(batch, totals)) {
                 return null;
             }
-            grouping.check(batch);
-            int[] groups = grouping.packer.words() == 0 ? null : grouper.assign(batch);
-            totals.grow(grouper.limit());
+            input.check(batch);
+            int[] groups = input.packer.words() == 0 ? null : assigner.assign(batch);
+            totals.grow(assigner.limit());
             totals.add(batch, groups);
             return groups;
         }
@@ -133,7 +132,7 @@ final class PerThreadGrouping {
             boolean found = false;
             for (int i = 0; i < ordered.length; i++) {
                 if (totals.accumulators[i].dependsOnOrder()) {
-                    ordered[i] = adopts ? totals.accumulators[i] : grouping.newAccumulator(i);
+                    ordered[i] = adopts ? totals.accumulators[i] : input.newAccumulator(i);
                     found = true;
                 }
             }
