@@ -1,5 +1,6 @@
 package io.colql;
 
+import io.colql.internal.expression.Expression;
 import io.colql.internal.operand.Converter;
 import io.colql.internal.rebuild.RebuildSettings;
 import io.colql.internal.rebuild.Workers;
@@ -328,6 +329,18 @@ public final class ColTable<T> extends MutableTable<T> {
         /** Deletes the rows that were inserted first, within a second of there being more than this many. */
         public Builder<T> maxRows(long rows) {
             layout.retain(rule -> rule.withMaxRows(rows));
+            return this;
+        }
+
+        /**
+         * Keeps only the rows that meet a condition on their own columns. Others never show, whether they come from a
+         * source or from a write, and a row that stops meeting it is deleted. Several calls must all hold.
+         *
+         * @throws ColqlException {@code INVALID_QUERY} if the condition reads another table
+         */
+        public Builder<T> keepOnly(Condition<? super T> condition) {
+            Expression expression = Arguments.present(condition, "condition").expression;
+            layout.retain(rule -> rule.keepingOnly(expression));
             return this;
         }
 

@@ -33,7 +33,7 @@ import org.postgresql.PGConnection;
 import org.postgresql.replication.PGReplicationStream;
 
 /**
- * Measures the PostgreSQL feed on a throw-away server: {@code .ci/feeds bench [latency] [catch-up] [reads] [idle]}. The
+ * Measures the PostgreSQL feed on a throw-away server: {@code .ci/feeds bench [latency] [catch-up] [reads] [idle] [load]}. The
  * first argument is the server's URL.
  */
 public final class PostgresFeedBenchmark {
@@ -56,13 +56,14 @@ public final class PostgresFeedBenchmark {
     public static void main(String[] arguments) throws Exception {
         PostgresFeedBenchmark benchmark = new PostgresFeedBenchmark(arguments[0]);
         List<String> asked = List.of(arguments).subList(1, arguments.length);
-        for (String name : asked.isEmpty() ? List.of("latency", "catch-up", "reads", "idle") : asked) {
+        for (String name : asked.isEmpty() ? List.of("latency", "catch-up", "reads", "idle", "load") : asked) {
             benchmark.createTables();
             switch (name) {
                 case "latency" -> benchmark.latency();
                 case "catch-up" -> benchmark.catchUp();
                 case "reads" -> benchmark.reads();
                 case "idle" -> benchmark.idle();
+                case "load" -> new PostgresLoadBenchmark(arguments[0]).run();
                 default -> throw new IllegalArgumentException("No benchmark is called " + name);
             }
         }

@@ -1,5 +1,6 @@
 package io.colql.feed;
 
+import static io.colql.Columns.col;
 import static io.colql.feed.PostgresServer.database;
 import static io.colql.feed.PostgresServer.slots;
 import static io.colql.feed.PostgresServer.sql;
@@ -214,6 +215,79 @@ class PostgresFeedTest extends PostgresFixture {
         sql("update items set stock = 1 where id > 2"); // Does not send the large value, which the table never had.
         assertEqualsSource(follower);
         assertThat(follower.status().reloads()).isEqualTo(1);
+    }
+
+    @Test
+    void keepOnlyFollowsRowsInAndOutAndFetchesTheLargeValuesOfOneThatComesIn() {
+        sql("update items set note = " + LARGE + "; insert into items values (3, 'c', 30)");
+        ColTable<Item> kept =
+                ColTable.builder(Item.class).keepOnly(col(Item::stock).gte(20)).build();
+        Follower follower = follow(kept, "items");
+        assertThat(kept.query().distinct("id")).containsExactlyInAnyOrder(2, 3);
+        sql("update items set stock = 11 where id = 1; update items set stock = 0 where id = 2");
+        sql("update items set stock = 21, id = 4 where id = 1; insert into items values (5, 'e', 5)");
+        Await.done(follower.catchUp());
+
+        assertThat(kept.query().distinct("id")).containsExactlyInAnyOrder(3, 4);
+        assertThat(kept.findByKey(4).orElseThrow().note()).hasSize(128_000);
+        assertThat(follower.status().reloads()).isEqualTo(1);
+    }
+
+    @Test
+    void anEvictedRowWithLargeValuesComesBackWithoutAReload() {
+        sql("update items set note = " + LARGE + " where id = 1; update items set stock = 21 where id = 2");
+        ColTable<Item> last = ColTable.builder(Item.class).maxRows(1).build();
+        Follower follower = follow(last, "items");
+        assertThat(last.query().distinct("id")).containsExactly(2);
+        sql("update items set stock = 11 where id = 1");
+
+        Await.until(() -> last.query().distinct("id").equals(List.of(1)));
+        assertThat(last.findByKey(1).orElseThrow().note()).hasSize(128_000);
+        assertThat(follower.status().reloads()).isEqualTo(1);
+    }
+
+    @Test
+    void aLoadReadsNumbersAndTimesAsTheStreamDoes() {
+        record Edges(
+                @PrimaryKey int id,
+                @ColqlType("decimal(0)?") BigDecimal whole,
+                @ColqlType("decimal(2)?") BigDecimal cents,
+                @ColqlType("decimal(9)?") BigDecimal fine,
+                LocalDate day,
+                @ColqlType("timestamp(6)?") Instant coarse,
+                LocalDateTime local) {}
+        sql("""
+                create table edges (id serial primary key, whole numeric, cents numeric, fine numeric, day date,
+                    coarse timestamptz, local timestamp);
+                alter publication colql add table edges""");
+        Feed feed = PostgresFeed.of(database(), "edges");
+        ColTable<Edges> streamed = ColTable.of(Edges.class);
+        Follower follower = start(streamed, feed, OnError.SKIP);
+        Await.done(follower.catchUp());
+        sql("""
+                select setseed(0.27);
+                create temporary table numbers as
+                    select round(((random() - 0.5) * 10 ^ (random() * 24 - 4))::numeric, (random() * 16 - 6)::int) n
+                    from generate_series(1, 600)
+                    union all values (0), ('NaN'), ('Infinity'), (999999999999999999), (1e18), (-9999999999999999.99);
+                insert into edges (whole) select n from numbers; insert into edges (cents) select n from numbers;
+                insert into edges (fine) select n from numbers;
+                create temporary table times as select unnest('{infinity, -infinity, 0001-01-01, "0001-12-31 BC", 1582-10-10,
+                    "1677-12-31 23:59:59.999999", 1678-01-01, "1969-12-31 23:59:59.5", "2261-12-31 23:59:59.999999", 2262-01-01,
+                    "9999-12-31 23:59:59.999999", 10000-01-01, 294276-12-31}'::timestamp[]) t;
+                insert into edges (day) select t from times; insert into edges (local) select t from times;
+                insert into edges (coarse) select t at time zone 'UTC' from times""");
+        Await.done(follower.catchUp());
+        ColTable<Edges> loaded = ColTable.of(Edges.class);
+        Follower load = start(loaded, feed, OnError.SKIP);
+        Await.done(load.catchUp());
+
+        assertThat(loaded.query().orderBy("id").list())
+                .hasSizeGreaterThan(900)
+                .isEqualTo(streamed.query().list());
+        assertThat(load.status().skipped())
+                .isPositive()
+                .isEqualTo(follower.status().skipped());
     }
 
     @Test

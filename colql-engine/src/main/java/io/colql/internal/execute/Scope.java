@@ -14,7 +14,8 @@ public interface Scope<T> {
      *
      * @param scanThreads how many threads one large scan may use
      */
-    record Context<T>(Shape<T> shape, QueryMonitor monitor, Rebuilder rebuilder, int scanThreads) {}
+    record Context<T>(
+            Shape<T> shape, QueryMonitor monitor, Rebuilder rebuilder, int scanThreads, Retention retention) {}
 
     Context<T> context();
 

@@ -3,6 +3,7 @@ package io.colql.internal.feed;
 import io.colql.ColqlException;
 import io.colql.ErrorCode;
 import io.colql.feed.FeedException;
+import io.colql.internal.execute.Sieve;
 import io.colql.internal.index.Index;
 import io.colql.internal.index.unique.HashIndex;
 import io.colql.internal.version.Version;
@@ -147,7 +148,7 @@ final class Applier<T> {
         } else if (edit instanceof Edit.Update update) {
             row = editor.updateCells(update.key(), update.cells(), update.given());
             if (row < 0) {
-                replaceAbsent(index, update.ifAbsent());
+                replaceAbsent(index, update);
                 if (!refused.containsKey(index)) {
                     apply(index, editor, draft);
                 }
@@ -163,8 +164,12 @@ final class Applier<T> {
         }
     }
 
-    private void replaceAbsent(int index, @Nullable Supplier<Edit> replacement) {
-        if (replacement != null) {
+    private void replaceAbsent(int index, Edit.Update update) {
+        Sieve sieve = destination.sieve();
+        Supplier<Edit> replacement = update.ifAbsent();
+        if (sieve != null && sieve.rejects(update.cells(), update.given())) {
+            batch.replace(index, new Edit.Delete(update.key()));
+        } else if (replacement != null) {
             batch.replace(index, replacement.get());
         } else {
             String detail = "the change gives only a part of a row that the table lacks";

@@ -1,6 +1,7 @@
 package io.colql.internal.feed;
 
 import io.colql.ColqlException;
+import io.colql.internal.execute.Sieve;
 import io.colql.internal.index.unique.HashIndex;
 import io.colql.internal.operand.StoredColumn;
 import io.colql.internal.storage.AcrossStores;
@@ -9,7 +10,6 @@ import io.colql.internal.storage.Store;
 import io.colql.internal.storage.StoreEditor;
 import io.colql.internal.version.Version;
 import io.colql.internal.write.KeyedEditor;
-import io.colql.internal.write.Sieve;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -93,11 +93,7 @@ final class Comparison {
                 table.append(edits.edit(i), editor);
             }
         }
-        KeyedEditor.construct(
-                table.shape(),
-                table.key(),
-                editor,
-                IntStream.range(0, editor.nextRow()).toArray());
+        KeyedEditor.construct(table.shape(), table.key(), editor, IntStream.range(0, editor.nextRow()));
         return editor.toStore();
     }
 

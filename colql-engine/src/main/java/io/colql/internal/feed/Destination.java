@@ -1,5 +1,6 @@
 package io.colql.internal.feed;
 
+import io.colql.internal.execute.Sieve;
 import io.colql.internal.index.unique.HashIndex;
 import io.colql.internal.operand.StoredColumn;
 import io.colql.internal.row.Shape;
@@ -7,10 +8,10 @@ import io.colql.internal.storage.StoreEditor;
 import io.colql.internal.table.Table;
 import io.colql.internal.version.Version;
 import io.colql.internal.write.KeyedEditor;
-import io.colql.internal.write.Sieve;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -70,7 +71,7 @@ record Destination<T>(
             StoreEditor scratch = shape().newStore();
             if (hasRow(edit)) {
                 append(edit, scratch);
-                KeyedEditor.construct(shape(), key, scratch, new int[] {0});
+                KeyedEditor.construct(shape(), key, scratch, IntStream.of(0));
             } else if (edit instanceof Edit.Update update) {
                 update.given().stream()
                         .forEach(column -> shape().columns().get(column).write(scratch, 0, update.cells()[column]));

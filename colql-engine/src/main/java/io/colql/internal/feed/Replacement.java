@@ -4,7 +4,7 @@ import io.colql.ColqlException;
 import io.colql.ErrorCode;
 import io.colql.IndexingPolicy;
 import io.colql.feed.FeedException;
-import io.colql.internal.live.Expiry;
+import io.colql.internal.execute.Retention;
 import io.colql.internal.live.RetentionRule;
 import io.colql.internal.rebuild.RebuildSettings;
 import io.colql.internal.rebuild.Workers;
@@ -12,9 +12,11 @@ import io.colql.internal.storage.Store;
 import io.colql.internal.table.Table;
 import io.colql.internal.util.Ticker;
 import io.colql.internal.version.Version;
+import io.colql.internal.write.Draft;
 import io.colql.internal.write.Write;
 import java.util.List;
 import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,8 +29,7 @@ final class Replacement {
     private final Intake intake;
     private final Comparison comparison;
 
-    /** What limits the number of rows, if anything does. */
-    private final @Nullable Expiry<?> limit;
+    private final Retention retention;
 
     private Batch edits = new Batch();
 
@@ -51,12 +52,11 @@ final class Replacement {
                 new RebuildSettings(IndexingPolicy.defaults(), Workers.shared(), Ticker.system(), List.of()),
                 1,
                 List.of());
-        Expiry<?> expiry = table.table().expiry();
-        this.limit = expiry != null && expiry.rule().limitsRows() ? expiry : null;
+        this.retention = table.table().retention();
         this.aside = new Destination<>(rows, table.key(), table.sieve());
         this.intake = new Intake(aside, new Intake.Owner(owner.checkOpen(), owner.skipped(), applied -> {}));
         // Which rows are the last is known only at the end, so a table with a limit has them all aside.
-        this.comparison = new Comparison(table, base, limit == null);
+        this.comparison = new Comparison(table, base, !retention.limitsRows());
         intake.holdBackConflicts(holdsBack);
     }
 
@@ -94,9 +94,19 @@ final class Replacement {
                     "give the key the source's own columns and types",
                     null);
         }
-        if (limit != null) {
-            limit.trim(aside.table().writer());
+        if (retention.limitsRows()) {
+            aside.table().writer().maintain(this::deleteFirstRows);
         }
+    }
+
+    private long deleteFirstRows(Draft draft) {
+        Store store = draft.version().store();
+        int[] rows = IntStream.range(0, store.rowLimit())
+                .filter(store::isLive)
+                .limit(Math.max(0, store.liveRows() - retention.maxRows()))
+                .toArray();
+        draft.editor().delete(rows);
+        return rows.length;
     }
 
     /**

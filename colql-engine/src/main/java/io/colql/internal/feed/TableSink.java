@@ -37,6 +37,8 @@ import org.jspecify.annotations.Nullable;
  * any feed can do, it takes cells by position, and commits together with other tables.
  */
 public final class TableSink implements FeedSink {
+    private static final String KEEPING = "colql-keeping ";
+
     private final Destination<?> destination;
     private final Table<?> table;
     private final List<StoredColumn> key;
@@ -54,7 +56,7 @@ public final class TableSink implements FeedSink {
     private volatile boolean caughtUp;
 
     TableSink(Table<?> table, List<StoredColumn> key, FeedState state, boolean skips) {
-        this.destination = new Destination<>(table, key, table.sieve());
+        this.destination = new Destination<>(table, key, table.retention().ofLoads());
         this.table = table;
         this.key = key;
         this.state = state;
@@ -108,7 +110,20 @@ public final class TableSink implements FeedSink {
 
     @Override
     public @Nullable String position() {
-        return state.mustReload() ? null : table.version().position();
+        String stored = state.mustReload() ? null : table.version().position();
+        String mark = marked("");
+        boolean isOurs = stored != null && (mark.isEmpty() ? !stored.startsWith(KEEPING) : stored.startsWith(mark));
+        return stored != null && isOurs ? stored.substring(mark.length()) : null;
+    }
+
+    /** A position holds only for a table that keeps the same rows. One that keeps more must load them. */
+    private String marked(String position) {
+        String mark = table.retention().mark();
+        return mark.isEmpty() ? position : KEEPING + mark + " " + position;
+    }
+
+    private @Nullable String stored(@Nullable String position) {
+        return position == null ? null : marked(position);
     }
 
     @Override
@@ -186,6 +201,16 @@ public final class TableSink implements FeedSink {
         reloading().addAll(rows, places);
     }
 
+    /** Returns whether a reload could take all its rows as they are, since the table has none and keeps them all. */
+    public boolean takesRowsWhole() {
+        return table.version().liveRows() == 0 && table.retention().keepsAll();
+    }
+
+    /** Gives a table that {@link #takesRowsWhole} its rows, in place of a reload. Nothing says which row a refusal is about. */
+    public void replaceRows(Store rows) {
+        finish(new Replacement.Result(rows, new Batch()), null);
+    }
+
     /** Returns whether the batch should be committed at the next chance. */
     public boolean isFull() {
         return intake.batch().isFull();
@@ -210,7 +235,7 @@ public final class TableSink implements FeedSink {
             return;
         }
         try {
-            intake.commit(position);
+            intake.commit(stored(position));
         } catch (RuntimeException failure) {
             intake.takeBatch();
             throw failure;
@@ -286,6 +311,10 @@ public final class TableSink implements FeedSink {
     public void finishReload(@Nullable String position) {
         Replacement.Result result = reloading().finish();
         reload = null;
+        finish(result, position);
+    }
+
+    private void finish(Replacement.Result result, @Nullable String position) {
         Store rows = result.rows();
         Statement swap = rows == null ? null : table.writer().replacingWith(rows);
         Lockstep.leave(publisher());
@@ -300,7 +329,7 @@ public final class TableSink implements FeedSink {
         Intake last = new Intake(destination, owner(state::skipped, applied -> {}));
         last.holdBackConflicts(holdsBack);
         last.batch().addFrom(result.edits(), 0);
-        last.commit(position);
+        last.commit(stored(position));
         intake.batch().addFrom(last.takeBatch(), 0);
         whileOpen(state::reloaded);
     }
@@ -327,7 +356,7 @@ public final class TableSink implements FeedSink {
         }
         Intake mending = new Intake(destination, owner(refusal -> {}, applied -> {}));
         mending.batch().addFrom(result.edits(), 0);
-        Intake.Failure failure = Intake.commit(List.of(mending), position(), write -> {
+        Intake.Failure failure = Intake.commit(List.of(mending), stored(position()), write -> {
             int rows = write.draft(0).changedRowCount();
             write.publish();
             state.mended(rows);

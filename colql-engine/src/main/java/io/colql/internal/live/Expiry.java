@@ -1,32 +1,19 @@
 package io.colql.internal.live;
 
-import io.colql.ColumnType;
 import io.colql.internal.execute.QuerySpec;
 import io.colql.internal.execute.Selection;
-import io.colql.internal.expression.ColumnName;
-import io.colql.internal.expression.Expression;
-import io.colql.internal.expression.Operator;
-import io.colql.internal.filter.Binder;
-import io.colql.internal.filter.Filter;
-import io.colql.internal.operand.Evaluator;
 import io.colql.internal.storage.Layout;
-import io.colql.internal.storage.Store;
 import io.colql.internal.util.Daemons;
 import io.colql.internal.util.Log;
 import io.colql.internal.util.Ticker;
 import io.colql.internal.version.Version;
 import io.colql.internal.write.Commit;
-import io.colql.internal.write.Sieve;
 import io.colql.internal.write.Writer;
 import it.unimi.dsi.fastutil.ints.IntArrays;
 import java.lang.ref.WeakReference;
-import java.time.Instant;
-import java.time.ZoneOffset;
-import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,9 +38,9 @@ public final class Expiry<T> {
         this.ticker = ticker;
     }
 
-    /** Returns null if the rule keeps every row. */
+    /** Returns null if no row that has been written can ever have to go. */
     public static <T> @Nullable Expiry<T> start(Writer<T> writer, RetentionRule rule, Ticker ticker) {
-        if (rule.equals(RetentionRule.KEEP_ALL)) {
+        if (rule.timeColumn() == null && rule.maxRows() == Long.MAX_VALUE) {
             return null;
         }
         Expiry<T> expiry = new Expiry<>(writer, rule, ticker);
@@ -122,48 +109,15 @@ public final class Expiry<T> {
         }
     }
 
-    /** Returns what tells the rows that have not expired, or null if rows do not expire by age. */
-    public @Nullable Sieve sieve() {
-        String column = rule.timeColumn();
-        return column == null
-                ? null
-                : store -> {
-                    Filter expired =
-                            Binder.bind(writer.shape(), isExpired(column)).resolve(new Evaluator(store));
-                    return row -> !expired.test(row);
-                };
-    }
-
-    /** Deletes the first rows of a load that is under way, so that it has no more than the table keeps. */
-    public void trim(Writer<?> load) {
-        load.maintain(draft -> {
-            Store store = draft.version().store();
-            int[] rows = IntStream.range(0, store.rowLimit())
-                    .filter(store::isLive)
-                    .limit(Math.max(0, store.liveRows() - rule.maxRows()))
-                    .toArray();
-            draft.editor().delete(rows);
-            return rows.length;
-        });
-    }
-
     /** Returns some rows that must go, ascending: the expired ones first, since that may be enough. */
     private int[] surplusIn(Version version, int most) {
         QuerySpec<T> all = QuerySpec.all(writer.shape());
         String column = rule.timeColumn();
         int[] expired = column == null
                 ? IntArrays.EMPTY_ARRAY
-                : rowsOf(all.where(isExpired(column)).limit(most), version);
+                : rowsOf(all.where(rule.isExpired(writer.shape(), ticker)).limit(most), version);
         long excess = version.liveRows() - rule.maxRows();
         return expired.length > 0 || excess <= 0 ? expired : rowsOf(all.limit(Math.min(excess, most)), version);
-    }
-
-    private Expression isExpired(String column) {
-        Instant cutoff = ticker.now().minus(rule.maxAge());
-        Object literal = writer.shape().column(column).type().kind() == ColumnType.Kind.TIMESTAMP
-                ? cutoff
-                : cutoff.atOffset(ZoneOffset.UTC);
-        return Expression.compare(ColumnName.of(column), Operator.LTE, List.of(literal));
     }
 
     private int[] rowsOf(QuerySpec<T> query, Version version) {

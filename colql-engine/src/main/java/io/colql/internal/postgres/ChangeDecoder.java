@@ -5,12 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.colql.internal.feed.Edit;
 import io.colql.internal.feed.ReloadNeeded;
 import io.colql.internal.feed.TableSink;
-import io.colql.internal.jdbc.RowDecoder;
 import io.colql.internal.load.LoadSettings;
 import io.colql.internal.postgres.SourceTable.Labels;
-import java.lang.reflect.Constructor;
 import java.nio.ByteBuffer;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -18,16 +15,10 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.core.BaseConnection;
-import org.postgresql.core.BaseStatement;
-import org.postgresql.core.Field;
 import org.postgresql.core.Oid;
-import org.postgresql.core.Tuple;
 import org.postgresql.jdbc.PgArray;
 
-/**
- * Turns one table's messages into edits. The stream words a value as a query's result does, so each row is put into a
- * result set of the driver's and read from there as a load reads it. No type has a second parser that could differ.
- */
+/** Turns one table's messages into edits. */
 final class ChangeDecoder {
     private final Sql sql;
     private final SourceTable table;
@@ -36,17 +27,17 @@ final class ChangeDecoder {
     private final TableReader reader;
     private final int[] keyColumns;
 
-    /** For each of the table's columns, its place in the result set, or -1. */
+    /** For each of the table's columns, its place among the source's, or -1. */
     private final int[] sources;
 
-    /** For each column of the result set, its place in a message's row. */
+    /** For each of the source's columns, its place in a message's row. */
     private final int[] streamed;
 
-    /** The columns of the result set that hold an enum's values. */
+    /** The source's columns that hold an enum's values. */
     private final int[] labelled;
 
+    private final TextRow text;
     private final byte[][] current;
-    private final RowDecoder decoder;
 
     /** Throws {@link ReloadNeeded} unless the stream's columns are those that were loaded. */
     ChangeDecoder(
@@ -71,30 +62,8 @@ final class ChangeDecoder {
         this.labelled = IntStream.range(0, streamed.length)
                 .filter(column -> table.columns().get(column).labels() != Labels.NONE)
                 .toArray();
-        this.current = new byte[streamed.length][];
-        Field[] fields = table.columns().stream().map(ChangeDecoder::fieldOf).toArray(Field[]::new);
-        // The statement holds nothing on the server, and ends with the connection.
-        ResultSet result = sql.connection()
-                .createStatement()
-                .unwrap(BaseStatement.class)
-                .createDriverResultSet(fields, List.of(new Tuple(current)));
-        this.decoder = RowDecoder.of(sink.table(), sink.schema(), load, result);
-        result.next();
-    }
-
-    /** The constructor's length is an int up to pgjdbc 42.7.11 and a short by 42.7.13. Reflection widens a short to either. */
-    private static Field fieldOf(SourceTable.Column column) {
-        try {
-            for (Constructor<?> constructor : Field.class.getConstructors()) {
-                if (constructor.getParameterCount() == 4) {
-                    return (Field)
-                            constructor.newInstance(column.name(), column.baseType(), (short) 0, column.baseModifier());
-                }
-            }
-            throw new NoSuchMethodException("Field(name, type, length, modifier)");
-        } catch (ReflectiveOperationException e) {
-            throw new LinkageError("This version of pgjdbc is not supported", e);
-        }
+        this.text = new TextRow(sql, table, load, sink);
+        this.current = text.values;
     }
 
     private static int find(SourceTable.Column loaded, List<Message.Column> columns) {
@@ -139,17 +108,16 @@ final class ChangeDecoder {
             sink.add(Edit.read(() -> new Edit.Delete(keyOf(before))));
         }
         show(after);
-        sink.add(
-                Edit.read(() -> inserts || movesKey ? new Edit.Insert(decoder.row()) : new Edit.Upsert(decoder.row())));
+        sink.add(Edit.read(() -> inserts || movesKey ? new Edit.Insert(text.cells()) : new Edit.Upsert(text.cells())));
     }
 
     private void checkLabels(byte[][] row) throws SQLException {
         for (int column : labelled) {
             byte[] value = row[streamed[column]];
             if (value != null && value != Message.UNCHANGED) {
-                String text = new String(value, UTF_8);
+                String words = new String(value, UTF_8);
                 boolean isOne = table.columns().get(column).labels() == Labels.ONE;
-                for (Object label : isOne ? List.of(text) : labelsIn(text)) {
+                for (Object label : isOne ? List.of(words) : labelsIn(words)) {
                     if (label instanceof String given) {
                         definition.checkLabel(sql, given);
                     }
@@ -171,7 +139,7 @@ final class ChangeDecoder {
         BitSet given = new BitSet();
         for (int column = 0; column < cells.length; column++) {
             if (sources[column] < 0 || current[sources[column]] != Message.UNCHANGED) {
-                cells[column] = decoder.cell(column);
+                cells[column] = text.cell(column);
                 given.set(column);
             }
         }
@@ -194,7 +162,7 @@ final class ChangeDecoder {
         for (int i = 0; i < current.length; i++) {
             current[i] = current[i] == Message.UNCHANGED ? present[i] : current[i];
         }
-        return new Edit.Upsert(decoder.row());
+        return new Edit.Upsert(text.cells());
     }
 
     private boolean hasSameKey(byte[][] before, byte[][] after) {
@@ -211,12 +179,12 @@ final class ChangeDecoder {
         show(row);
         @Nullable Object[] key = new Object[keyColumns.length];
         for (int part = 0; part < key.length; part++) {
-            key[part] = decoder.cell(keyColumns[part]);
+            key[part] = text.cell(keyColumns[part]);
         }
         return Arrays.asList(key);
     }
 
-    /** Makes a row the result set's current one. */
+    /** Makes a row the one whose text is read. */
     private void show(byte[][] row) {
         for (int i = 0; i < streamed.length; i++) {
             current[i] = row[streamed[i]];

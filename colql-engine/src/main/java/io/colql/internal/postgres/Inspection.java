@@ -99,7 +99,7 @@ final class Inspection {
             throw e;
         }
         if (relations.isEmpty()) {
-            throw unfit("the database has no table " + settings.table(), null);
+            throw unfit("the database has no table " + settings.table() + "; write it as in SQL", null);
         }
         for (Relation relation : relations) {
             if (!relation.kind().equals("r") && !relation.kind().equals("p")) {

@@ -155,7 +155,6 @@ final class Member {
     private void load(Slot.Origin origin) throws SQLException, InterruptedException {
         sink.activity("waiting for other tables of the database to load");
         reader.loadAll(origin.snapshot(), definition);
-        sink.finishReload(null);
         sink.confirm(origin.nanos());
         sink.activity("catching up");
         lsn = origin.lsn();

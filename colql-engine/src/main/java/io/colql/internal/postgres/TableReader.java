@@ -2,16 +2,13 @@ package io.colql.internal.postgres;
 
 import io.colql.ColqlException;
 import io.colql.ErrorCode;
-import io.colql.internal.feed.Edit;
-import io.colql.internal.feed.RowPlace;
+import io.colql.internal.feed.ReloadNeeded;
 import io.colql.internal.feed.TableSink;
-import io.colql.internal.jdbc.RowDecoder;
 import io.colql.internal.load.LoadSettings;
 import java.nio.charset.StandardCharsets;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.sql.Types;
 import java.util.concurrent.CancellationException;
 import java.util.stream.Collectors;
@@ -19,7 +16,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a table's rows by a query, as the application's role: all for a load, or one that a change gives only a part of. */
 final class TableReader implements AutoCloseable {
-    private static final int FETCH_ROWS = 4096;
+    /** Whether a first load has met a row that the table refuses. The later ones then keep each row's place. */
+    private static final class Refusals {
+        boolean haveBeenMet;
+    }
 
     private final Login login;
     private final Viewpoint viewpoint;
@@ -46,39 +46,53 @@ final class TableReader implements AutoCloseable {
         this.lease = lease;
     }
 
-    /** Begins a reload of the sink, and gives it the rows of an exported snapshot. */
+    /** Gives the table the rows of an exported snapshot. */
     void loadAll(String snapshot, DefinitionWatch definition) throws SQLException, InterruptedException {
+        Refusals refusals = sink.memory(Refusals.class, Refusals::new);
+        if (refusals.haveBeenMet || !sink.takesRowsWhole()) {
+            inSnapshot(snapshot, definition, rows -> {
+                sink.beginReload();
+                rows.readIntoReload();
+                return rows;
+            });
+            sink.finishReload(null);
+            return;
+        }
+        try {
+            sink.replaceRows(inSnapshot(snapshot, definition, CopiedRows::readWhole));
+        } catch (ReloadNeeded | CancellationException notAboutARow) {
+            throw notAboutARow;
+        } catch (RuntimeException refusal) {
+            refusals.haveBeenMet = true;
+            throw new ReloadNeeded("a row was refused, and a slower load can tell which");
+        }
+    }
+
+    @FunctionalInterface
+    private interface Reading<R> {
+        R of(CopiedRows rows) throws SQLException;
+    }
+
+    private <R> R inSnapshot(String snapshot, DefinitionWatch definition, Reading<R> reading)
+            throws SQLException, InterruptedException {
         Connections.Lease connections = lease();
         connections.closeWith(sink);
-        connections.use(sql -> {
+        R result = connections.use(sql -> {
             sink.activity("loading");
             viewpoint.applyTo(sql);
             sql.connection().setAutoCommit(false);
             sql.execute("set transaction isolation level repeatable read, read only");
             sql.execute("set transaction snapshot '" + snapshot + "'");
             definition.checkSnapshot(sql);
-            sink.beginReload();
-            readRows(sql);
+            R rows = reading.of(new CopiedRows(sql, source, load, sink));
             sql.connection().rollback();
             sql.connection().setAutoCommit(true);
             // To an older snapshot, a table that has been rewritten meanwhile looks empty.
             definition.check(sql);
-            return sql;
+            return rows;
         });
         release();
-    }
-
-    private void readRows(Sql sql) throws SQLException {
-        try (Statement statement = sql.connection().createStatement()) {
-            statement.setFetchSize(FETCH_ROWS);
-            try (ResultSet result = statement.executeQuery(source.select())) {
-                RowDecoder rows = RowDecoder.of(sink.table(), sink.schema(), load, result);
-                for (long row = 1; result.next(); row++) {
-                    sink.at(new RowPlace(source.name(), row));
-                    sink.add(Edit.read(() -> new Edit.Insert(rows.row())));
-                }
-            }
-        }
+        return result;
     }
 
     /**

@@ -1,38 +1,39 @@
 package io.colql.internal.table;
 
+import io.colql.internal.execute.Scope;
 import io.colql.internal.operand.StoredColumn;
-import io.colql.internal.row.Shape;
 import io.colql.internal.storage.ColumnEditor;
 import io.colql.internal.storage.StoreEditor;
 import io.colql.internal.type.CellCodec;
 import io.colql.internal.type.Codec;
+import io.colql.internal.write.KeptRows;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Appends a source's rows to a store. */
 final class EditorSink implements RowSink {
-
-    private final StoreEditor editor;
+    private final KeptRows rows;
     private final List<StoredColumn> stored;
     private final Codec[] codecs;
     private final ColumnEditor[] columns;
+    private StoreEditor editor;
 
-    private EditorSink(Shape<?> shape, StoreEditor editor) {
-        this.editor = editor;
-        this.stored = shape.columns();
-        this.codecs = shape.columns().stream().map(StoredColumn::codec).toArray(Codec[]::new);
-        this.columns =
-                IntStream.range(0, codecs.length).mapToObj(editor::column).toArray(ColumnEditor[]::new);
+    private EditorSink(List<StoredColumn> stored, KeptRows rows) {
+        this.rows = rows;
+        this.stored = stored;
+        this.codecs = stored.stream().map(StoredColumn::codec).toArray(Codec[]::new);
+        this.columns = new ColumnEditor[codecs.length];
+        this.editor = rows.editor();
+        Arrays.setAll(columns, editor::column);
     }
 
-    /** Runs a source, and returns the number of rows that it gave. */
-    static int load(Shape<?> shape, StoreEditor editor, Consumer<RowSink> source) {
-        int first = editor.nextRow();
-        source.accept(new EditorSink(shape, editor));
-        shape.construct(editor, IntStream.range(first, editor.nextRow()));
-        return editor.nextRow() - first;
+    /** Runs a source, and returns the number of its rows that the table keeps. */
+    static int load(Scope.Context<?> table, StoreEditor editor, Consumer<RowSink> source) {
+        KeptRows rows = new KeptRows(table.shape(), table.retention(), editor, true);
+        source.accept(new EditorSink(table.shape().columns(), rows));
+        return rows.finish();
     }
 
     @Override
@@ -61,5 +62,9 @@ final class EditorSink implements RowSink {
     @Override
     public void endRow() {
         editor.endRows(1);
+        if (rows.rowAdded()) {
+            editor = rows.editor();
+            Arrays.setAll(columns, editor::column);
+        }
     }
 }

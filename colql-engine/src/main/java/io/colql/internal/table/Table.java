@@ -6,6 +6,7 @@ import io.colql.IndexKind;
 import io.colql.QueryListener;
 import io.colql.SchedulerDecision;
 import io.colql.TableDiagnostics;
+import io.colql.internal.execute.Retention;
 import io.colql.internal.execute.Scope;
 import io.colql.internal.expression.Term;
 import io.colql.internal.index.Index;
@@ -20,7 +21,6 @@ import io.colql.internal.report.QueryMonitor;
 import io.colql.internal.row.Shape;
 import io.colql.internal.version.Publisher;
 import io.colql.internal.version.Version;
-import io.colql.internal.write.Sieve;
 import io.colql.internal.write.Writer;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -51,7 +51,11 @@ public final class Table<T> {
         Publisher publisher = new Publisher(first);
         this.rebuilder = new Rebuilder(shape.table(), rebuilds, publisher);
         this.context = new Scope.Context<>(
-                shape, new QueryMonitor(shape, rebuilds.ticker(), listeners), rebuilder, scanThreads);
+                shape,
+                new QueryMonitor(shape, rebuilds.ticker(), listeners),
+                rebuilder,
+                scanThreads,
+                retention.bind(shape, rebuilds.ticker()));
         this.writer = new Writer<>(context, publisher, rebuilds.ticker());
         for (Index index : first.indexes()) {
             rebuilder.register(index.handle());
@@ -78,9 +82,8 @@ public final class Table<T> {
         return expiry;
     }
 
-    /** Returns what tells which of a source's rows it keeps, or null if it keeps them all. */
-    public @Nullable Sieve sieve() {
-        return expiry == null ? null : expiry.sieve();
+    public Retention retention() {
+        return context.retention();
     }
 
     public Version version() {
@@ -94,12 +97,12 @@ public final class Table<T> {
 
     /** Adds a source's rows, all or none, and returns their number. */
     public long append(Consumer<RowSink> source) {
-        return writer.execute(draft -> EditorSink.load(shape(), draft.editor(), source));
+        return writer.execute(draft -> EditorSink.load(context, draft.editor(), source));
     }
 
     /** Replaces all rows with a source's, and returns their number. */
     public long replace(Consumer<RowSink> source) {
-        return writer.replaceRows(editor -> EditorSink.load(shape(), editor, source));
+        return writer.replaceRows(editor -> EditorSink.load(context, editor, source));
     }
 
     public void createIndex(IndexKind kind, Term column) {

@@ -1,22 +1,27 @@
 package io.colql.internal.write;
 
+import io.colql.internal.execute.Sieve;
+import io.colql.internal.sort.RowIds;
 import io.colql.internal.storage.Store;
 import io.colql.internal.storage.StoreEditor;
 import io.colql.internal.version.Version;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A write's changes so far. Each statement makes a version, and none shows until the last is published. */
 public final class Draft {
     private final String table;
     private final Version committed;
+    private final @Nullable Sieve sieve;
     private final IntArrayList touched = new IntArrayList();
     private Version version;
     private @Nullable StoreEditor editor;
     private boolean reset;
 
-    Draft(String table, Version committed) {
+    Draft(String table, Version committed, @Nullable Sieve sieve) {
+        this.sieve = sieve;
         this.table = table;
         this.committed = committed;
         this.version = committed;
@@ -42,6 +47,13 @@ public final class Draft {
         if (edits != null) {
             editor = null;
             Store before = version.store();
+            if (sieve != null) {
+                IntArrayList written = new IntArrayList();
+                edits.addTouchedRows(written);
+                IntStream updated =
+                        IntStream.of(RowIds.distinct(written, edits.nextRow())).filter(row -> row < before.rowLimit());
+                sieve.dropFrom(edits, IntStream.concat(updated, IntStream.range(before.rowLimit(), edits.nextRow())));
+            }
             Store after = edits.toStore();
             long sequence = version.sequence() + 1;
             version = version.next(

@@ -1,6 +1,7 @@
 package io.colql.internal.write;
 
 import io.colql.ErrorCode;
+import io.colql.internal.execute.Sieve;
 import io.colql.internal.index.unique.HashIndex;
 import io.colql.internal.operand.StoredColumn;
 import io.colql.internal.row.Shape;
@@ -149,7 +150,11 @@ public final class KeyedEditor<T> {
     /** Finishes, and also deletes those of some written rows that a sieve does not keep. */
     public void finish(@Nullable Sieve sieve, IntList written) {
         if (!unconstructed.isEmpty()) {
-            construct(shape, index.key().columns(), editor, RowIds.distinct(unconstructed, editor.nextRow()));
+            construct(
+                    shape,
+                    index.key().columns(),
+                    editor,
+                    IntStream.of(RowIds.distinct(unconstructed, editor.nextRow())));
         }
         if (sieve != null && !written.isEmpty()) {
             IntPredicate kept = sieve.keptRowsOf(editor.toStore());
@@ -167,14 +172,14 @@ public final class KeyedEditor<T> {
      * Passes rows through the record's constructor, if it has one that may refuse or adjust them. It must not adjust a
      * key, since later changes would look for the row under the old one.
      */
-    public static <T> void construct(Shape<T> shape, List<StoredColumn> key, StoreEditor editor, int[] rows) {
+    public static <T> void construct(Shape<T> shape, List<StoredColumn> key, StoreEditor editor, IntStream rows) {
         BitSet all = new BitSet();
         all.set(0, shape.columns().size());
         if (!shape.construct(editor, IntStream.empty(), all)) {
             return;
         }
         Store written = editor.toStore();
-        for (int row : rows) {
+        rows.forEach(row -> {
             T value = shape.read(written, row);
             for (StoredColumn column : key) {
                 Object part = shape.valueOf(value, column);
@@ -184,7 +189,7 @@ public final class KeyedEditor<T> {
                 }
             }
             shape.write(editor, row, value);
-        }
+        });
     }
 
     /** Returns the row that holds the value's key; or none, and then the next row is noted as its holder. */

@@ -28,7 +28,14 @@ public final class Statements {
     }
 
     public static <T> long replace(WriteScope<T> scope, Iterable<? extends T> rows) {
-        return scope.replaceRows(editor -> appendAll(scope.shape(), editor, rows));
+        return scope.replaceRows(editor -> {
+            KeptRows kept = new KeptRows(scope.shape(), scope.context().retention(), editor, false);
+            for (T row : Arguments.present(rows, "rows")) {
+                scope.shape().append(kept.editor(), row);
+                kept.rowAdded();
+            }
+            kept.finish();
+        });
     }
 
     private static <T> long appendAll(Shape<T> shape, StoreEditor editor, Iterable<? extends T> rows) {

@@ -61,7 +61,10 @@ public final class Write implements AutoCloseable {
     public Draft draft(int table) {
         Draft draft = drafts[table];
         if (draft == null) {
-            draft = new Draft(writers.get(table).shape().table(), publishers[table].current());
+            draft = new Draft(
+                    writers.get(table).shape().table(),
+                    publishers[table].current(),
+                    writers.get(table).context().retention().condition());
             drafts[table] = draft;
         }
         return draft;

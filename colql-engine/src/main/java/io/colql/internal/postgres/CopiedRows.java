@@ -1,0 +1,170 @@
+package io.colql.internal.postgres;
+
+import io.colql.ColqlException;
+import io.colql.internal.feed.Edit;
+import io.colql.internal.feed.RowPlace;
+import io.colql.internal.feed.TableSink;
+import io.colql.internal.load.LoadException;
+import io.colql.internal.load.LoadSettings;
+import io.colql.internal.load.SourceColumns;
+import io.colql.internal.operand.StoredColumn;
+import io.colql.internal.postgres.SourceTable.Column;
+import io.colql.internal.postgres.SourceTable.Labels;
+import io.colql.internal.storage.ColumnEditor;
+import io.colql.internal.storage.Store;
+import io.colql.internal.storage.StoreEditor;
+import io.colql.internal.write.KeyedEditor;
+import java.nio.ByteBuffer;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.PGConnection;
+import org.postgresql.copy.CopyOut;
+
+/**
+ * Reads all of a table's rows by a binary {@code COPY}, straight into stores. Each row is a message: a count of its
+ * values, and then each value after its length, which is -1 for null.
+ */
+final class CopiedRows {
+    /** A signature, flags and the length of an extension that no version has, which come before the first row. */
+    private static final int HEADER_BYTES = 19;
+
+    private static final int ROWS_AT_A_TIME = 4096;
+    private static final long BYTES_AT_A_TIME = 2L << 20;
+
+    private final SourceTable source;
+    private final TableSink sink;
+    private final List<StoredColumn> key;
+    private final TextRow text;
+    private final CopyOut copy;
+
+    // For each of the followed table's columns: the column, its place in the source, and its reader unless it is text.
+    private final StoredColumn[] columns;
+    private final int[] sources;
+    private final @Nullable BinaryCell[] binary;
+
+    private boolean hasHeader = true;
+
+    /** Starts the copy, which must then be read to its end. */
+    CopiedRows(Sql sql, SourceTable source, LoadSettings load, TableSink sink) throws SQLException {
+        this.source = source;
+        this.sink = sink;
+        this.key = sink.key().stream().map(sink.shape()::column).toList();
+        this.text = new TextRow(sql, source, load, sink);
+        this.columns = sink.shape().columns().toArray(StoredColumn[]::new);
+        this.sources = source.sources().stream().mapToInt(Integer::intValue).toArray();
+        this.binary = new BinaryCell[columns.length];
+        StringJoiner query = new StringJoiner(", ", "copy (select ", source.from() + ") to stdout (format binary)");
+        for (int column = 0; column < columns.length; column++) {
+            if (sources[column] != SourceColumns.MISSING) {
+                Column given = source.columns().get(sources[column]);
+                binary[column] = BinaryCell.of(given.baseType(), columns[column]);
+                String name = Sql.identifier(given.name());
+                // Unlike a cast, concat words a value as the stream does. An enum's binary form is its text.
+                query.add(
+                        binary[column] != null || given.labels() == Labels.ONE
+                                ? name
+                                : "case when num_nulls(" + name + ") = 0 then concat(" + name + ") end");
+            }
+        }
+        this.copy = sql.connection().unwrap(PGConnection.class).getCopyAPI().copyOut(query.toString());
+    }
+
+    /** Returns all rows in one store. It fails at the first that the table refuses, without saying which. */
+    Store readWhole() throws SQLException {
+        StoreEditor editor = sink.shape().newStore();
+        for (ByteBuffer row = next(); row != null; row = next()) {
+            append(row, editor);
+        }
+        return finish(editor);
+    }
+
+    /** Gives the rows to a reload, a few at a time. */
+    void readIntoReload() throws SQLException {
+        List<ByteBuffer> rows = new ArrayList<>();
+        long bytes = 0;
+        long first = 1;
+        for (ByteBuffer row = next(); row != null; row = next()) {
+            rows.add(row);
+            bytes += row.capacity();
+            if (rows.size() == ROWS_AT_A_TIME || bytes >= BYTES_AT_A_TIME) {
+                add(rows, first);
+                first += rows.size();
+                rows.clear();
+                bytes = 0;
+            }
+        }
+        add(rows, first);
+    }
+
+    /** If the table refuses one of the rows, it halves them until it knows which. */
+    private void add(List<ByteBuffer> rows, long first) {
+        Store store;
+        try {
+            StoreEditor editor = sink.shape().newStore();
+            rows.forEach(row -> append(row, editor));
+            store = finish(editor);
+        } catch (RuntimeException refusal) {
+            if (rows.size() == 1) {
+                sink.at(new RowPlace(source.name(), first));
+                sink.add(new Edit.Unreadable(refusal));
+            } else {
+                int half = rows.size() / 2;
+                add(rows.subList(0, half), first);
+                add(rows.subList(half, rows.size()), first + half);
+            }
+            return;
+        }
+        sink.addAll(store, row -> new RowPlace(source.name(), first + row));
+    }
+
+    /** Returns the next row, at its first value's length, or null at the end. */
+    private @Nullable ByteBuffer next() throws SQLException {
+        for (byte[] bytes = copy.readFromCopy(); bytes != null; bytes = copy.readFromCopy()) {
+            ByteBuffer row = ByteBuffer.wrap(bytes).position(hasHeader ? HEADER_BYTES : 0);
+            hasHeader = false;
+            if (row.getShort() >= 0) {
+                return row;
+            }
+        }
+        return null;
+    }
+
+    private void append(ByteBuffer in, StoreEditor editor) {
+        int row = editor.nextRow();
+        int at = in.position();
+        int column = 0;
+        try {
+            for (; column < columns.length; column++) {
+                int length = -1;
+                if (sources[column] != SourceColumns.MISSING) {
+                    length = in.getInt(at);
+                    at += Integer.BYTES;
+                }
+                BinaryCell cell = binary[column];
+                if (length < 0) {
+                    columns[column].write(editor, row, null);
+                } else if (cell != null) {
+                    ColumnEditor cells = editor.column(column);
+                    cells.set(row, cell.read(in, at, length, cells));
+                } else {
+                    text.values[sources[column]] = Arrays.copyOfRange(in.array(), at, at + length);
+                    columns[column].write(editor, row, text.cell(column));
+                }
+                at += Math.max(0, length);
+            }
+        } catch (ColqlException refusal) {
+            throw LoadException.in(refusal, sink.table(), columns[column].name());
+        }
+        editor.endRows(1);
+    }
+
+    private Store finish(StoreEditor editor) {
+        KeyedEditor.construct(sink.shape(), key, editor, IntStream.range(0, editor.nextRow()));
+        return editor.toStore();
+    }
+}
