@@ -27,6 +27,7 @@
     <fastcsv.version>4.4.0</fastcsv.version>
     <jspecify.version>1.0.1</jspecify.version>
     <duckdb.version>2.0.0.1</duckdb.version>
+    <lucene.version>9.12.3</lucene.version>
     <jmh.version>1.37</jmh.version>
     <error-prone.version>2.42.0</error-prone.version>
     <nullaway.version>0.14.4</nullaway.version>

@@ -44,6 +44,13 @@
       <version>3.1.9</version>
       <optional>true</optional>
     </dependency>
+    <!-- For word search. It brings ICU4J, which is all that alphabetical order needs. -->
+    <dependency>
+      <groupId>org.apache.lucene</groupId>
+      <artifactId>lucene-analysis-icu</artifactId>
+      <version>${lucene.version}</version>
+      <optional>true</optional>
+    </dependency>
     <dependency>
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>

@@ -13,6 +13,9 @@ open module io.colql {
     requires static transitive org.jspecify;
     requires static com.fasterxml.jackson.annotation;
     requires static com.fasterxml.jackson.databind;
+    requires static com.ibm.icu;
+    requires static org.apache.lucene.analysis.icu;
+    requires static org.apache.lucene.core;
     requires static kafka.clients;
     requires static tools.jackson.databind;
 

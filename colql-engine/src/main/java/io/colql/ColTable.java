@@ -151,6 +151,21 @@ public final class ColTable<T> extends MutableTable<T> {
         createSortedIndex(ColumnRef.named(column));
     }
 
+    /**
+     * Adds a {@linkplain IndexKind#SEARCH search} index, unless there is one, and builds it on this thread.
+     *
+     * @throws ColqlException {@code INVALID_INDEX} if the column holds no text; {@code MISSING_LIBRARY}; {@code
+     *     REBUILD_FAILED}, after which the index stays defined and the scheduler tries again
+     */
+    public void createSearchIndex(ColumnRef<? super T, ?> column) {
+        table.createIndex(IndexKind.SEARCH, ColumnRef.termOf(column));
+    }
+
+    /** Adds a {@linkplain IndexKind#SEARCH search} index, unless there is one, and builds it on this thread. */
+    public void createSearchIndex(String column) {
+        createSearchIndex(ColumnRef.named(column));
+    }
+
     /** Adds a {@linkplain IndexKind#UNIQUE unique} index, unless there is one, or fails with {@code DUPLICATE_KEY}. */
     public void createUniqueIndex(ColumnRef<? super T, ?> column) {
         table.createIndex(IndexKind.UNIQUE, ColumnRef.termOf(column));
@@ -179,6 +194,16 @@ public final class ColTable<T> extends MutableTable<T> {
     /** Removes a column's sorted index, and returns whether there was one. */
     public boolean dropSortedIndex(String column) {
         return dropSortedIndex(ColumnRef.named(column));
+    }
+
+    /** Removes a column's search index, and returns whether there was one. */
+    public boolean dropSearchIndex(ColumnRef<? super T, ?> column) {
+        return table.dropIndex(IndexKind.SEARCH, ColumnRef.termOf(column));
+    }
+
+    /** Removes a column's search index, and returns whether there was one. */
+    public boolean dropSearchIndex(String column) {
+        return dropSearchIndex(ColumnRef.named(column));
     }
 
     /** Removes a column's unique index, and returns whether there was one. */
@@ -282,6 +307,22 @@ public final class ColTable<T> extends MutableTable<T> {
         /** Adds a {@linkplain IndexKind#SORTED sorted} index on each of these columns. */
         public Builder<T> sortedIndex(String... columns) {
             return index(IndexKind.SORTED, columns);
+        }
+
+        /** Adds a {@linkplain IndexKind#SEARCH search} index on each of these columns. */
+        public Builder<T> searchIndex(String... columns) {
+            return index(IndexKind.SEARCH, columns);
+        }
+
+        /**
+         * Sets what cuts a column, and the text typed for it, into words for a {@link Search}, with or without an index.
+         *
+         * @param analyzer a Lucene {@code Analyzer}, which the table does not close, or the class of one. The parameter
+         *     has no Lucene type, since that library is optional
+         */
+        public Builder<T> analyzer(String column, Object analyzer) {
+            layout.analyzer(Arguments.present(column, "column name"), Arguments.present(analyzer, "analyzer"));
+            return this;
         }
 
         private Builder<T> index(IndexKind kind, String[] columns) {

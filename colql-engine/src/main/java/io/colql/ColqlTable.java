@@ -22,4 +22,7 @@ public @interface ColqlTable {
 
     /** Sorted indexes, each a column or several, as in {@code "category+price.amount"} or {@code "lower(name)"}. */
     String[] sortedIndexes() default {};
+
+    /** Search indexes, each one column. */
+    String[] searchIndexes() default {};
 }

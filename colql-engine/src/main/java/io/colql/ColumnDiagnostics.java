@@ -22,4 +22,7 @@ public interface ColumnDiagnostics {
      * served.
      */
     long unindexedIgnoreCaseScans();
+
+    /** Returns how many searches read every row's text because this column has no search index. */
+    long unindexedSearchScans();
 }

@@ -307,6 +307,10 @@ public final class ColumnType {
     /** Returns whether an index of this kind can be made on a column of this type alone. */
     public boolean supports(IndexKind index) {
         Arguments.present(index, "index kind");
+        if (index == IndexKind.SEARCH) {
+            Kind values = element == null ? kind : element.kind;
+            return values == Kind.STRING || values == Kind.DICTIONARY;
+        }
         return switch (kind) {
             case BOOLEAN -> false;
             case SET, LIST -> index == IndexKind.EQUALITY;

@@ -11,6 +11,7 @@ import io.colql.internal.expression.ColumnName;
 import io.colql.internal.expression.Term;
 import io.colql.internal.expression.TruncateTerm;
 import io.colql.internal.expression.ValueTerm;
+import io.colql.internal.search.SearchTerm;
 import io.colql.internal.util.Arguments;
 import java.io.Serializable;
 import java.math.BigDecimal;
@@ -341,6 +342,23 @@ public final class Columns {
     public static <O> NamedColumn lookup(
             List<? extends ColumnRef<?, ?>> key, TableView<O> table, ColumnRef<? super O, ?> value) {
         return new NamedColumn(lookupTerm(key, table, value));
+    }
+
+    /**
+     * Returns a search for the words of a text, as a user typed it, in up to 16 columns: the most important first. They
+     * hold text, or sets or lists of texts. It needs {@code org.apache.lucene:lucene-analysis-icu}.
+     *
+     * @throws ColqlException {@code LIMIT_EXCEEDED} for more than 1,000 characters or, in a query, 64 words
+     */
+    @SafeVarargs
+    @SuppressWarnings("varargs")
+    public static <T> Search<T> search(String text, ColumnRef<? super T, ?>... columns) {
+        return new Search<>(SearchTerm.of(text, ColumnRef.terms(Arguments.listOf(columns, "columns"))));
+    }
+
+    /** Returns a search for the words of a text in a list of columns. */
+    public static <T> Search<T> search(String text, List<? extends ColumnRef<? super T, ?>> columns) {
+        return new Search<>(SearchTerm.of(text, ColumnRef.terms(columns)));
     }
 
     private static Term lookupTerm(List<? extends ColumnRef<?, ?>> key, TableView<?> table, ColumnRef<?, ?> value) {

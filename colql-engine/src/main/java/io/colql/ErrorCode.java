@@ -47,5 +47,7 @@ public enum ErrorCode {
     /** A table that follows a feed was written to, or given a second feed. */
     FOLLOWED_TABLE,
     /** A feed's source lacks a setting, a privilege or an object that the feed needs. */
-    FEED_SETUP
+    FEED_SETUP,
+    /** A feature needs an optional library that the application lacks. The message names it. */
+    MISSING_LIBRARY
 }

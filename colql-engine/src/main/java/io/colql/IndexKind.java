@@ -12,5 +12,7 @@ public enum IndexKind {
      */
     EQUALITY,
     /** Also serves ranges, {@code startsWith} and ordered reads, on the column after those. */
-    SORTED
+    SORTED,
+    /** Finds the rows of a {@link Search} by the words of one column of text. */
+    SEARCH
 }

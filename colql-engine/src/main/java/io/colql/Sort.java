@@ -6,6 +6,7 @@ import io.colql.internal.expression.Term;
 import io.colql.internal.sort.Direction;
 import io.colql.internal.util.Arguments;
 import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +36,15 @@ public final class Sort<T> {
      */
     public <U extends T> Sort<U> ignoreCase() {
         return new Sort<>(term.ignoringCase());
+    }
+
+    /**
+     * Returns this key in a language's alphabetical order, as ICU4J has it: in French, "Éclair" comes among the E's. A
+     * dictionary or an enum is then ordered by its names too. With {@link #ignoreCase()}, texts that differ only in case
+     * tie. It needs {@code com.ibm.icu:icu4j}.
+     */
+    public <U extends T> Sort<U> collate(Locale locale) {
+        return new Sort<>(term.collated(locale));
     }
 
     static List<SortTerm> terms(List<? extends Sort<?>> sorts) {

@@ -16,4 +16,10 @@ public @interface SortedIndex {
      * Sort#ignoreCase()}.
      */
     boolean ignoreCase() default false;
+
+    /**
+     * A language tag such as {@code "fr"}. The index then has that language's order, and serves {@link Sort#collate},
+     * {@code eq} and {@code in}, but no range or prefix. It needs {@code com.ibm.icu:icu4j}.
+     */
+    String collate() default "";
 }

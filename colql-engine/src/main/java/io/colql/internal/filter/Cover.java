@@ -1,5 +1,6 @@
 package io.colql.internal.filter;
 
+import io.colql.internal.language.Alphabet;
 import io.colql.internal.storage.BytesPredicate;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,6 +19,17 @@ public record Cover<P>(List<P> parts, boolean isExact) {
         return of(
                 test,
                 part -> part instanceof TextRange range && range.interval.folded() == folded ? range.interval : null,
+                TextInterval::intersection);
+    }
+
+    /** Returns the intervals of a language's sort keys that cover a test, or null. */
+    static @Nullable Cover<TextInterval> sortKeys(BytesPredicate test, Alphabet alphabet) {
+        return of(
+                test,
+                part -> part instanceof AlphabeticalBound bound
+                                && bound.alphabet().equals(alphabet)
+                        ? bound.interval()
+                        : null,
                 TextInterval::intersection);
     }
 

@@ -5,6 +5,7 @@ import io.colql.internal.expression.Expression;
 import io.colql.internal.expression.Operator;
 import io.colql.internal.operand.Operand;
 import io.colql.internal.operand.SortKey;
+import io.colql.internal.sort.Alphabetical;
 import io.colql.internal.sort.CellOrder;
 import io.colql.internal.sort.Collation;
 import io.colql.internal.storage.BytesPredicate;
@@ -60,8 +61,10 @@ public final class Keyset {
         int code = (int) order.cells().cell(row);
         boolean folded = order.collation() == Collation.FOLDED;
         List<byte[]> bound = List.of(folded ? CaseFolding.fold(pool.text(code)) : pool.value(code));
-        BytesPredicate test =
-                TextMatchers.comparing(order.direction().descending() ? Operator.GTE : Operator.LTE, bound, folded);
+        Operator operator = order.direction().descending() ? Operator.GTE : Operator.LTE;
+        BytesPredicate test = order.collation() instanceof Alphabetical language
+                ? new AlphabeticalBound(language.alphabet(), operator, pool.text(code))
+                : TextMatchers.comparing(operator, bound, folded);
         return new TextFilter(
                 new TextCriterion(operand, test, order.direction().nullsFirst(), LABEL), order.cells(), rowLimit);
     }
@@ -81,6 +84,15 @@ public final class Keyset {
         Operator up = inclusive ? Operator.GTE : Operator.GT;
         Operator down = inclusive ? Operator.LTE : Operator.LT;
         Operator operator = key.direction().descending() ? down : up;
+        if (key.collation() instanceof Alphabetical language) {
+            Object text = operand.codec().convert(value);
+            AlphabeticalBound bound = new AlphabeticalBound(
+                    language.alphabet(), operator, text instanceof Enum<?> constant ? constant.name() : (String) text);
+            return operand.codec() instanceof BytesCodec
+                    ? new TextCriterion(operand, bound, !nullsFirst, LABEL)
+                    : new CellCriterion(
+                            operand, bound.among(operand.type().values()), !nullsFirst, ComparisonKind.OTHER, LABEL);
+        }
         if (operand.codec() instanceof BytesCodec codec) {
             boolean folded = key.collation() == Collation.FOLDED;
             byte[] bound = folded ? CaseFolding.fold((String) codec.convert(value)) : codec.toBytes(value);

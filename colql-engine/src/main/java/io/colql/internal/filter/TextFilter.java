@@ -1,5 +1,6 @@
 package io.colql.internal.filter;
 
+import io.colql.internal.language.Alphabet;
 import io.colql.internal.operand.Operand;
 import io.colql.internal.storage.BytesPredicate;
 import io.colql.internal.storage.CellSet;
@@ -76,6 +77,10 @@ public final class TextFilter implements OperandFilter {
 
     public @Nullable Cover<TextInterval> intervals(boolean folded) {
         return Cover.intervals(matcher, folded);
+    }
+
+    public @Nullable Cover<TextInterval> sortKeys(Alphabet alphabet) {
+        return Cover.sortKeys(matcher, alphabet);
     }
 
     public @Nullable Cover<ElementTest> elements() {

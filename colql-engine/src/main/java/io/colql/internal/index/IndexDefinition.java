@@ -6,18 +6,24 @@ import io.colql.ErrorCode;
 import io.colql.IndexKind;
 import io.colql.internal.expression.ColumnName;
 import io.colql.internal.expression.Term;
+import io.colql.internal.language.Library;
+import io.colql.internal.operand.SortKey;
 import io.colql.internal.operand.StoredColumn;
 import io.colql.internal.row.Shape;
 import io.colql.internal.sort.Collation;
+import io.colql.internal.sort.Direction;
 import io.colql.internal.storage.Store;
 import io.colql.internal.util.Arguments;
 import io.colql.internal.util.Limits;
 import io.colql.internal.util.Messages;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.IllformedLocaleException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
@@ -27,8 +33,10 @@ import java.util.stream.Collectors;
  */
 public record IndexDefinition(String table, IndexKind kind, IndexKey key, String advice) {
     private static final String LOWER = "lower(";
+    private static final Pattern COLLATE =
+            Pattern.compile("(.*\\S)\\s+collate\\s+(\\S+)\\s*", Pattern.CASE_INSENSITIVE);
 
-    /** Returns the index on a term: a column, or else a text such as {@code a+b} or {@code lower(a)}. */
+    /** Returns the index on a term: a column, or else a text such as {@code a+b}, {@code lower(a)} or {@code a collate fr}. */
     public static IndexDefinition of(Shape<?> shape, IndexKind kind, Term term) {
         return new IndexDefinition(shape.table(), kind, keyOf(shape, kind, term), "").checked();
     }
@@ -65,13 +73,45 @@ public record IndexDefinition(String table, IndexKind kind, IndexKey key, String
                 to--;
             }
             String part = String.join("+", pieces.subList(from, to));
+            String plain = withoutCollate(shape, part);
             String path = pathOf(shape, part);
-            addParts(shape.columnsUnder(path), kind, !path.strip().equals(part.strip()), parts);
+            boolean ignoreCase = !path.strip().equals(plain.strip());
+            if (plain.equals(part)) {
+                addParts(shape.columnsUnder(path), kind, ignoreCase, parts);
+            } else {
+                String tag = COLLATE.matcher(part).replaceFirst("$2");
+                shape.columnsUnder(path).forEach(column -> parts.add(collated(column, kind, tag, ignoreCase)));
+            }
         }
     }
 
-    /** Returns a part's text without the spaces or the {@code lower(...)} around its path. */
-    private static String pathOf(Shape<?> shape, String part) {
+    private static String withoutCollate(Shape<?> shape, String part) {
+        Matcher clause = COLLATE.matcher(part);
+        return !shape.hasPath(part) && clause.matches() ? clause.group(1) : part;
+    }
+
+    private static IndexKey.Part collated(StoredColumn column, IndexKind kind, String tag, boolean ignoreCase) {
+        if (kind != IndexKind.SORTED || column.type().kind() != ColumnType.Kind.STRING) {
+            throw column.codec()
+                    .failure(ErrorCode.INVALID_INDEX, "only a sorted index on a string can have a language's order");
+        }
+        try {
+            Locale locale =
+                    new Locale.Builder().setLanguageTag(tag.replace('_', '-')).build();
+            return new IndexKey.Part(
+                    column,
+                    SortKey.of(column, Direction.ASCENDING)
+                            .collated(locale, ignoreCase)
+                            .collation());
+        } catch (IllformedLocaleException e) {
+            throw column.codec()
+                    .failure(ErrorCode.INVALID_INDEX, "expected a language tag such as fr or de-AT, got " + tag);
+        }
+    }
+
+    /** Returns a part's text without the spaces, the {@code lower(...)} or the {@code collate} around its path. */
+    private static String pathOf(Shape<?> shape, String written) {
+        String part = withoutCollate(shape, written);
         String text = shape.hasPath(part) ? part : part.strip();
         boolean lower =
                 !shape.hasPath(text) && text.regionMatches(true, 0, LOWER, 0, LOWER.length()) && text.endsWith(")");
@@ -102,6 +142,11 @@ public record IndexDefinition(String table, IndexKind kind, IndexKey key, String
             String obstacle = null;
             if (!seen.add(part.column())) {
                 obstacle = "it names this column twice";
+            } else if (kind == IndexKind.SEARCH) {
+                obstacle = key.width() > 1
+                        ? "a search index has one column, so give each column its own"
+                        : type.supports(kind) ? null : "only text has words";
+                Library.LUCENE.require(table, part.column().name());
             } else if (type.elementType() != null && (key.width() > 1 || !type.supports(kind))) {
                 obstacle = "a set or a list takes only an equality index of its own, which finds rows by element";
             } else if (key.width() == 1 && !type.supports(kind)) {

@@ -1,7 +1,9 @@
 package io.colql.internal.index;
 
+import io.colql.internal.language.Alphabet;
 import io.colql.internal.operand.SortKey;
 import io.colql.internal.operand.StoredColumn;
+import io.colql.internal.sort.Alphabetical;
 import io.colql.internal.sort.Collation;
 import io.colql.internal.storage.ColumnData;
 import io.colql.internal.storage.Store;
@@ -17,11 +19,14 @@ public record IndexKey(List<Part> parts) {
     public record Part(StoredColumn column, Collation collation) {
         /** Returns whether this is what a sort key orders by, in either direction. */
         public boolean orders(SortKey key) {
-            return column.equals(key.operand()) && collation == key.collation();
+            return column.equals(key.operand()) && collation.equals(key.collation());
         }
 
         String name() {
-            return collation == Collation.FOLDED ? "lower(" + column.name() + ")" : column.name();
+            Alphabet alphabet = collation instanceof Alphabetical order ? order.alphabet() : null;
+            boolean lower = alphabet == null ? collation == Collation.FOLDED : alphabet.ignoresCase();
+            return (lower ? "lower(" + column.name() + ")" : column.name())
+                    + (alphabet == null ? "" : " collate " + alphabet.locale().toLanguageTag());
         }
     }
 

@@ -61,21 +61,15 @@ public final class RowKeys {
     /** Reads the leads of the first {@code count} rows, none of them null. */
     public void readLeads(int[] rows, int count, long[] out) {
         first.readKeys(rows, count, out);
-        toLeads(out, count);
+        collation.toDigits(first, out, 0, count, 0);
     }
 
     /** Sets a mask to a page's live rows that are not null, reads their leads, and returns their number. */
     public int readLeads(Store store, int page, long[] mask, long[] out) {
         store.nonNullRows(first, page, mask);
         int count = first.readKeys(page, mask, out);
-        toLeads(out, count);
+        collation.toDigits(first, out, 0, count, 0);
         return count;
-    }
-
-    private void toLeads(long[] keys, int count) {
-        for (int i = 0; collation != Collation.KEYS && i < count; i++) {
-            keys[i] = collation.digit(first, keys[i], 0);
-        }
     }
 
     /** Brings the keys of some rows into the cache, before they are compared. */

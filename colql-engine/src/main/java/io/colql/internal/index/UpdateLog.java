@@ -55,6 +55,11 @@ public final class UpdateLog {
         return completeAfter;
     }
 
+    /** Returns the number of the last write that has an entry, or the lowest long. */
+    public long newestSequence() {
+        return to == from ? Long.MIN_VALUE : sequences[to - 1];
+    }
+
     /** Returns the entries of later writes than this one. */
     public UpdateLog after(long sequence) {
         int low = from;

@@ -3,6 +3,8 @@ package io.colql.internal.operand;
 import io.colql.ColqlException;
 import io.colql.ColumnType;
 import io.colql.ErrorCode;
+import io.colql.IndexKind;
+import io.colql.internal.language.Words;
 import io.colql.internal.storage.CellSource;
 import io.colql.internal.storage.ColumnData;
 import io.colql.internal.storage.ColumnEditor;
@@ -24,6 +26,7 @@ public final class StoredColumn implements Operand {
     private final Codec codec;
     private final String table;
     private final @Nullable Converter converter;
+    private @Nullable Words words;
 
     public StoredColumn(String table, int position, String name, ColumnType type) {
         this(table, position, name, type, null, false);
@@ -67,6 +70,19 @@ public final class StoredColumn implements Operand {
 
     public @Nullable Converter converter() {
         return converter;
+    }
+
+    /** Returns how a search cuts it into words, or null for the standard way. */
+    public @Nullable Words words() {
+        return words;
+    }
+
+    /** Sets that, before its table is made. */
+    public void useWords(Words own) {
+        if (!type.supports(IndexKind.SEARCH)) {
+            throw codec.failure(ErrorCode.INVALID_SCHEMA, "only a column of text can have an analyzer");
+        }
+        this.words = own;
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.colql.internal.plan;
 
+import io.colql.IndexKind;
 import io.colql.ReasonCode;
 import io.colql.internal.filter.ComparisonKind;
 import io.colql.internal.filter.Filter;
@@ -71,6 +72,8 @@ final class AccessSearch {
         Index rival = other.indexes().get(0);
         long saved = other.patchRows() - one.patchRows();
         return index.key().width() == 1
+                && index.kind() != IndexKind.SEARCH
+                && rival.kind() != IndexKind.SEARCH
                 && index.key().equals(rival.key())
                 && (saved > 0 || (saved == 0 && index.kind().compareTo(rival.kind()) < 0));
     }
@@ -118,8 +121,9 @@ final class AccessSearch {
     private ReasonCode unserved(Filter filter) {
         if (filter instanceof OperandFilter test) {
             boolean indexed = version.indexes().stream()
-                    .anyMatch(index ->
-                            index.key().width() == 1 && index.key().column(0).equals(test.operand()));
+                    .anyMatch(index -> index.kind() != IndexKind.SEARCH
+                            && index.key().width() == 1
+                            && index.key().column(0).equals(test.operand()));
             if (!indexed || !offers(List.of(test)).isEmpty()) {
                 return ReasonCode.NO_INDEX_FOR_COLUMN;
             }

@@ -10,6 +10,7 @@ import io.colql.internal.operand.Evaluator;
 import io.colql.internal.scan.Scan;
 import io.colql.internal.version.Version;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param filter its conditions, in the order in which they are evaluated
  * @param access the source of candidates; with a {@code walk}, only if that is given up
  * @param walk the index that is read in order
+ * @param consulted the indexes that computed values read, whichever way the rows are found
  * @param notFresh the indexes that the query wants and that are not fresh: it patches them, or does without
  */
 public record Plan(
@@ -27,20 +29,21 @@ public record Plan(
         Filter filter,
         @Nullable Access access,
         @Nullable OrderedAccess walk,
+        List<Index> consulted,
         List<Index> notFresh,
         ScanType scanType,
         ReasonCode reason) {
 
     /** Returns the indexes that are read. */
     public List<Index> used() {
-        return usedBy(access, walk);
+        return usedBy(access, walk, consulted);
     }
 
-    static List<Index> usedBy(@Nullable Access access, @Nullable OrderedAccess walk) {
-        if (walk != null) {
-            return List.of(walk.index());
-        }
-        return access == null ? List.of() : access.indexes();
+    static List<Index> usedBy(@Nullable Access access, @Nullable OrderedAccess walk, List<Index> consulted) {
+        List<Index> finding = walk != null ? List.of(walk.index()) : access == null ? List.of() : access.indexes();
+        return consulted.isEmpty()
+                ? finding
+                : Stream.concat(finding.stream(), consulted.stream()).distinct().toList();
     }
 
     /** Returns how many rows it expects to look at, or any number from {@code enough} on if there are so many. */

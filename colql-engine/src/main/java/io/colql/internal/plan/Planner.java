@@ -36,6 +36,7 @@ public final class Planner {
     /** Plans a query on the version whose store the evaluator has. */
     public static Plan plan(Version version, Evaluator evaluator, Goal goal) {
         Store store = version.store();
+        Consulted consulted = Consulted.attach(version, evaluator, goal.criterion(), goal.order());
         Filter filter = goal.criterion().resolve(evaluator);
         AccessSearch search = new AccessSearch(version, false);
         Access found = search.find(filter);
@@ -43,7 +44,7 @@ public final class Planner {
         OrderedAccess ordered = goal.order().isEmpty() ? null : narrowestWalk(version, goal, filter);
         OrderedAccess walk = ordered != null && ordered.isReady() && beatsSort(ordered, access, goal) ? ordered : null;
 
-        List<Index> missed = new ArrayList<>(0);
+        List<Index> missed = new ArrayList<>(consulted.missed());
         if (access == null || access.matches() > Tuning.FEW_CANDIDATES) {
             Access ideal = search.sawUnready() ? new AccessSearch(version, true).find(filter) : null;
             if (ideal != null && !ideal.isReady()) {
@@ -55,7 +56,7 @@ public final class Planner {
         }
 
         ReasonCode reason;
-        if (walk != null || access != null) {
+        if (walk != null || access != null || !consulted.read().isEmpty()) {
             reason = walk != null ? ReasonCode.INDEX_ORDER : ReasonCode.INDEX_SELECTED;
         } else if (!missed.isEmpty()) {
             reason = ReasonCode.INDEX_NOT_FRESH;
@@ -66,7 +67,7 @@ public final class Planner {
         } else {
             reason = search.obstacle(filter);
         }
-        return assemble(version, evaluator, goal, filter, access, walk, missed, reason);
+        return assemble(version, evaluator, goal, filter, access, walk, consulted.read(), missed, reason);
     }
 
     /** Returns the plan to follow when reading an index in order has come to cost more than a scan. */
@@ -74,9 +75,19 @@ public final class Planner {
         List<Index> missed = plan.notFresh().stream()
                 .filter(index -> !plan.used().contains(index))
                 .toList();
-        ReasonCode reason = plan.access() == null ? ReasonCode.TOO_MANY_CANDIDATES : ReasonCode.INDEX_SELECTED;
+        ReasonCode reason = plan.access() == null && plan.consulted().isEmpty()
+                ? ReasonCode.TOO_MANY_CANDIDATES
+                : ReasonCode.INDEX_SELECTED;
         return assemble(
-                plan.version(), plan.evaluator(), plan.goal(), plan.filter(), plan.access(), null, missed, reason);
+                plan.version(),
+                plan.evaluator(),
+                plan.goal(),
+                plan.filter(),
+                plan.access(),
+                null,
+                plan.consulted(),
+                missed,
+                reason);
     }
 
     private static Plan assemble(
@@ -86,9 +97,10 @@ public final class Planner {
             Filter filter,
             @Nullable Access access,
             @Nullable OrderedAccess walk,
+            List<Index> consulted,
             List<Index> missed,
             ReasonCode reason) {
-        List<Index> used = Plan.usedBy(access, walk);
+        List<Index> used = Plan.usedBy(access, walk, consulted);
         List<Index> notFresh = new ArrayList<>(0);
         for (Index index : used) {
             if (!index.isFresh(version.store())) {
@@ -108,6 +120,7 @@ public final class Planner {
                 filter,
                 access,
                 walk,
+                consulted,
                 notFresh,
                 scanType,
                 scanType == ScanType.PATCHED ? ReasonCode.INDEX_NOT_FRESH : reason);

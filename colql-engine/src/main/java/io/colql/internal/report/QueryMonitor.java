@@ -15,6 +15,7 @@ import io.colql.internal.filter.Filter;
 import io.colql.internal.filter.OperandFilter;
 import io.colql.internal.filter.TextFilter;
 import io.colql.internal.index.Index;
+import io.colql.internal.index.IndexedOperand;
 import io.colql.internal.operand.StoredColumn;
 import io.colql.internal.plan.Plan;
 import io.colql.internal.row.Shape;
@@ -45,6 +46,7 @@ public final class QueryMonitor {
     private final AtomicLongArray unindexedEquality;
     private final AtomicLongArray unindexedRange;
     private final AtomicLongArray unindexedIgnoreCase;
+    private final AtomicLongArray unindexedSearch;
 
     /** By index name, the plan of a lookup by key, which is the same every time. */
     private final Map<String, PlanReport> lookupPlans = new ConcurrentHashMap<>();
@@ -58,6 +60,7 @@ public final class QueryMonitor {
                 : null;
         this.unindexedEquality = new AtomicLongArray(shape.columns().size());
         this.unindexedIgnoreCase = new AtomicLongArray(shape.columns().size());
+        this.unindexedSearch = new AtomicLongArray(shape.columns().size());
         this.unindexedRange = new AtomicLongArray(shape.columns().size());
     }
 
@@ -146,6 +149,10 @@ public final class QueryMonitor {
 
     /** Notes a comparison that an index could have served, if none does. */
     private void countUnindexed(Plan plan, Filter part) {
+        if (part instanceof OperandFilter test && test.operand() instanceof IndexedOperand search) {
+            search.unindexedColumns(plan.version().indexes())
+                    .forEach(column -> unindexedSearch.incrementAndGet(column.position()));
+        }
         if (!(part instanceof OperandFilter filter) || !(filter.operand() instanceof StoredColumn column)) {
             return;
         }
@@ -184,6 +191,10 @@ public final class QueryMonitor {
 
     public long unindexedRangeScans(StoredColumn column) {
         return unindexedRange.get(column.position());
+    }
+
+    public long unindexedSearchScans(StoredColumn column) {
+        return unindexedSearch.get(column.position());
     }
 
     public long unindexedIgnoreCaseScans(StoredColumn column) {

@@ -8,6 +8,7 @@ import io.colql.ErrorCode;
 import io.colql.ExpireAfter;
 import io.colql.IndexKind;
 import io.colql.PrimaryKey;
+import io.colql.SearchIndex;
 import io.colql.SortedIndex;
 import io.colql.UniqueIndex;
 import java.lang.annotation.Annotation;
@@ -92,12 +93,30 @@ public final class Annotations {
             case UNIQUE -> UniqueIndex.class;
             case EQUALITY -> EqualityIndex.class;
             case SORTED -> SortedIndex.class;
+            case SEARCH -> SearchIndex.class;
         };
         Stream<String> onComponents = marked(components, marker).stream()
-                .map(component -> component.annotation(marker) instanceof SortedIndex sorted && sorted.ignoreCase()
-                        ? "lower(" + component.path() + ")"
+                .map(component -> component.annotation(marker) instanceof SortedIndex sorted
+                        ? sortedIndexOn(component.path(), sorted)
                         : component.path());
         return Stream.concat(onComponents, listedIndexes(rowClass, kind)).toList();
+    }
+
+    private static String sortedIndexOn(String path, SortedIndex index) {
+        return (index.ignoreCase() ? "lower(" + path + ")" : path)
+                + (index.collate().isEmpty() ? "" : " collate " + index.collate());
+    }
+
+    /** Returns the class of each analyzer that a {@link SearchIndex} names, by its column. */
+    public Map<String, Object> analyzers() {
+        Map<String, Object> classes = new LinkedHashMap<>();
+        Component.all(components).forEach(component -> {
+            SearchIndex index = component.annotation(SearchIndex.class);
+            if (index != null && index.analyzer() != void.class) {
+                classes.put(component.path(), index.analyzer());
+            }
+        });
+        return classes;
     }
 
     /** Returns the text of each {@link ExpireAfter}, by its column. */
@@ -121,6 +140,7 @@ public final class Annotations {
                             case UNIQUE -> lists.uniqueIndexes();
                             case EQUALITY -> lists.equalityIndexes();
                             case SORTED -> lists.sortedIndexes();
+                            case SEARCH -> lists.searchIndexes();
                         });
     }
 

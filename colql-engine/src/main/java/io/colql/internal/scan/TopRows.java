@@ -5,6 +5,7 @@ import io.colql.internal.filter.ComparisonKind;
 import io.colql.internal.filter.Filter;
 import io.colql.internal.filter.Keyset;
 import io.colql.internal.operand.Operand;
+import io.colql.internal.sort.Collation;
 import io.colql.internal.sort.Direction;
 import io.colql.internal.sort.RadixSort;
 import io.colql.internal.sort.RowHeap;
@@ -98,7 +99,7 @@ public final class TopRows {
     /** Returns a rank that no row of the page is below. */
     private long promise(int page) {
         Page data = column.bounds(page);
-        if (column.isInterned() || (direction.nullsFirst() && data.nulls() != null)) {
+        if (!goesByKeys() || (direction.nullsFirst() && data.nulls() != null)) {
             return Long.MIN_VALUE;
         }
         return rank(column.keyOf(direction.descending() ? data.max() : data.min()));
@@ -109,8 +110,12 @@ public final class TopRows {
         return direction.descending() ? ~value : value;
     }
 
+    private boolean goesByKeys() {
+        return order.keys().get(0).collation() == Collation.KEYS;
+    }
+
     private boolean hasBar() {
-        return threshold >= 0 && !column.isInterned() && !column.isNull(threshold);
+        return threshold >= 0 && goesByKeys() && !column.isNull(threshold);
     }
 
     /** A new filter must test the pool's values anew, so this is done ever less often. */

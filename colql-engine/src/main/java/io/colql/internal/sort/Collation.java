@@ -13,20 +13,21 @@ import org.jspecify.annotations.Nullable;
  * An order of a source's keys. For a radix sort it also spells each as a string of 64-bit <b>digits</b>, which compare
  * as the keys do. A digit of text is its next seven bytes, and then how many are left, counted up to eight.
  */
-public enum Collation {
+public sealed class Collation permits Alphabetical {
     /** By the keys themselves: the order of values that are not interned, and for those that are, of their arrival. */
-    KEYS(null),
+    public static final Collation KEYS = new Collation(null);
+
     /** By the bytes of interned values, which for text is by code point. */
-    BYTES(Collation::digitOf),
+    public static final Collation BYTES = new Collation(Collation::digitOf);
+
     /** By the code points of text, ignoring case. */
-    FOLDED(Collation::foldedDigitOf);
+    public static final Collation FOLDED = new Collation(Collation::foldedDigitOf);
 
     private static final int DIGIT_BYTES = 7;
     private static final long ONES = 0x0101_0101_0101_0101L;
     private static final long TOPS = 0x8080_8080_8080_8080L;
     private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
 
-    @SuppressWarnings("ImmutableEnumChecker") // A pure function.
     private final ValuePool.@Nullable BytesFunction digits;
 
     Collation(ValuePool.@Nullable BytesFunction digits) {
@@ -39,15 +40,28 @@ public enum Collation {
     }
 
     public int compare(CellSource source, long left, long right) {
-        return switch (this) {
-            case KEYS -> Long.compare(left, right);
-            case BYTES -> source.compare(left, right);
-            case FOLDED -> source.pool().compare((int) left, (int) right, CaseFolding::compare);
-        };
+        if (digits == null) {
+            return Long.compare(left, right);
+        }
+        return this == FOLDED
+                ? source.pool().compare((int) left, (int) right, CaseFolding::compare)
+                : source.compare(left, right);
     }
 
     public long digit(CellSource source, long key, int depth) {
         return digits == null ? key : source.pool().apply((int) key, digits, depth);
+    }
+
+    /** Turns some keys into their digits. */
+    public void toDigits(CellSource source, long[] keys, int from, int to, int depth) {
+        for (int i = from; digits != null && i < to; i++) {
+            keys[i] = digit(source, keys[i], depth);
+        }
+    }
+
+    /** Returns whether different values can tie. */
+    public final boolean hasTies() {
+        return this != KEYS && this != BYTES;
     }
 
     /** Returns whether keys that agree up to this digit may differ in the next. */

@@ -30,9 +30,7 @@ public record RowOrder(List<CellOrder> keys) implements IntComparator {
     public int[] first(int[] ascendingRows, long count) {
         if (prefersHeap(count, ascendingRows.length)) {
             RowHeap heap = new RowHeap(this, (int) count);
-            for (int row : ascendingRows) {
-                heap.offer(row);
-            }
+            heap.offerAll(ascendingRows);
             return heap.toSortedArray();
         }
         new RowSorter(this).sort(ascendingRows, 0, ascendingRows.length);

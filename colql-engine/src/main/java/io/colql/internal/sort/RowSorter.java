@@ -117,13 +117,19 @@ public final class RowSorter {
             }
         }
         long flip = by.direction().descending() ? -1 : 0;
-        boolean scattered =
-                by.collation() != Collation.KEYS && !by.cells().pool().isSmall();
-        for (int i = from; differences != 0 && i < to; i++) {
-            if (scattered && (i - from) % BLOCK_ROWS == 0) {
-                Prefetch.values(by.cells().pool(), digits, i, Math.min(i + BLOCK_ROWS, to));
+        boolean scattered = by.collation() != Collation.KEYS
+                && by.cells().isInterned()
+                && !by.cells().pool().isSmall();
+        int step = scattered ? BLOCK_ROWS : to - from;
+        for (int start = from; differences != 0 && start < to; start += step) {
+            int end = Math.min(start + step, to);
+            if (scattered) {
+                Prefetch.values(by.cells().pool(), digits, start, end);
             }
-            digits[i] = by.collation().digit(by.cells(), digits[i], depth) ^ flip;
+            by.collation().toDigits(by.cells(), digits, start, end, depth);
+            for (int i = start; i < end; i++) {
+                digits[i] ^= flip;
+            }
         }
         return differences != 0;
     }

@@ -3,6 +3,7 @@ package io.colql.internal.table;
 import io.colql.IndexKind;
 import io.colql.internal.expression.ColumnName;
 import io.colql.internal.index.IndexDefinition;
+import io.colql.internal.language.Words;
 import io.colql.internal.live.RetentionRule;
 import io.colql.internal.operand.Converter;
 import io.colql.internal.operand.StoredColumn;
@@ -26,6 +27,7 @@ public final class TableLayout<T> {
 
     private final RowType<T> type;
     private final Map<Class<?>, Converter> converters = new HashMap<>();
+    private final Map<String, Object> analyzers = new HashMap<>();
     private final List<Declared> indexes = new ArrayList<>();
     private String name;
     /** Empty if the annotations give it. */
@@ -77,6 +79,13 @@ public final class TableLayout<T> {
         indexes.addAll(more);
     }
 
+    public void analyzer(String column, Object analyzer) {
+        if (type.isSettled()) {
+            shape(key).column(column).useWords(Words.of(analyzer, name, column));
+        }
+        analyzers.put(column, analyzer);
+    }
+
     public void retain(UnaryOperator<RetentionRule> change) {
         RetentionRule rule = change.apply(RetentionRule.KEEP_ALL);
         if (type.isSettled()) {
@@ -98,7 +107,11 @@ public final class TableLayout<T> {
     }
 
     public Shape<T> shape() {
-        return shape(key);
+        Shape<T> shape = shape(key);
+        Map<String, Object> all = annotations().analyzers();
+        all.putAll(analyzers);
+        all.forEach((column, analyzer) -> shape.column(column).useWords(Words.of(analyzer, name, column)));
+        return shape;
     }
 
     private Shape<T> shape(List<String> keyNames) {

@@ -53,7 +53,8 @@ public record TableReport(
                         column.in(store).bytes(store.pageCount()),
                         monitor.unindexedEqualityScans(column),
                         monitor.unindexedRangeScans(column),
-                        monitor.unindexedIgnoreCaseScans(column)))
+                        monitor.unindexedIgnoreCaseScans(column),
+                        monitor.unindexedSearchScans(column)))
                 .toList();
         List<IndexDiagnostics> indexes = version.indexes().stream()
                 .<IndexDiagnostics>map(index -> IndexReport.of(index, version, rebuilder.statusOf(index, store)))
@@ -83,7 +84,8 @@ public record TableReport(
             long bytes,
             long unindexedEqualityScans,
             long unindexedRangeScans,
-            long unindexedIgnoreCaseScans)
+            long unindexedIgnoreCaseScans,
+            long unindexedSearchScans)
             implements ColumnDiagnostics {}
 
     /** One index's diagnostics. */

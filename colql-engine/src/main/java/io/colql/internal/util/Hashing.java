@@ -31,6 +31,18 @@ public final class Hashing {
         return of(hash ^ rest);
     }
 
+    public static long of(char[] chars, int from, int to) {
+        long hash = to - from;
+        for (int position = from; position < to; ) {
+            long four = 0;
+            for (int end = Math.min(to, position + 4); position < end; position++) {
+                four = four << Character.SIZE | chars[position];
+            }
+            hash = of(hash ^ four);
+        }
+        return hash;
+    }
+
     /** Maps a hash's high half onto {@code [0, capacity)}, which need not be a power of two. */
     public static int slot(long hash, int capacity) {
         return (int) (((hash >>> Integer.SIZE) * capacity) >>> Integer.SIZE);

@@ -26,6 +26,14 @@ public final class Limits {
     /** The operations in one computed value, which also bounds how deep they nest. */
     public static final int OPERATIONS = 256;
 
+    /** The length of the text that a search is given. */
+    public static final int SEARCH_CHARACTERS = 1_000;
+
+    /** The words in that text. A rank has room for the costs of so many. */
+    public static final int SEARCH_WORDS = 64;
+
+    public static final int SEARCH_COLUMNS = 16;
+
     /** The heap that one query may need. Estimates are compared with it, so it leaves room for the table and for error. */
     public static final long QUERY_BYTES = Runtime.getRuntime().maxMemory() / 3 * 2;
 

@@ -7,6 +7,7 @@ import io.colql.internal.index.LoggedIndex;
 import io.colql.internal.index.ordered.OrderedIndex;
 import io.colql.internal.index.unique.HashIndex;
 import io.colql.internal.operand.StoredColumn;
+import io.colql.internal.search.WordIndex;
 import io.colql.internal.storage.Journaled;
 import io.colql.internal.storage.Store;
 import java.util.ArrayList;
@@ -101,6 +102,7 @@ public record Version(
         Index created = switch (handle.definition().kind()) {
             case UNIQUE -> HashIndex.build(handle, store);
             case EQUALITY, SORTED -> OrderedIndex.create(handle, store, sequence);
+            case SEARCH -> WordIndex.create(handle, store, sequence);
         };
         return withIndexes(Stream.concat(indexes.stream(), Stream.of(created)).toList());
     }

@@ -6,6 +6,8 @@ import io.colql.internal.filter.Cover;
 import io.colql.internal.filter.OperandFilter;
 import io.colql.internal.filter.TextFilter;
 import io.colql.internal.filter.TextInterval;
+import io.colql.internal.language.Alphabet;
+import io.colql.internal.sort.Alphabetical;
 import io.colql.internal.sort.Collation;
 import io.colql.internal.storage.BytesPredicate;
 import io.colql.internal.storage.CellSet;
@@ -20,37 +22,52 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Bounds on a part that is ordered by its bytes, or by its text in any case.
+ * Bounds on a part that is ordered by its bytes, by its text in any case, or by a language's sort keys.
  *
  * @param intervals in order, and without overlaps
  */
 record TextBounds(
-        OperandFilter filter, List<TextInterval> intervals, ComparisonKind kind, boolean isExact, boolean matchesNull)
+        OperandFilter filter,
+        List<TextInterval> intervals,
+        ComparisonKind kind,
+        boolean isExact,
+        boolean matchesNull,
+        @Nullable Alphabet alphabet)
         implements Bounds {
     static @Nullable TextBounds of(Collation collation, @Nullable CellFilter codes, @Nullable TextFilter text) {
         boolean folded = collation == Collation.FOLDED;
+        Alphabet alphabet = collation instanceof Alphabetical language ? language.alphabet() : null;
         if (codes != null && codes.kind() == ComparisonKind.EQUALITY) {
             return new TextBounds(
-                    codes, merged(valuesOf(codes, folded)), ComparisonKind.EQUALITY, !folded, codes.matchesNull());
+                    codes,
+                    merged(valuesOf(codes, folded, alphabet)),
+                    ComparisonKind.EQUALITY,
+                    !collation.hasTies(),
+                    codes.matchesNull(),
+                    alphabet);
         }
-        Cover<TextInterval> cover = text == null ? null : text.intervals(folded);
+        Cover<TextInterval> cover =
+                text == null ? null : alphabet == null ? text.intervals(folded) : text.sortKeys(alphabet);
         if (text == null || cover == null) {
             return null;
         }
         List<TextInterval> intervals = merged(cover.parts());
         ComparisonKind kind =
                 intervals.stream().allMatch(TextInterval::isOneValue) ? ComparisonKind.EQUALITY : ComparisonKind.RANGE;
-        return new TextBounds(text, intervals, kind, cover.isExact(), text.matchesNull());
+        return new TextBounds(text, intervals, kind, cover.isExact(), text.matchesNull(), alphabet);
     }
 
-    private static List<TextInterval> valuesOf(CellFilter codes, boolean folded) {
+    private static List<TextInterval> valuesOf(CellFilter codes, boolean folded, @Nullable Alphabet alphabet) {
         ValuePool pool = codes.source().pool();
         List<TextInterval> values = new ArrayList<>();
         for (int range = 0; range < codes.cells().ranges(); range++) {
             for (int code = (int) codes.cells().first(range);
                     code <= codes.cells().last(range);
                     code++) {
-                values.add(TextInterval.of(folded ? CaseFolding.fold(pool.text(code)) : pool.value(code), folded));
+                byte[] value = alphabet != null
+                        ? alphabet.sortKey(pool.text(code))
+                        : folded ? CaseFolding.fold(pool.text(code)) : pool.value(code);
+                values.add(TextInterval.of(value, folded));
             }
         }
         return values;
@@ -107,7 +124,7 @@ record TextBounds(
                 : positionsOf(build, part, from, to, intervals.get(0), intervals.get(intervals.size() - 1));
     }
 
-    private static int[] positionsOf(Build build, int part, int from, int to, TextInterval first, TextInterval last) {
+    private int[] positionsOf(Build build, int part, int from, int to, TextInterval first, TextInterval last) {
         int start = firstPassing(build, part, from, to, leadOf(first.low()), first::isAtOrAboveLow);
         int end = last.high() == null
                 ? to
@@ -116,12 +133,20 @@ record TextBounds(
     }
 
     /** Finds the first entry at or above a bound. In the first part, the fences around its lead spare most comparisons. */
-    private static int firstPassing(Build build, int part, int from, int to, long lead, BytesPredicate test) {
+    private int firstPassing(Build build, int part, int from, int to, long lead, BytesPredicate test) {
         if (part == 0) {
             from = Math.max(from, build.fenceBelow(lead) * Build.FENCE_STEP);
             to = lead == Long.MAX_VALUE ? to : Math.min(to, (build.fenceBelow(lead + 1) + 1) * Build.FENCE_STEP);
         }
         ColumnData column = build.keys().column(part);
-        return build.firstWhere(from, to, row -> column.pool().test((int) column.cell(row), test));
+        return build.firstWhere(from, to, row -> passes(column.pool(), (int) column.cell(row), test));
+    }
+
+    private boolean passes(ValuePool pool, int code, BytesPredicate test) {
+        if (alphabet == null) {
+            return pool.test(code, test);
+        }
+        byte[] sortKey = alphabet.sortKey(pool.text(code));
+        return test.test(sortKey, 0, sortKey.length);
     }
 }
