@@ -112,7 +112,7 @@
 
   <profiles>
     <profile>
-      <!-- Adds the optional jars, and the checks that need them. ../compat passes kafka.group and kafka.artifact. -->
+      <!-- Adds the optional jars, and the checks that need them. ../compat passes the three properties. -->
       <id>feeds</id>
       <dependencies>
         <dependency>
@@ -122,6 +122,11 @@
         <dependency>
           <groupId>org.postgresql</groupId>
           <artifactId>postgresql</artifactId>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.lucene</groupId>
+          <artifactId>lucene-analysis-icu</artifactId>
+          <version>${lucene.version}</version>
         </dependency>
       </dependencies>
       <build>

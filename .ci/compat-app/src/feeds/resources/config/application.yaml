@@ -9,3 +9,8 @@ colql.tables:
     columns: { sku: string, units: int32 }
     key: sku
     source: { postgres-table: stock, data-source: postgres }
+  dishes:
+    columns: { name: string, recipe: string }
+    search-indexes: [name, recipe]
+    sorted-indexes: name collate fr
+    analyzers: { recipe: org.apache.lucene.analysis.en.EnglishAnalyzer }

@@ -26,6 +26,7 @@ public final class Benchmarks {
             new FlightsSuite(),
             new CatalogueSuite(),
             new TextSuite(),
+            new SearchSuite(),
             new CliffsSuite(),
             new GrowthSuite(),
             new RebuildSuite(),

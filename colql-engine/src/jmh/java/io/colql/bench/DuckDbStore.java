@@ -58,6 +58,7 @@ final class DuckDbStore implements OrderStore {
                     case UNIQUE -> "CREATE UNIQUE INDEX by_id ON orders (id)";
                     case EQUALITY -> "CREATE INDEX by_customer ON orders (customer_id)";
                     case SORTED -> "CREATE INDEX by_amount ON orders (amount)";
+                    case SEARCH -> throw new IllegalArgumentException("Orders have no text to search");
                 });
     }
 

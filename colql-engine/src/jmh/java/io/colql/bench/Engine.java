@@ -7,6 +7,7 @@ enum Engine {
     COLQL("ColQL", 200),
     DUCKDB("DuckDB", 0),
     CQENGINE("CQEngine", 900),
+    LUCENE("Lucene", 1200),
     LIST("List and maps", 400);
 
     private static final long MOST_MEGABYTES = 12 * 1024;

@@ -12,9 +12,9 @@ import java.util.regex.Pattern;
 final class Options {
     static final String USAGE = """
             Options, each as name=value. A regex must match a whole name.
-              suites=REGEX     compare (the default), grid, flights, catalogue, text, cliffs, growth, rebuild, steady
+              suites=REGEX     compare (the default), grid, flights, catalogue, text, search, cliffs, growth, rebuild, steady
               rows=LIST        such as 1M or 100k,1M; the default is each suite's own
-              engines=REGEX    colql, duckdb, cqengine, list
+              engines=REGEX    colql, duckdb, cqengine, lucene, list
               workloads=REGEX  as the progress lines name them; "count" also selects "count:1"
               pace=FACTOR      stretches every warm-up and measurement, 1 by default
               scanThreads=N    ColQL's in the suites grid, flights, catalogue and growth, 2 by default

@@ -257,6 +257,7 @@ final class OrderWorkloads {
                 case UNIQUE -> INDEX_UNIQUE;
                 case EQUALITY -> INDEX_EQUALITY;
                 case SORTED -> INDEX_SORTED;
+                case SEARCH -> throw new IllegalArgumentException("Orders have no text to search");
             };
             // The peers take so long over an index that one cold shot is fair to them.
             if (store instanceof ColqlStore colql && recorder.wants(workload)) {

@@ -21,6 +21,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.LongStream;
 import org.springframework.aot.AotDetector;
 import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.boot.SpringBootVersion;
 import org.springframework.context.annotation.Lazy;
 import org.springframework.core.env.Environment;
@@ -64,6 +65,10 @@ class Checks {
 
     @Autowired
     Optional<Feeds> feeds;
+
+    @Autowired
+    @Qualifier("dishes")
+    Optional<ColTable<Row>> dishes;
 
     /** The checks that need the optional jars. */
     interface Feeds {
@@ -141,6 +146,9 @@ class Checks {
         expect(feeds.isPresent(), hasJars);
         if (feeds.isPresent()) {
             feeds.get().check();
+            SearchChecks.withJars(dishes.orElseThrow());
+        } else {
+            SearchChecks.withoutJars(countries);
         }
         System.out.println("Passed on " + platform + ", optional jars " + hasJars);
     }

@@ -9,6 +9,8 @@ import io.colql.internal.filter.Criterion;
 import io.colql.internal.filter.Keyset;
 import io.colql.internal.index.unique.HashIndex;
 import io.colql.internal.operand.Evaluator;
+import io.colql.internal.operand.Operand;
+import io.colql.internal.operand.Positional;
 import io.colql.internal.operand.RowId;
 import io.colql.internal.operand.SortKey;
 import io.colql.internal.operand.StoredColumn;
@@ -23,6 +25,7 @@ import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -33,12 +36,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param knows whether the row's value for a column is known
  * @param values gives that value, as its codec takes it
+ * @param named the position's values by name, among which may be those of computed sort keys
  */
 record Anchor(
         Shape<?> shape,
         List<SortKey> order,
         Predicate<StoredColumn> knows,
-        Function<StoredColumn, @Nullable Object> values) {
+        Function<StoredColumn, @Nullable Object> values,
+        Map<String, ?> named) {
     Anchor {
         Limits.check(order.size(), Limits.POSITION_KEYS, "sort keys to page by", shape.table());
     }
@@ -76,7 +81,9 @@ record Anchor(
     private List<@Nullable Object> position() {
         List<@Nullable Object> position = new ArrayList<>();
         for (SortKey sort : order) {
-            position.add(values.apply(columnOf(sort)));
+            boolean isNamed = sort.operand() instanceof Positional
+                    && named.containsKey(sort.operand().name());
+            position.add(isNamed ? named.get(sort.operand().name()) : valueOf(sort, values));
         }
         return position;
     }
@@ -146,10 +153,23 @@ record Anchor(
         return Keyset.equalTo(column, values.apply(column));
     }
 
-    static StoredColumn columnOf(SortKey sort) {
-        if (sort.operand() instanceof StoredColumn column) {
-            return column;
+    /** Returns a sort key's value for a row with these values in its columns. */
+    static @Nullable Object valueOf(SortKey sort, Function<StoredColumn, @Nullable Object> values) {
+        Operand operand = operandOf(sort);
+        return operand instanceof Positional computed
+                ? computed.valueFor(values)
+                : values.apply((StoredColumn) operand);
+    }
+
+    /** Returns a sort key's operand, or refuses one whose value a row does not tell. */
+    static Operand operandOf(SortKey sort) {
+        Operand operand = sort.operand();
+        if (operand instanceof StoredColumn || (operand instanceof Positional computed && computed.hasPosition())) {
+            return operand;
         }
-        throw sort.operand().codec().failure(ErrorCode.INVALID_QUERY, "after needs an order by stored columns");
+        throw operand.codec()
+                .failure(
+                        ErrorCode.INVALID_QUERY,
+                        "after needs an order by stored columns, or by the rank of a search in some");
     }
 }

@@ -78,7 +78,7 @@ public record QuerySpec<T>(
     public QuerySpec<T> after(T row, Version version) {
         return row instanceof Row named
                 ? after(named, version)
-                : after(column -> true, column -> shape.valueOf(row, column), version);
+                : after(column -> true, column -> shape.valueOf(row, column), Map.of(), version);
     }
 
     /** Goes on behind a row of which the values of the order and the key are known, by name. */
@@ -95,16 +95,20 @@ public record QuerySpec<T>(
                     }
                     return column.toStored(copy.get(column.name()));
                 },
+                copy,
                 version);
     }
 
     private QuerySpec<T> after(
-            Predicate<StoredColumn> knows, Function<StoredColumn, @Nullable Object> values, Version version) {
+            Predicate<StoredColumn> knows,
+            Function<StoredColumn, @Nullable Object> values,
+            Map<String, ?> named,
+            Version version) {
         checkNoLimit("after");
         if (anchor != null) {
             throw invalid("expected one after, got a second; start each page from the query without it");
         }
-        Anchor behind = new Anchor(shape, order, knows, values);
+        Anchor behind = new Anchor(shape, order, knows, values, named);
         // Checks the values at once, as a condition's are.
         behind.checkValues(version);
         return new QuerySpec<>(shape, criterion, callbacks, order, window, behind, limitBy);

@@ -1,10 +1,13 @@
 package io.colql.internal.execute;
 
+import io.colql.ColqlException;
 import io.colql.internal.index.unique.HashIndex;
+import io.colql.internal.operand.Positional;
 import io.colql.internal.operand.SortKey;
 import io.colql.internal.operand.StoredColumn;
 import io.colql.internal.row.Shape;
 import io.colql.internal.util.Arguments;
+import io.colql.internal.util.BadRequestException;
 import io.colql.internal.util.Facades;
 import java.math.BigDecimal;
 import java.util.LinkedHashMap;
@@ -58,7 +61,7 @@ public final class Scrolling<T> {
     public List<String> positionColumns() {
         RowKey.checkHasKey(shape(), query.scope().version());
         return query.spec().order().stream()
-                .map(sort -> Anchor.columnOf(sort).name())
+                .map(sort -> Anchor.operandOf(sort).name())
                 .distinct()
                 .toList();
     }
@@ -67,13 +70,30 @@ public final class Scrolling<T> {
     public Map<String, @Nullable Object> positionOf(T row) {
         Map<String, @Nullable Object> position = new LinkedHashMap<>();
         for (SortKey sort : query.spec().order()) {
-            StoredColumn column = Anchor.columnOf(sort);
-            Object value = shape().valueOf(row, column);
+            Object value = Anchor.valueOf(sort, column -> shape().valueOf(row, column));
             position.put(
-                    column.name(),
-                    value == null ? null : portable(column.codec().convert(value)));
+                    sort.operand().name(),
+                    value == null ? null : portable(sort.operand().codec().convert(value)));
         }
         return position;
+    }
+
+    /** Takes the values of computed sort keys out of a position that a client sent, and returns them in their types. */
+    public Map<String, @Nullable Object> takeComputed(Map<String, ?> position) {
+        Map<String, @Nullable Object> computed = new LinkedHashMap<>();
+        for (SortKey sort : query.spec().order()) {
+            if (sort.operand() instanceof Positional operand && position.containsKey(operand.name())) {
+                Object value = position.remove(operand.name());
+                try {
+                    computed.put(
+                            operand.name(),
+                            value == null ? null : operand.codec().parse(value.toString()));
+                } catch (ColqlException e) {
+                    throw new BadRequestException(e);
+                }
+            }
+        }
+        return computed;
     }
 
     /** A JSON number may be read as a double, so a value that one could round goes as text, and so do times. */

@@ -7,7 +7,9 @@ import it.unimi.dsi.fastutil.chars.CharArrays;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.IntUnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,7 +46,7 @@ record ColumnWords(List<Layer> layers, char[][] lengths, int rowLimit, long sequ
         }
         List<Layer> all = new ArrayList<>(replaced.size() == 0 ? layers : hiding(replaced));
         batches.forEach(batch -> all.add(new Layer(batch.lists(), null)));
-        return new ColumnWords(List.copyOf(all), pages, newRowLimit, newSequence);
+        return new ColumnWords(all, pages, newRowLimit, newSequence);
     }
 
     /** Returns pages for so many rows, sharing those that are given and large enough. A small table's is short. */
@@ -79,7 +81,7 @@ record ColumnWords(List<Layer> layers, char[][] lengths, int rowLimit, long sequ
         }
         List<Layer> fewer = new ArrayList<>(layers.subList(0, first));
         fewer.add(Layer.merge(layers.subList(first, layers.size()), null, rowLimit));
-        return new ColumnWords(List.copyOf(fewer), lengths, rowLimit, sequence);
+        return new ColumnWords(fewer, lengths, rowLimit, sequence);
     }
 
     /** Returns one layer of a store's live rows: under their own ids or, with a function, under new ones. */
@@ -92,17 +94,21 @@ record ColumnWords(List<Layer> layers, char[][] lengths, int rowLimit, long sequ
                 pages[Layout.pageOf(id)][Layout.offsetOf(id)] = (char) length(row);
             }
         }
-        return new ColumnWords(List.of(Layer.merge(live, newId, newRowLimit)), pages, newRowLimit, EMPTY.sequence);
+        List<Layer> one = new ArrayList<>(List.of(Layer.merge(live, newId, newRowLimit)));
+        return new ColumnWords(one, pages, newRowLimit, EMPTY.sequence);
     }
 
-    long bytes() {
-        long bytes = Arrays.stream(lengths)
+    /** Returns its heap together with that of the words that it was patched from, which share most of it. */
+    long bytesWith(ColumnWords earlier) {
+        long lengthBytes = Stream.concat(Arrays.stream(lengths), Arrays.stream(earlier.lengths))
+                .distinct()
                 .mapToLong(page -> HeapSize.ofArray(page.length, Character.BYTES))
                 .sum();
-        for (Layer layer : layers) {
-            bytes += layer.lists().bytes()
-                    + (layer.hidden() == null ? 0 : layer.hidden().bytes());
-        }
-        return bytes;
+        return lengthBytes
+                + layers.stream().mapToLong(layer -> layer.lists().bytes()).sum()
+                + RowSet.bytes(layers.stream()
+                        .map(Layer::hidden)
+                        .filter(Objects::nonNull)
+                        .toList());
     }
 }

@@ -5,6 +5,7 @@ import io.colql.internal.storage.Masks;
 import io.colql.internal.storage.Store;
 import io.colql.internal.util.HeapSize;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A set of row ids, as a mask for each page that has any. So a few rows cost little, and a scan can use the masks. */
@@ -131,8 +132,15 @@ final class RowSet {
         return size;
     }
 
-    long bytes() {
-        return HeapSize.ofArray(masks.length, HeapSize.REFERENCE)
-                + Arrays.stream(masks).mapToLong(HeapSize::of).sum();
+    /** Returns the heap of some sets, counting a shared mask once. */
+    static long bytes(List<RowSet> sets) {
+        return sets.stream()
+                        .mapToLong(set -> HeapSize.ofArray(set.masks.length, HeapSize.REFERENCE))
+                        .sum()
+                + sets.stream()
+                        .flatMap(set -> Arrays.stream(set.masks))
+                        .distinct()
+                        .mapToLong(HeapSize::of)
+                        .sum();
     }
 }

@@ -47,6 +47,6 @@ public final class WordBuild implements IndexBuild {
 
     @Override
     public long bytes() {
-        return patched.bytes();
+        return patched.bytesWith(built);
     }
 }

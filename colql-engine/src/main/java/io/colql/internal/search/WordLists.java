@@ -3,6 +3,7 @@ package io.colql.internal.search;
 import io.colql.internal.storage.Layout;
 import io.colql.internal.util.HeapSize;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 final class WordLists {
     /** A word that one row id in this many has also gets a {@link RowSet}, for at most a byte more for each entry. */
     private static final int COMMON_SHARE = 8;
+
+    /** About what its small objects take, which counts in a layer of a few rows. */
+    private static final int OBJECT_BYTES = 128;
 
     private final Vocabulary words;
 
@@ -84,9 +88,10 @@ final class WordLists {
     }
 
     long bytes() {
-        return words.bytes()
+        return OBJECT_BYTES
+                + words.bytes()
                 + HeapSize.of(starts)
                 + HeapSize.of(rows)
-                + Arrays.stream(commonRows).mapToLong(RowSet::bytes).sum();
+                + RowSet.bytes(List.of(commonRows));
     }
 }

@@ -105,7 +105,8 @@ final class Describer {
                 column.bytes(),
                 column.unindexedEqualityScans(),
                 column.unindexedRangeScans(),
-                column.unindexedIgnoreCaseScans());
+                column.unindexedIgnoreCaseScans(),
+                column.unindexedSearchScans());
     }
 
     private static List<Descriptors.Index> indexes(TableDiagnostics table) {

@@ -77,7 +77,8 @@ public final class Descriptors {
             long bytes,
             long unindexedEqualityScans,
             long unindexedRangeScans,
-            long unindexedIgnoreCaseScans) {}
+            long unindexedIgnoreCaseScans,
+            long unindexedSearchScans) {}
 
     public record Index(
             String name,

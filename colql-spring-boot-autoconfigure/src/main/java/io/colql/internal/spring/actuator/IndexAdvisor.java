@@ -19,7 +19,7 @@ final class IndexAdvisor {
 
     private IndexAdvisor() {}
 
-    /** Returns at most one index a column, and one more that ignores its case, the most wanted first. */
+    /** Returns at most one index a column, one more that ignores its case and one for search, the most wanted first. */
     static List<Descriptors.Advice> advise(TableDiagnostics table) {
         if (table.rowCount() < MIN_ROWS) {
             return List.of();
@@ -36,6 +36,10 @@ final class IndexAdvisor {
             } else if (equalities >= MIN_SCANS && column.type().supports(IndexKind.EQUALITY)) {
                 advice.add(advice(name, name, IndexKind.EQUALITY, equalities));
             }
+            if (column.unindexedSearchScans() >= MIN_SCANS
+                    && table.index("search:" + name).isEmpty()) {
+                advice.add(advice(name, name, IndexKind.SEARCH, column.unindexedSearchScans()));
+            }
             String lower = "lower(" + name + ")";
             if (column.unindexedIgnoreCaseScans() >= MIN_SCANS
                     && kindsServing(table, lower).isEmpty()) {
@@ -49,6 +53,7 @@ final class IndexAdvisor {
     /** A sorted index over several columns also serves its first alone. */
     private static List<IndexKind> kindsServing(TableDiagnostics table, String part) {
         return table.indexes().stream()
+                .filter(index -> index.kind() != IndexKind.SEARCH)
                 .filter(index -> index.column().equals(part)
                         || (index.kind() == IndexKind.SORTED && index.column().startsWith(part + "+")))
                 .map(IndexDiagnostics::kind)
@@ -62,8 +67,10 @@ final class IndexAdvisor {
         String annotation = column.contains(".")
                 ? "@ColqlTable(" + word + "Indexes = \"" + index + "\")"
                 : "@" + StringUtils.capitalize(word) + "Index" + (ignoresCase ? "(ignoreCase = true)" : "");
-        String message = scans + " queries scanned the table for a condition on '" + column + "'"
-                + (ignoresCase ? " that ignores case" : "") + ". If it matches few rows, add an index with "
+        String message = scans + " queries scanned the table for "
+                + (kind == IndexKind.SEARCH ? "words in '" : "a condition on '") + column + "'"
+                + (ignoresCase ? " that ignores case" : "")
+                + (kind == IndexKind.SEARCH ? ". Add" : ". If it matches few rows, add") + " an index with "
                 + annotation + " or " + (ignoresCase ? index + " in " : "") + word + "-indexes.";
         return new Descriptors.Advice(index, kind, scans, message);
     }

@@ -18,7 +18,11 @@ import org.springframework.util.StringUtils;
  * @param key Columns of the table's key, in place of the record's.
  * @param uniqueIndexes Columns that get a unique index. One over several is written a+b.
  * @param equalityIndexes Columns that get an equality index.
- * @param sortedIndexes Columns that get a sorted index. One that ignores case is written lower(a).
+ * @param sortedIndexes Columns that get a sorted index. One that ignores case is written lower(a), and one in a
+ *     language's order a collate fr.
+ * @param searchIndexes Columns that get an index for word search.
+ * @param analyzers Class names of Lucene analyzers by column name, for columns that a search cuts into words in their
+ *     own way.
  * @param expireAfter Age at which a row is deleted.
  * @param expireColumn Column of instants that gives a row's age.
  * @param maxRows Most rows to keep. Those that were inserted first are deleted.
@@ -30,6 +34,8 @@ public record TableProperties(
         @DefaultValue List<String> uniqueIndexes,
         @DefaultValue List<String> equalityIndexes,
         @DefaultValue List<String> sortedIndexes,
+        @DefaultValue List<String> searchIndexes,
+        @DefaultValue Map<String, String> analyzers,
         @DurationUnit(ChronoUnit.SECONDS) @Nullable Duration expireAfter,
         @Nullable String expireColumn,
         @Nullable Long maxRows,
@@ -45,6 +51,8 @@ public record TableProperties(
             List.of(),
             List.of(),
             List.of(),
+            List.of(),
+            Map.of(),
             null,
             null,
             null,

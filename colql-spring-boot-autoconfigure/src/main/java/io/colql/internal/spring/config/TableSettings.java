@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.env.ConfigurableEnvironment;
+import org.springframework.util.ClassUtils;
 
 /** One table's settings: its own entry over the common properties over the defaults. */
 public final class TableSettings {
@@ -109,6 +110,9 @@ public final class TableSettings {
         addIndexes("unique-indexes", own.uniqueIndexes(), builder::uniqueIndex);
         addIndexes("equality-indexes", own.equalityIndexes(), builder::equalityIndex);
         addIndexes("sorted-indexes", own.sortedIndexes(), builder::sortedIndex);
+        addIndexes("search-indexes", own.searchIndexes(), builder::searchIndex);
+        KeyNames.asWritten(environment, entry, "analyzers", own.analyzers())
+                .forEach((name, type) -> addAnalyzer(builder, name, type));
         Duration age = own.expireAfter();
         String column = own.expireColumn();
         if (age != null && column != null) {
@@ -144,6 +148,20 @@ public final class TableSettings {
         } catch (ColqlException e) {
             String place = e.column() == null ? "" : "column '" + e.column() + "': ";
             throw mistake(problem + ": " + place + e.detail() + ".", "Correct %s.", key, e);
+        }
+    }
+
+    private void addAnalyzer(ColTable.Builder<?> builder, String column, String className) {
+        String key = "analyzers." + column;
+        try {
+            Class<?> type = ClassUtils.forName(className, null);
+            apply(key, "cannot have that analyzer", () -> builder.analyzer(column, type));
+        } catch (ClassNotFoundException | LinkageError e) {
+            throw mistake(
+                    "names the analyzer " + className + ", which cannot be loaded.",
+                    "Correct %s, or add the library that has the class.",
+                    key,
+                    e);
         }
     }
 

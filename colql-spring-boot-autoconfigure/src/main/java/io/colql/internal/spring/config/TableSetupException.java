@@ -1,5 +1,7 @@
 package io.colql.internal.spring.config;
 
+import io.colql.ColqlException;
+import io.colql.ErrorCode;
 import org.jspecify.annotations.Nullable;
 
 /** A table cannot be made as it is declared. It says what is wrong, and what to change. */
@@ -14,9 +16,16 @@ public final class TableSetupException extends RuntimeException {
     }
 
     public TableSetupException(String problem, String action, @Nullable Throwable cause) {
-        super(problem + " " + action, cause);
+        super(problem + " " + actionFor(cause, action), cause);
         this.problem = problem;
-        this.action = action;
+        this.action = actionFor(cause, action);
+    }
+
+    /** If a library is missing, the declaration is right, and the problem names the dependency. */
+    private static String actionFor(@Nullable Throwable cause, String otherwise) {
+        return cause instanceof ColqlException refusal && refusal.code() == ErrorCode.MISSING_LIBRARY
+                ? "Add that dependency to the application's build."
+                : otherwise;
     }
 
     String problem() {

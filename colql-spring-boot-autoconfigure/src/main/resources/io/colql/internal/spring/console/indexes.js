@@ -1,6 +1,6 @@
 // A table's indexes, and the scheduler's decisions about them.
 
-const INDEX_USES = {UNIQUE: 'Keys', EQUALITY: 'Equal values', SORTED: 'Ranges and order'};
+const INDEX_USES = {UNIQUE: 'Keys', EQUALITY: 'Equal values', SORTED: 'Ranges and order', SEARCH: 'Words'};
 
 // A constant that is missing here is shown in its own words.
 const DECISIONS = {
@@ -17,11 +17,11 @@ const DECISIONS = {
 /** Says what an index serves. Its text is read as the engine reads it: a column whose own name is that text wins. */
 function indexUse({kind, column}, columns = []) {
   const own = columns.find(candidate => candidate.name === column);
-  if (own) return /^(set|list)\b/.test(own.type) ? 'Elements' : INDEX_USES[kind];
+  if (own) return kind !== 'SEARCH' && /^(set|list)\b/.test(own.type) ? 'Elements' : INDEX_USES[kind];
   const parts = column.split('+');
-  return INDEX_USES[kind]
+  return (parts.some(part => / collate \S+$/.test(part)) ? 'Alphabetical order' : INDEX_USES[kind])
       + (parts.length > 1 ? `, over ${parts.length} columns` : '')
-      + (parts.some(part => /^lower\(.+\)$/.test(part)) ? ', in any case' : '');
+      + (parts.some(part => /^lower\(.+\)( collate \S+)?$/.test(part)) ? ', in any case' : '');
 }
 
 function indexState(index) {
