@@ -49,7 +49,7 @@ class SearchDocExamplesTest {
                 genres.isEmpty() ? Condition.always() : col(Film::genre).in(genres);
         Condition<Film> year =
                 years.isEmpty() ? Condition.always() : col(Film::year).in(years);
-        Query<Film> matches = films.snapshot().where(hit.matches());
+        ReadQuery<Film> matches = films.snapshot().where(hit.matches());
         return new Found(
                 matches.where(genre)
                         .where(year)
