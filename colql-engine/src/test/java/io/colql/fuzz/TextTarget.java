@@ -10,10 +10,12 @@ import io.colql.ColumnType;
 import io.colql.IndexDiagnostics;
 import io.colql.Row;
 import io.colql.Schema;
+import io.colql.internal.feed.PollPositions;
 import io.colql.internal.jdbc.SqliteQueryTexts;
 import io.colql.internal.kafka.Decoding;
 import io.colql.internal.live.RetentionRule;
 import io.colql.internal.load.Converter;
+import io.colql.internal.postgres.StreamMessages;
 import io.colql.internal.table.Invariants;
 import io.colql.internal.type.ListText;
 import java.time.ZoneId;
@@ -125,6 +127,26 @@ enum TextTarget implements FuzzTarget {
                 assertEquals(printed, Decoding.reprintPosition(printed));
             }
             return printed != null;
+        }
+    },
+
+    /** Where polling goes on from, as a snapshot has it. */
+    POLL_POSITION("Long -7", "BigDecimal 0.5", "Instant 2024-05-31T14:30:00Z", "LocalDateTime 2024-05-31T14:30") {
+        @Override
+        boolean accepts(String text) {
+            String printed = PollPositions.reprint(text);
+            if (printed != null) {
+                assertEquals(printed, PollPositions.reprint(printed));
+            }
+            return printed != null;
+        }
+    },
+
+    /** A description of a table, or a row, in PostgreSQL's stream. */
+    STREAM_MESSAGE("Rpublic\0items\0d\0\1\1id\0\0\0\0\27\0\0\0\0", "N\0\3t\0\0\0\00212nu") {
+        @Override
+        boolean accepts(String text) {
+            return StreamMessages.read(text.getBytes(UTF_8));
         }
     },
 

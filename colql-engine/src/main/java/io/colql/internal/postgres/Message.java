@@ -2,6 +2,7 @@ package io.colql.internal.postgres;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -44,11 +45,11 @@ final class Message {
 
     /** Reads a row's values as text: each is its bytes, null or {@link #UNCHANGED}. */
     static byte[][] tuple(ByteBuffer in) {
-        byte[][] values = new byte[in.getShort()][];
+        byte[][] values = new byte[checked(in.getShort(), in)][];
         for (int i = 0; i < values.length; i++) {
             byte kind = in.get();
             if (kind == 't') {
-                byte[] value = new byte[in.getInt()];
+                byte[] value = new byte[checked(in.getInt(), in)];
                 in.get(value);
                 values[i] = value;
             } else if (kind == 'u') {
@@ -58,14 +59,20 @@ final class Message {
         return values;
     }
 
+    /** A length is checked before anything that long is made. */
+    private static int checked(int length, ByteBuffer in) {
+        if (length < 0 || length > in.remaining()) {
+            throw new BufferUnderflowException();
+        }
+        return length;
+    }
+
     private static String text(ByteBuffer in) {
         int start = in.position();
-        int end = start;
-        while (in.get(end) != 0) {
-            end++;
+        int length = 0;
+        while (in.get() != 0) {
+            length++;
         }
-        byte[] bytes = new byte[end - start];
-        in.get(bytes).get();
-        return new String(bytes, UTF_8);
+        return new String(in.array(), start, length, UTF_8);
     }
 }

@@ -105,11 +105,11 @@ class DebeziumEventsTest {
     @ParameterizedTest
     @MethodSource("postgres")
     void aMonthIsNoDuration(String file) {
+        assertThat(rows(follow(file, "months", "id int32"))).containsExactly("[1]");
         assertThatExceptionOfType(FeedException.class)
                 .isThrownBy(() -> follow(file, "months", "id int32, i duration"))
                 .returns("i", FeedException::column)
                 .withMessageContaining("no fixed length");
-        assertThat(rows(follow(file, "months", "id int32"))).containsExactly("[1]");
     }
 
     @ParameterizedTest

@@ -64,12 +64,16 @@ public class LinearizabilityTest {
         ChildJvm.run(LinearizabilityTest.class, options("-XX:+TieredCompilation"), "model", "5", "40");
     }
 
-    private static List<String> options(String compiler) {
+    static List<String> options(String compiler) {
         return List.of("-Dcolql.internal.tiny=true", "-XX:+EnableDynamicAgentLoading", compiler);
     }
 
-    /** Takes the strategy, the number of scenarios, and how often to run each. */
     public static void main(String[] arguments) {
+        check(arguments, Operations.class, PlainList.class);
+    }
+
+    /** The arguments are the strategy, the number of scenarios, and how often to run each. */
+    static void check(String[] arguments, Class<?> operations, Class<?> meaning) {
         Options<?, ?> options = arguments[0].equals("stress")
                 ? new StressOptions().threads(3)
                 : new ModelCheckingOptions().threads(2).addGuarantee(oneStepEach());
@@ -78,8 +82,8 @@ public class LinearizabilityTest {
                 .actorsBefore(2)
                 .actorsPerThread(3)
                 .actorsAfter(2)
-                .sequentialSpecification(PlainList.class)
-                .check(Operations.class);
+                .sequentialSpecification(meaning)
+                .check(operations);
     }
 
     /** These work on one version, and following their loops would take the model checker too long. */
