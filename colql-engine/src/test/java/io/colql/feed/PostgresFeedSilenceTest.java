@@ -8,7 +8,6 @@ import io.colql.ColTable;
 import io.colql.feed.FeedStatus.State;
 import io.colql.feed.Follower.OnError;
 import java.io.IOException;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
@@ -38,11 +37,18 @@ class PostgresFeedSilenceTest extends PostgresFixture {
     @Test
     void anIdleFeedsHeartbeatWritesNothing() {
         Follower follower = follow(items, "items");
-        String nextTransaction = "select pg_snapshot_xmax(pg_current_snapshot())";
-        List<String> before = sql(nextTransaction);
-        awaitHeartbeats(follower, 4);
+        sql("select pg_create_logical_replication_slot('witness', 'pgoutput')");
+        try {
+            awaitHeartbeats(follower, 4);
 
-        assertThat(sql(nextTransaction)).isEqualTo(before);
+            assertThat(sql("""
+                    select count(*) from pg_logical_slot_peek_binary_changes('witness', null, null,
+                        'proto_version', '1', 'publication_names', 'colql', 'messages', 'true')
+                    where get_byte(data, 0) not in (ascii('B'), ascii('C'))""")).containsExactly("0");
+            assertThat(follower.status().reloads()).isEqualTo(1);
+        } finally {
+            sql("select pg_drop_replication_slot('witness')");
+        }
     }
 
     private void assertSeesSilence(Follower follower, Runnable ending) {

@@ -1,6 +1,8 @@
 package io.colql.internal.postgres;
 
 import io.colql.internal.util.Daemons;
+import java.io.IOException;
+import java.lang.reflect.Field;
 import java.net.SocketTimeoutException;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
@@ -12,9 +14,11 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyDual;
+import org.postgresql.core.BaseConnection;
+import org.postgresql.core.PGStream;
+import org.postgresql.core.QueryExecutorBase;
 import org.postgresql.replication.LogSequenceNumber;
 
 /**
@@ -128,7 +132,8 @@ final class Slot implements AutoCloseable {
                 .getCopyAPI()
                 .copyDual("START_REPLICATION SLOT " + name + " LOGICAL 0/0 (proto_version '1', messages 'true', "
                         + "publication_names '" + names.replace("'", "''") + "')");
-        THREADS.newThread(() -> read(copy)).start();
+        PGStream socket = socket();
+        THREADS.newThread(() -> read(copy, socket)).start();
     }
 
     /** Returns how far the stream has arrived, applied or not. */
@@ -141,7 +146,7 @@ final class Slot implements AutoCloseable {
         released = lsn;
     }
 
-    private void read(CopyDual copy) {
+    private void read(CopyDual copy, PGStream socket) {
         try {
             boolean inTransaction = false;
             for (byte[] bytes = copy.readFromCopy(); bytes != null; ) {
@@ -159,31 +164,48 @@ final class Slot implements AutoCloseable {
                 if (asked || System.nanoTime() - repliedAt > NANOS_BETWEEN_REPLIES) {
                     reply(copy, false);
                 }
-                bytes = isKeepalive && !inTransaction ? readWhileIdle(copy) : copy.readFromCopy();
+                if (!inTransaction) {
+                    pingUntilMessage(copy, socket);
+                }
+                bytes = copy.readFromCopy();
             }
             inbox.fail(new SQLException("The server ended the stream", "08006"));
+        } catch (IOException failure) {
+            inbox.fail(new SQLException("The stream's connection was lost", "08006", failure));
         } catch (Throwable failure) {
             inbox.fail(failure);
         }
     }
 
-    /**
-     * Waits for the next message, and asks for signs of life meanwhile. The driver cannot write while it reads, so the
-     * reads time out. That must not happen within a message, so it is done only where the next one is tiny.
-     */
-    private byte @Nullable [] readWhileIdle(CopyDual copy) throws SQLException {
-        sql.timeOutAfter(PING_INTERVAL);
+    /** Waits until the next message begins, and asks for signs of life meanwhile. */
+    private void pingUntilMessage(CopyDual copy, PGStream socket) throws SQLException, IOException {
+        socket.setNetworkTimeout((int) PING_INTERVAL.toMillis());
         for (long pings = 1; ; pings++) {
             try {
-                byte[] bytes = copy.readFromCopy();
-                sql.timeOutAfter(TIMEOUT);
-                return bytes;
-            } catch (SQLException e) {
-                if (!(e.getCause() instanceof SocketTimeoutException) || pings >= TIMEOUT.dividedBy(PING_INTERVAL)) {
-                    throw e;
+                socket.peekChar();
+                socket.setNetworkTimeout((int) TIMEOUT.toMillis());
+                return;
+            } catch (SocketTimeoutException silence) {
+                if (pings >= TIMEOUT.dividedBy(PING_INTERVAL)) {
+                    throw silence;
                 }
                 reply(copy, true);
             }
+        }
+    }
+
+    /**
+     * The driver cannot write while it reads, and ends a copy whose read times out. It has no public way to wait for a
+     * message for a limited time, but its socket's stream has.
+     */
+    private PGStream socket() throws SQLException {
+        try {
+            Field field = QueryExecutorBase.class.getDeclaredField("pgStream");
+            field.setAccessible(true);
+            return (PGStream)
+                    field.get(sql.connection().unwrap(BaseConnection.class).getQueryExecutor());
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("This version of pgjdbc is not supported", e);
         }
     }
 
