@@ -1,7 +1,6 @@
 package io.colql;
 
 import io.colql.internal.compute.Part;
-import io.colql.internal.execute.LookupTerm;
 import io.colql.internal.execute.RowQuery;
 import io.colql.internal.execute.Scope;
 import io.colql.internal.expression.Accessors;
@@ -11,6 +10,8 @@ import io.colql.internal.expression.ColumnName;
 import io.colql.internal.expression.Term;
 import io.colql.internal.expression.TruncateTerm;
 import io.colql.internal.expression.ValueTerm;
+import io.colql.internal.relation.LookupTerm;
+import io.colql.internal.relation.RelationTerm;
 import io.colql.internal.search.SearchTerm;
 import io.colql.internal.util.Arguments;
 import java.io.Serializable;
@@ -362,8 +363,34 @@ public final class Columns {
     }
 
     private static Term lookupTerm(List<? extends ColumnRef<?, ?>> key, TableView<?> table, ColumnRef<?, ?> value) {
-        Scope<?> scope = Arguments.present(table, "table").query().query.run(RowQuery::scope);
-        return LookupTerm.of(ColumnRef.terms(key), scope, ColumnRef.termOf(value));
+        return LookupTerm.of(ColumnRef.terms(key), scopeOf(table), ColumnRef.termOf(value));
+    }
+
+    /**
+     * Relates each row to the rows of another table whose {@code otherKey} equals its {@code key}. Either may be
+     * computed. An index on {@code otherKey} makes it fast for a few rows, and never changes a result.
+     *
+     * <p>A query refuses it with {@code TYPE_MISMATCH} if the two hold different kinds of value.
+     */
+    public static <T, O> Relation<T, O> related(
+            ColumnRef<? super T, ?> key, TableView<O> table, ColumnRef<? super O, ?> otherKey) {
+        return related(Collections.singletonList(key), table, Collections.singletonList(otherKey));
+    }
+
+    /**
+     * Relates rows by several columns, which must all be equal.
+     *
+     * @throws ColqlException {@code INVALID_ARGUMENT} if the lists are empty or differ in length
+     */
+    public static <T, O> Relation<T, O> related(
+            List<? extends ColumnRef<? super T, ?>> key,
+            TableView<O> table,
+            List<? extends ColumnRef<? super O, ?>> otherKey) {
+        return new Relation<>(RelationTerm.of(ColumnRef.terms(key), scopeOf(table), ColumnRef.terms(otherKey)));
+    }
+
+    private static Scope<?> scopeOf(TableView<?> table) {
+        return Arguments.present(table, "table").query().query.run(RowQuery::scope);
     }
 
     /** A reference to the accessor of a component of any type. */

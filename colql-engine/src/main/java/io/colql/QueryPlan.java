@@ -48,4 +48,7 @@ public interface QueryPlan {
 
     /** Returns the computed values, look-ups and aggregates, without their numbers: for example {@code price * ?}. */
     List<String> computed();
+
+    /** Returns how each relation is read, and each look-up whose conditions are tested in the other table first. */
+    List<RelationPlan> relations();
 }

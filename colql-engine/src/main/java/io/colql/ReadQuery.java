@@ -152,7 +152,19 @@ public sealed class ReadQuery<T> extends Results<T> permits Query {
      * cell when it meets one.
      */
     public final <R extends Record> Results<R> select(Class<R> type) {
-        return new Results<>(query.map(rows -> rows.select(Arguments.present(type, "record class"))));
+        return new Results<>(query.map(rows -> rows.select(Arguments.present(type, "record class"), List.of())));
+    }
+
+    /**
+     * Reads rows into a record, some of whose components are computed. Each value fills the component that {@code as}
+     * named, and the other components come from the columns of their names.
+     *
+     * @throws ColqlException {@code INVALID_COLUMN} for a component with no value, or a value with no component
+     */
+    @SafeVarargs
+    @SuppressWarnings("varargs")
+    public final <R extends Record> Results<R> select(Class<R> type, ColumnRef<? super T, ?>... computed) {
+        return new Results<>(query.map(rows -> rows.select(Arguments.present(type, "record class"), terms(computed))));
     }
 
     /**

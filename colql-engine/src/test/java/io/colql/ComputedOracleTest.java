@@ -1,25 +1,17 @@
 package io.colql;
 
 import static io.colql.Columns.col;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
 
 import io.colql.SqlValues.Check;
 import io.colql.SqlValues.Total;
 import io.colql.SqlValues.Value;
 import java.math.BigDecimal;
-import java.sql.Connection;
-import java.sql.DriverManager;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.Arrays;
-import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
@@ -40,7 +32,7 @@ class ComputedOracleTest {
     private static final int QUESTIONS = 25;
 
     private SplittableRandom random;
-    private Connection database;
+    private SqlTwin database;
     private SqlValues values;
     private ColTable<Row> sales;
 
@@ -48,8 +40,8 @@ class ComputedOracleTest {
     @CsvSource({"5, Europe/Berlin", "2, America/New_York", "3, Australia/Adelaide", "4, Europe/London"})
     void answersAreThoseOfSql(long seed, ZoneId zone) throws SQLException {
         random = new SplittableRandom(seed + Long.getLong("colql.seed", 0));
-        try (Connection connection = DriverManager.getConnection("jdbc:h2:mem:;TIME ZONE=" + zone)) {
-            database = connection;
+        try (SqlTwin twin = new SqlTwin("jdbc:h2:mem:;TIME ZONE=" + zone)) {
+            database = twin;
             fill(zone);
             for (int question = 0; question < QUESTIONS; question++) {
                 askForRows();
@@ -60,7 +52,7 @@ class ComputedOracleTest {
         }
     }
 
-    private void fill(ZoneId zone) throws SQLException {
+    private void fill(ZoneId zone) {
         ColTable<Row> towns = tableOf(
                 "towns",
                 "name string, region string?, people int32?",
@@ -91,7 +83,7 @@ class ComputedOracleTest {
         sales.createSortedIndex("units");
         sales.where(col("id").between(100, 130)).delete();
         shops.deleteByKey(11);
-        database.createStatement().execute("""
+        database.execute("""
                 delete from sales where id between 100 and 130;
                 delete from shops where code = 11;
                 create table joined as select * from sales left join shops on shop = code left join towns on town = name
@@ -127,47 +119,32 @@ class ComputedOracleTest {
     }
 
     /** Makes a table here and there, whose first column is its key. */
-    private ColTable<Row> tableOf(String name, String columns, int size, IntFunction<List<?>> cells)
-            throws SQLException {
-        Schema.Builder builder = Schema.builder();
-        for (String column : columns.split(", ", -1)) {
-            builder.column(column.split(" ", -1)[0], ColumnType.parse(column.split(" ", -1)[1]));
-        }
-        List<String> names = builder.build().names();
-        ColTable<Row> table = ColTable.builder(builder.build())
+    private ColTable<Row> tableOf(String name, String columns, int size, IntFunction<List<?>> cells) {
+        Schema schema = database.create(name, columns);
+        ColTable<Row> table = ColTable.builder(schema)
                 .name(name)
-                .key(names.get(0))
+                .key(schema.names().get(0))
                 .scanThreads(3)
                 .build();
-        String types = columns.replace("?", "")
-                .replaceAll("int\\d+", "bigint")
-                .replace("decimal(", "decimal(18, ")
-                .replace("float64", "double")
-                .replace("string", "varchar")
-                .replace("timestamp", "timestamp(9) with time zone");
-        database.createStatement().execute("create table " + name + "(" + types + ")");
-        PreparedStatement insert =
-                database.prepareStatement("insert into " + name + " values (?" + ", ?".repeat(names.size() - 1) + ")");
         for (int id = 0; id < size; id++) {
-            List<?> row = cells.apply(id);
-            Map<String, Object> named = new HashMap<>();
-            for (int i = 0; i < row.size(); i++) {
-                named.put(names.get(i), row.get(i));
-                insert.setObject(i + 1, row.get(i));
+            List<?> values = cells.apply(id);
+            Row row = Row.of(Map.of());
+            for (int i = 0; i < values.size(); i++) {
+                row = row.with(schema.names().get(i), values.get(i));
             }
-            table.insert(Row.of(named));
-            insert.execute();
+            table.insert(row);
+            database.insert(name, row);
         }
         return table;
     }
 
-    private void askForRows() throws SQLException {
+    private void askForRows() {
         Check check = values.check(2);
         Value order = values.any();
         Value shown = values.any();
         int limit = random.nextBoolean() ? 7 : ROWS;
 
-        assertSame(
+        database.assertSame(
                 sales
                         .where(check.condition())
                         .orderBy(order.column().desc())
@@ -179,13 +156,13 @@ class ComputedOracleTest {
                         .formatted(shown.sql(), check.sql(), order.sql(), limit));
     }
 
-    private void askForFirstRowsOfGroups() throws SQLException {
+    private void askForFirstRowsOfGroups() {
         Check check = values.check(0);
         Value order = values.any();
         Value key = values.any();
         int rows = random.nextInt(1, 4);
 
-        assertSame(
+        database.assertSame(
                 sales
                         .where(check.condition())
                         .orderBy(order.column().asc().nullsFirst())
@@ -199,7 +176,7 @@ class ComputedOracleTest {
                 """.formatted(order.sql(), key.sql(), check.sql(), rows));
     }
 
-    private void askForGroups() throws SQLException {
+    private void askForGroups() {
         Check check = values.check(0);
         Value first = values.any();
         Value second = random.nextBoolean() ? values.any() : new Value(col("home"), "home", false);
@@ -208,7 +185,7 @@ class ComputedOracleTest {
         Total order = values.exactTotal();
         int limit = random.nextBoolean() ? 3 : ROWS;
 
-        assertSame(
+        database.assertSame(
                 sales
                         .where(check.condition())
                         .groupBy(first.column().as("a"), second.column().as("b"))
@@ -226,46 +203,15 @@ class ComputedOracleTest {
                 """.formatted(shown.sql(), tested.sql(), order.sql(), first.sql(), second.sql(), check.sql(), limit));
     }
 
-    private void askForTotals() throws SQLException {
+    private void askForTotals() {
         Check check = values.check(1);
         Total a = values.total();
         Total b = values.total();
         Group<Row> totals = sales.where(check.condition())
                 .aggregate(a.aggregate().as("a"), b.aggregate().as("b"));
 
-        assertSame(
+        database.assertSame(
                 Stream.of(Arrays.asList(totals.count(), totals.get("a"), totals.get("b"))),
                 "select count(*), %s, %s from joined where %s".formatted(a.sql(), b.sql(), check.sql()));
-    }
-
-    private void assertSame(Stream<? extends Collection<?>> rows, String sql) throws SQLException {
-        try (ResultSet expected = database.createStatement().executeQuery(sql)) {
-            for (Collection<?> row : rows.toList()) {
-                assertThat(expected.next()).as(sql).isTrue();
-                int column = 0;
-                for (Object value : row) {
-                    column++;
-                    if (value instanceof Double number && expected.getObject(column) != null) {
-                        assertThat(number)
-                                .as(sql)
-                                .isCloseTo(expected.getDouble(column), within(1e-9 * (1 + Math.abs(number))));
-                    } else if (value instanceof Duration duration) {
-                        assertThat(duration).as(sql).isEqualTo(Duration.ofMillis(expected.getLong(column)));
-                    } else if (value instanceof Number number && expected.getObject(column) != null) {
-                        assertThat(new BigDecimal(number.toString()))
-                                .as(sql)
-                                .isEqualByComparingTo(expected.getBigDecimal(column));
-                    } else {
-                        assertThat(value)
-                                .as(sql)
-                                .isEqualTo(
-                                        value == null
-                                                ? expected.getObject(column)
-                                                : expected.getObject(column, value.getClass()));
-                    }
-                }
-            }
-            assertThat(expected.next()).as(sql).isFalse();
-        }
     }
 }

@@ -85,7 +85,7 @@ public final class AggregateOperand implements Operand {
         return term.fraction();
     }
 
-    List<Operand> inputs() {
+    public List<Operand> inputs() {
         return inputs;
     }
 

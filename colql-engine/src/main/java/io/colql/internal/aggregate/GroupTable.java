@@ -34,6 +34,11 @@ public final class GroupTable extends Evaluator {
         this.results = results;
     }
 
+    /** Returns each group's first row, in an array that must not be changed. */
+    public int[] firstRows() {
+        return firstRows;
+    }
+
     public int size() {
         return firstRows.length;
     }

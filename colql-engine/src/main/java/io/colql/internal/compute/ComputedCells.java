@@ -73,8 +73,12 @@ public abstract class ComputedCells extends CellSource {
     public void readCells(int[] rows, int count, long[] out) {
         if (count <= FEW_ROWS) {
             super.readCells(rows, count, out);
-            return;
+        } else {
+            readInFrames(rows, count, out);
         }
+    }
+
+    protected final void readInFrames(int[] rows, int count, long[] out) {
         Frame frame = workspaces.get().frame;
         for (int from = 0; from < count; from += Layout.PAGE_ROWS) {
             frame.selectRows(rows, from, Math.min(count, from + Layout.PAGE_ROWS));

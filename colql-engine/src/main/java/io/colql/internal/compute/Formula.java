@@ -26,7 +26,7 @@ public abstract class Formula implements Operand {
         this(table, name, type, inputs.stream().anyMatch(input -> input.type().isNullable()), inputs, parameters);
     }
 
-    Formula(
+    protected Formula(
             @Nullable String table,
             String name,
             ColumnType type,

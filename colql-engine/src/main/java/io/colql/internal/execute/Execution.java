@@ -105,6 +105,7 @@ public final class Execution<T> {
         if (asksForRebuilds) {
             rebuilds.afterReading(selection.plan());
         }
+        Visits.of(selection.plan()).count(asksForRebuilds);
         // An ordered read that was given up is reported as what it became, unless that would hide a fallback.
         Plan plan = fallback.reason() == FallbackReason.NONE ? selection.planFollowed() : selection.plan();
         QueryMonitor monitor = scope.context().monitor();

@@ -5,7 +5,10 @@ import io.colql.IndexState;
 import io.colql.QueryPlan;
 import io.colql.ScanType;
 import io.colql.SchedulerDecision;
+import io.colql.internal.aggregate.AggregateOperand;
 import io.colql.internal.index.Index;
+import io.colql.internal.operand.Element;
+import io.colql.internal.operand.Evaluator;
 import io.colql.internal.operand.Operand;
 import io.colql.internal.plan.Plan;
 import io.colql.internal.rebuild.Rebuilder;
@@ -23,12 +26,24 @@ record Explanation(QuerySpec<?> spec, List<Operand> results, Plan plan, Fallback
     static QueryPlan of(Scope<?> scope, QuerySpec<?> spec, List<Operand> results) {
         Reading reading = Reading.of(scope, null, spec, results);
         Plan plan = reading.plan(spec, false);
+        if (plan.evaluator().readsOtherTables()) {
+            // A relation shows in the plan once it is open, which reads no row.
+            QuerySpec.concat(spec.arrangingOperands(), results).forEach(operand -> open(operand, plan.evaluator()));
+        }
         Rebuilder rebuilder = scope.context().rebuilder();
         SchedulerDecision decision = reading.isCurrent() && !plan.notFresh().isEmpty()
                 ? rebuilder.preview(plan.notFresh().get(0).handle())
                 : SchedulerDecision.NONE;
         return new Explanation(spec, results, plan, Fallback.of(plan, rebuilder, reading.isCurrent()))
                 .report(decision, false, false);
+    }
+
+    private static void open(Operand operand, Evaluator evaluator) {
+        if (operand instanceof AggregateOperand aggregate) {
+            aggregate.inputs().forEach(evaluator::cellsOf);
+        } else {
+            evaluator.cellsOf(operand instanceof Element element ? element.collection() : operand);
+        }
     }
 
     PlanReport report(SchedulerDecision decision, boolean scheduled, boolean queued) {
@@ -46,7 +61,7 @@ record Explanation(QuerySpec<?> spec, List<Operand> results, Plan plan, Fallback
         };
         Outline outline = new Outline(
                 spec.shape(),
-                plan.goal().criterion(),
+                spec.criterion(),
                 plan.filter(),
                 spec.callbacks().size(),
                 () -> QuerySpec.concat(spec.arrangingOperands(), results));
@@ -63,6 +78,7 @@ record Explanation(QuerySpec<?> spec, List<Operand> results, Plan plan, Fallback
                 plan.candidateRows(Long.MAX_VALUE),
                 outline.predicates(),
                 outline.columnsRead(),
-                outline.computed());
+                outline.computed(),
+                Visits.of(plan).describe());
     }
 }

@@ -8,6 +8,7 @@ import io.colql.internal.expression.Term;
 import io.colql.internal.operand.Alias;
 import io.colql.internal.operand.Element;
 import io.colql.internal.operand.Operand;
+import io.colql.internal.relation.Projections;
 import io.colql.internal.row.Shape;
 import io.colql.internal.scan.Window;
 import java.util.List;
@@ -36,7 +37,7 @@ public record GroupSpec<T>(
             throw rows.spec().invalid("expected the elements of at most one collection to group by");
         }
         GroupSpec<T> spec = new GroupSpec<>(rows, keys, operands, List.of(), List.of(), List.of(), Window.ALL);
-        rows.spec().distinct(spec.namedKeys(), "groupBy");
+        Projections.distinct(spec.shape().table(), spec.namedKeys(), "groupBy");
         return spec;
     }
 
@@ -68,12 +69,12 @@ public record GroupSpec<T>(
     public GroupSpec<T> aggregate(List<Term> terms) {
         terms.forEach(new GroupOperands(this)::bind);
         List<Term> all = QuerySpec.concat(aggregates, terms).stream().distinct().toList();
-        rows.spec()
-                .checkNamesDiffer(
-                        Stream.concat(keyTerms.stream(), all.stream().filter(NamedTerm.class::isInstance))
-                                .map(Term::name)
-                                .toList(),
-                        "aggregate");
+        Projections.checkNamesDiffer(
+                shape().table(),
+                Stream.concat(keyTerms.stream(), all.stream().filter(NamedTerm.class::isInstance))
+                        .map(Term::name)
+                        .toList(),
+                "aggregate");
         return new GroupSpec<>(rows, keyTerms, keys, all, having, order, window);
     }
 

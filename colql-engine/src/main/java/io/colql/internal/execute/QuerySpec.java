@@ -18,6 +18,7 @@ import io.colql.internal.operand.SortKey;
 import io.colql.internal.operand.StoredColumn;
 import io.colql.internal.plan.Plan;
 import io.colql.internal.plan.Planner;
+import io.colql.internal.relation.JoinPlanner;
 import io.colql.internal.row.Shape;
 import io.colql.internal.scan.Window;
 import io.colql.internal.storage.Store;
@@ -26,7 +27,6 @@ import io.colql.internal.version.Version;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -216,29 +216,13 @@ public record QuerySpec<T>(
         return new ColqlException(ErrorCode.INVALID_QUERY, shape.table(), null, detail, null);
     }
 
-    /** Returns the operands, if there are any and their names differ. */
-    List<Operand> distinct(List<Operand> operands, String method) {
-        List<String> names = operands.stream().map(Operand::name).toList();
-        if (names.isEmpty()) {
-            throw invalid("expected one or more columns for " + method);
-        }
-        checkNamesDiffer(names, method);
-        return operands;
-    }
-
-    void checkNamesDiffer(List<String> names, String method) {
-        if (Set.copyOf(names).size() < names.size()) {
-            throw invalid("expected different columns for " + method + ", got " + names + "; rename one with as");
-        }
-    }
-
     Plan plan(Version version, Evaluator evaluator, boolean countOnly) {
         Criterion all = anchor == null ? criterion : anchor.narrow(criterion, version);
         boolean hasCallback = !callbacks.isEmpty();
         boolean dropsMatches = hasCallback || limitBy != null;
         long needed = dropsMatches ? Long.MAX_VALUE : window.end();
-        return Planner.plan(
-                version, evaluator, new Planner.Goal(all, order, needed, hasCallback, countOnly && !dropsMatches));
+        Planner.Goal goal = new Planner.Goal(all, order, needed, hasCallback, countOnly && !dropsMatches);
+        return JoinPlanner.improve(Planner.plan(version, evaluator, goal));
     }
 
     static <E> List<E> concat(List<? extends E> first, List<? extends E> second) {

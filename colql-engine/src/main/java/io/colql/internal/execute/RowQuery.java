@@ -4,14 +4,13 @@ import io.colql.QueryPlan;
 import io.colql.ResultPage;
 import io.colql.Row;
 import io.colql.Schema;
-import io.colql.internal.expression.ColumnName;
 import io.colql.internal.expression.Operator;
 import io.colql.internal.expression.Term;
 import io.colql.internal.filter.CellCriterion;
-import io.colql.internal.operand.Alias;
 import io.colql.internal.operand.Evaluator;
 import io.colql.internal.operand.Operand;
 import io.colql.internal.operand.SortKey;
+import io.colql.internal.relation.Projections;
 import io.colql.internal.row.RowView;
 import io.colql.internal.scan.Batch;
 import io.colql.internal.scan.RowCursor;
@@ -28,7 +27,6 @@ import java.util.NoSuchElementException;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,9 +36,6 @@ import org.jspecify.annotations.Nullable;
  * @param <R> the view's rows
  */
 public record RowQuery<T, R>(Scope<T> scope, QuerySpec<T> spec, RowView<R> view) {
-    /** The least that a row in a list takes beside its cells: its id, a reference and an object. */
-    private static final int ROW_BYTES = 24;
-
     public static <T> RowQuery<T, T> all(Scope<T> scope) {
         return new RowQuery<>(scope, QuerySpec.all(scope.shape()), scope.shape().whole());
     }
@@ -50,22 +45,11 @@ public record RowQuery<T, R>(Scope<T> scope, QuerySpec<T> spec, RowView<R> view)
     }
 
     public RowQuery<T, Row> select(List<Term> terms) {
-        return new RowQuery<>(
-                scope,
-                spec,
-                RowView.ofRows(
-                        spec.distinct(terms.stream().flatMap(this::operandsOf).toList(), "select")));
+        return new RowQuery<>(scope, spec, Projections.rows(spec.shape(), terms));
     }
 
-    /** The name of an embedded record selects all its columns. */
-    private Stream<Operand> operandsOf(Term term) {
-        return term instanceof ColumnName name
-                ? List.<Operand>copyOf(name.bindAll(spec.shape())).stream()
-                : Stream.of(Alias.of(term.name(), term.bind(spec.shape())));
-    }
-
-    public <S> RowQuery<T, S> select(Class<S> type) {
-        return new RowQuery<>(scope, spec, spec.shape().records(type));
+    public <S> RowQuery<T, S> select(Class<S> type, List<Term> computed) {
+        return new RowQuery<>(scope, spec, Projections.records(spec.shape(), type, computed));
     }
 
     public RowQuery<T, R> offset(long rows) {
@@ -198,8 +182,8 @@ public record RowQuery<T, R>(Scope<T> scope, QuerySpec<T> spec, RowView<R> view)
 
     @SuppressWarnings("unchecked")
     private List<R> finish(Execution<T> execution, int[] rows) {
-        long rowBytes = ROW_BYTES + (long) Integer.BYTES * view.operands().size();
-        Limits.checkHeap(rows.length * rowBytes, "list of rows", spec.shape().table());
+        Limits.checkHeap(
+                rows.length * view.rowBytes(), "list of rows", spec.shape().table());
         RowBuilder<R> builder = execution.selection().builder(view);
         builder.start(rows, rows.length);
         Object[] values = new Object[rows.length];
@@ -237,6 +221,9 @@ public record RowQuery<T, R>(Scope<T> scope, QuerySpec<T> spec, RowView<R> view)
         public R next() {
             if (!hasNext()) {
                 throw new NoSuchElementException();
+            }
+            if (selection.evaluator().readsOtherTables()) {
+                selection.evaluator().allowance().forgetResults();
             }
             return guarded.run(iterator -> iterator.rows.next());
         }

@@ -1,6 +1,8 @@
 package io.colql.internal.execute;
 
+import io.colql.internal.index.IndexKey;
 import io.colql.internal.rebuild.Rebuilder;
+import io.colql.internal.relation.OtherTable;
 import io.colql.internal.report.QueryMonitor;
 import io.colql.internal.row.Shape;
 import io.colql.internal.version.Publisher;
@@ -8,7 +10,7 @@ import io.colql.internal.version.Version;
 import org.jspecify.annotations.Nullable;
 
 /** Where a query reads: a table, one version of it, or a transaction. */
-public interface Scope<T> {
+public interface Scope<T> extends OtherTable {
     /**
      * What all operations on one table share.
      *
@@ -19,8 +21,19 @@ public interface Scope<T> {
 
     Context<T> context();
 
+    @Override
     default Shape<T> shape() {
         return context().shape();
+    }
+
+    @Override
+    default IndexKey lookupKey() {
+        return RowKey.tableKey(shape(), version()).key();
+    }
+
+    @Override
+    default int scanThreads() {
+        return context().scanThreads();
     }
 
     /** Returns the version to read now. */

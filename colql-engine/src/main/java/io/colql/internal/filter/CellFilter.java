@@ -81,6 +81,10 @@ public final class CellFilter implements OperandFilter {
         if (targets != null && targets.narrow(page, mask)) {
             return;
         }
+        if (source instanceof RowTest test && !matchesNull && cells.contains(0) != cells.contains(1)) {
+            test.keep(cells.contains(1), page, mask);
+            return;
+        }
         Page data = source.page(page, mask);
         // If this page must be read whole, so must the next few, most likely. A query that stops early pays nothing.
         if (Prefetch.startsAt(page) && needsAllWords(data, mask)) {

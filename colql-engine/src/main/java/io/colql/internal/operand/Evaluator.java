@@ -5,24 +5,28 @@ import io.colql.internal.storage.Layout;
 import io.colql.internal.storage.Store;
 import io.colql.internal.util.Allowance;
 import io.colql.internal.util.Limits;
-import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** Opens the operands of one operation on one store, each of them once. It belongs to the operation's own thread. */
+/** Opens the operands of one operation on one store, each of them once. A scan's threads may open more. */
 public class Evaluator {
     /** What a computed value takes for each row of the page that it is worked out for. */
     private static final int COMPUTED_ROW_BYTES = 2 * Long.BYTES;
 
     private final Store store;
-    private @Nullable Map<Operand, CellSource> computed;
+    private volatile @Nullable Map<Operand, CellSource> computed;
 
     /** The version of each table that the operation reads. */
     private final Map<Object, ?> versions;
 
     private final @Nullable Evaluator parent;
     private @Nullable Allowance allowance;
+    private @Nullable Set<Object> notes;
 
     public Evaluator(Store store) {
         this(store, Map.of(), null);
@@ -49,6 +53,27 @@ public class Evaluator {
         return type.cast(Objects.requireNonNull(versions.get(table), "An operand did not name a table that it reads"));
     }
 
+    public final boolean readsOtherTables() {
+        return !versions.isEmpty();
+    }
+
+    /** Keeps something, once, for the operation's report. */
+    public final synchronized void note(Object note) {
+        if (parent != null) {
+            parent.note(note);
+            return;
+        }
+        notes = notes == null ? new LinkedHashSet<>() : notes;
+        notes.add(note);
+    }
+
+    /** Returns, in order, what the operation's evaluators have noted of one type. */
+    public final synchronized <N> List<N> notes(Class<N> type) {
+        return notes == null
+                ? List.of()
+                : notes.stream().filter(type::isInstance).map(type::cast).toList();
+    }
+
     /** Returns the count of the operation's memory. The evaluators of groups may ask from other threads. */
     public final synchronized Allowance allowance() {
         if (allowance == null) {
@@ -65,16 +90,18 @@ public class Evaluator {
         if (operand instanceof StoredColumn column) {
             return column.in(store);
         }
-        if (computed == null) {
-            computed = new HashMap<>();
+        Map<Operand, CellSource> opened = computed;
+        if (opened == null) {
+            opened = new ConcurrentHashMap<>();
+            computed = opened;
         }
         // Not computeIfAbsent, since an operand opens those that it is made from.
-        CellSource cells = computed.get(operand);
+        CellSource cells = opened.get(operand);
         if (cells == null) {
             long pageBytes = (long) COMPUTED_ROW_BYTES * Math.min(store.rowLimit(), Layout.PAGE_ROWS);
-            Limits.checkHeap(computed.size() * pageBytes, "computed values", null);
+            Limits.checkHeap(opened.size() * pageBytes, "computed values", null);
             cells = operand.open(this);
-            computed.put(operand, cells);
+            cells = Objects.requireNonNullElse(opened.putIfAbsent(operand, cells), cells);
         }
         return cells;
     }

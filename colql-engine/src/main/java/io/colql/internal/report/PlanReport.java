@@ -5,6 +5,7 @@ import io.colql.FallbackReason;
 import io.colql.IndexState;
 import io.colql.QueryPlan;
 import io.colql.ReasonCode;
+import io.colql.RelationPlan;
 import io.colql.ScanType;
 import io.colql.SchedulerDecision;
 import java.util.List;
@@ -25,7 +26,8 @@ public record PlanReport(
         long candidateRows,
         List<String> predicates,
         List<String> columnsRead,
-        List<String> computed)
+        List<String> computed,
+        List<RelationPlan> relations)
         implements QueryPlan {
     @Override
     public String toString() {
@@ -43,6 +45,7 @@ public record PlanReport(
         lines.add("candidates: " + candidateRows);
         predicates.forEach(predicate -> lines.add("where:      " + predicate));
         computed.forEach(value -> lines.add("computes:   " + value));
+        relations.forEach(relation -> lines.add("relation:   " + relation));
         return lines.add("reads:      " + (columnsRead.isEmpty() ? "no column" : String.join(", ", columnsRead)))
                 .toString();
     }

@@ -130,12 +130,25 @@ public final class QueryMonitor {
                 1,
                 predicates,
                 shape.schema().names(),
+                List.of(),
                 List.of());
     }
 
     /** Counts an operation that was planned. */
     public void count(Plan plan, FallbackReason fallback) {
         scans.increment(plan.scanType());
+        countIndexes(plan, fallback);
+    }
+
+    /** Notes that a relation had to read the whole table for want of an index on a column. */
+    public void countUnindexed(StoredColumn column) {
+        if (column.type().supports(IndexKind.EQUALITY)) {
+            unindexedEquality.incrementAndGet(column.position());
+        }
+    }
+
+    /** Counts the indexes that a plan used and lacked, be it for this table's operation or for another's. */
+    public void countIndexes(Plan plan, FallbackReason fallback) {
         for (Index index : plan.used()) {
             index.handle().uses().increment();
         }

@@ -8,6 +8,7 @@ import io.colql.FallbackReason;
 import io.colql.IndexState;
 import io.colql.QueryInfo;
 import io.colql.ReasonCode;
+import io.colql.RelationPlan;
 import io.colql.ScanType;
 import io.colql.SchedulerDecision;
 import java.time.Duration;
@@ -94,6 +95,11 @@ public record QueryReport(
     @Override
     public List<String> computed() {
         return plan.computed();
+    }
+
+    @Override
+    public List<RelationPlan> relations() {
+        return plan.relations();
     }
 
     @Override

@@ -142,7 +142,7 @@ final class ComponentTypes {
     }
 
     /** Returns a collection's element class, which Kotlin writes as a wildcard's bound; or Object if it names none. */
-    private static Class<?> elementOf(RecordComponent component) {
+    static Class<?> elementOf(RecordComponent component) {
         Type element = component.getGenericType() instanceof ParameterizedType generic
                 ? generic.getActualTypeArguments()[0]
                 : Object.class;

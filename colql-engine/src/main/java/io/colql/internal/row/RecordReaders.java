@@ -2,6 +2,7 @@ package io.colql.internal.row;
 
 import static java.lang.invoke.MethodType.methodType;
 
+import io.colql.ErrorCode;
 import io.colql.internal.operand.Operand;
 import io.colql.internal.operand.StoredColumn;
 import io.colql.internal.storage.RowCells;
@@ -24,6 +25,8 @@ final class RecordReaders {
     private static final MethodHandle READ_OBJECT = RecordAccess.find(MethodHandles.lookup(), "readObject");
     private static final MethodHandle READ_CONVERTED = RecordAccess.find(MethodHandles.lookup(), "readConverted");
     private static final MethodHandle ARE_NULL = RecordAccess.find(MethodHandles.lookup(), "areNull");
+
+    private static final MethodHandle READ_NESTED = RecordAccess.find(MethodHandles.lookup(), "readNested");
 
     private RecordReaders() {}
 
@@ -73,7 +76,16 @@ final class RecordReaders {
         int source = component.first();
         boolean refusesNull = codec.type().isNullable() && (type.isPrimitive() || (embedded && component.isRequired()));
         MethodHandle read;
-        if (refusesNull || !ComponentTypes.holds(component.declared(), operand.type())) {
+        if (operand instanceof NestedRows nested) {
+            if (type != List.class
+                    || !ComponentTypes.elementOf(component.declared()).isAssignableFrom(nested.rowType())) {
+                String detail =
+                        "expected a component of type List<" + nested.rowType().getSimpleName()
+                                + "> for these nested rows; for a list of another record, pass its class to rows";
+                throw codec.failure(ErrorCode.TYPE_MISMATCH, detail);
+            }
+            read = MethodHandles.insertArguments(READ_NESTED, 0, source);
+        } else if (refusesNull || !ComponentTypes.holds(component.declared(), operand.type())) {
             read = MethodHandles.insertArguments(
                     READ_CONVERTED, 0, codec, conversion(component, operand, refusesNull), source);
         } else if (type.isPrimitive()) {
@@ -151,6 +163,10 @@ final class RecordReaders {
     private static @Nullable Object readConverted(
             Codec codec, UnaryOperator<@Nullable Object> conversion, int source, RowCells row) {
         return conversion.apply(readObject(codec, source, row));
+    }
+
+    private static List<?> readNested(int source, RowCells row) {
+        return NestedRows.read(source, row);
     }
 
     private static boolean areNull(int first, int end, RowCells row) {

@@ -1,5 +1,7 @@
 package io.colql.internal.row;
 
+import io.colql.ColqlException;
+import io.colql.ErrorCode;
 import io.colql.Row;
 import io.colql.Schema;
 import io.colql.internal.operand.Evaluator;
@@ -11,17 +13,29 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Some operands of a table, read into rows of one class. */
-public record RowView<R>(Schema schema, List<Operand> operands, RowReader<R> reader) {
+/**
+ * Some operands of a table, read into rows of one class.
+ *
+ * @param columns null if one of them is {@link NestedRows}
+ */
+public record RowView<R>(@Nullable Schema columns, List<Operand> operands, RowReader<R> reader) {
+    /** The least that a row in a list takes beside its cells: its id, a reference and an object. */
+    private static final int ROW_BYTES = 24;
+
     /** Returns the view of some operands, with different names, as {@link Row}s. */
     public static RowView<Row> ofRows(List<? extends Operand> operands) {
         Schema schema = schemaOf(operands);
-        RowValues.Names names = RowValues.Names.of(schema.names());
+        RowValues.Names names =
+                RowValues.Names.of(operands.stream().map(Operand::name).toList());
         Codec[] codecs = operands.stream().map(Operand::codec).toArray(Codec[]::new);
         return new RowView<>(schema, List.copyOf(operands), row -> {
             @Nullable Object[] values = new Object[codecs.length];
             for (int i = 0; i < values.length; i++) {
-                values[i] = row.isNull(i) ? null : codecs[i].decode(row.source(i), row.row(), row.cell(i));
+                if (schema == null && operands.get(i) instanceof NestedRows) {
+                    values[i] = NestedRows.read(i, row);
+                } else {
+                    values[i] = row.isNull(i) ? null : codecs[i].decode(row.source(i), row.row(), row.cell(i));
+                }
             }
             return Row.of(RowValues.adopt(names, values));
         });
@@ -46,7 +60,24 @@ public record RowView<R>(Schema schema, List<Operand> operands, RowReader<R> rea
         return new RowView<>(schemaOf(operands), List.copyOf(operands), RecordReaders.of(type, components, operands));
     }
 
-    private static Schema schemaOf(List<? extends Operand> operands) {
+    /** Fails with {@code TYPE_MISMATCH} for nested rows. */
+    public Schema schema() {
+        if (columns == null) {
+            String detail = "expected columns alone, got nested rows, which have no column type; select values instead";
+            throw new ColqlException(ErrorCode.TYPE_MISMATCH, detail);
+        }
+        return columns;
+    }
+
+    /** Returns about the least that a row takes in a list. */
+    public long rowBytes() {
+        return ROW_BYTES + (long) Integer.BYTES * operands.size();
+    }
+
+    private static @Nullable Schema schemaOf(List<? extends Operand> operands) {
+        if (operands.stream().anyMatch(NestedRows.class::isInstance)) {
+            return null;
+        }
         Schema.Builder schema = Schema.builder();
         operands.forEach(operand -> schema.column(operand.name(), operand.type()));
         return schema.build();

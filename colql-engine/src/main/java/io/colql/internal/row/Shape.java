@@ -3,6 +3,7 @@ package io.colql.internal.row;
 import io.colql.ColqlException;
 import io.colql.ErrorCode;
 import io.colql.Schema;
+import io.colql.internal.operand.Operand;
 import io.colql.internal.operand.StoredColumn;
 import io.colql.internal.storage.ColumnData;
 import io.colql.internal.storage.RowCells;
@@ -16,7 +17,6 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +30,7 @@ public final class Shape<T> {
     private final List<StoredColumn> key;
     private final RowMapping<T> mapping;
     private final RowView<T> whole;
-    private final Map<Class<?>, RowView<?>> recordViews = new ConcurrentHashMap<>();
+    private final RecordViews recordViews = new RecordViews();
 
     Shape(String table, Class<T> rowType, List<StoredColumn> columns, List<String> key, RowMapping<T> mapping) {
         this.table = table;
@@ -139,15 +139,9 @@ public final class Shape<T> {
         return whole;
     }
 
-    /** Returns the view of the columns that a record's components name. */
-    @SuppressWarnings("unchecked")
-    public <R> RowView<R> records(Class<R> type) {
-        return (RowView<R>) recordViews.computeIfAbsent(
-                type,
-                unused -> RowView.ofRecords(
-                        type,
-                        byName::containsKey,
-                        names -> names.stream().map(this::column).toList()));
+    /** Returns the view that fills each of a record's components from the operand of its name, or else the column. */
+    public <R> RowView<R> records(Class<R> type, List<Operand> given) {
+        return recordViews.of(type, given, table, byName::containsKey, this::column);
     }
 
     public T read(Store store, int row) {

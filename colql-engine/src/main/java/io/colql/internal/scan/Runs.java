@@ -1,5 +1,7 @@
 package io.colql.internal.scan;
 
+import io.colql.internal.storage.Layout;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import java.util.function.IntFunction;
@@ -17,6 +19,31 @@ public record Runs(int count, IntFunction<RowCursor> cursors, int threads, boole
 
     public static Runs of(RowCursor rows, boolean ascending, long expectedRows) {
         return new Runs(1, run -> rows, 1, ascending, expectedRows);
+    }
+
+    /** Cuts a list of rows where a scan would be cut. */
+    public static Runs ofAscending(int[] rows, int threads) {
+        IntArrayList cuts = IntArrayList.of(0);
+        for (int i = 1; i < rows.length; i++) {
+            if (Layout.pageOf(rows[i]) / Layout.SEGMENT_PAGES != Layout.pageOf(rows[i - 1]) / Layout.SEGMENT_PAGES) {
+                cuts.add(i);
+            }
+        }
+        cuts.add(rows.length);
+        return new Runs(
+                cuts.size() - 1,
+                cut -> new ListCursor(rows, cuts.getInt(cut), cuts.getInt(cut + 1)),
+                threads,
+                true,
+                rows.length);
+    }
+
+    public int[] toArray() {
+        return fold(RowCursor::drain, (all, more) -> {
+                    all.addElements(all.size(), more.elements(), 0, more.size());
+                    return all;
+                })
+                .toIntArray();
     }
 
     /** Reduces each run, and merges the results in order. A thread takes its runs in order too. */

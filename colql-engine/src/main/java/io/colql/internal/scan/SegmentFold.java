@@ -69,6 +69,7 @@ public final class SegmentFold<P> {
     private P runWith(int helpers) {
         Work shared = Objects.requireNonNull(work);
         try {
+            Once.offer(this::help);
             invite(helpers);
             help();
             done.join();

@@ -21,6 +21,21 @@ public final class CellSet {
         return first > last ? NONE : new CellSet(new long[] {first, last});
     }
 
+    /** Returns the set of the first {@code count} cells, which it sorts. */
+    public static CellSet of(long[] cells, int count) {
+        Arrays.sort(cells, 0, count);
+        long[] bounds = new long[2 * count];
+        int size = 0;
+        for (int i = 0; i < count; i++) {
+            if (i == 0 || (cells[i] != cells[i - 1] && cells[i] - 1 != cells[i - 1])) {
+                bounds[size] = cells[i];
+                size += 2;
+            }
+            bounds[size - 1] = cells[i];
+        }
+        return new CellSet(size == bounds.length ? bounds : Arrays.copyOf(bounds, size));
+    }
+
     public static CellSet union(List<CellSet> sets) {
         Builder union = new Builder();
         sets.forEach(union::add);

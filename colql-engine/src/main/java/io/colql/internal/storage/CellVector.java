@@ -17,15 +17,19 @@ public final class CellVector {
     long selection = -1;
 
     void reset(int rows) {
-        if (hasNulls) {
-            Arrays.fill(nulls, 0, nullWords(), 0);
-        }
+        clearNulls();
         size = rows;
         cells = LongArrays.grow(cells, rows, 0);
         // One word more, so that 64 bits from any position fit in two.
         nulls = LongArrays.grow(nulls, nullWords() + 1, 0);
-        hasNulls = false;
         mayOverflow = false;
+    }
+
+    public void clearNulls() {
+        if (hasNulls) {
+            Arrays.fill(nulls, 0, nullWords(), 0);
+            hasNulls = false;
+        }
     }
 
     /** Returns the cells. Those of null rows hold anything, and only the source may change them. */

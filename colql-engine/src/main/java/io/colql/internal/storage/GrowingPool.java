@@ -17,8 +17,8 @@ public final class GrowingPool {
         // With all blocks in one array from the start, the view sees each value that is added.
         PoolBlock[] blocks = new PoolBlock[Layout.unitsFor(room, PoolBlock.SIZE)];
         this.allowance = allowance;
-        this.view = ValuePool.growing(blocks, room);
-        this.known = new ValuePool(blocks, new CodeTable(0), 0, 0, view.released);
+        this.known = new ValuePool(blocks, new CodeTable(0), 0, 0, ValuePool.empty().released);
+        this.view = ValuePool.growing(blocks, room, () -> known);
         this.editor = new PoolEditor(known);
     }
 

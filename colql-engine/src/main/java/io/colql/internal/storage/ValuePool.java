@@ -4,6 +4,7 @@ import io.colql.internal.util.Hashing;
 import io.colql.internal.util.HeapSize;
 import io.colql.internal.util.Tuning;
 import java.util.Arrays;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,11 +13,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ValuePool implements Journaled {
 
-    private static final CodeTable GROWING = new CodeTable(0);
-
     final PoolBlock[] blocks;
     final CodeTable codes;
     final int size;
+
+    /** For the view of a {@link GrowingPool}, what gives its values so far. */
+    private @Nullable Supplier<ValuePool> growth;
+
     /** The bytes of all values, with their overhead. */
     final long weight;
 
@@ -46,16 +49,18 @@ public final class ValuePool implements Journaled {
     }
 
     /** Returns the view of a {@link GrowingPool}, which has room for so many values in these blocks. */
-    static ValuePool growing(PoolBlock[] blocks, int room) {
-        return new ValuePool(blocks, GROWING, room, 0, new Released(0, 0, 0));
+    static ValuePool growing(PoolBlock[] blocks, int room, Supplier<ValuePool> known) {
+        ValuePool view = new ValuePool(blocks, new CodeTable(0), room, 0, new Released(0, 0, 0));
+        view.growth = known;
+        return view;
     }
 
     /**
      * Returns whether all codes below its size have values. If not, it is a {@link GrowingPool}'s: only the codes that
-     * were read from cells may be used, and it cannot {@link #find} a value.
+     * were read from cells may be used, and it can {@link #find} only those values.
      */
     public boolean isComplete() {
-        return codes != GROWING;
+        return growth == null;
     }
 
     public int size() {
@@ -73,7 +78,9 @@ public final class ValuePool implements Journaled {
     }
 
     public int find(byte[] bytes, int from, int to) {
-        return codes.find(blocks, size, Hashing.of(bytes, from, to), bytes, from, to);
+        return growth == null
+                ? codes.find(blocks, size, Hashing.of(bytes, from, to), bytes, from, to)
+                : growth.get().find(bytes, from, to);
     }
 
     public byte[] value(int code) {

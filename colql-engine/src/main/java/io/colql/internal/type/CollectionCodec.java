@@ -58,6 +58,11 @@ public final class CollectionCodec extends BytesCodec {
                 nextCheck = Math.max(Limits.CELL_BYTES, bytes + Limits.CELL_BYTES / 4);
             }
         }
+        return join(elements);
+    }
+
+    /** Returns the collection of some elements' bytes. It may reorder the list. */
+    public byte[] join(List<byte[]> elements) {
         settle(elements);
         return Elements.join(elements);
     }
@@ -94,7 +99,8 @@ public final class CollectionCodec extends BytesCodec {
                 : ((BytesCodec) element).toBytes(value);
     }
 
-    private byte[] bytesOf(long cell) {
+    /** Returns the bytes of an element that is not interned. */
+    public byte[] bytesOf(long cell) {
         List<String> names = element.type().values();
         return names.isEmpty()
                 ? ByteBuffer.allocate(Long.BYTES).putLong(cell + Long.MIN_VALUE).array()

@@ -8,11 +8,22 @@ public final class Allowance {
     private static final long SHORTCUT_BYTES = Limits.QUERY_BYTES / 6;
 
     private final AtomicLong needed = new AtomicLong();
+    private final AtomicLong results = new AtomicLong();
     private final AtomicLong shortcuts = new AtomicLong();
 
     /** Counts bytes that are about to be taken, or fails with {@code LIMIT_EXCEEDED}. */
     public void take(long bytes, String what) {
         Limits.checkHeap(needed.addAndGet(bytes), what, null);
+    }
+
+    /** Counts bytes of the result, or fails with {@code LIMIT_EXCEEDED}. */
+    public void takeForResult(long bytes, String what) {
+        check(results.addAndGet(bytes), what);
+    }
+
+    /** Notes that the result so far was handed over, as a stream's rows are one by one. */
+    public void forgetResults() {
+        results.set(0);
     }
 
     /** Fails with {@code LIMIT_EXCEEDED} unless there is room for bytes that will be held only for a while. */

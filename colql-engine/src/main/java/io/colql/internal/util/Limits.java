@@ -34,6 +34,9 @@ public final class Limits {
 
     public static final int SEARCH_COLUMNS = 16;
 
+    /** How many relations may lie inside each other. */
+    public static final int RELATION_DEPTH = 16;
+
     /** The heap that one query may need. Estimates are compared with it, so it leaves room for the table and for error. */
     public static final long QUERY_BYTES = Runtime.getRuntime().maxMemory() / 3 * 2;
 

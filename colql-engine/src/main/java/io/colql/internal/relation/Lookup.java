@@ -1,19 +1,17 @@
-package io.colql.internal.execute;
+package io.colql.internal.relation;
 
-import io.colql.internal.compute.ComputedCells;
 import io.colql.internal.compute.Formula;
 import io.colql.internal.compute.Gathered;
 import io.colql.internal.operand.Evaluator;
 import io.colql.internal.operand.Operand;
 import io.colql.internal.operand.StoredColumn;
 import io.colql.internal.storage.CellSource;
-import io.colql.internal.storage.Store;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** An operand of another table, read in a {@link ForeignRow}. */
-final class Lookup extends Formula {
+public final class Lookup extends Formula {
     private final ForeignRow row;
     private final Operand value;
 
@@ -21,6 +19,15 @@ final class Lookup extends Formula {
         super(table, name, value.type(), List.of(row), List.of(value));
         this.row = row;
         this.value = value;
+    }
+
+    public Link link() {
+        return row.link();
+    }
+
+    /** Returns the operand of the other table. */
+    public Operand value() {
+        return value;
     }
 
     @Override
@@ -36,8 +43,8 @@ final class Lookup extends Formula {
 
     @Override
     public CellSource open(Evaluator evaluator) {
-        Store store = row.versionFor(evaluator).store();
-        CellSource target = new Evaluator(store, evaluator).cellsOf(value);
-        return new Gathered(codec(), (ComputedCells) evaluator.cellsOf(row), target, store);
+        ForeignRowCells rows = (ForeignRowCells) evaluator.cellsOf(row);
+        return new Gathered(
+                codec(), rows, rows.there().cellsOf(value), rows.there().store());
     }
 }

@@ -1,4 +1,4 @@
-package io.colql.internal.execute;
+package io.colql.internal.relation;
 
 import io.colql.internal.expression.Derived;
 import io.colql.internal.expression.Term;
@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param keys one for each column of that key
  */
-public record LookupTerm(List<Term> keys, Scope<?> other, Term value) implements Derived {
-    public static Term of(List<Term> keys, Scope<?> other, Term value) {
+public record LookupTerm(List<Term> keys, OtherTable other, Term value) implements Derived {
+    public static Term of(List<Term> keys, OtherTable other, Term value) {
         return Derived.checked(new LookupTerm(keys.stream().map(Term::unnamed).toList(), other, value.unnamed()));
     }
 

@@ -1,17 +1,16 @@
-package io.colql.internal.execute;
+package io.colql.internal.relation;
 
 import io.colql.ColumnType;
 import io.colql.internal.compute.Numbers;
 import io.colql.internal.compute.Ordering;
 import io.colql.internal.operand.Operand;
-import io.colql.internal.operand.StoredColumn;
 import io.colql.internal.storage.CellSource;
-import io.colql.internal.storage.Store;
+import io.colql.internal.storage.Encoding;
 import io.colql.internal.util.Allowance;
 import it.unimi.dsi.fastutil.ints.IntArrays;
 import java.nio.charset.StandardCharsets;
 
-/** Turns an operand's cells into the keys that the same values have in another table's column. */
+/** Turns an operand's cells into the keys that the same values have in an operand of another table. */
 interface KeyTranslation {
     /** Replaces a cell with its key, or returns false if the column cannot have that value. */
     boolean translate(long[] tuple, int part);
@@ -26,12 +25,13 @@ interface KeyTranslation {
         return floating ? from.kind() == to.kind() : Ordering.areComparable(from, to);
     }
 
-    static KeyTranslation of(Operand operand, CellSource cells, StoredColumn column, Store store, Allowance allowance) {
+    static KeyTranslation of(
+            Operand operand, CellSource cells, Operand column, CellSource target, Allowance allowance) {
         ColumnType from = operand.type();
         if (cells.isInterned()
-                || column.in(store).isInterned()
+                || target.isInterned()
                 || !from.values().equals(column.type().values())) {
-            return new ByValue(operand, cells, column, store, allowance);
+            return new ByValue(operand, cells, column, target, allowance);
         }
         int digits = column.type().scale() - from.scale();
         return new ByScale(cells, Numbers.powerOfTen(Math.max(digits, 0)), Numbers.powerOfTen(Math.max(-digits, 0)));
@@ -48,7 +48,7 @@ interface KeyTranslation {
 
         @Override
         public boolean keepsCells() {
-            return factor == divisor;
+            return factor == divisor && cells.encoding() != Encoding.FLOATING;
         }
     }
 
@@ -58,7 +58,7 @@ interface KeyTranslation {
 
         private final Operand operand;
         private final CellSource cells;
-        private final StoredColumn column;
+        private final Operand column;
         private final CellSource target;
         private final int codes;
         private final boolean remembers;
@@ -69,11 +69,11 @@ interface KeyTranslation {
         /** By code, its key plus two: 1 if it has none, and 0 if that is not known yet. */
         private int[] known = IntArrays.EMPTY_ARRAY;
 
-        ByValue(Operand operand, CellSource cells, StoredColumn column, Store store, Allowance allowance) {
+        ByValue(Operand operand, CellSource cells, Operand column, CellSource target, Allowance allowance) {
             this.operand = operand;
             this.cells = cells;
             this.column = column;
-            this.target = column.in(store);
+            this.target = target;
             this.codes = cells.isInterned()
                     ? cells.pool().size()
                     : operand.type().values().size();

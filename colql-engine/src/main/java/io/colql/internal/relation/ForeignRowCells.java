@@ -1,20 +1,18 @@
-package io.colql.internal.execute;
+package io.colql.internal.relation;
 
 import io.colql.internal.compute.ComputedCells;
 import io.colql.internal.index.unique.HashIndex;
+import io.colql.internal.operand.Evaluator;
 import io.colql.internal.storage.CellSource;
 import io.colql.internal.storage.CellVector;
-import io.colql.internal.storage.ColumnData;
 import io.colql.internal.storage.Encoding;
 import io.colql.internal.storage.Extent;
 import io.colql.internal.storage.Frame;
 import io.colql.internal.storage.Store;
 import io.colql.internal.type.Codec;
-import io.colql.internal.util.Allowance;
 import io.colql.internal.util.Limits;
 import io.colql.internal.util.PerThread;
 import it.unimi.dsi.fastutil.ints.IntArrays;
-import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -31,11 +29,10 @@ final class ForeignRowCells extends ComputedCells {
 
     private static final RowsByKey NO_ARRAY = new RowsByKey(0, IntArrays.EMPTY_ARRAY);
 
-    private final CellSource[] keys;
-    private final KeyTranslation[] translations;
+    private final KeyReader keys;
     private final HashIndex index;
     private final Store store;
-    private final Allowance allowance;
+    private final Evaluator there;
 
     /** Where a key is computed. Reading one row asks for it several times, which would multiply as look-ups nest. */
     private final @Nullable PerThread<Found> lastFound;
@@ -55,61 +52,41 @@ final class ForeignRowCells extends ComputedCells {
         }
     }
 
-    ForeignRowCells(
-            Codec codec,
-            CellSource[] keys,
-            KeyTranslation[] translations,
-            HashIndex index,
-            Store store,
-            Allowance allowance) {
+    ForeignRowCells(Codec codec, KeyReader keys, HashIndex index, Evaluator there) {
         super(codec, null);
         this.keys = keys;
-        this.translations = translations;
         this.index = index;
-        this.store = store;
-        this.allowance = allowance;
-        this.lastFound =
-                Arrays.stream(keys).allMatch(ColumnData.class::isInstance) ? null : new PerThread<>(Found::new);
+        this.store = there.store();
+        this.there = there;
+        this.lastFound = keys.isStored() ? null : new PerThread<>(Found::new);
+    }
+
+    /** Returns what opens the other table's operands for all look-ups by this key. */
+    Evaluator there() {
+        return there;
     }
 
     @Override
     protected void read(Frame frame, CellVector out) {
-        long[][] cells = new long[keys.length][];
-        for (int part = 0; part < keys.length; part++) {
-            CellVector vector = frame.read(keys[part]);
-            out.inherit(vector);
-            cells[part] = vector.cells();
-        }
+        long[][] cells = keys.read(frame, out);
         long[] rows = out.cells();
         RowsByKey byKey = arrayAfter(frame.size());
-        long[] tuple = new long[keys.length];
-        if (byKey.rows.length > 0 && translations[0].keepsCells() && !out.hasNulls()) {
+        if (byKey.rows.length > 0) {
             for (int i = 0; i < frame.size(); i++) {
                 rows[i] = byKey.rowOf(cells[0][i]);
             }
         } else {
+            long[] tuple = new long[cells.length];
             for (int i = 0; i < frame.size(); i++) {
-                for (int part = 0; part < tuple.length; part++) {
-                    tuple[part] = cells[part][i];
-                }
-                rows[i] = out.isNull(i) ? -1 : find(tuple, byKey);
+                rows[i] = out.isNull(i) ? -1 : index.find(store, KeyMap.tupleAt(cells, i, tuple));
             }
         }
         for (int i = 0; i < frame.size(); i++) {
-            if (rows[i] < 0) {
+            if (rows[i] < 0 || out.isNull(i)) {
+                rows[i] = -1;
                 out.setNull(i);
             }
         }
-    }
-
-    /** Translates a row's cells where they are, and returns the row with that key, or -1. */
-    private int find(long[] tuple, RowsByKey byKey) {
-        for (int part = 0; part < tuple.length; part++) {
-            if (!translations[part].translate(tuple, part)) {
-                return -1;
-            }
-        }
-        return byKey.rows.length > 0 ? byKey.rowOf(tuple[0]) : index.find(store, tuple);
     }
 
     private RowsByKey arrayAfter(int moreProbes) {
@@ -117,7 +94,9 @@ final class ForeignRowCells extends ComputedCells {
         if (made != null) {
             return made;
         }
-        return keys.length == 1 && probes.addAndGet(moreProbes) * PROBE_COST > store.rowLimit() ? buyArray() : NO_ARRAY;
+        return keys.width() == 1 && probes.addAndGet(moreProbes) * PROBE_COST > store.rowLimit()
+                ? buyArray()
+                : NO_ARRAY;
     }
 
     private synchronized RowsByKey buyArray() {
@@ -128,7 +107,7 @@ final class ForeignRowCells extends ComputedCells {
             long span = extent.max() - extent.min();
             long most = Math.min((long) SPARSEST * store.rowLimit(), Limits.ROWS);
             boolean dense = !extent.isEmpty() && span >= 0 && span < most && column.encoding() != Encoding.FLOATING;
-            made = dense && allowance.grants(Integer.BYTES * span)
+            made = dense && there.allowance().grants(Integer.BYTES * span)
                     ? fill(column, new RowsByKey(extent.min(), new int[(int) span + 1]))
                     : NO_ARRAY;
             array = made;
@@ -151,9 +130,7 @@ final class ForeignRowCells extends ComputedCells {
 
     @Override
     public Extent extent(int page) {
-        boolean mayOverflow = canOverflow()
-                && Arrays.stream(keys).anyMatch(key -> key.extent(page).mayOverflow());
-        return new Extent(0, store.rowLimit() - 1L, true, mayOverflow);
+        return new Extent(0, store.rowLimit() - 1L, true, keys.mayOverflowIn(page));
     }
 
     @Override
@@ -176,28 +153,17 @@ final class ForeignRowCells extends ComputedCells {
     }
 
     private int findFor(int row) {
-        long[] tuple = new long[keys.length];
-        for (int part = 0; part < tuple.length; part++) {
-            if (keys[part].isNull(row)) {
-                return -1;
-            }
-            tuple[part] = keys[part].cell(row);
-        }
-        return find(tuple, NO_ARRAY);
+        long[] tuple = keys.read(row);
+        return tuple == null ? -1 : index.find(store, tuple);
     }
 
     @Override
     public boolean canOverflow() {
-        for (CellSource key : keys) {
-            if (key.canOverflow()) {
-                return true;
-            }
-        }
-        return false;
+        return keys.canOverflow();
     }
 
     @Override
     public boolean overflows(int row) {
-        return Arrays.stream(keys).anyMatch(key -> key.overflows(row));
+        return keys.overflows(row);
     }
 }

@@ -1,0 +1,230 @@
+package io.colql.internal.relation;
+
+import io.colql.internal.storage.Layout;
+import io.colql.internal.storage.Masks;
+import io.colql.internal.util.Allowance;
+import io.colql.internal.util.Limits;
+import it.unimi.dsi.fastutil.HashCommon;
+import it.unimi.dsi.fastutil.longs.LongArrayList;
+import java.util.Arrays;
+import java.util.stream.IntStream;
+
+/** Numbers the different keys of some rows from 0. It never changes once made, so any thread may search it. */
+abstract class KeyMap {
+    /** An array may have this many entries for each key given. */
+    private static final int SPARSEST = 8;
+
+    /** Returns a key's number, or -1. */
+    abstract int find(long[] tuple);
+
+    /** Writes the number of each of {@code count} keys, which are given part by part. */
+    abstract void find(long[][] keys, int count, long[] out);
+
+    abstract int size();
+
+    /** Returns one part of each key. */
+    abstract long[] keys(int part);
+
+    /**
+     * Numbers keys in the order of first sight.
+     *
+     * @param numbers gets each one's number
+     */
+    static KeyMap of(long[][] keys, int count, int[] numbers, Allowance allowance) {
+        long low = Long.MAX_VALUE;
+        long high = Long.MIN_VALUE;
+        for (int i = 0; i < count; i++) {
+            low = Math.min(low, keys[0][i]);
+            high = Math.max(high, keys[0][i]);
+        }
+        allowance.check((long) Integer.BYTES * SPARSEST * count, "related rows");
+        long span = high - low;
+        boolean dense =
+                keys.length == 1 && count > 0 && span >= 0 && span < Math.min((long) SPARSEST * count, Limits.ROWS);
+        return dense ? new Dense(keys[0], count, low, (int) span + 1, numbers) : new Hashed(keys, count, numbers);
+    }
+
+    private static final class Dense extends KeyMap {
+        private final long low;
+
+        /** From the lowest key on, each one's number plus one, or 0. */
+        private final int[] entries;
+
+        private int size;
+
+        Dense(long[] keys, int count, long low, int length, int[] numbers) {
+            this.low = low;
+            this.entries = new int[length];
+            for (int i = 0; i < count; i++) {
+                int at = (int) (keys[i] - low);
+                if (entries[at] == 0) {
+                    entries[at] = ++size;
+                }
+                numbers[i] = entries[at] - 1;
+            }
+        }
+
+        private int find(long key) {
+            long at = key - low;
+            return at >= 0 && at < entries.length ? entries[(int) at] - 1 : -1;
+        }
+
+        @Override
+        int find(long[] tuple) {
+            return find(tuple[0]);
+        }
+
+        @Override
+        void find(long[][] keys, int count, long[] out) {
+            long[] cells = keys[0];
+            for (int i = 0; i < count; i++) {
+                out[i] = find(cells[i]);
+            }
+        }
+
+        @Override
+        int size() {
+            return size;
+        }
+
+        @Override
+        long[] keys(int part) {
+            return IntStream.range(0, entries.length)
+                    .filter(at -> entries[at] != 0)
+                    .mapToLong(at -> low + at)
+                    .toArray();
+        }
+    }
+
+    /** An open-addressed table of numbers, with the keys beside it in their order. */
+    private static final class Hashed extends KeyMap {
+        private final int width;
+        private final LongArrayList tuples = new LongArrayList();
+        private int[] slots;
+        private int size;
+
+        Hashed(long[][] keys, int count, int[] numbers) {
+            this.width = keys.length;
+            this.slots = new int[HashCommon.arraySize(Math.min(count, Layout.FULL_PAGE_ROWS) + 1, 0.5f)];
+            long[] tuple = new long[width];
+            for (int i = 0; i < count; i++) {
+                int slot = slotOf(tupleAt(keys, i, tuple), 0);
+                if (slots[slot] == 0) {
+                    tuples.addElements(tuples.size(), tuple);
+                    slots[slot] = ++size;
+                }
+                numbers[i] = slots[slot] - 1;
+                if (size > slots.length / 2) {
+                    grow();
+                }
+            }
+        }
+
+        private void grow() {
+            slots = new int[4 * slots.length];
+            for (int number = 0; number < size; number++) {
+                slots[slotOf(tuples.elements(), number * width)] = number + 1;
+            }
+        }
+
+        /** Returns the slot that has the key at a place in an array, or else the free one where it belongs. */
+        private int slotOf(long[] key, int at) {
+            long hash = 0;
+            for (int part = 0; part < width; part++) {
+                hash = HashCommon.murmurHash3(hash + key[at + part]);
+            }
+            int last = slots.length - 1;
+            int slot = (int) hash & last;
+            while (slots[slot] != 0 && !holds(slots[slot] - 1, key, at)) {
+                slot = (slot + 1) & last;
+            }
+            return slot;
+        }
+
+        private boolean holds(int number, long[] key, int at) {
+            long[] all = tuples.elements();
+            for (int part = 0; part < width; part++) {
+                if (all[number * width + part] != key[at + part]) {
+                    return false;
+                }
+            }
+            return true;
+        }
+
+        @Override
+        int find(long[] tuple) {
+            return slots[slotOf(tuple, 0)] - 1;
+        }
+
+        @Override
+        void find(long[][] keys, int count, long[] out) {
+            long[] tuple = new long[width];
+            for (int i = 0; i < count; i++) {
+                out[i] = find(tupleAt(keys, i, tuple));
+            }
+        }
+
+        @Override
+        int size() {
+            return size;
+        }
+
+        @Override
+        long[] keys(int part) {
+            long[] cells = new long[size];
+            Arrays.setAll(cells, number -> tuples.getLong(number * width + part));
+            return cells;
+        }
+    }
+
+    /** Fills a tuple with one of some keys that are given part by part, and returns it. */
+    static long[] tupleAt(long[][] keys, int position, long[] tuple) {
+        for (int part = 0; part < tuple.length; part++) {
+            tuple[part] = keys[part][position];
+        }
+        return tuple;
+    }
+
+    /** A bit for each key of one part, for when it matters only whether a key is there. All have the number 0. */
+    static final class Bits extends KeyMap {
+        private final long low;
+        private final long[] bits;
+
+        Bits(long low, long[] bits) {
+            this.low = low;
+            this.bits = bits;
+        }
+
+        private int find(long key) {
+            long word = (key - low) >>> 6;
+            return word < bits.length ? (int) (bits[(int) word] >>> (key - low) & 1) - 1 : -1;
+        }
+
+        @Override
+        int find(long[] tuple) {
+            return find(tuple[0]);
+        }
+
+        @Override
+        void find(long[][] keys, int count, long[] out) {
+            long[] cells = keys[0];
+            for (int i = 0; i < count; i++) {
+                out[i] = find(cells[i]);
+            }
+        }
+
+        @Override
+        int size() {
+            return Masks.count(bits);
+        }
+
+        @Override
+        long[] keys(int part) {
+            int[] offsets = new int[size()];
+            Masks.positions(bits, 0, offsets, 0);
+            long[] cells = new long[offsets.length];
+            Arrays.setAll(cells, i -> low + offsets[i]);
+            return cells;
+        }
+    }
+}

@@ -1,0 +1,82 @@
+package io.colql.internal.relation;
+
+import io.colql.ColumnType;
+import io.colql.internal.operand.Evaluator;
+import io.colql.internal.row.NestedRows;
+import io.colql.internal.row.RowView;
+import io.colql.internal.scan.Runs;
+import io.colql.internal.storage.CellSource;
+import io.colql.internal.storage.Extent;
+import io.colql.internal.storage.RowCells;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A row's related rows, read through a view. Its cells only tell whether a row has any. */
+public final class RelatedList extends RelatedValue implements NestedRows {
+    private final RowView<?> view;
+    private final Class<?> rowType;
+
+    RelatedList(String table, String name, Related related, RowView<?> view, Class<?> rowType, Object written) {
+        super(table, name, ColumnType.BOOLEAN, related, view.operands(), written);
+        this.view = view;
+        this.rowType = rowType;
+    }
+
+    @Override
+    public Class<?> rowType() {
+        return rowType;
+    }
+
+    /** A value of the view that overflows fails only when its row is built, as at the top of a query. */
+    @Override
+    public CellSource open(Evaluator evaluator) {
+        return new Cells(new OtherRows(related(), List.of(), evaluator), evaluator).reportedTo(evaluator);
+    }
+
+    private final class Cells extends RelatedCells<RowsByKey> implements NestedRows.Source {
+        private final CellSource[] sources;
+
+        Cells(OtherRows other, Evaluator here) {
+            super(codec(), null, other, here);
+            this.sources = view.open(other.evaluator());
+        }
+
+        @Override
+        RelatedRows.Keyed<RowsByKey> summarize(Runs found) {
+            RowsByKey byKey = new RowsByKey(other, found);
+            return new RelatedRows.Keyed<>(byKey.keys(), byKey);
+        }
+
+        @Override
+        long cellOf(@Nullable RowsByKey values, int number) {
+            return number >= 0 ? 1 : 0;
+        }
+
+        @Override
+        Extent extentOfValues() {
+            return new Extent(0, 1, false, false);
+        }
+
+        @Override
+        public List<?> rowsOf(int row) {
+            RelatedRows.Place<RowsByKey> place = rows.find(row);
+            if (place.number() < 0) {
+                return List.of();
+            }
+            int[] ids = place.values().rowsOf(place.number());
+            other.evaluator().allowance().takeForResult(ids.length * view.rowBytes(), "nested rows");
+            Object[] built = new Object[ids.length];
+            RowCells cells = new RowCells(sources, ids, ids.length);
+            for (int i = 0; i < built.length; i++) {
+                cells.next();
+                for (CellSource source : sources) {
+                    source.check(cells.row());
+                }
+                built[i] = view.reader().read(cells);
+            }
+            return Collections.unmodifiableList(Arrays.asList(built));
+        }
+    }
+}
