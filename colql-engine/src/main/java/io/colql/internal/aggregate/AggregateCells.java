@@ -35,7 +35,7 @@ final class AggregateCells extends ComputedCells {
         this.cells = new long[groups];
     }
 
-    /** Returns an empty results of the same aggregate. */
+    /** Returns empty cells for the same aggregate. */
     AggregateCells twin(int groups) {
         return new AggregateCells(codec, poolOf(this), groups);
     }

@@ -10,14 +10,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The fast path for counts and sums by narrow keys: it takes in dense pages through {@link PageBins}. */
 final class BinnedPages {
-    /** An accumulator that has a kernel for this path. */
-    interface Sum {
-        boolean canAddByBin(Batch batch);
-
-        /** Takes in a batch with one of the totals' passes. */
-        void addByBin(Batch batch, PageBins totals);
-    }
-
     private final KeyPacker packer;
     private final Store store;
     private final Batch everyRow = new Batch();
@@ -36,11 +28,11 @@ final class BinnedPages {
             return false;
         }
         Batch values = widen(batch);
-        // With so few groups each total would wait for the last, unless its order does not matter and it can be split.
+        // With few groups, each addition would wait for the one before. Where order does not matter, a group gets eight
+        // bins.
         boolean spreads = combinations <= 8;
         for (Accumulator accumulator : totals.accumulators) {
-            if (!(accumulator instanceof Sum sum && sum.canAddByBin(values))
-                    && !(accumulator instanceof RowCount count && count.countsAllRows())) {
+            if (!accumulator.canAddByBin(values)) {
                 return false;
             }
             spreads &= !accumulator.dependsOnOrder();
@@ -51,9 +43,7 @@ final class BinnedPages {
             split(batch, key, bins);
         }
         for (Accumulator accumulator : totals.accumulators) {
-            if (accumulator instanceof Sum sum) {
-                sum.addByBin(values, bins);
-            }
+            accumulator.addByBin(values, bins);
         }
         bins.count();
         count(bins, Layout.firstRowOf(batch.pageIndex()), totals);

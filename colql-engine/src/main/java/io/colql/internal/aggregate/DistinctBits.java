@@ -18,6 +18,11 @@ final class DistinctBits extends ValueAccumulator {
     }
 
     @Override
+    public int groupBytes() {
+        return words * Long.BYTES;
+    }
+
+    @Override
     public void grow(int groups) {
         super.grow(groups);
         bits = LongArrays.grow(bits, Math.multiplyExact(groups, words));

@@ -12,7 +12,7 @@ import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Counts different values of any range. It lists their hashes, which differ as they do, and counts each list through a
+ * Counts different values of any range. It lists their hashes, which never collide, and counts each list through a
  * table. Where groups are few, each has several lists, picked by hash, so that a table fits the cache.
  */
 final class DistinctValues extends ValueAccumulator {
@@ -104,7 +104,8 @@ final class DistinctValues extends ValueAccumulator {
             for (int i = from; i < to; i++) {
                 long hash = hashes[i];
                 int slot = (int) hash & (size - 1);
-                // Whether the slot is free or has this hash would be a guess, so both take the same branch.
+                // A free slot and one with this hash take the same branch, since the processor could not predict which
+                // it is.
                 while ((Numbers.isNotZero(slots[slot]) & Numbers.isNotZero(slots[slot] ^ hash)) != 0) {
                     slot = (slot + 1) & (size - 1);
                 }

@@ -32,7 +32,7 @@ final class Doubles {
     /** The cells of the last batch, unless all its values are plain. */
     private long @Nullable [] unusual;
 
-    /** What tells the nulls of the last batch, if it has any. */
+    /** Where to find the nulls of the last batch, if it has any. */
     private @Nullable CellVector withNulls;
 
     Doubles(CellSource source, Codec codec) {
@@ -69,7 +69,7 @@ final class Doubles {
                 : (double) (unusual[position] - rest(position));
     }
 
-    /** Returns what that lacks of the value. */
+    /** Returns the rest of that value, which the double lost. */
     long rest(int position) {
         return unusual == null || codec instanceof FloatCodec || isPlain(unusual[position])
                 ? 0

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * Sums or averages whole numbers and decimals. Unless the bounds show that any sum fits a long, the halves of a cell
  * are summed apart, so nothing overflows on the way.
  */
-final class ExactSum extends ValueAccumulator implements BinnedPages.Sum {
+final class ExactSum extends ValueAccumulator {
     private static final long LOW_HALF = 0xFFFF_FFFFL;
 
     /** A page of cells nearer to zero than this has a sum that fits a long. */
@@ -51,6 +51,11 @@ final class ExactSum extends ValueAccumulator implements BinnedPages.Sum {
     static boolean isNarrow(Extent cells, int rows) {
         long most = Long.MAX_VALUE / Math.max(1, rows);
         return cells.min() >= -most && cells.max() <= most;
+    }
+
+    @Override
+    public int groupBytes() {
+        return narrow ? Long.BYTES : 2 * Long.BYTES;
     }
 
     @Override
@@ -87,7 +92,7 @@ final class ExactSum extends ValueAccumulator implements BinnedPages.Sum {
                 wrapped += cell;
             }
         }
-        // The low halves are what the high ones leave of the whole sum, however often that wrapped.
+        // The sum of the low halves is the whole sum less that of the high ones, even if the whole sum wrapped.
         addHalves(0, high, wrapped - (high << Integer.SIZE));
     }
 

@@ -8,7 +8,7 @@ import io.colql.internal.storage.CellSource;
 import it.unimi.dsi.fastutil.ints.IntArrays;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the smallest or the largest value where its cell does not tell all of it, by keeping the first row that has it. */
+/** Finds the smallest or the largest value of a type that has a detail beside its cell, by keeping the first row that has it. */
 final class ExtremeRow implements ResultAccumulator {
 
     private final CellOrder ascending;
@@ -20,6 +20,11 @@ final class ExtremeRow implements ResultAccumulator {
     ExtremeRow(CellSource cells, boolean largest) {
         this.ascending = new CellOrder(cells, Collation.KEYS, Direction.ASCENDING);
         this.sign = largest ? 1 : -1;
+    }
+
+    @Override
+    public int groupBytes() {
+        return Integer.BYTES;
     }
 
     @Override

@@ -11,7 +11,7 @@ import it.unimi.dsi.fastutil.doubles.DoubleArrays;
 import java.util.Objects;
 
 /** Sums or averages floats and doubles, as doubles, in the order in which they come. */
-final class FloatSum extends ValueAccumulator implements BinnedPages.Sum {
+final class FloatSum extends ValueAccumulator {
     /** Larger values are summed apart and scaled down, so that no sum overflows on the way to one that fits. */
     private static final double HUGE = 0x1p960;
 

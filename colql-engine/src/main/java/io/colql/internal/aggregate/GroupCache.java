@@ -80,7 +80,7 @@ final class GroupCache {
 
     /**
      * Writes the groups that it has, and lists and counts the positions of the other keys. The first loop does so little
-     * that its cache misses overlap, and none has a branch to guess.
+     * that its cache misses overlap, and no loop has an unpredictable branch.
      */
     private int lookUp(long[] keys, int count, int[] out) {
         missed = IntArrays.grow(missed, count, 0);

@@ -71,7 +71,7 @@ public record GroupChoice(Criterion having, List<SortKey> order, long needed) {
         return chosen;
     }
 
-    /** Returns the groups that fewer than the needed number beat by the first key alone, and perhaps a few more. */
+    /** Drops most of the groups that the order's first key alone puts behind the needed ones. */
     private int[] contenders(CellOrder first, int[] groups) {
         if (!Ranks.canRank(first)) {
             return groups;

@@ -6,8 +6,8 @@ import io.colql.internal.storage.Store;
 import java.util.Arrays;
 
 /**
- * Guesses how many groups a store's rows have, from a few pages. The more groups turn up in one page only, against those in
- * two, the more were missed: that is Chao's estimator. Counting pages, not rows, keeps it from being fooled by sorted keys.
+ * Guesses how many groups a store's rows have, from a few pages. It uses Chao's estimator: many groups in only one
+ * page, and few in two, mean that many were missed. Counting pages, not rows, keeps it from being fooled by sorted keys.
  */
 final class GroupEstimate {
     private static final int PAGES = 4;
@@ -20,7 +20,7 @@ final class GroupEstimate {
         // By group, a bit for each sampled page that has it.
         int[] pages = new int[PAGES * Layout.PAGE_ROWS];
         for (int sample = 0; sample < PAGES; sample++) {
-            // At even distances, they would all meet the same keys in rows that go through those again and again.
+            // The pages are unevenly spaced, or else they could all have the same keys where those repeat in a cycle.
             int page = (int) (Math.sqrt((sample + 0.3) / PAGES) * store.pageCount());
             store.liveRows(page, batch.mask());
             batch.selectPage(page);

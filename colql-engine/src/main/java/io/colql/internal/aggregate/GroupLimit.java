@@ -20,7 +20,7 @@ public record GroupLimit(int rows, List<Operand> keys) {
     /** Returns those of some rows that are among the first of their groups. It reads no further than it is asked to. */
     public RowCursor over(RowCursor source, Evaluator evaluator, long expectedRows) {
         // Only the sizes of the groups matter here, not which came first.
-        GroupAssigner assigner = inputOf(evaluator, Runs.of(source, true, expectedRows), Integer.BYTES)
+        GroupAssigner assigner = inputOf(evaluator, Runs.of(source, true, expectedRows))
                 .assigners()
                 .get();
         return new RowCursor() {
@@ -46,23 +46,22 @@ public record GroupLimit(int rows, List<Operand> keys) {
         };
     }
 
-    private GroupInput inputOf(Evaluator evaluator, Runs runs, int groupBytes) {
-        return new GroupInput(evaluator, keys.stream().map(evaluator::cellsOf).toList(), runs, groupBytes);
+    private GroupInput inputOf(Evaluator evaluator, Runs runs) {
+        return new GroupInput(evaluator, keys.stream().map(evaluator::cellsOf).toList(), runs);
     }
 
-    /** Returns whether {@link #leaders} can spare an order the sorting of all rows. */
+    /** Returns whether {@link #leaders} can find the rows without sorting them all. */
     public boolean canRankBy(RowOrder order) {
         return rows > 0 && rows <= MOST_RANKED && Ranks.canRank(order.keys().get(0));
     }
 
     /** Returns, ascending, those of some rows that are among the first of their groups in an order. */
     public int[] leaders(Runs runs, Evaluator evaluator, RowOrder order) {
-        GroupInput input = inputOf(evaluator, runs, rows * (Long.BYTES + Integer.BYTES));
-        input.addInput(order.keys().get(0).cells());
+        GroupInput input = inputOf(evaluator, runs);
+        input.addValues(order.keys().get(0).cells());
         int place = input.addAccumulator(() -> new Leaders(order, rows));
         Function<Totals, IntArrayList> finish = totals -> ((Leaders) totals.accumulators[place]).drain();
-        Totals whole = input.whole();
-        List<IntArrayList> parts = whole == null ? input.inParts(finish) : List.of(finish.apply(whole));
+        List<IntArrayList> parts = StrategyChooser.group(input, finish, finish);
         IntArrayList all =
                 new IntArrayList(parts.stream().mapToInt(IntArrayList::size).sum());
         parts.forEach(all::addAll);

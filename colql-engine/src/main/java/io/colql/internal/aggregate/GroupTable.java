@@ -12,7 +12,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 
-/** Groups as the rows of a store of their own, on which their keys, their aggregates and values made from those open. */
+/** A query's groups as the rows of a store. Keys, aggregates and values computed from them can be opened on it. */
 public final class GroupTable extends Evaluator {
     private final Origin origin;
     private final int[] firstRows;
@@ -72,8 +72,11 @@ public final class GroupTable extends Evaluator {
         return picked;
     }
 
-    /** Joins one or more tables, and takes each off the list as it does. */
+    /** Joins one or more tables, and removes each from the list once it is copied, to free its memory. */
     static GroupTable concat(List<GroupTable> parts) {
+        if (parts.size() == 1) {
+            return parts.get(0);
+        }
         GroupTable all =
                 parts.get(0).twin(parts.stream().mapToInt(GroupTable::size).sum());
         for (int next = 0; !parts.isEmpty(); ) {

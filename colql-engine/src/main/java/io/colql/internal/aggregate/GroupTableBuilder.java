@@ -18,9 +18,9 @@ import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The aggregates of one query's groups. It opens their operands, and picks an accumulator for each. */
+/** Computes one query's groups. It picks an accumulator for each aggregate, and makes a table of their results. */
 public final class GroupTableBuilder {
-    /** The words of bits that all groups together, or one of any number of groups, may have for a distinct count. */
+    /** A distinct count uses bit sets if they need at most so many words for all groups together, or so many for each. */
     private static final int MOST_DISTINCT_WORDS = 1 << 21;
 
     private static final int MOST_DISTINCT_WORDS_EACH = 4;
@@ -43,11 +43,7 @@ public final class GroupTableBuilder {
         this.aggregates = aggregates;
         this.runs = runs;
         keyOperands.forEach(key -> keys.put(key, evaluator.cellsOf(key)));
-        this.input = new GroupInput(
-                evaluator,
-                List.copyOf(keys.values()),
-                runs,
-                aggregates.stream().mapToInt(GroupTableBuilder::groupBytesOf).sum());
+        this.input = new GroupInput(evaluator, List.copyOf(keys.values()), runs);
         this.places = new int[aggregates.size()];
         for (int i = 0; i < places.length; i++) {
             boolean interned = aggregates.get(i).codec().encoding() == Encoding.INTERNED;
@@ -58,14 +54,6 @@ public final class GroupTableBuilder {
             }
             places[i] = first < i ? places[first] : input.addAccumulator(factoryOf(aggregates.get(i)));
         }
-    }
-
-    private static int groupBytesOf(AggregateOperand aggregate) {
-        return switch (aggregate.function()) {
-            case COUNT, COUNT_DISTINCT, SUM, AVG, MIN, MAX, PERCENTILE -> Long.BYTES;
-            case STDDEV -> 4 * Double.BYTES;
-            case CORRELATION -> 8 * Double.BYTES;
-        };
     }
 
     private Supplier<ResultAccumulator> factoryOf(AggregateOperand aggregate) {
@@ -106,20 +94,20 @@ public final class GroupTableBuilder {
 
     private CellSource open(Operand operand) {
         CellSource cells = evaluator.cellsOf(operand);
-        input.addInput(cells);
+        input.addValues(cells);
         return cells;
     }
 
     private Supplier<ResultAccumulator> distinctCounts(CellSource cells) {
         Extent extent = input.extentOf(cells);
         long words = ((extent.max() - extent.min()) >>> 6) + 1;
-        long most = input.direct
+        long most = input.isDirect()
                 ? Math.min(MOST_DISTINCT_WORDS, 4 * runs.expectedRows()) / input.packer.limit()
                 : MOST_DISTINCT_WORDS_EACH;
         if (cells.encoding() != Encoding.FLOATING && !extent.isEmpty() && words <= most) {
             return () -> new DistinctBits(cells, extent.min(), (int) words);
         }
-        long lists = input.direct
+        long lists = input.isDirect()
                 ? Math.min(runs.expectedRows() / (Layout.PAGE_ROWS / 8), 1 << 10) / input.packer.limit()
                 : 0;
         int listBits = 63 - Long.numberOfLeadingZeros(Math.max(1, lists));
@@ -128,19 +116,17 @@ public final class GroupTableBuilder {
 
     /** Returns the groups, perhaps without some that a choice would not keep. Without keys there is always one. */
     public GroupTable build(GroupChoice choice) {
-        Totals whole = input.whole();
-        if (whole != null) {
-            return finish(whole, runs.threads());
-        }
-        // Opens any other table here, and not on a helper's thread.
-        choice.shortlist(finish(input.newTotals(0), 1));
-        return GroupTable.concat(input.inParts(totals -> {
-            GroupTable groups = finish(totals, 1);
-            int[] kept = choice.shortlist(groups);
-            // Joining the parts copies them, but by then the rows that were dealt out are gone.
-            input.allowance.take(kept.length * (Integer.BYTES + (long) Long.BYTES * aggregates.size()), "groups");
-            return groups.pick(kept);
-        }));
+        return GroupTable.concat(StrategyChooser.group(
+                input, totals -> finish(totals, runs.threads()), totals -> shortlist(totals, choice)));
+    }
+
+    /** Finishes a part of the groups, and keeps only those that a choice may need. */
+    private GroupTable shortlist(Totals totals, GroupChoice choice) {
+        GroupTable groups = finish(totals, 1);
+        int[] kept = choice.shortlist(groups);
+        // Joining the parts copies them, but by then the rows that were dealt out are gone.
+        input.allowance.take(kept.length * (Integer.BYTES + (long) Long.BYTES * aggregates.size()), "groups");
+        return groups.pick(kept);
     }
 
     private GroupTable finish(Totals totals, int threads) {

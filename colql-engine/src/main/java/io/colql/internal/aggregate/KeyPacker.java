@@ -18,7 +18,7 @@ import java.util.function.Function;
 
 /**
  * Packs a row's keys into as few <b>words</b> as their bounds allow, and mostly into one. Each key is a digit of a word:
- * its cell's distance from the lowest, with one more value for null. Rows agree in their keys just if they do in these.
+ * its cell's distance from the lowest, with one more value for null. Equal keys, and only those, give equal words.
  */
 final class KeyPacker {
     private final List<Digit> digits = new ArrayList<>();

@@ -29,6 +29,11 @@ final class Leaders implements Accumulator {
     }
 
     @Override
+    public int groupBytes() {
+        return size * (Long.BYTES + Integer.BYTES);
+    }
+
+    @Override
     public void grow(int groups) {
         int known = ranks.length;
         ranks = LongArrays.grow(ranks, Math.multiplyExact(groups, size));
@@ -50,7 +55,7 @@ final class Leaders implements Accumulator {
         }
     }
 
-    /** Returns a bit for each row that reaches its group's worst rank. With no branch to guess, its cache misses overlap. */
+    /** Returns a bit for each row that reaches its group's worst rank. It has no branch, so its cache misses overlap. */
     private long screen(int[] groups, long[] read, int from, int to) {
         long beaten = -1;
         for (int i = to - 1; i >= from; i--) {

@@ -53,6 +53,11 @@ final class Moments implements ResultAccumulator {
     }
 
     @Override
+    public int groupBytes() {
+        return stride * Double.BYTES;
+    }
+
+    @Override
     public void grow(int groups) {
         sums = DoubleArrays.grow(sums, Math.multiplyExact(groups, stride));
         if (hasExtras()) {

@@ -14,12 +14,12 @@ import java.util.function.IntUnaryOperator;
 final class PageBins {
     static final int BINS = 256;
 
-    /** The bins that are left for rows if some are not selected. */
+    /** How many bins selected rows may use if the page also has other rows. */
     static final int UNSPARED_BINS = BINS - 8;
 
     private static final long ONES = 0x0101_0101_0101_0101L;
 
-    /** The last eight bins, one for each row of a word: with one for all, each total would wait for the last. */
+    /** The last eight bins, one for each row of a word: with a single one, each addition would wait for the one before. */
     private static final long SPARE_BINS = 0xFFFE_FDFC_FBFA_F9F8L;
 
     private static final long FIRST_BINS = 0x0706_0504_0302_0100L;

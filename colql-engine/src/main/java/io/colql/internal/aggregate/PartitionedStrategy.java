@@ -21,9 +21,9 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Groups rows that have too many groups for one table to fit the cache. First each run's keys and inputs are dealt into
- * partitions by hash. Then each partition is grouped by itself, run by run, and finished at once, which lets go
- * of what the query will not read.
+ * Groups rows that have too many groups for one table to fit the cache. First each run's keys and values are dealt into
+ * partitions by hash. Then each partition is grouped by itself, run by run, and finished at once, which frees
+ * the groups that the query will not read.
  */
 final class PartitionedStrategy {
     private static final int PARTITIONS = 1 << Tuning.PARTITION_BITS;
@@ -35,7 +35,7 @@ final class PartitionedStrategy {
 
     private final GroupInput input;
     private final int words;
-    private final List<CellSource> inputs;
+    private final List<CellSource> values;
 
     /**
      * One run's rows, or those of some of its partitions: by partition, and in their order within each.
@@ -75,10 +75,12 @@ final class PartitionedStrategy {
     PartitionedStrategy(GroupInput input) {
         this.input = input;
         this.words = input.packer.words();
-        this.inputs = input.inputs;
+        this.values = input.values;
     }
 
-    <R> List<R> run(Function<Totals, R> finish) {
+    /** Passes the groups to a function some at a time, on any thread, and returns its results: at least one. */
+    <R> List<R> group(Function<Totals, R> finish) {
+        input.releasesValues = true;
         Runs runs = input.runs;
         List<List<Dealt>> byRun = new ArrayList<>(Collections.nCopies(runs.count(), List.of()));
         PerThread<Dealer> dealers = new PerThread<>(Dealer::new);
@@ -107,8 +109,8 @@ final class PartitionedStrategy {
     private final class Dealer {
         private final Batch batch = new Batch();
         private final long[][] keys = new long[words][0];
-        private final long[][] cells = new long[inputs.size()][0];
-        private final IntArrayList[] nulls = new IntArrayList[inputs.size()];
+        private final long[][] cells = new long[values.size()][0];
+        private final IntArrayList[] nulls = new IntArrayList[values.size()];
         private int[] rows = IntArrays.EMPTY_ARRAY;
         private int[] places = IntArrays.EMPTY_ARRAY;
         private int size;
@@ -120,7 +122,7 @@ final class PartitionedStrategy {
         Dealt deal(RowCursor cursor) {
             for (size = 0; cursor.next(batch); size += batch.size()) {
                 input.check(batch);
-                long rowBytes = Integer.BYTES + (long) Long.BYTES * (words + inputs.size());
+                long rowBytes = Integer.BYTES + (long) Long.BYTES * (words + values.size());
                 input.allowance.take(batch.size() * rowBytes, "rows to group");
                 // A thread also has its run in arrays of its own, and for a moment in one piece, both of them padded.
                 input.allowance.check(4L * size * rowBytes * input.runs.threads(), "rows to group");
@@ -143,7 +145,7 @@ final class PartitionedStrategy {
             input.packer.pack(batch, keys, size);
             KeyPacker.hash(keys, size, end);
             for (int source = 0; source < cells.length; source++) {
-                CellVector vector = batch.read(inputs.get(source));
+                CellVector vector = batch.read(values.get(source));
                 cells[source] = LongArrays.grow(cells[source], end, size);
                 System.arraycopy(vector.cells(), 0, cells[source], size, batch.size());
                 for (int word = 0; vector.hasNulls() && word < vector.nullWords(); word++) {
@@ -206,7 +208,7 @@ final class PartitionedStrategy {
         private final GroupNumbers numbers = new GroupNumbers(words);
 
         /** Of these, only the accumulators that depend on order are used. They are empty between runs. */
-        private final Accumulator[] run = input.newTotals(0).accumulators;
+        private final Accumulator[] ofRun = input.newTotals(0).accumulators;
 
         private int[] groups = IntArrays.EMPTY_ARRAY;
 
@@ -225,11 +227,11 @@ final class PartitionedStrategy {
                 numbers.assign(rows.keys, from - rows.first, count, groups);
                 totals.grow(numbers.size());
                 totals.count(batch, groups);
-                for (int i = 0; i < run.length; i++) {
-                    if (run[i].dependsOnOrder()) {
-                        run[i].grow(numbers.size());
-                        run[i].add(batch, groups);
-                        totals.accumulators[i].absorb(run[i], groups, count);
+                for (int i = 0; i < ofRun.length; i++) {
+                    if (ofRun[i].dependsOnOrder()) {
+                        ofRun[i].grow(numbers.size());
+                        ofRun[i].add(batch, groups);
+                        totals.accumulators[i].absorb(ofRun[i], groups, count);
                     } else {
                         totals.accumulators[i].add(batch, groups);
                     }
@@ -241,8 +243,8 @@ final class PartitionedStrategy {
         private void load(Dealt rows, int from, int count) {
             int at = from - rows.first;
             batch.selectRows(rows.rows, at, at + count);
-            for (int source = 0; source < inputs.size(); source++) {
-                CellVector vector = batch.supply(inputs.get(source));
+            for (int source = 0; source < values.size(); source++) {
+                CellVector vector = batch.supply(values.get(source));
                 System.arraycopy(rows.cells[source], at, vector.cells(), 0, count);
                 long[] nulls = rows.nulls[source];
                 if (nulls != null) {

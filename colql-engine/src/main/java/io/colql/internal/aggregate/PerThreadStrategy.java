@@ -14,10 +14,10 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Groups rows by giving each thread totals for all groups. It folds all its runs into those, and they are merged once.
+ * Groups rows by giving each thread totals for all groups. A thread adds all its runs to its own, and they are merged once.
  *
- * <p>Only accumulators that depend on order start afresh for each run. They belong to a {@link Subtotal}, which lends them to
- * a thread's totals for one run, is emptied into the subtotal of the runs before, and is then used again.
+ * <p>Floating sums are the exception, since their rounding must not depend on the threads. Each run adds to empty ones, which
+ * a {@link Subtotal} holds. Subtotals are merged in the order of the runs, and then used again.
  */
 final class PerThreadStrategy {
     private final GroupInput input;
@@ -28,29 +28,35 @@ final class PerThreadStrategy {
 
     private final Queue<Subtotal> spares = new ConcurrentLinkedQueue<>();
 
-    /** The numbers from 0 up. Merges use it, and come one at a time. */
+    /** The numbers from 0 up, which merges share. Only one merge runs at a time. */
     private int[] numbers = IntArrays.EMPTY_ARRAY;
 
     PerThreadStrategy(GroupInput input, int mostGroups) {
         this.mostGroups = mostGroups;
         this.input = input;
         this.assigners = input.assigners();
-        this.triesBins = input.direct && input.runs.expectedRows() >= Layout.PAGE_ROWS && input.packer.hasPlainKeys();
+        this.triesBins =
+                input.isDirect() && input.runs.expectedRows() >= Layout.PAGE_ROWS && input.packer.hasPlainKeys();
     }
 
-    /** Returns the totals, or null if it gave up on finding more than the most groups. */
-    @Nullable
-    Totals run() {
+    sealed interface Attempt {}
+
+    record Finished(Totals totals) implements Attempt {}
+
+    /** It stopped on meeting more than the most groups. */
+    record TooManyGroups() implements Attempt {}
+
+    Attempt group() {
         if (input.runs.threads() == 1) {
             Worker alone = new Worker();
             input.runs.fold(alone::fold, Subtotal::absorb).lendTo(alone.totals);
-            return alone.hasTooMany() ? null : alone.totals;
+            return alone.hasTooMany() ? new TooManyGroups() : new Finished(alone.totals);
         }
         PerThread<Worker> workers = new PerThread<>(Worker::new);
         Subtotal total = input.runs.fold(rows -> workers.get().fold(rows), Subtotal::absorb);
         List<Worker> finished = workers.all();
         if (finished.get(0).hasTooMany()) {
-            return null;
+            return new TooManyGroups();
         }
         Totals totals = finished.get(0).totals;
         total.lendTo(totals);
@@ -64,7 +70,7 @@ final class PerThreadStrategy {
                 }
             }
         }
-        return totals;
+        return new Finished(totals);
     }
 
     private int[] numbersBelow(int limit) {
@@ -83,7 +89,7 @@ final class PerThreadStrategy {
         /** Whether the accumulators that came with the totals are still unused, so that a subtotal can adopt them. */
         boolean fresh = true;
 
-        /** Once this is true of one worker, it is of all. */
+        /** Workers share the groups' numbers, so all give the same answer. */
         boolean hasTooMany() {
             return assigner.limit() > mostGroups;
         }
@@ -112,9 +118,9 @@ final class PerThreadStrategy {
         }
     }
 
-    /** The accumulators that depend on order, for one run or for all up to one. */
+    /** The accumulators that depend on order, for one run or for all runs so far. */
     private final class Subtotal {
-        /** Each in its place among all accumulators. */
+        /** At the places that they have in the totals, with null for the other accumulators. */
         private final @Nullable Accumulator[] ordered;
 
         private final boolean hasAny;

@@ -126,7 +126,7 @@ final class Percentiles extends ValueAccumulator {
         return Math.max(Math.min(a, b), Math.min(Math.max(a, b), c));
     }
 
-    /** Moves the cells below a bound to the front, and returns their end. It has no branch, which would be a guess. */
+    /** Moves the cells below a bound to the front, and returns their end. It avoids a branch that the processor could not predict. */
     private static int moveForward(long[] cells, int from, int to, long bound) {
         int end = from;
         for (int i = from; i < to; i++) {

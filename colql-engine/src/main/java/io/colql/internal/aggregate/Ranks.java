@@ -7,7 +7,7 @@ import io.colql.internal.storage.CellVector;
 import io.colql.internal.storage.Frame;
 import it.unimi.dsi.fastutil.longs.LongArrays;
 
-/** Reads a number for each row that never falls along an order. Rows with the same one may still differ in it. */
+/** Reads each row's rank in an order. A lower rank sorts first, and rows of equal rank must still be compared. */
 final class Ranks {
     private final CellOrder order;
     private long[] ranks = LongArrays.EMPTY_ARRAY;

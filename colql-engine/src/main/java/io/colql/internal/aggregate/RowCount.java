@@ -15,8 +15,15 @@ final class RowCount implements ResultAccumulator {
         this.column = column;
     }
 
-    boolean countsAllRows() {
+    /** The bins count their rows anyway. */
+    @Override
+    public boolean canAddByBin(Batch batch) {
         return column == null;
+    }
+
+    @Override
+    public int groupBytes() {
+        return column == null ? 0 : Integer.BYTES;
     }
 
     @Override

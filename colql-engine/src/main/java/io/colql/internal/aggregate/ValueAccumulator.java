@@ -48,6 +48,12 @@ abstract class ValueAccumulator implements ResultAccumulator {
 
     abstract void absorbValues(ValueAccumulator twin, int[] groups, int count);
 
+    /** Most keep one word for a group. */
+    @Override
+    public int groupBytes() {
+        return Long.BYTES;
+    }
+
     @Override
     public void grow(int groups) {
         capacity = Math.max(capacity, groups);

@@ -18,7 +18,7 @@ final class ValueLists {
     private final IntConsumer roomCheck;
     private int size;
 
-    /** Takes what hears of each number of values that room is about to be made for, and may refuse. */
+    /** Takes a check that is told how many more values will be kept, and throws if there is no memory for them. */
     ValueLists(IntConsumer roomCheck) {
         this.roomCheck = roomCheck;
     }
