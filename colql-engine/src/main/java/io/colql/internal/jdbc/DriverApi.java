@@ -11,17 +11,24 @@ final class DriverApi {
     private DriverApi() {}
 
     /**
-     * Returns the method's result, or null if it fails or a pool hides it; JDBC's own way must then do. Boxed arguments
-     * stand for primitives.
+     * Returns the method's result; or null if this driver lacks it or a pool hides it, when JDBC's own way must do. Boxed
+     * arguments stand for primitives.
+     *
+     * @throws SQLException if the method fails
      */
-    static @Nullable Object call(Wrapper target, String className, String method, Object... arguments) {
+    static @Nullable Object call(Wrapper target, String className, String method, Object... arguments)
+            throws SQLException {
         Class<?>[] boxed = Stream.of(arguments).map(Object::getClass).toArray(Class<?>[]::new);
         Class<?>[] types = MethodType.methodType(void.class, boxed).unwrap().parameterArray();
         try {
             Class<?> api = Class.forName(className, false, target.getClass().getClassLoader());
-            return api.getMethod(method, types).invoke(target.unwrap(api), arguments);
-        } catch (ReflectiveOperationException | SQLException e) {
+            return target.isWrapperFor(api) ? api.getMethod(method, types).invoke(target.unwrap(api), arguments) : null;
+        } catch (ClassNotFoundException | NoSuchMethodException absent) {
             return null;
+        } catch (ReflectiveOperationException e) {
+            throw e.getCause() instanceof SQLException failure
+                    ? failure
+                    : new SQLException("The driver's " + method + " failed", e);
         }
     }
 }

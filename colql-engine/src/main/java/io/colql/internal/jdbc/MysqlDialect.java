@@ -26,11 +26,18 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** MySQL and MariaDB, each through MySQL's Connector/J or MariaDB's driver. */
 final class MysqlDialect extends Dialect {
+    /**
+     * The server's errors for a proxy that lacks the command, several statements in one text, a kind of statement that
+     * cannot be prepared, too many parameters, and too many prepared statements.
+     */
+    private static final Set<Integer> CANNOT_PREPARE = Set.of(1047, 1064, 1295, 1390, 1461);
+
     private static final Duration END_OF_TIME = Duration.ofHours(839);
     private static final String ACTIVE_TRANSACTION = "25001";
 
@@ -105,7 +112,19 @@ final class MysqlDialect extends Dialect {
         }
     }
 
-    private @Nullable PreparedStatement prepareOnServer(String sql) {
+    /** Returns null if the driver or the server cannot prepare it. The query may still run as plain text. */
+    private @Nullable PreparedStatement prepareOnServer(String sql) throws SQLException {
+        try {
+            return callDriver(sql);
+        } catch (SQLException e) {
+            if (CANNOT_PREPARE.contains(e.getErrorCode())) {
+                return null;
+            }
+            throw e;
+        }
+    }
+
+    private @Nullable PreparedStatement callDriver(String sql) throws SQLException {
         Connection connection = session.connection();
         boolean useBinary = true;
         Object statement = connectorJ

@@ -53,7 +53,7 @@ final class PostgresDialect extends Dialect {
     }
 
     @Override
-    boolean isIdle() {
+    boolean isIdle() throws SQLException {
         Object state =
                 DriverApi.call(session.connection(), "org.postgresql.core.BaseConnection", "getTransactionState");
         return String.valueOf(state).equals("IDLE");
