@@ -7,8 +7,10 @@ import static io.colql.Aggregate.sum;
 import static io.colql.Columns.bucket;
 import static io.colql.Columns.col;
 import static io.colql.Columns.lookup;
+import static io.colql.Columns.part;
 import static io.colql.Columns.truncate;
 import static io.colql.Columns.value;
+import static io.colql.Columns.when;
 import static io.colql.Refusals.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -16,9 +18,11 @@ import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -92,6 +96,49 @@ class ComputedTest {
                         ColumnType.decimal(0),
                         "items / ?",
                         ColumnType.FLOAT64.nullable()));
+    }
+
+    @Test
+    void choices() {
+        var size = when(col(Event::items).gt(10), "large")
+                .when(col(Event::items).gt(3), "medium")
+                .otherwise("small");
+        Map<String, Long> bySize = events.query().countBy(size);
+        BigDecimal approved = events.query()
+                .sum(when(col(Event::approved).eq(true), col(Event::amount)).otherwise(0));
+
+        assertThat(bySize.get("small"))
+                .isEqualTo(events.where(col(Event::items).lte(3)).count());
+        assertThat(approved)
+                .isEqualTo(events.where(col(Event::approved).eq(true)).sum(col(Event::amount)));
+    }
+
+    @Test
+    void times() {
+        var due = col(Event::at).plus(col(Event::items), ChronoUnit.DAYS);
+        var age = col(Event::at).until(Instant.parse("2025-01-01T00:00:00Z"));
+        var weekday = part(col(Event::at), ChronoField.DAY_OF_WEEK, ZoneId.of("Europe/Berlin"));
+        Optional<Duration> meanAge = events.where(weekday.gte(6)).avg(age);
+
+        assertThat(events.query().min(due))
+                .isEqualTo(events.query().stream()
+                        .map(event -> event.at().plus(event.items(), ChronoUnit.DAYS))
+                        .min(Instant::compareTo));
+        assertThat(events.query().distinct(weekday)).containsExactly(5);
+        assertThat(meanAge).isEmpty();
+        assertThat(events.query().max(age)).contains(Duration.ofDays(214).plusHours(12));
+    }
+
+    @Test
+    void updates() {
+        BigDecimal before = events.where(col(Event::approved).eq(false)).sum(col(Event::amount));
+
+        events.where(col(Event::approved).eq(false))
+                .update(col(Event::amount).to(col(Event::amount).times(2).round(2)));
+
+        assertThat(events.where(col(Event::approved).eq(false)).sum(col(Event::amount)))
+                .isPositive()
+                .isEqualTo(before.add(before));
     }
 
     @Test

@@ -14,7 +14,9 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.OffsetDateTime;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
@@ -155,6 +157,18 @@ class FunctionsTest {
                 table,
                 col("a").concat("-", col("b")).upper(),
                 row -> (row.get("a") + "-" + row.get("b")).toUpperCase(Locale.ROOT));
+        assertGives(
+                table,
+                col("b").concat("/", col("b")).lower(),
+                row -> (row.get("b") + "/" + row.get("b")).toLowerCase(Locale.ROOT));
+        assertGives(
+                table,
+                col("b").concat("@AZ[`az{ 0123").upper(),
+                row -> (row.get("b") + "@AZ[`az{ 0123").toUpperCase(Locale.ROOT));
+        assertGives(
+                table,
+                col("b").concat("@AZ[`az{ 0123").lower(),
+                row -> (row.get("b") + "@AZ[`az{ 0123").toLowerCase(Locale.ROOT));
         assertGives(table, col("a").length(), row ->
                 (int) row.getString("a").codePoints().count());
         assertGives(
@@ -281,6 +295,28 @@ class FunctionsTest {
     }
 
     @Test
+    void monthsEndEarlyAndOffsetsStay() {
+        ZoneOffset east = ZoneOffset.ofHours(5);
+        ColTable<Row> table = tableOf(
+                "date",
+                "offset_datetime(6)",
+                draw(() -> LocalDate.ofEpochDay(random.nextInt(-40_000, 40_000))),
+                draw(() -> NOON.plusSeconds(random.nextInt()).atOffset(east)));
+
+        assertGives(table, col("a").minus(1, ChronoUnit.MONTHS), row -> ((LocalDate) row.get("a")).minusMonths(1));
+        assertGives(table, col("a").plus(Duration.ofDays(2)), row -> ((LocalDate) row.get("a")).plusDays(2));
+        assertGives(
+                table,
+                col("a").until(LocalDate.EPOCH, ChronoUnit.YEARS),
+                row -> ChronoUnit.YEARS.between((LocalDate) row.get("a"), LocalDate.EPOCH));
+        assertGives(table, col("b").minus(Duration.ofHours(30)), row -> ((OffsetDateTime) row.get("b")).minusHours(30));
+        assertGives(
+                table,
+                col("b").plus(1, ChronoUnit.DAYS).orElse(NOON.atOffset(ZoneOffset.UTC)),
+                row -> ((OffsetDateTime) row.get("b")).plusDays(1));
+    }
+
+    @Test
     void partsAreThoseOfJavaTime() {
         List<Instant> times = draw(() -> BERLIN.getRules()
                 .nextTransition(Instant.ofEpochSecond(random.nextLong(-1L << 31, 1L << 31)))
@@ -368,6 +404,9 @@ class FunctionsTest {
                         .list())
                 .extracting(Group::count)
                 .containsExactly(2L, 1L);
+
+        loans.query().update(col("days").to(Columns.lookup(col(Loan::name).lower(), keyed, col("b"))));
+        assertThat(loans.query().list()).extracting(Loan::days).containsExactly(7, 7, null);
     }
 
     @Test

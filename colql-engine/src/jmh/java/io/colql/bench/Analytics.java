@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * the processor time of all samples, which other work on the machine disturbs less, and all that one call allocates, which
  * bounds its peak memory.
  *
- * <p>The first argument is {@code tpch}, {@code events}, or {@code groups} with an optional form such as {@code
+ * <p>The first argument is {@code tpch}, {@code events}, {@code functions}, or {@code groups} with an optional form such as {@code
  * groups:nulls}. A second is a pattern for the questions to ask.
  */
 public final class Analytics {
@@ -46,8 +46,10 @@ public final class Analytics {
             List<Question> questions = switch (suite[0]) {
                 case "tpch" -> TpchQuestions.load(duckDb);
                 case "events" -> EventQuestions.load(duckDb);
+                case "functions" -> FunctionQuestions.load(duckDb);
                 case "groups" -> GroupQuestions.load(duckDb, suite.length > 1 ? suite[1] : "plain");
-                default -> throw new IllegalArgumentException("expected tpch, events or groups, got " + suite[0]);
+                default ->
+                    throw new IllegalArgumentException("expected tpch, events, functions or groups, got " + suite[0]);
             };
             System.out.printf(
                     "%-18s %10s %10s %7s %7s %9s%n",

@@ -159,7 +159,8 @@ public final class Bucket extends Formula {
             double steps = Math.rint(value * perWidth);
             if (Math.abs(steps) < (isFloat ? FLOAT_STEPS : DOUBLE_STEPS)) {
                 double nearest = isFloat ? (float) edge(steps) : edge(steps);
-                // One step back if the value is below that edge. A branch would be a guess.
+                // One step back if the value is below that edge. It uses the sign bit, as a branch would be
+                // unpredictable.
                 return edge(steps + (double) (Double.doubleToRawLongBits(value - nearest) >> 63));
             }
             if (!Double.isFinite(value)) {

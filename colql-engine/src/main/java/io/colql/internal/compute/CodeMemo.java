@@ -1,5 +1,6 @@
 package io.colql.internal.compute;
 
+import io.colql.internal.operand.Evaluator;
 import io.colql.internal.storage.Layout;
 import io.colql.internal.util.Allowance;
 import java.util.concurrent.atomic.AtomicIntegerArray;
@@ -18,6 +19,11 @@ final class CodeMemo {
     CodeMemo(int codes, Allowance allowance) {
         this.chunks = new AtomicReferenceArray<>(Layout.unitsFor(codes, CHUNK));
         this.allowance = allowance;
+    }
+
+    /** Returns whether there are at least two rows for each code. If not, looking codes up costs more than it saves. */
+    static boolean isWorthIt(long codes, Evaluator evaluator) {
+        return codes <= evaluator.store().rowLimit() / 2;
     }
 
     /** Returns a code's number, or -1. */

@@ -6,21 +6,19 @@ import io.colql.internal.storage.CellVector;
 import io.colql.internal.storage.Extent;
 import io.colql.internal.storage.Frame;
 import io.colql.internal.storage.GrowingPool;
-import io.colql.internal.storage.ValuePool;
 import io.colql.internal.type.Codec;
-import io.colql.internal.util.Limits;
 import io.colql.internal.util.PerThread;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Codes for the edited values of interned sources, joined. Each combination of their codes is edited when a row first has
- * it, and then remembered, unless there are more combinations than rows.
+ * it, and then remembered, unless there are so many that few rows share one.
  */
 final class EditedCells extends StrictCells {
     /** New values go to the pool together, up to this many or these bytes, so that threads seldom wait for its lock. */
     private static final int BATCH = 256;
 
-    private static final int BATCH_BYTES = 1 << 16;
+    static final int BATCH_BYTES = 1 << 16;
 
     private final TextEdit edit;
     private final GrowingPool pool;
@@ -33,9 +31,9 @@ final class EditedCells extends StrictCells {
         this.edit = edit;
         this.pool = pool;
         long combinations = combinationsOf(inputs);
-        boolean remembers =
-                inputs.length == 1 || combinations <= evaluator.store().rowLimit();
-        this.memo = remembers ? new CodeMemo((int) combinations, evaluator.allowance()) : null;
+        this.memo = CodeMemo.isWorthIt(combinations, evaluator)
+                ? new CodeMemo((int) combinations, evaluator.allowance())
+                : null;
     }
 
     static int mostValues(CellSource[] inputs, Evaluator evaluator) {
@@ -43,7 +41,7 @@ final class EditedCells extends StrictCells {
                 Math.max(1, Math.min(combinationsOf(inputs), evaluator.store().rowLimit()));
     }
 
-    private static long combinationsOf(CellSource[] inputs) {
+    static long combinationsOf(CellSource[] inputs) {
         long combinations = 1;
         for (CellSource input : inputs) {
             combinations = Math.min(combinations * input.pool().size(), Integer.MAX_VALUE);
@@ -98,22 +96,15 @@ final class EditedCells extends StrictCells {
 
     /** One thread's edited values that have no code yet. */
     private final class Pending {
-        private final TextBuffer text = new TextBuffer();
+        private final TextJoiner joiner = new TextJoiner(inputs, edit);
+        private final TextBuffer text = joiner.text;
         private final int[] ends = new int[BATCH];
         private final int[] positions = new int[BATCH];
         private final int[] found = new int[BATCH];
-        private final ValuePool.BytesFunction append = (value, from, to, unused) -> {
-            edit.append(value, from, to, text);
-            return text.size;
-        };
         private int count;
 
         void add(long[][] codes, int position, long[] results) {
-            int start = text.size;
-            for (int input = 0; input < codes.length; input++) {
-                long end = inputs[input].pool().apply((int) codes[input][position], append, 0);
-                Limits.check(end - start, Limits.CELL_BYTES, "bytes of UTF-8 in a computed text", null);
-            }
+            joiner.append(codes, position);
             ends[count] = text.size;
             positions[count++] = position;
             if (count == BATCH || text.size > BATCH_BYTES) {

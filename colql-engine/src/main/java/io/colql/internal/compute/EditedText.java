@@ -5,7 +5,11 @@ import io.colql.internal.operand.Evaluator;
 import io.colql.internal.operand.Operand;
 import io.colql.internal.storage.BytesPredicate;
 import io.colql.internal.storage.CellSource;
+import io.colql.internal.storage.CellVector;
+import io.colql.internal.storage.Extent;
+import io.colql.internal.storage.Frame;
 import io.colql.internal.storage.GrowingPool;
+import io.colql.internal.type.Codec;
 import io.colql.internal.util.PerThread;
 import java.util.List;
 
@@ -24,25 +28,79 @@ public final class EditedText extends Formula {
         return new BytesPredicate() {
             @Override
             public boolean test(byte[] bytes, int from, int to) {
-                return passes(bytes, from, to, buffers.get());
+                TextBuffer edited = buffers.get();
+                edited.size = 0;
+                edit.append(bytes, from, to, edited);
+                return test.test(edited.bytes, 0, edited.size);
             }
 
             @Override
             public long testAdjacent(byte[] bytes, int from, int[] ends, int first, int count, int shared) {
-                TextBuffer buffer = buffers.get();
-                long found = 0;
-                for (int i = 0; i < count; from = ends[first + i++]) {
-                    found |= (passes(bytes, from, ends[first + i], buffer) ? 1L : 0) << i;
+                if (ends[first + count - 1] - from > EditedCells.BATCH_BYTES) {
+                    return BytesPredicate.super.testAdjacent(bytes, from, ends, first, count, shared);
                 }
-                return found;
-            }
-
-            private boolean passes(byte[] bytes, int from, int to, TextBuffer buffer) {
-                buffer.size = 0;
-                edit.append(bytes, from, to, buffer);
-                return test.test(buffer.bytes, 0, buffer.size);
+                TextBuffer edited = buffers.get();
+                edited.size = 0;
+                int[] editedEnds = new int[count];
+                for (int i = 0; i < count; from = ends[first + i++]) {
+                    edit.append(bytes, from, ends[first + i], edited);
+                    editedEnds[i] = edited.size;
+                }
+                return test.testAdjacent(edited.bytes, 0, editedEnds, 0, count, 0);
             }
         };
+    }
+
+    /** Returns whether it has so many different values that each is best made for its own row. */
+    public boolean seldomRepeats(Evaluator evaluator) {
+        return !CodeMemo.isWorthIt(EditedCells.combinationsOf(openInputs(evaluator)), evaluator);
+    }
+
+    /** Returns the outcome of a test as a boolean for each row, for which no pool of the texts is built. */
+    public Operand outcomeOf(BytesPredicate test) {
+        return new Formula(null, name(), ColumnType.BOOLEAN, inputs(), List.of(edit, test)) {
+            @Override
+            public CellSource open(Evaluator evaluator) {
+                return new Outcomes(codec(), openInputs(evaluator), edit, test);
+            }
+        };
+    }
+
+    private static final class Outcomes extends StrictCells {
+        private final BytesPredicate test;
+        private final PerThread<TextJoiner> joiners;
+
+        Outcomes(Codec codec, CellSource[] texts, TextEdit edit, BytesPredicate test) {
+            super(codec, null, texts);
+            this.test = test;
+            this.joiners = new PerThread<>(() -> new TextJoiner(texts, edit));
+        }
+
+        private long outcomeAt(long[][] codes, int position, TextJoiner joiner) {
+            joiner.text.size = 0;
+            joiner.append(codes, position);
+            return test.test(joiner.text.bytes, 0, joiner.text.size) ? 1 : 0;
+        }
+
+        @Override
+        protected void read(Frame frame, CellVector out) {
+            long[][] codes = readInputs(frame, out);
+            TextJoiner joiner = joiners.get();
+            for (int i = 0; i < frame.size(); i++) {
+                out.cells()[i] = out.isNull(i) ? 0 : outcomeAt(codes, i, joiner);
+            }
+        }
+
+        @Override
+        public long cell(int row) {
+            long[][] codes = readInputs(row);
+            return codes == null ? 0 : outcomeAt(codes, 0, joiners.get());
+        }
+
+        @Override
+        public Extent extent(int page) {
+            return between(page, 0, 1);
+        }
     }
 
     @Override

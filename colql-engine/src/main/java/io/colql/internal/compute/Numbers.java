@@ -62,7 +62,7 @@ public final class Numbers {
         return (int) ((value | -value) >>> 63);
     }
 
-    /** Returns 1 if the first is less and otherwise 0, for loops in which a branch would be a guess. */
+    /** Returns 1 if the first is less and otherwise 0, for loops in which a branch would be unpredictable. */
     public static long isBelow(long x, long y) {
         long difference = x - y;
         return (difference ^ ((x ^ y) & (difference ^ x))) >>> 63;

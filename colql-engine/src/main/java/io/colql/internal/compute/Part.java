@@ -11,7 +11,6 @@ import io.colql.internal.storage.Frame;
 import io.colql.internal.type.Codec;
 import io.colql.internal.util.Arguments;
 import io.colql.internal.util.Messages;
-import io.colql.internal.util.PerThread;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -23,7 +22,6 @@ import java.time.zone.ZoneOffsetTransition;
 import java.time.zone.ZoneRules;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.LongToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** A field of a date or time, such as its year or its hour. */
@@ -69,31 +67,7 @@ public record Part(TemporalField field, @Nullable ZoneId zone) implements Call {
         };
     }
 
-    /** A thread's latest answers of a function, each in the slot that its argument's low bits name. */
-    private static final class Recent {
-        private static final int SLOTS = 1 << 14;
-
-        private final LongToIntFunction function;
-        /** The argument's high bits with the sign flipped, which are never all 0, and then the answer. */
-        private final long[] slots = new long[SLOTS];
-
-        Recent(LongToIntFunction function) {
-            this.function = function;
-        }
-
-        int get(long argument) {
-            int slot = (int) argument & (SLOTS - 1);
-            int tag = (int) (argument >> 14) ^ Integer.MIN_VALUE;
-            if ((int) (slots[slot] >> Integer.SIZE) != tag) {
-                slots[slot] = (long) tag << Integer.SIZE | Integer.toUnsignedLong(function.applyAsInt(argument));
-            }
-            return (int) slots[slot];
-        }
-    }
-
     private static final class Cells extends StrictCells {
-        /** Fewer rows than this are not worth a memo. */
-        private static final int FEW_ROWS = 64;
         /** Offsets are remembered for spans of two to this power of seconds. */
         private static final int SPAN_SHIFT = 16;
 
@@ -102,8 +76,8 @@ public record Part(TemporalField field, @Nullable ZoneId zone) implements Call {
         private final Timeline line;
         private final TemporalField field;
         private final ZoneRules rules;
-        private final PerThread<Recent> days = new PerThread<>(() -> new Recent(this::ofDay));
-        private final PerThread<Recent> offsets = new PerThread<>(() -> new Recent(this::offsetOfSpan));
+        private final RecentAnswers days = new RecentAnswers(this::ofDay);
+        private final RecentAnswers offsets = new RecentAnswers(this::offsetOfSpan);
 
         Cells(Codec codec, CellSource[] time, Timeline line, TemporalField field, ZoneRules rules) {
             super(codec, null, time);
@@ -142,20 +116,13 @@ public record Part(TemporalField field, @Nullable ZoneId zone) implements Call {
             long[] times = readInputs(frame, out)[0];
             long[] cells = out.cells();
             int count = frame.size();
-            if (count < FEW_ROWS) {
-                for (int i = 0; i < count; i++) {
-                    cells[i] = out.isNull(i) ? 0 : plainly(times[i]);
-                }
-                return;
-            }
             for (int i = 0; i < count; i++) {
                 cells[i] = out.isNull(i) ? 0 : line.secondOf(times[i]);
             }
             addOffsets(cells, count);
             if (field.isDateBased()) {
-                Recent known = days.get();
                 for (int i = 0; i < count; i++) {
-                    cells[i] = known.get(Math.floorDiv(cells[i], Timeline.SECONDS_PER_DAY));
+                    cells[i] = days.get(Math.floorDiv(cells[i], Timeline.SECONDS_PER_DAY));
                 }
             } else {
                 readClock(times, cells, count);
@@ -170,9 +137,8 @@ public record Part(TemporalField field, @Nullable ZoneId zone) implements Call {
                 }
                 return;
             }
-            Recent known = offsets.get();
             for (int i = 0; i < count; i++) {
-                int offset = known.get(seconds[i] >> SPAN_SHIFT);
+                int offset = offsets.get(seconds[i] >> SPAN_SHIFT);
                 seconds[i] += offset == CHANGING ? offsetAt(seconds[i]) : offset;
             }
         }

@@ -43,7 +43,8 @@ public final class RoundedDouble extends Formula {
                 double steps = Math.floor(scale < 0 ? size / power : size * power);
                 if (steps < (ofFloats ? FLOAT_STEPS : DOUBLE_STEPS)) {
                     double half = ofFloats ? (float) valueOf(steps + 0.5) : valueOf(steps + 0.5);
-                    // One step more unless it is below the half. A branch would be a guess.
+                    // One step more unless it is below the half. It uses the sign bit, as a branch would be
+                    // unpredictable.
                     return valueOf(steps + (double) (1 + (Double.doubleToRawLongBits(size - half) >> 63)));
                 }
                 if (!Double.isFinite(size)) {

@@ -78,7 +78,7 @@ public record Shift(
                 CellCodec range = (CellCodec) codec();
                 CellSource[] sources = openInputs(evaluator);
                 if (calendar != null) {
-                    return new ByCalendar(range, sources, line, Shift.this, calendar);
+                    return new ByCalendar(range, sources, line, Shift.this, calendar, amount);
                 }
                 long nanos = unit.getDuration().toNanos();
                 if (type().kind() == ColumnType.Kind.TIME) {
@@ -146,13 +146,24 @@ public record Shift(
         private final Shift shift;
         private final ZoneId zone;
         private final long ticksPerDay;
+        private final boolean local;
+        /** How many days a day moves by, if all rows have one small amount. */
+        private final @Nullable RecentAnswers distances;
 
-        ByCalendar(CellCodec codec, CellSource[] inputs, Timeline line, Shift shift, ZoneId zone) {
+        ByCalendar(CellCodec codec, CellSource[] inputs, Timeline line, Shift shift, ZoneId zone, Operand amount) {
             super(codec, inputs);
             this.line = line;
             this.shift = shift;
             this.zone = zone;
             this.ticksPerDay = Timeline.NANOS_PER_DAY / line.tickNanos();
+            this.local = zone.equals(ZoneOffset.UTC);
+            this.distances = amount instanceof FixedValue fixed && fixed.cell() == (byte) fixed.cell()
+                    ? new RecentAnswers(day -> (int) (move(day, shift.back ? -fixed.cell() : fixed.cell()) - day))
+                    : null;
+        }
+
+        private long move(long day, long amount) {
+            return LocalDate.ofEpochDay(day).plus(amount, shift.unit).toEpochDay();
         }
 
         @Override
@@ -160,10 +171,10 @@ public record Shift(
             long time = cells[0][position];
             try {
                 long amount = shift.back ? Math.negateExact(cells[1][position]) : cells[1][position];
-                if (zone.equals(ZoneOffset.UTC)) {
-                    long day = Math.floorDiv(time, ticksPerDay);
-                    long moved =
-                            LocalDate.ofEpochDay(day).plus(amount, shift.unit).toEpochDay();
+                if (local) {
+                    long day =
+                            line == Timeline.DAYS ? time : Math.floorDiv(line.secondOf(time), Timeline.SECONDS_PER_DAY);
+                    long moved = distances != null && day == (int) day ? day + distances.get(day) : move(day, amount);
                     return Math.addExact(Math.multiplyExact(moved, ticksPerDay), time - day * ticksPerDay);
                 }
                 long second = line.inZone(time, zone).plus(amount, shift.unit).toEpochSecond();

@@ -45,15 +45,18 @@ public interface TextEdit extends Call {
             int start = out.size;
             out.append(bytes, from, to);
             byte[] copy = out.bytes;
-            int first = upper ? 'a' : 'A';
-            int all = 0;
-            for (int at = start, end = out.size; at < end; at++) {
-                int unit = copy[at];
-                all |= unit;
-                // Both differences are negative just for the 26 letters, whose case is one bit.
-                copy[at] = (byte) (unit ^ (((first - 1 - unit) & (unit - first - 26)) >> 31 & 0x20));
+            long first = upper ? 'a' : 'A';
+            long all = 0;
+            for (int at = start, end = out.size; at < end; at += Long.BYTES) {
+                long word = (long) TextBuffer.WORDS.get(copy, at);
+                word &= end - at < Long.BYTES ? ~(-1L << (Byte.SIZE * (end - at))) : -1L;
+                all |= word;
+                // Of ASCII, just the 26 letters reach their top bit in the first sum and not in the second.
+                long letters =
+                        (word + (0x80 - first) * TextBuffer.ONES) & ~(word + (0x80 - first - 26) * TextBuffer.ONES);
+                TextBuffer.WORDS.set(copy, at, word ^ (letters & TextBuffer.TOPS) >>> 2);
             }
-            if (all < 0) {
+            if ((all & TextBuffer.TOPS) != 0) {
                 String text = new String(bytes, from, to - from, StandardCharsets.UTF_8);
                 byte[] changed = change(text).getBytes(StandardCharsets.UTF_8);
                 out.size = start;

@@ -8,9 +8,10 @@ import io.colql.internal.storage.CellVector;
 import io.colql.internal.storage.Extent;
 import io.colql.internal.storage.Frame;
 import io.colql.internal.type.Codec;
-import io.colql.internal.util.Allowance;
+import io.colql.internal.util.CaseFolding;
 import io.colql.internal.util.Limits;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The number of a text's code points. */
 public record TextLength() implements Call {
@@ -25,33 +26,42 @@ public record TextLength() implements Call {
         return new Formula(table, name, ColumnType.INT32, List.of(text), List.of()) {
             @Override
             public CellSource open(Evaluator evaluator) {
-                return new Cells(codec(), openInputs(evaluator), evaluator.allowance());
+                return new Cells(codec(), openInputs(evaluator), evaluator);
             }
         };
     }
 
     private static long count(byte[] bytes, int from, int to, int unused) {
         int points = to - from;
-        for (int at = from; at < to; at++) {
-            // The bytes that continue a code point are those below -64.
-            points += (bytes[at] + 64) >> 31;
+        int at = from;
+        for (; at < to && at + Long.BYTES <= bytes.length; at += Long.BYTES) {
+            long word = (long) TextBuffer.WORDS.get(bytes, at);
+            long wanted = to - at < Long.BYTES ? TextBuffer.TOPS & ~(-1L << (Byte.SIZE * (to - at))) : TextBuffer.TOPS;
+            // The bytes that continue a code point begin with the bits 10.
+            points -= Long.bitCount(word & ~(word << 1) & wanted);
+        }
+        for (; at < to; at++) {
+            points -= CaseFolding.continues(bytes[at]) ? 1 : 0;
         }
         return points;
     }
 
     private static final class Cells extends StrictCells {
-        private final CodeMemo memo;
+        private final @Nullable CodeMemo memo;
 
-        Cells(Codec codec, CellSource[] text, Allowance allowance) {
+        Cells(Codec codec, CellSource[] text, Evaluator evaluator) {
             super(codec, null, text);
-            this.memo = new CodeMemo(text[0].pool().size(), allowance);
+            int codes = text[0].pool().size();
+            this.memo = CodeMemo.isWorthIt(codes, evaluator) ? new CodeMemo(codes, evaluator.allowance()) : null;
         }
 
         private int lengthOf(int code) {
-            int length = memo.get(code);
+            int length = memo == null ? -1 : memo.get(code);
             if (length < 0) {
                 length = (int) inputs[0].pool().apply(code, TextLength::count, 0);
-                memo.put(code, length);
+                if (memo != null) {
+                    memo.put(code, length);
+                }
             }
             return length;
         }

@@ -73,8 +73,13 @@ public final class Execution<T> {
 
     /** Starts the search of a write. The scheduler is asked only by {@link #finishWrite}, once the lock is free. */
     public static <T> Execution<T> write(
-            Scope<T> scope, Version version, boolean committed, QuerySpec<T> spec, String operation) {
-        return new Execution<>(scope, version, committed, spec, operation, List.of(), List.of(), false);
+            Scope<T> scope,
+            Version version,
+            boolean committed,
+            QuerySpec<T> spec,
+            String operation,
+            List<Operand> assigned) {
+        return new Execution<>(scope, version, committed, spec, operation, List.of(), assigned, false);
     }
 
     public Selection<T> selection() {

@@ -9,7 +9,6 @@ import io.colql.internal.version.Version;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +35,7 @@ record Reading(Version version, Evaluator evaluator, boolean isCurrent) {
             return new Reading(version, new Evaluator(version.store()), scope.mayAskForRebuilds());
         }
 
-        Map<Object, Scope<?>> views = new IdentityHashMap<>();
+        IdentityHashMap<Object, Scope<?>> views = new IdentityHashMap<>();
         others.forEach(other -> views.put(other, scope.view(other)));
         views.put(scope, scope);
         Moment moment = Moment.of(views.values().stream()
@@ -44,7 +43,7 @@ record Reading(Version version, Evaluator evaluator, boolean isCurrent) {
                 .filter(Objects::nonNull)
                 .distinct()
                 .toList());
-        Map<Object, Version> versions = new IdentityHashMap<>();
+        IdentityHashMap<Object, Version> versions = new IdentityHashMap<>();
         views.forEach((table, view) -> {
             Publisher publisher = view.publisher();
             versions.put(

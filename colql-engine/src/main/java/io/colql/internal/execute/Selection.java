@@ -158,7 +158,7 @@ public final class Selection<T> {
         return new RowBuilder<>(view, plan, () -> materialized++);
     }
 
-    Evaluator evaluator() {
+    public Evaluator evaluator() {
         return plan.evaluator();
     }
 

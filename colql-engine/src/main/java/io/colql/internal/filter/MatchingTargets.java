@@ -10,8 +10,8 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tests a look-up by testing the other table's rows once, with a scan, and keeping a bit for each. It rents before it
- * buys: the scan is made when fetching single values has cost about as much.
+ * Tests a look-up by testing the other table's rows once, with a scan, and keeping a bit for each. Until fetching
+ * single values has cost about as much as that scan, it fetches them.
  */
 final class MatchingTargets {
     /** Fetching one value costs about as much as scanning this many rows. */

@@ -4,6 +4,7 @@ import io.colql.internal.compute.EditedText;
 import io.colql.internal.operand.Evaluator;
 import io.colql.internal.operand.Operand;
 import io.colql.internal.storage.BytesPredicate;
+import io.colql.internal.storage.CellSet;
 import java.util.List;
 
 /** A test of interned values by their content, which null passes only if asked to. */
@@ -30,6 +31,11 @@ record TextCriterion(Operand operand, BytesPredicate matcher, boolean matchesNul
         while (tested instanceof EditedText edited && edited.inputs().size() == 1) {
             test = edited.before(test);
             tested = edited.input(0);
+        }
+        if (tested instanceof EditedText joined && joined.seldomRepeats(evaluator)) {
+            return new CellCriterion(
+                            joined.outcomeOf(test), CellSet.range(1, 1), matchesNull, ComparisonKind.OTHER, label)
+                    .resolve(evaluator);
         }
         return new TextFilter(
                 new TextCriterion(operand, test, matchesNull, label),

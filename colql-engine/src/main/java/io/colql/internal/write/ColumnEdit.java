@@ -20,7 +20,7 @@ public sealed interface ColumnEdit {
     List<StoredColumn> columnsIn(Shape<?> shape);
 
     /** Changes ascending rows. */
-    void apply(Shape<?> shape, Draft draft, int[] rows);
+    void apply(Shape<?> shape, Draft draft, int[] rows, Evaluator before);
 
     /** Gives each row the same value, which is checked even if there is no row. */
     record To(Term column, @Nullable Object value) implements ColumnEdit {
@@ -30,7 +30,7 @@ public sealed interface ColumnEdit {
         }
 
         @Override
-        public void apply(Shape<?> shape, Draft draft, int[] rows) {
+        public void apply(Shape<?> shape, Draft draft, int[] rows, Evaluator before) {
             List<StoredColumn> columns = columnsIn(shape);
             List<@Nullable Object> values = shape.takeApart(column.name(), value);
             for (int i = 0; i < columns.size(); i++) {
@@ -52,8 +52,7 @@ public sealed interface ColumnEdit {
         }
 
         @Override
-        public void apply(Shape<?> shape, Draft draft, int[] rows) {
-            Evaluator before = new Evaluator(draft.version().store());
+        public void apply(Shape<?> shape, Draft draft, int[] rows, Evaluator before) {
             Assigner.assign(column.bindStored(shape), value.bind(shape), before, draft.editor(), rows);
         }
 
@@ -71,7 +70,7 @@ public sealed interface ColumnEdit {
         }
 
         @Override
-        public void apply(Shape<?> shape, Draft draft, int[] rows) {
+        public void apply(Shape<?> shape, Draft draft, int[] rows, Evaluator before) {
             StoredColumn stored = column.bindStored(shape);
             CellSource source = stored.in(draft.version().store());
             ColumnEditor editor = draft.editor().column(stored.position());

@@ -6,6 +6,7 @@ import io.colql.internal.execute.RowKey;
 import io.colql.internal.execute.Selection;
 import io.colql.internal.expression.Term;
 import io.colql.internal.index.unique.HashIndex;
+import io.colql.internal.operand.Evaluator;
 import io.colql.internal.report.QueryMonitor;
 import io.colql.internal.row.Shape;
 import io.colql.internal.sort.RowIds;
@@ -79,12 +80,18 @@ public final class Statements {
 
             @Override
             public long apply(Draft draft) {
-                execution = Execution.write(scope, draft.version(), scope.isCommitted(), spec.inAnyOrder(), operation);
+                execution = Execution.write(
+                        scope,
+                        draft.version(),
+                        scope.isCommitted(),
+                        spec.inAnyOrder(),
+                        operation,
+                        edit.operands(scope.shape()));
                 Selection<T> selection = execution.selection();
                 int[] rows = RowIds.distinct(
                         IntArrayList.wrap(selection.rows()),
                         draft.version().store().rowLimit());
-                selection.countMaterialized(edit.apply(scope.shape(), draft, rows));
+                selection.countMaterialized(edit.apply(scope.shape(), draft, rows, selection.evaluator()));
                 return rows.length;
             }
 
@@ -108,7 +115,11 @@ public final class Statements {
                 index = key.indexIn(scope.shape(), draft.version());
                 int row = key.rowIn(scope.shape(), draft.version(), index);
                 int[] rows = row < 0 ? IntArrays.EMPTY_ARRAY : new int[] {row};
-                materialized = edit.apply(scope.shape(), draft, rows);
+                materialized = edit.apply(
+                        scope.shape(),
+                        draft,
+                        rows,
+                        new Evaluator(draft.version().store()));
                 return rows.length;
             }
 
