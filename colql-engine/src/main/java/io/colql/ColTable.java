@@ -43,6 +43,7 @@ import org.jspecify.annotations.Nullable;
 public final class ColTable<T> extends MutableTable<T> {
     static {
         Facades.register(ColTable.class, Table.class, facade -> facade.table);
+        Facades.register(Builder.class, TableLayout.class, facade -> facade.layout);
     }
 
     private final Table<T> table;

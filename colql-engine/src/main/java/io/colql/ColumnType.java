@@ -5,6 +5,7 @@ import io.colql.internal.type.Codecs;
 import io.colql.internal.type.TypeName;
 import io.colql.internal.type.ValueType;
 import io.colql.internal.util.Arguments;
+import io.colql.internal.util.MarkedConstants;
 import io.colql.internal.util.Messages;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -197,6 +198,10 @@ public final class ColumnType {
     /** Returns the type of an enum's constants, ordered as declared. */
     public static ColumnType dictionary(Class<? extends Enum<?>> type) {
         Enum<?>[] constants = Arguments.present(Arguments.present(type, "type").getEnumConstants(), "constants");
+        List<String> marked = MarkedConstants.of(type);
+        if (marked.size() > 1) {
+            throw invalid("expected at most one constant with @UnknownValue, got " + Messages.list(marked));
+        }
         return closedSet(type, Arrays.stream(constants).map(Enum::name).toList());
     }
 

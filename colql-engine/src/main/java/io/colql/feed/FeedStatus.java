@@ -33,8 +33,8 @@ public interface FeedStatus {
     boolean ready();
 
     /**
-     * Returns the age of the newest moment at which the table is known to have held all that its source had; before the
-     * first, the time since the feed started. A live feed of your own reports its {@linkplain FeedSink#lag own figure}.
+     * Returns the age of the newest moment at which the table is known to have held all that its source had; that of
+     * restored rows is in their snapshot. Without one, it is the time since the feed started. A live feed of your own reports its {@linkplain FeedSink#lag own figure}.
      */
     long lagMillis();
 

@@ -5,6 +5,7 @@ import io.colql.ErrorCode;
 import io.colql.feed.FeedException;
 import io.colql.internal.util.Messages;
 import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
 
 /** Words failures so that they may be shown. A message that could quote a value or a password stays in the cause. */
 public final class Failures {
@@ -17,7 +18,7 @@ public final class Failures {
         if (thrown instanceof FeedException worded) {
             return worded;
         } else if (thrown instanceof ColqlException coded && coded.code() != ErrorCode.IO_ERROR) {
-            return new FeedException(coded.code(), table, coded.column(), reason(coded), null, null, coded);
+            return new FeedException(coded.code(), table, coded.column(), reason(coded), null, remedy(coded), coded);
         }
         return new FeedException(ErrorCode.IO_ERROR, table, describeBreak(thrown), null, thrown);
     }
@@ -39,7 +40,8 @@ public final class Failures {
     /** Returns the failure for a change that could not be read or applied. */
     static FeedException ofChange(String table, Object place, Exception cause) {
         if (cause instanceof ColqlException coded) {
-            return new FeedException(coded.code(), table, coded.column(), reason(coded), place.toString(), null, coded);
+            return new FeedException(
+                    coded.code(), table, coded.column(), reason(coded), place.toString(), remedy(coded), coded);
         }
         String detail = "the change was refused with " + kindOf(cause);
         return new FeedException(ErrorCode.INVALID_SOURCE, table, null, detail, place.toString(), null, cause);
@@ -65,6 +67,12 @@ public final class Failures {
             case SCHEMA_MISMATCH, UNIQUE_INDEX_REQUIRED -> refusal.detail(); // These quote names only.
             default -> Messages.reasonFor(refusal.code());
         };
+    }
+
+    private static @Nullable String remedy(ColqlException refusal) {
+        return refusal.code() == ErrorCode.UNKNOWN_VALUE && !(refusal instanceof FeedException)
+                ? "add it to the column's values, or mark a constant of the enum with @UnknownValue"
+                : null;
     }
 
     private static String kindOf(Throwable thrown) {

@@ -9,6 +9,7 @@ import io.colql.internal.execute.RowKey;
 import io.colql.internal.operand.StoredColumn;
 import io.colql.internal.table.Table;
 import io.colql.internal.util.Daemons;
+import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
@@ -47,6 +48,11 @@ public final class FeedRunner {
     public static FeedRunner start(Table<?> table, Feed feed, boolean skips) {
         FeedRunner runner = new FeedRunner(table, feed, skips);
         table.writer().follow(runner.state);
+        Instant moment = table.sourceMoment();
+        if (moment != null) {
+            runner.state.startFrom(moment);
+        }
+        table.takeSourceMomentFrom(runner.state::moment);
         runner.thread.start();
         return runner;
     }

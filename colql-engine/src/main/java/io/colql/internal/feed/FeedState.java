@@ -6,6 +6,7 @@ import io.colql.feed.FeedStatus;
 import io.colql.feed.FeedStatus.State;
 import io.colql.internal.util.Daemons;
 import java.lang.System.Logger.Level;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -36,6 +37,7 @@ final class FeedState {
 
     private long lagMillis;
     private boolean confirms;
+    private boolean startedBehind;
     private long heardAt;
     private long longestSilence = Long.MAX_VALUE;
     private long applied;
@@ -65,6 +67,18 @@ final class FeedState {
                 silent
                         ? "the source has been silent for " + TimeUnit.NANOSECONDS.toSeconds(now - heardAt) + " s"
                         : lastError);
+    }
+
+    /** Makes the lag count from the moment of the rows that the table starts with. */
+    synchronized void startFrom(Instant moment) {
+        long age = Math.max(0, System.currentTimeMillis() - moment.toEpochMilli());
+        behindSince = System.nanoTime() - TimeUnit.MILLISECONDS.toNanos(age);
+        startedBehind = true;
+    }
+
+    /** Returns the moment that the lag counts from, or null while that is only the feed's start. */
+    synchronized @Nullable Instant moment() {
+        return ready || confirms || startedBehind ? Instant.now().minusMillis(status().lagMillis()) : null;
     }
 
     synchronized <M> M memory(Class<M> type, Supplier<M> first) {

@@ -11,6 +11,7 @@ import io.colql.internal.storage.Store;
 import io.colql.internal.table.Table;
 import io.colql.internal.util.Arguments;
 import io.colql.internal.util.Log;
+import io.colql.internal.util.UnknownValues;
 import io.colql.internal.version.Lockstep;
 import io.colql.internal.version.Publisher;
 import io.colql.internal.write.Statement;
@@ -168,9 +169,9 @@ public final class TableSink implements FeedSink {
     private @Nullable Object[] cellsOf(Map<String, ?> row, BitSet given) {
         @Nullable Object[] cells = new Object[shape().columns().size()];
         Arguments.present(row, "row").forEach((name, value) -> {
-            int position = shape().column(name).position();
-            cells[position] = value;
-            given.set(position);
+            StoredColumn column = shape().column(name);
+            cells[column.position()] = UnknownValues.replace(column.type(), value);
+            given.set(column.position());
         });
         return cells;
     }

@@ -8,6 +8,7 @@ import io.colql.internal.type.Codec;
 import io.colql.internal.type.Codecs;
 import io.colql.internal.type.ListText;
 import io.colql.internal.util.Messages;
+import io.colql.internal.util.UnknownValues;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.LocalTime;
@@ -51,6 +52,15 @@ public final class Converter {
 
     /** The zone relates times without an offset to instants; without one, such a time is refused. */
     public Converter(ColumnType type, @Nullable ZoneId zone) {
+        this(type, zone, UnknownValues.of(type));
+    }
+
+    /** Returns a converter for settings, in which a value that an enum lacks is a mistake and never its unknown one. */
+    public static Converter strict(ColumnType type, @Nullable ZoneId zone) {
+        return new Converter(type, zone, null);
+    }
+
+    private Converter(ColumnType type, @Nullable ZoneId zone, @Nullable String unknown) {
         this.type = type;
         this.codec = Codecs.of(Operand.valueTypeOf(type), null, null);
         this.zone = zone;
@@ -59,7 +69,7 @@ public final class Converter {
                 value -> value instanceof String text ? codec.parse(text) : value;
             case STRING -> Converter::toText;
             case DICTIONARY -> {
-                DictionarySpellings spellings = new DictionarySpellings(type);
+                DictionarySpellings spellings = new DictionarySpellings(type, unknown);
                 yield value -> toText(value) instanceof String text ? spellings.resolve(text) : value;
             }
             case BOOLEAN -> value -> expect(toBoolean(value), "a boolean such as true, no, Y or 0", value);
@@ -70,7 +80,7 @@ public final class Converter {
                         : value;
             case DURATION -> this::toDuration;
             case SET, LIST -> {
-                Converter element = new Converter(Objects.requireNonNull(type.elementType()), zone);
+                Converter element = new Converter(Objects.requireNonNull(type.elementType()), zone, unknown);
                 yield value -> toElements(value, element);
             }
         };

@@ -28,6 +28,9 @@ final class Admission {
     /** How often to ask whether the server is still there, while it makes a slot. */
     private static final long PROBE_SECONDS = 5;
 
+    private static final long LONGEST_WAIT_FOR_MORE_NANOS = TimeUnit.SECONDS.toNanos(5);
+    private static final long LOOK_FOR_MORE_MILLIS = 20;
+
     private final Database database;
     private final Lockstep lockstep;
     private final List<Member> members = new CopyOnWriteArrayList<>();
@@ -142,15 +145,24 @@ final class Admission {
      * such a stream they wait for the next slot, since this one's snapshot could take them back in time.
      */
     private void load(Slot.Origin origin) throws InterruptedException {
-        for (int asked = 0; ; events.acquire()) {
+        long start = System.nanoTime();
+        for (int asked = 0; ; ) {
+            // A small table would otherwise be done before the last of a schema's has been inspected.
+            boolean expectsMore = stream == null
+                    && System.nanoTime() - start < LONGEST_WAIT_FOR_MORE_NANOS
+                    && Database.expectsMoreLike(members);
             if (stream == null) {
                 database.handOverWaiting(this);
             }
             for (; asked < members.size(); asked++) {
                 members.get(asked).askToLoad(origin, this::wake);
             }
-            if (members.stream().noneMatch(Member::isLoading)) {
+            if (members.stream().anyMatch(Member::isLoading)) {
+                events.acquire();
+            } else if (!expectsMore) {
                 return;
+            } else if (events.tryAcquire(LOOK_FOR_MORE_MILLIS, TimeUnit.MILLISECONDS)) {
+                events.drainPermits();
             }
         }
     }

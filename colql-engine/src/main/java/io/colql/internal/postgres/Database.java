@@ -12,7 +12,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,8 +22,14 @@ import org.jspecify.annotations.Nullable;
  * moments. A table that starts or reloads waits here for an {@link Admission}, of which one runs at a time.
  */
 public final class Database {
+    /** A feed's activity until its table has passed the inspection. */
+    public static final String CONNECTING = "connecting";
+
     private static final ThreadFactory THREADS = Daemons.named("colql-postgres-admission-");
     private static final Map<List<String>, Database> IN_USE = new HashMap<>();
+
+    /** The login of each table that is being inspected, and so may enter a database next. */
+    private static final List<Login> ARRIVING = new CopyOnWriteArrayList<>();
 
     private final Lockstep lockstep;
 
@@ -38,16 +46,30 @@ public final class Database {
     /** Follows a table until that fails, or the thread is interrupted. */
     public static void follow(Login login, TableSettings settings, TableSink sink) throws Exception {
         sink.retryAfterRefusals();
-        sink.activity("connecting");
+        sink.activity(CONNECTING);
+        ARRIVING.add(login);
+        AtomicBoolean arriving = new AtomicBoolean(true);
+        Runnable arrived = () -> {
+            if (arriving.getAndSet(false)) {
+                ARRIVING.remove(login);
+            }
+        };
         try (Connections.Lease connections = Connections.lease(login)) {
             connections.closeWith(sink);
-            follow(connections.use(sql -> Member.inspect(sql, login, settings, sink, connections)));
+            follow(connections.use(sql -> Member.inspect(sql, login, settings, sink, connections)), arrived);
         } catch (SQLException e) {
             throw explained(e, sink.table());
+        } finally {
+            arrived.run();
         }
     }
 
-    private static void follow(Member member) throws Exception {
+    /** Returns whether a table is being inspected with the login of one of these. */
+    static boolean expectsMoreLike(List<Member> members) {
+        return members.stream().anyMatch(member -> member.isActive() && ARRIVING.contains(member.login()));
+    }
+
+    private static void follow(Member member, Runnable arrived) throws Exception {
         List<String> name =
                 List.of(member.viewpoint().server(), member.viewpoint().database());
         Database database;
@@ -58,6 +80,7 @@ public final class Database {
                     name, unused -> new Database(Objects.requireNonNullElseGet(earlier, Lockstep::new)));
             database.enter(member);
         }
+        arrived.run();
         try {
             member.loadWhenAskedUntilEnded();
         } finally {

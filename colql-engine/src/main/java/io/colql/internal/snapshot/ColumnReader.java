@@ -70,7 +70,7 @@ final class ColumnReader {
             } else {
                 check(Utf8.isValid(scratch, length), "a text is not UTF-8");
             }
-            check(target.pool().intern(scratch, 0, length) == values++, "a value is listed twice");
+            check(target.addValue(values++, (BytesCodec) codec, scratch, length), "a value is listed twice");
         }
     }
 

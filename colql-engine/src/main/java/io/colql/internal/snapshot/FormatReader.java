@@ -45,7 +45,7 @@ import org.jspecify.annotations.Nullable;
  *       16 bytes in the order of its text
  * </table>
  *
- * <p>Format 2 has more types, and {@code position}: how far a feed had come with these rows, or empty.
+ * <p>Format 2 has more types, and {@code position}: how far a feed had come with these rows, as a {@link Progress}.
  *
  * <table>
  *   <caption>The types of format 2</caption>

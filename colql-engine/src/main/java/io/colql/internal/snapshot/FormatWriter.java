@@ -8,10 +8,8 @@ import io.colql.internal.storage.Masks;
 import io.colql.internal.storage.Page;
 import io.colql.internal.storage.Store;
 import io.colql.internal.storage.ValuePool;
-import io.colql.internal.version.Version;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.io.OutputStream;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,8 +28,7 @@ final class FormatWriter {
         this.out = out;
     }
 
-    static void write(Shape<?> shape, Version version, OutputStream stream) {
-        Store store = version.store();
+    static void write(Shape<?> shape, Store store, String position, OutputStream stream) {
         Packets.Output out = new Packets.Output(stream, shape.table());
         FormatWriter writer = new FormatWriter(store, out);
         out.writeCount(store.liveRows());
@@ -40,7 +37,7 @@ final class FormatWriter {
             writer.writeText(column.name());
             writer.writeText(column.type().toString());
         }
-        writer.writeText(Objects.requireNonNullElse(version.position(), ""));
+        writer.writeText(position);
         for (StoredColumn column : shape.columns()) {
             ColumnData data = column.in(store);
             writer.writeColumn(data, data);

@@ -7,8 +7,10 @@ import io.colql.internal.storage.ColumnEditor;
 import io.colql.internal.storage.StoreEditor;
 import io.colql.internal.table.Table;
 import io.colql.internal.util.Messages;
+import io.colql.internal.version.Version;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
@@ -23,7 +25,10 @@ public final class Snapshots {
     private Snapshots() {}
 
     public static void write(Table<?> table, OutputStream out) {
-        FormatWriter.write(table.shape(), table.version(), out);
+        // The moment is read first, so that the rows are no older than it says.
+        Instant moment = table.sourceMoment();
+        Version version = table.version();
+        FormatWriter.write(table.shape(), version.store(), new Progress(moment, version.position()).text(), out);
     }
 
     /** Reads a snapshot into the table that a function makes for its columns, and returns that. */
@@ -41,15 +46,19 @@ public final class Snapshots {
 
     private static void replaceRows(Table<?> table, Supplier<SnapshotReader> opener) {
         AtomicReference<@Nullable String> position = new AtomicReference<>();
+        AtomicReference<@Nullable Instant> moment = new AtomicReference<>();
         Consumer<StoreEditor> loader = editor -> {
             SnapshotReader snapshot = opener.get();
             load(snapshot, table.shape(), editor);
+            Progress saved = Progress.parse(snapshot.position());
+            moment.set(saved.moment());
             // A feed that went on from there would never fill the columns that the snapshot lacks.
             if (snapshot.schema().columns().equals(table.shape().schema().columns())) {
-                position.set(snapshot.position());
+                position.set(saved.position());
             }
         };
         table.writer().replaceRows(loader, position::get);
+        table.takeSourceMomentFrom(moment::get);
     }
 
     private static SnapshotReader open(ByteSource source) {

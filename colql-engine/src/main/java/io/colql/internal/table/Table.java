@@ -22,12 +22,14 @@ import io.colql.internal.row.Shape;
 import io.colql.internal.version.Publisher;
 import io.colql.internal.version.Version;
 import io.colql.internal.write.Writer;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The engine behind a public table. It puts the parts together, and keeps the list of indexes. */
@@ -36,6 +38,7 @@ public final class Table<T> {
     private final Rebuilder rebuilder;
     private final Writer<T> writer;
     private final @Nullable Expiry<T> expiry;
+    private volatile Supplier<@Nullable Instant> sourceMoment = () -> null;
 
     public Table(
             Shape<T> shape,
@@ -84,6 +87,16 @@ public final class Table<T> {
 
     public Retention retention() {
         return context.retention();
+    }
+
+    /** Returns the newest moment at which it is known to have held all that a feed's source had, if there is one. */
+    public @Nullable Instant sourceMoment() {
+        return sourceMoment.get();
+    }
+
+    /** Sets who knows that moment: a follower, or the snapshot that was restored. */
+    public void takeSourceMomentFrom(Supplier<@Nullable Instant> keeper) {
+        sourceMoment = keeper;
     }
 
     public Version version() {

@@ -1,5 +1,7 @@
 package io.colql.internal.table;
 
+import io.colql.ColqlException;
+import io.colql.ErrorCode;
 import io.colql.IndexKind;
 import io.colql.internal.expression.ColumnName;
 import io.colql.internal.index.IndexDefinition;
@@ -11,6 +13,7 @@ import io.colql.internal.row.Annotations;
 import io.colql.internal.row.RowType;
 import io.colql.internal.row.Shape;
 import io.colql.internal.util.Arguments;
+import io.colql.internal.util.UnknownValues;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -135,7 +138,23 @@ public final class TableLayout<T> {
             annotations.indexes(kind).forEach(index -> all.add(new Declared(kind, index, "")));
         }
         all.addAll(indexes);
-        return definitions(shape, all);
+        List<IndexDefinition> definitions = definitions(shape, all);
+        checkKeyKeepsRowsApart(shape, definitions);
+        return definitions;
+    }
+
+    /** The key is the declared one, or else the only unique index. */
+    private static void checkKeyKeepsRowsApart(Shape<?> shape, List<IndexDefinition> definitions) {
+        List<IndexDefinition> unique = definitions.stream()
+                .filter(definition -> definition.kind() == IndexKind.UNIQUE)
+                .toList();
+        for (StoredColumn column : unique.size() == 1 ? unique.get(0).key().columns() : shape.key()) {
+            if (UnknownValues.of(column.type()) != null) {
+                String detail = "a key cannot hold an enum with @UnknownValue, since different rows would become one;"
+                        + " make the column a String";
+                throw new ColqlException(ErrorCode.INVALID_SCHEMA, shape.table(), column.name(), detail, null);
+            }
+        }
     }
 
     private static List<IndexDefinition> definitions(Shape<?> shape, List<Declared> declared) {
