@@ -159,6 +159,11 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>org.flywaydb</groupId>
+      <artifactId>flyway-database-postgresql</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.liquibase</groupId>
       <artifactId>liquibase-core</artifactId>
       <scope>test</scope>
@@ -212,7 +217,7 @@
       <id>jmh</id>
       <properties>
         <!-- Options for JMH. -->
-        <bench/>
+        <bench>MetricsOverhead</bench>
       </properties>
       <dependencies>
         <dependency>
@@ -233,6 +238,7 @@
                 <configuration>
                   <compileSourceRoots>
                     <root>${project.basedir}/src/jmh/java</root>
+                    <root>${project.basedir}/src/test/java/io/colql/spring/pagila</root>
                   </compileSourceRoots>
                   <annotationProcessorPaths>
                     <path>
@@ -261,7 +267,7 @@
             <configuration>
               <executable>${java.home}/bin/java</executable>
               <classpathScope>test</classpathScope>
-              <commandlineArgs>-classpath %classpath org.openjdk.jmh.Main -foe true ${bench}</commandlineArgs>
+              <commandlineArgs>-Dcolql.testdata="${colql.testdata}" -classpath %classpath org.openjdk.jmh.Main -foe true ${bench}</commandlineArgs>
             </configuration>
           </plugin>
         </plugins>

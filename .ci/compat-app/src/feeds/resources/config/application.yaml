@@ -14,3 +14,5 @@ colql.tables:
     search-indexes: [name, recipe]
     sorted-indexes: name collate fr
     analyzers: { recipe: org.apache.lucene.analysis.en.EnglishAnalyzer }
+  units:
+    source: { data-source: postgres }

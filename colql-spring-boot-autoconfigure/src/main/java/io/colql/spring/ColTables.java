@@ -1,6 +1,7 @@
 package io.colql.spring;
 
 import io.colql.ColTable;
+import io.colql.Tables;
 import io.colql.Transaction;
 import java.util.List;
 import java.util.Optional;
@@ -48,6 +49,18 @@ public interface ColTables {
      * @throws io.colql.ColqlException {@code INVALID_ARGUMENT} if there is no such table, or it has no source
      */
     CompletableFuture<Void> catchUp(String name);
+
+    /**
+     * Does what {@link #catchUp(String)} does for several tables or, given none, for all that have a source. The future
+     * fails as soon as one table's does.
+     */
+    CompletableFuture<Void> catchUp(String... names);
+
+    /** Does what {@link #catchUp(String...)} does, given the tables themselves. */
+    CompletableFuture<Void> catchUp(ColTable<?> table, ColTable<?>... more);
+
+    /** Returns all tables at one moment, as {@link Tables#snapshot} does. It writes no file. */
+    Tables.Snapshot snapshot();
 
     /**
      * Writes to a table, all or nothing, once this thread's Spring transaction has committed. If that rolls back,

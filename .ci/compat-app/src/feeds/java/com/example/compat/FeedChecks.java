@@ -2,7 +2,10 @@ package com.example.compat;
 
 import static com.example.compat.Checks.expect;
 
+import io.colql.ColqlTable;
+import io.colql.PrimaryKey;
 import io.colql.spring.ColTables;
+import io.colql.spring.Follows;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;
 import java.util.UUID;
@@ -21,6 +24,10 @@ import org.springframework.kafka.core.KafkaTemplate;
 /** Follows a topic and a PostgreSQL table, with the client, the driver and the Jackson of this Boot line. */
 @Configuration(proxyBeanMethods = false)
 class FeedChecks {
+    @ColqlTable("units")
+    @Follows("stock")
+    public record Units(@PrimaryKey String sku, int units) {}
+
     @Bean(defaultCandidate = false)
     DataSource postgres(Environment environment) {
         DataSource database = new DriverManagerDataSource(environment.getRequiredProperty("compat.postgres"));
@@ -51,6 +58,7 @@ class FeedChecks {
             new JdbcTemplate(postgres).update("insert into stock values (?, 5)", sku);
             expect(rowsOf(tables, "prices"), "sku=" + sku + ", amount=7.90, at=2024-05-31T14:30:00Z");
             expect(rowsOf(tables, "stock"), "sku=" + sku + ", units=5");
+            expect(rowsOf(tables, "units"), "sku=" + sku + ", units=5");
 
             kafka.send("prices", sku, null).get();
             expect(rowsOf(tables, "prices"), "[]");

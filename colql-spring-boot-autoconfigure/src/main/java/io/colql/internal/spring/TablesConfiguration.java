@@ -3,11 +3,13 @@ package io.colql.internal.spring;
 import io.colql.internal.spring.config.ColqlProperties;
 import io.colql.internal.spring.config.ColqlSettings;
 import io.colql.internal.spring.loading.Background;
+import io.colql.internal.spring.loading.FeedStartup;
 import io.colql.internal.spring.loading.SourceResolver;
 import io.colql.internal.spring.loading.TableLoader;
 import io.colql.internal.spring.tables.ConverterBeans;
 import io.colql.internal.spring.tables.DefaultColTableFactory;
 import io.colql.internal.spring.tables.EagerTableInjection;
+import io.colql.internal.spring.tables.FollowedBeans;
 import io.colql.internal.spring.tables.LastSnapshots;
 import io.colql.internal.spring.tables.ListenerBeans;
 import io.colql.internal.spring.tables.RebuildExecutor;
@@ -117,8 +119,13 @@ public final class TablesConfiguration {
     }
 
     @Bean
-    TableRegistry colqlTables(ConfigurableListableBeanFactory beans, ColqlSettings settings) {
-        return new TableRegistry(beans, settings);
+    FeedStartup colqlFeedStartup(ConfigurableListableBeanFactory beans, ColqlSettings settings) {
+        return new FeedStartup(new FollowedBeans(beans, settings)::makeAll);
+    }
+
+    @Bean
+    TableRegistry colqlTables(ConfigurableListableBeanFactory beans, ColqlSettings settings, FeedStartup startup) {
+        return new TableRegistry(beans, settings, startup);
     }
 
     @Bean
@@ -138,11 +145,12 @@ public final class TablesConfiguration {
             ColqlSettings settings,
             RebuildExecutor executor,
             Background background,
+            FeedStartup startup,
             TableRegistry registry) {
         BeanFactory beans = context.getAutowireCapableBeanFactory();
         // A web context would look for a location without a prefix among its web resources.
         ResourceLoader resources = ApplicationResourceLoader.get(context.getClassLoader());
-        TableLoader loader = new TableLoader(new SourceResolver(beans, resources), background);
+        TableLoader loader = new TableLoader(new SourceResolver(beans, resources), background, startup);
         return new DefaultColTableFactory(
                 new ConverterBeans(context),
                 listeners,

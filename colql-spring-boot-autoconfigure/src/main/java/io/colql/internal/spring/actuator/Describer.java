@@ -186,6 +186,7 @@ final class Describer {
                         now.applied(),
                         now.skipped(),
                         now.reloads(),
+                        now.mended(),
                         now.activity(),
                         now.lastError()));
     }

@@ -143,6 +143,7 @@ public final class Descriptors {
             long applied,
             long skipped,
             long reloads,
+            long mended,
             @Nullable String activity,
             @Nullable String lastError) {}
 

@@ -140,9 +140,14 @@ final class TableMeters {
                 () -> feed.status().skipped());
         counter(
                 "colql.feed.reloads",
-                "Times that the feed replaced all rows",
+                "Times that the feed read all rows anew",
                 tags,
                 () -> feed.status().reloads());
+        counter(
+                "colql.feed.mended",
+                "Rows that a check of the whole source has mended, since no poll saw their change",
+                tags,
+                () -> feed.status().mended());
     }
 
     private void register(String prefix, String runs, Supplier<RunLog> log) {

@@ -2,11 +2,14 @@ package io.colql.internal.spring.config;
 
 import io.colql.IndexingPolicy;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.boot.convert.DurationUnit;
+import org.springframework.util.StringUtils;
 import org.springframework.util.unit.DataSize;
 
 /**
@@ -14,6 +17,7 @@ import org.springframework.util.unit.DataSize;
  *
  * @param enabled Whether to make table beans, their executors and the endpoint.
  * @param scanThreads Threads that one large scan may use. By default the number of cores, up to 8.
+ * @param startup Whether start-up waits for the first load of each table. A source's own value wins.
  * @param tables Tables by name. An entry holds the settings of a record's or a bean's table, or else declares a table
  *     of its own by its columns or source.
  */
@@ -25,6 +29,8 @@ public record ColqlProperties(
         @DefaultValue Diagnostics diagnostics,
         @DefaultValue Executor executor,
         @DefaultValue Loading loading,
+        @DefaultValue("blocking") SourceProperties.Startup startup,
+        @DefaultValue Snapshots snapshot,
         @DefaultValue Endpoint endpoint,
         @DefaultValue Map<String, TableProperties> tables) {
 
@@ -99,6 +105,23 @@ public record ColqlProperties(
      * @param enabled Whether sources are loaded, and snapshots read and written. Turn it off in tests.
      */
     public record Loading(@DefaultValue("true") boolean enabled) {}
+
+    /**
+     * The snapshot files of all tables. A table's own values win.
+     *
+     * @param directory Folder in which each table keeps a snapshot file of its name.
+     * @param interval Pause between writes while the application runs. 0 writes only at shutdown.
+     */
+    public record Snapshots(
+            @Nullable String directory,
+
+            @DefaultValue("5m") @DurationUnit(ChronoUnit.SECONDS)
+            Duration interval) {
+        public Snapshots {
+            directory = StringUtils.hasText(directory) ? directory : null;
+            Require.notNegative(interval, "interval");
+        }
+    }
 
     /**
      * The actuator endpoint.

@@ -1,6 +1,8 @@
 package io.colql.internal.spring.config;
 
 import io.colql.IndexingPolicy;
+import io.colql.Row;
+import io.colql.spring.Follows;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,8 +38,14 @@ public final class ColqlSettings {
     }
 
     public TableSettings forTable(String table) {
+        return forTable(table, Row.class);
+    }
+
+    /** Returns the settings of a table whose rows have this class, which may name its source. */
+    public TableSettings forTable(String table, Class<?> rowType) {
+        Follows follows = rowType.getAnnotation(Follows.class);
         String entry = entryNames.getOrDefault(KeyNames.relaxed(table), table);
         TableProperties own = properties.tables().getOrDefault(entry, TableProperties.NONE);
-        return new TableSettings(table, entry, own, properties, environment);
+        return new TableSettings(table, entry, own, follows == null ? null : follows.value(), properties, environment);
     }
 }

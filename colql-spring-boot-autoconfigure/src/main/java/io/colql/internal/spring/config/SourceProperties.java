@@ -25,7 +25,7 @@ import org.springframework.util.StringUtils;
  * @param postgresTable PostgreSQL table to follow by logical replication, such as shop.products.
  * @param topic Kafka topic to follow.
  * @param refresh Pause between the end of one load and the next. 0 loads only at start-up and on demand.
- * @param startup Whether start-up waits for the first load.
+ * @param startup Whether start-up waits for the first load. By default as colql.startup says.
  * @param minRows Fewest rows that a load must bring. By default 1 once the table has rows.
  * @param maxShrinkPercent Largest share of the table's rows that one load may lose.
  * @param columnTypes Type names of single columns, where the others are inferred.
@@ -37,7 +37,7 @@ import org.springframework.util.StringUtils;
  * @param nullValues Cells that stand for null besides empty ones, such as NA.
  * @param separator Character between cells, or the word tab. By default detected.
  * @param ignoreQuotes Whether double quotes in the file are plain text.
- * @param charset Encoding of the file. By default detected.
+ * @param charset Encoding of a file without a byte-order mark. UTF-8 by default.
  * @param headerLine Line of the header, from 1, or 0 for none. By default detected.
  * @param skipTotalsAndNotes Whether rows that look like totals or notes are left out, or loaded. By default refused.
  * @param decimalSeparator Point or comma. By default detected.
@@ -58,7 +58,7 @@ public record SourceProperties(
         @Nullable String postgresTable,
         @Nullable String topic,
         @DefaultValue("0") @DurationUnit(ChronoUnit.SECONDS) Duration refresh,
-        @DefaultValue("blocking") Startup startup,
+        @Nullable Startup startup,
         @Nullable Long minRows,
         @DefaultValue("100") int maxShrinkPercent,
         @DefaultValue Map<String, String> columnTypes,
@@ -84,6 +84,8 @@ public record SourceProperties(
         @Nullable Changes changes,
         @DefaultValue("stop") Follower.OnError onError) {
 
+    static final String ONE_KIND = "a source needs exactly one of location, query, bean, postgres-table and topic";
+
     private static final Pattern SHARD = Pattern.compile("\\d{1,9} */ *\\d{1,9}");
 
     /**
@@ -94,13 +96,15 @@ public record SourceProperties(
      * @param deletedColumn Column that marks a row as deleted.
      * @param interval Pause between polls. By default a second.
      * @param overlap How far each poll looks back, for transactions that commit late. By default 30 seconds.
+     * @param checkInterval Pause between comparisons of all rows, which mend what polls cannot see. 0 turns them off.
      */
     public record Changes(
             String query,
             String column,
             @Nullable String deletedColumn,
             @DurationUnit(ChronoUnit.SECONDS) @Nullable Duration interval,
-            @DurationUnit(ChronoUnit.SECONDS) @Nullable Duration overlap) {
+            @DurationUnit(ChronoUnit.SECONDS) @Nullable Duration overlap,
+            @DurationUnit(ChronoUnit.SECONDS) @Nullable Duration checkInterval) {
         public Changes {
             Require.that(!StringUtils.hasText(query) || StringUtils.hasText(column), "changes need a column");
             Require.that(query != null, "changes need a query");
@@ -131,7 +135,7 @@ public record SourceProperties(
         long kinds = Stream.of(location, query, bean, postgresTable, topic)
                 .filter(StringUtils::hasText)
                 .count();
-        Require.that(kinds == 1, "a source needs exactly one of location, query, bean, postgres-table and topic");
+        Require.that(kinds <= 1, ONE_KIND);
         Require.that(format == null || deserializer == null, "set format or deserializer, and not both");
         Require.that(shard == null || SHARD.matcher(shard).matches(), "shard must be written like 1/4");
         Require.notNegative(refresh, "refresh");
@@ -147,9 +151,9 @@ public record SourceProperties(
         return StringUtils.hasText(value) ? value.strip() : null;
     }
 
-    /** Returns whether these properties describe a feed. A bean may be one too. */
-    public boolean describesFeed() {
-        return postgresTable != null || topic != null || changes != null;
+    /** Returns whether these properties say where the rows come from. If not, a record's annotation has to. */
+    boolean namesSource() {
+        return location != null || query != null || bean != null || postgresTable != null || topic != null;
     }
 
     /** Returns the fewest rows that may replace this many. */

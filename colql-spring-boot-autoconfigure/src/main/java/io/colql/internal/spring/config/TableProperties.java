@@ -26,6 +26,7 @@ import org.springframework.util.StringUtils;
  * @param expireAfter Age at which a row is deleted.
  * @param expireColumn Column of instants that gives a row's age.
  * @param maxRows Most rows to keep. Those that were inserted first are deleted.
+ * @param keepOnly Values by column name. Only the rows that have one of them in each of these columns are kept.
  * @param scanThreads Threads that one large scan may use.
  */
 public record TableProperties(
@@ -39,6 +40,7 @@ public record TableProperties(
         @DurationUnit(ChronoUnit.SECONDS) @Nullable Duration expireAfter,
         @Nullable String expireColumn,
         @Nullable Long maxRows,
+        @DefaultValue Map<String, List<String>> keepOnly,
         @DefaultValue Indexing indexing,
         @Nullable Integer scanThreads,
         @DefaultValue Diagnostics diagnostics,
@@ -56,6 +58,7 @@ public record TableProperties(
             null,
             null,
             null,
+            Map.of(),
             new Indexing(null, null, null),
             null,
             new Diagnostics(null, null),
@@ -71,16 +74,14 @@ public record TableProperties(
     /**
      * A file that keeps the rows across restarts.
      *
-     * @param path File that is restored at start-up and written at shutdown.
+     * @param path File that is restored at start-up and written at shutdown. By default one in colql.snapshot.directory.
      * @param interval Pause between writes while the application runs. 0 writes only at shutdown.
      */
     public record Snapshot(
-            String path,
-
-            @DefaultValue("5m") @DurationUnit(ChronoUnit.SECONDS)
-            Duration interval) {
+            @Nullable String path,
+            @DurationUnit(ChronoUnit.SECONDS) @Nullable Duration interval) {
         public Snapshot {
-            Require.that(StringUtils.hasText(path), "a snapshot needs a path");
+            path = StringUtils.hasText(path) ? path : null;
             Require.notNegative(interval, "interval");
         }
     }

@@ -5,14 +5,25 @@ import static java.util.Objects.requireNonNullElse;
 import io.colql.ColTable;
 import io.colql.ColqlException;
 import io.colql.ColumnType;
+import io.colql.Columns;
 import io.colql.IndexingPolicy;
 import io.colql.Schema;
+import io.colql.internal.load.Converter;
+import io.colql.internal.load.NameIndex;
+import io.colql.internal.operand.Operand;
+import io.colql.internal.table.TableAccess;
+import io.colql.internal.type.Codec;
+import io.colql.internal.util.Arguments;
+import java.io.File;
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.util.ClassUtils;
 
@@ -20,10 +31,12 @@ import org.springframework.util.ClassUtils;
 public final class TableSettings {
     private static final Duration SLOW_QUERY_THRESHOLD = Duration.ofMillis(100);
     private static final int HISTORY_SIZE = 100;
+    private static final SourceProperties DEFAULT_SOURCE = new Binder().bindOrCreate("source", SourceProperties.class);
 
     private final String name;
     private final String entry;
     private final TableProperties own;
+    private final @Nullable String follows;
     private final ColqlProperties common;
     private final ConfigurableEnvironment environment;
 
@@ -31,11 +44,13 @@ public final class TableSettings {
             String name,
             String entry,
             TableProperties own,
+            @Nullable String follows,
             ColqlProperties common,
             ConfigurableEnvironment environment) {
         this.name = name;
         this.entry = entry;
         this.own = own;
+        this.follows = follows;
         this.common = common;
         this.environment = environment;
     }
@@ -56,11 +71,55 @@ public final class TableSettings {
     }
 
     public @Nullable SourceProperties source() {
-        return own.source();
+        return own.source() == null && follows != null ? DEFAULT_SOURCE : own.source();
     }
 
-    public TableProperties.@Nullable Snapshot snapshot() {
-        return own.snapshot();
+    /** Returns the PostgreSQL table that it follows, if any. A property that names a source wins over the record. */
+    public @Nullable String postgresTable() {
+        SourceProperties source = own.source();
+        return source != null && source.namesSource() ? source.postgresTable() : follows;
+    }
+
+    public SourceProperties.Startup startup() {
+        SourceProperties source = own.source();
+        return requireNonNullElse(source == null ? null : source.startup(), common.startup());
+    }
+
+    /** Returns its snapshot file, if it has one. A table's name is escaped, so that its file stays in the directory. */
+    public @Nullable String snapshotPath() {
+        TableProperties.Snapshot snapshot = own.snapshot();
+        if (snapshot != null && snapshot.path() != null) {
+            return snapshot.path();
+        }
+        String directory = common.snapshot().directory();
+        return directory == null
+                ? null
+                : directory + File.separator + URLEncoder.encode(name, StandardCharsets.UTF_8) + ".colql";
+    }
+
+    public Duration snapshotInterval() {
+        TableProperties.Snapshot snapshot = own.snapshot();
+        return requireNonNullElse(
+                snapshot == null ? null : snapshot.interval(), common.snapshot().interval());
+    }
+
+    /** Refuses settings for a source or a snapshot that nothing names. */
+    public void checkComplete() {
+        SourceProperties source = own.source();
+        if (source != null && !source.namesSource() && follows == null) {
+            throw mistake(
+                    "has settings for a source, but " + SourceProperties.ONE_KIND + ".",
+                    "Set one under %s, or give its record @Follows.",
+                    "source",
+                    null);
+        }
+        if (own.snapshot() != null && snapshotPath() == null) {
+            throw mistake(
+                    "has settings for a snapshot, but a snapshot needs a path.",
+                    "Set %s, or colql.snapshot.directory.",
+                    "snapshot.path",
+                    null);
+        }
     }
 
     public Duration slowQueryThreshold() {
@@ -96,7 +155,7 @@ public final class TableSettings {
     public void applyTo(ColTable.Builder<?> builder) {
         IndexingPolicy policy = IndexingPolicy.defaults();
         SourceProperties source = own.source();
-        if (source != null && source.describesFeed()) {
+        if (postgresTable() != null || (source != null && (source.topic() != null || source.changes() != null))) {
             policy = policy.withMode(IndexingPolicy.Mode.BACKGROUND);
         }
         builder.indexing(own.indexing().applyTo(common.indexing().applyTo(policy)));
@@ -127,6 +186,7 @@ public final class TableSettings {
     /** Builds the table. Only now are the columns of embedded records known, and the settings that name them checked. */
     public <T> ColTable<T> build(ColTable.Builder<T> builder) {
         try {
+            own.keepOnly().forEach((column, values) -> keepOnly(builder, column, values));
             return builder.build();
         } catch (ColqlException e) {
             throw new TableSetupException(
@@ -134,6 +194,26 @@ public final class TableSettings {
                     "Correct its record, or its key, indexes or retention under " + prefix() + ".",
                     e);
         }
+    }
+
+    /** The column is found, and its values are read, as those of a source are. */
+    private void keepOnly(ColTable.Builder<?> builder, String written, List<String> values) {
+        Schema schema = TableAccess.schemaOf(builder);
+        SourceProperties source = own.source();
+        apply("keep-only." + written, "cannot keep only those rows", () -> {
+            List<Integer> found = new NameIndex(schema.names()).find(written);
+            Arguments.check(found.size() == 1, "expected one of the columns " + schema.names() + ", got " + written);
+            Arguments.check(!values.isEmpty(), "expected at least one value");
+            String column = schema.names().get(found.get(0));
+            ColumnType type = schema.type(column);
+            Converter converter = Converter.strict(type, source == null ? null : source.zone());
+            Codec codec = Operand.codecOf(type, name, column);
+            builder.keepOnly(Columns.col(column)
+                    .in(values.stream()
+                            .map(converter::convert)
+                            .map(codec::convert)
+                            .toList()));
+        });
     }
 
     /** Returns the failure for a mistake under one of this table's keys, which the action names with {@code %s}. */

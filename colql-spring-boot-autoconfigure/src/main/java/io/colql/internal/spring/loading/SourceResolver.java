@@ -80,8 +80,10 @@ public final class SourceResolver {
                         "spring-kafka or, on Spring Boot 4, spring-boot-starter-kafka");
                 return new FeedSource(
                         "kafka", KafkaFeeds.of(properties.topic(), properties, new SourceBeans(beans, table)));
-            } else if (properties.postgresTable() != null) {
-                return new FeedSource("postgres", postgres(table, properties, properties.postgresTable()));
+            }
+            String followed = table.postgresTable();
+            if (followed != null) {
+                return new FeedSource("postgres", postgres(table, properties, followed));
             }
             SourceProperties.Changes changes = properties.changes();
             return changes == null ? null : new FeedSource("polling", polling(table, properties, changes));
@@ -122,6 +124,9 @@ public final class SourceResolver {
         }
         if (changes.interval() != null) {
             feed = feed.interval(changes.interval());
+        }
+        if (changes.checkInterval() != null) {
+            feed = feed.checkInterval(changes.checkInterval());
         }
         return changes.overlap() == null ? feed : feed.overlap(changes.overlap());
     }

@@ -5,30 +5,33 @@ import io.colql.ColqlException;
 import io.colql.ColumnType;
 import io.colql.ErrorCode;
 import io.colql.Schema;
-import io.colql.feed.FeedException;
 import io.colql.internal.spring.config.SourceProperties;
-import io.colql.internal.spring.config.TableProperties;
 import io.colql.internal.spring.config.TableSettings;
 import io.colql.internal.spring.config.TableSetupException;
+import io.colql.internal.table.TableAccess;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Gives a new table its first rows: from its snapshot if there is one, since that is quicker, or else its source. */
 public final class TableLoader {
     private final SourceResolver sources;
     private final Background background;
+    private final FeedStartup startup;
     private final Map<Path, String> snapshotOwners = new ConcurrentHashMap<>();
 
-    public TableLoader(SourceResolver sources, Background background) {
+    public TableLoader(SourceResolver sources, Background background, FeedStartup startup) {
+        this.startup = startup;
         this.sources = sources;
         this.background = background;
     }
@@ -41,7 +44,7 @@ public final class TableLoader {
             schema = properties == null ? null : sources.inferSchema(settings, properties);
         } catch (ColqlException e) {
             boolean passing = e.code() == ErrorCode.IO_ERROR || e.code() == ErrorCode.INVALID_SOURCE;
-            schema = passing ? schemaOfSnapshot(settings.snapshot()) : null;
+            schema = passing ? schemaOfSnapshot(settings.snapshotPath()) : null;
             if (schema == null) {
                 throw loadFailure(settings, e);
             }
@@ -53,7 +56,7 @@ public final class TableLoader {
                     "columns",
                     null);
         }
-        Schema saved = lacksTypes(schema) ? schemaOfSnapshot(settings.snapshot()) : null;
+        Schema saved = lacksTypes(schema) ? schemaOfSnapshot(settings.snapshotPath()) : null;
         return saved != null && saved.names().equals(schema.names()) ? saved : schema;
     }
 
@@ -62,32 +65,37 @@ public final class TableLoader {
         return schema.names().stream().map(schema::type).allMatch(ColumnType.STRING.nullable()::equals);
     }
 
-    private static @Nullable Schema schemaOfSnapshot(TableProperties.@Nullable Snapshot snapshot) {
-        if (snapshot == null) {
+    private static @Nullable Schema schemaOfSnapshot(@Nullable String path) {
+        if (path == null) {
             return null;
         }
-        try (InputStream in = Files.newInputStream(Path.of(snapshot.path()))) {
+        try (InputStream in = Files.newInputStream(Path.of(path))) {
             return ColTable.read(in).schema();
         } catch (IOException | InvalidPathException | ColqlException unusable) {
             return null;
         }
     }
 
-    /** Fills a table, unless its first load is to run in the background, and returns what keeps it up from then on. */
-    public Upkeep fill(ColTable<?> table, TableSettings settings) {
+    /**
+     * Fills a table, unless its first load is to run in the background, and gives its owner what keeps it up from then
+     * on. That happens on this thread, and before this returns.
+     */
+    public void fill(ColTable<?> table, TableSettings settings, Consumer<Upkeep> owner) {
         SourceProperties source = settings.source();
         FeedSource feed = source == null ? null : sources.resolveFeed(settings, source);
         if (source != null && feed != null) {
-            return follow(table, settings, source, feed);
+            follow(table, settings, source, feed, owner);
+        } else {
+            owner.accept(load(table, settings, source));
         }
+    }
+
+    private Upkeep load(ColTable<?> table, TableSettings settings, @Nullable SourceProperties source) {
         Refresher refresher =
                 source == null ? null : new Refresher(table, sources.resolve(settings, source), source, background);
         Upkeep upkeep =
                 new Upkeep(refresher, null, restore(table, settings, () -> refresher == null || refresher.hasLoaded()));
-        if (refresher != null
-                && source != null
-                && !upkeep.ready()
-                && source.startup() == SourceProperties.Startup.BLOCKING) {
+        if (refresher != null && !upkeep.ready() && settings.startup() == SourceProperties.Startup.BLOCKING) {
             try {
                 refresher.load();
             } catch (ColqlException e) {
@@ -97,16 +105,42 @@ public final class TableLoader {
         return upkeep;
     }
 
-    private Upkeep follow(ColTable<?> table, TableSettings settings, SourceProperties properties, FeedSource source) {
+    private void follow(
+            ColTable<?> table,
+            TableSettings settings,
+            SourceProperties properties,
+            FeedSource source,
+            Consumer<Upkeep> owner) {
         // A followed table refuses a restore, so that comes first.
         AtomicReference<@Nullable FeedKeeper> started = new AtomicReference<>();
         SnapshotKeeper snapshot = restore(table, settings, () -> {
             FeedKeeper feed = started.get();
             return feed != null && feed.status().ready();
         });
-        FeedKeeper feed;
+        Instant written = snapshot == null ? null : snapshot.restoredFileTime();
+        if (written != null && TableAccess.of(table).sourceMoment() == null) {
+            // No feed wrote the file, so its time is all that is known of the rows' age.
+            TableAccess.of(table).takeSourceMomentFrom(() -> written);
+        }
+        startup.run(new FirstLoad(
+                table,
+                settings,
+                source,
+                snapshot != null && snapshot.restored(),
+                () -> {
+                    FeedKeeper feed = startFeed(table, settings, properties, source);
+                    started.set(feed);
+                    return feed;
+                },
+                feed -> owner.accept(new Upkeep(null, feed, snapshot))));
+    }
+
+    private FeedKeeper startFeed(
+            ColTable<?> table, TableSettings settings, SourceProperties properties, FeedSource source) {
         try {
-            feed = new FeedKeeper(table, source, properties, background);
+            FeedKeeper feed = new FeedKeeper(table, source, properties, background);
+            background.onClose(feed::stop);
+            return feed;
         } catch (ColqlException e) {
             throw settings.mistake(
                     "cannot follow its source. " + e.getMessage(),
@@ -114,56 +148,17 @@ public final class TableLoader {
                     "key",
                     e);
         }
-        started.set(feed);
-        background.onClose(feed::stop);
-        if (properties.startup() == SourceProperties.Startup.BLOCKING) {
-            awaitReady(feed, settings, snapshot != null && snapshot.restored());
-        }
-        return new Upkeep(null, feed, snapshot);
-    }
-
-    /** A table with restored rows can serve them until its source is back, so a break does not stop start-up. */
-    private static void awaitReady(FeedKeeper feed, TableSettings settings, boolean restored) {
-        String correct = "Correct the source or the settings under " + settings.prefix() + ".source";
-        String action =
-                correct + ". To start without the source, set " + settings.prefix() + ".source.startup=background.";
-        String problem;
-        try {
-            feed.awaitReady();
-            return;
-        } catch (FeedKeeper.Unreachable e) {
-            if (restored) {
-                return;
-            }
-            problem = String.valueOf(e.getMessage());
-        } catch (FeedException e) {
-            problem = e.getMessage();
-            if (e.remedy() != null) {
-                // The message ends with the remedy too, for the log. In the report it is the action.
-                problem = String.valueOf(problem).replace("; to mend it: " + e.remedy(), ".");
-                action = "To mend it: " + e.remedy();
-            } else if (e.place() != null) {
-                action = correct + ". To go on without such changes, set " + settings.prefix()
-                        + ".source.on-error=skip.";
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            problem = "The wait was interrupted.";
-        }
-        feed.stop();
-        // Without its cause, which Boot may log whole, and which may quote a row or a password.
-        throw new TableSetupException("Table '" + settings.name() + "' cannot follow its source. " + problem, action);
     }
 
     private @Nullable SnapshotKeeper restore(ColTable<?> table, TableSettings settings, BooleanSupplier loaded) {
-        TableProperties.Snapshot snapshot = settings.snapshot();
-        if (snapshot == null) {
+        String path = settings.snapshotPath();
+        if (path == null) {
             return null;
         }
         try {
-            SnapshotFile file = SnapshotFile.prepare(Path.of(snapshot.path()));
+            SnapshotFile file = SnapshotFile.prepare(Path.of(path));
             claim(file, settings);
-            SnapshotKeeper keeper = new SnapshotKeeper(table, file, snapshot.interval(), loaded, background);
+            SnapshotKeeper keeper = new SnapshotKeeper(table, file, settings.snapshotInterval(), loaded, background);
             try {
                 if (file.exists()) {
                     keeper.restore();

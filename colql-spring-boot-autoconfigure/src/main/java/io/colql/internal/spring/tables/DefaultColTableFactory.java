@@ -80,6 +80,7 @@ public final class DefaultColTableFactory implements ColTableFactory {
     /** The factory method of the bean of a {@code colql.tables} entry. */
     public ColTable<Row> configuredTable(String name) {
         TableSettings table = settings.forTable(name);
+        table.checkComplete();
         Schema declared = table.declaredSchema();
         Schema schema = declared != null ? declared : loader.inferSchema(table);
         return build(table, Row.class, ColTable.builder(schema).name(name), builder -> {});
@@ -88,7 +89,8 @@ public final class DefaultColTableFactory implements ColTableFactory {
     private <T> ColTable<T> buildDeclaredInCode(
             String name, Class<T> rowType, ColTable.Builder<T> builder, Consumer<? super ColTable.Builder<T>> more) {
         builder.name(name);
-        TableSettings table = settings.forTable(name);
+        TableSettings table = settings.forTable(name, rowType);
+        table.checkComplete();
         if (table.declaredSchema() != null) {
             throw table.mistake(
                     "has columns both in code and in the properties.",
@@ -121,8 +123,12 @@ public final class DefaultColTableFactory implements ColTableFactory {
                     "Table '" + name + "' was renamed to '" + table.name() + "' after its properties were applied.",
                     "Pass the name to ColTableFactory.create, and do not set it on the builder.");
         }
-        Upkeep upkeep = settings.loadingEnabled() ? loader.fill(table, own) : Upkeep.NONE;
-        registry.add(new ManagedTable(table, monitor, upkeep));
+        Consumer<Upkeep> register = upkeep -> registry.add(new ManagedTable(table, monitor, upkeep));
+        if (settings.loadingEnabled()) {
+            loader.fill(table, own, register);
+        } else {
+            register.accept(Upkeep.NONE);
+        }
         return table;
     }
 

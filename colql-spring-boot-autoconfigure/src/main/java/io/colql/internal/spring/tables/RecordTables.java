@@ -9,8 +9,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.annotation.AnnotatedBeanDefinition;
 import org.springframework.beans.factory.config.BeanDefinition;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.context.annotation.ClassPathScanningCandidateComponentProvider;
 import org.springframework.core.env.Environment;
 import org.springframework.core.io.ResourceLoader;
@@ -50,6 +52,17 @@ final class RecordTables {
         return annotation == null || annotation.value().isBlank()
                 ? StringUtils.uncapitalize(type.getSimpleName())
                 : annotation.value();
+    }
+
+    /** Returns the record that a table's bean is declared with, if it is. */
+    static @Nullable Class<? extends Record> ofBean(ConfigurableListableBeanFactory beans, String beanName) {
+        Class<?> rowType = beans.containsBeanDefinition(beanName)
+                ? beans.getMergedBeanDefinition(beanName)
+                        .getResolvableType()
+                        .as(ColTable.class)
+                        .resolveGeneric()
+                : null;
+        return rowType != null && rowType.isRecord() ? rowType.asSubclass(Record.class) : null;
     }
 
     static <T extends Record> ColTable.Builder<T> builder(Class<T> type) {

@@ -32,6 +32,9 @@ import org.springframework.core.type.AnnotationMetadata;
  * taken care of. The definitions name a factory method, since AOT processing cannot write out an instance supplier.
  */
 public final class TableBeanRegistrar implements ImportBeanDefinitionRegistrar {
+    /** Ends the name of a table's bean if another bean has the table's own. */
+    static final String SUFFIX = "ColTable";
+
     private static final Log log = LogFactory.getLog("io.colql");
 
     private final ConfigurableListableBeanFactory beans;
@@ -82,14 +85,9 @@ public final class TableBeanRegistrar implements ImportBeanDefinitionRegistrar {
     private Set<String> tableNamesOf(Set<String> beanNames) {
         Set<String> names = new HashSet<>(beanNames);
         for (String beanName : beanNames) {
-            if (beans.containsBeanDefinition(beanName)) {
-                Class<?> rowType = beans.getMergedBeanDefinition(beanName)
-                        .getResolvableType()
-                        .as(ColTable.class)
-                        .resolveGeneric();
-                if (rowType != null && rowType.isRecord()) {
-                    names.add(RecordTables.nameOf(rowType.asSubclass(Record.class)));
-                }
+            Class<? extends Record> type = RecordTables.ofBean(beans, beanName);
+            if (type != null) {
+                names.add(RecordTables.nameOf(type));
             }
         }
         return names;
@@ -110,7 +108,7 @@ public final class TableBeanRegistrar implements ImportBeanDefinitionRegistrar {
         definition.getConstructorArgumentValues().addIndexedArgumentValue(0, argument);
         // A service class named Orders is as natural as a table named orders.
         boolean nameTaken = registry.containsBeanDefinition(table) || registry.isAlias(table);
-        registry.registerBeanDefinition(nameTaken ? table + "ColTable" : table, definition);
+        registry.registerBeanDefinition(nameTaken ? table + SUFFIX : table, definition);
     }
 
     private static ResolvableType tableOf(Class<?> rowType) {

@@ -3,11 +3,13 @@ package io.colql.internal.spring.tables;
 import io.colql.ColTable;
 import io.colql.ColqlException;
 import io.colql.ErrorCode;
+import io.colql.Tables;
 import io.colql.Transaction;
 import io.colql.internal.spring.config.ColqlSettings;
 import io.colql.internal.spring.config.TableSettings;
 import io.colql.internal.spring.config.TableSetupException;
 import io.colql.internal.spring.loading.FeedKeeper;
+import io.colql.internal.spring.loading.FeedStartup;
 import io.colql.internal.spring.loading.SnapshotKeeper;
 import io.colql.internal.spring.loading.Upkeep;
 import io.colql.internal.spring.transaction.Transactions;
@@ -18,12 +20,14 @@ import io.colql.internal.write.KeptWrites;
 import io.colql.spring.ColTables;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.springframework.beans.factory.SmartInitializingSingleton;
@@ -37,13 +41,15 @@ public final class TableRegistry implements ColTables, SmartInitializingSingleto
     private final WriteOrder writeOrder = new WriteOrder(COMMIT_PATIENCE, this::reloadInDoubt);
     private final ConfigurableListableBeanFactory beans;
     private final ColqlSettings settings;
+    private final FeedStartup startup;
     private final Map<String, ManagedTable> tables = new ConcurrentSkipListMap<>();
     private volatile boolean allBeansKnown;
 
     // Guarded by this.
     private final List<Consumer<ManagedTable>> observers = new ArrayList<>();
 
-    public TableRegistry(ConfigurableListableBeanFactory beans, ColqlSettings settings) {
+    public TableRegistry(ConfigurableListableBeanFactory beans, ColqlSettings settings, FeedStartup startup) {
+        this.startup = startup;
         this.beans = beans;
         this.settings = settings;
     }
@@ -78,10 +84,57 @@ public final class TableRegistry implements ColTables, SmartInitializingSingleto
         if (feed != null) {
             return feed.catchUp();
         }
-        if (!settings.loadingEnabled() && settings.forTable(name).source() != null) {
+        if (!settings.loadingEnabled() && hasSourceSettings(name)) {
             return CompletableFuture.completedFuture(null);
         }
         return refresh(name).thenAccept(rows -> {});
+    }
+
+    private boolean hasSourceSettings(String name) {
+        return settings.forTable(name, managed(name).table().rowType()).source() != null;
+    }
+
+    @Override
+    public CompletableFuture<Void> catchUp(String... names) {
+        List<String> asked = Arguments.present(names, "names").length > 0
+                ? Arguments.copyOf(Arrays.asList(names), "names")
+                : managed().stream()
+                        .filter(table ->
+                                table.upkeep().feed() != null || table.upkeep().source() != null)
+                        .map(ManagedTable::name)
+                        .toList();
+        CompletableFuture<?>[] each =
+                asked.stream().distinct().map(this::catchUp).toArray(CompletableFuture<?>[]::new);
+        // One table's failure is not kept waiting for another's break to end.
+        CompletableFuture<Void> all = CompletableFuture.allOf(each);
+        for (CompletableFuture<?> one : each) {
+            var unused = one.whenComplete((nothing, failure) -> {
+                if (failure != null) {
+                    all.completeExceptionally(failure);
+                }
+            });
+        }
+        return all;
+    }
+
+    @Override
+    public CompletableFuture<Void> catchUp(ColTable<?> table, ColTable<?>... more) {
+        return catchUp(Stream.concat(Stream.of(table), Arrays.stream(Arguments.present(more, "tables")))
+                .map(this::nameOf)
+                .toArray(String[]::new));
+    }
+
+    private String nameOf(ColTable<?> table) {
+        String name = Arguments.present(table, "table").name();
+        if (managed(name).table() != table) {
+            throw invalid(name, "is not the application's table of that name");
+        }
+        return name;
+    }
+
+    @Override
+    public Tables.Snapshot snapshot() {
+        return Tables.snapshot(all());
     }
 
     @Override
@@ -112,11 +165,15 @@ public final class TableRegistry implements ColTables, SmartInitializingSingleto
     }
 
     public List<ManagedTable> managed() {
+        startup.finish();
         createTableBeans();
         return List.copyOf(tables.values());
     }
 
     public Optional<ManagedTable> findManaged(String name) {
+        if (!tables.containsKey(name)) {
+            startup.finish();
+        }
         // During start-up the other tables may depend on the caller, so the one that is asked for goes first.
         if (!allBeansKnown && !tables.containsKey(name) && tableBeanNames().contains(name)) {
             createTableBean(name);
@@ -197,9 +254,11 @@ public final class TableRegistry implements ColTables, SmartInitializingSingleto
     }
 
     private Upkeep upkeep(String name) {
-        return findManaged(name)
-                .orElseThrow(() -> invalid(name, "is not among the tables " + tables.keySet()))
-                .upkeep();
+        return managed(name).upkeep();
+    }
+
+    private ManagedTable managed(String name) {
+        return findManaged(name).orElseThrow(() -> invalid(name, "is not among the tables " + tables.keySet()));
     }
 
     private static ColqlException invalid(String table, String detail) {

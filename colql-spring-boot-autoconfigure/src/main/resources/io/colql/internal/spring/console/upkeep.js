@@ -9,6 +9,7 @@ function feedPanel({kind, refreshMillis, lastError: presentError, feed}) {
     [feed.state === 'LIVE' ? 'Lag' : 'Behind by', duration(feed.lagMillis)],
     ['Changes', `${count(feed.applied)} applied, ${count(feed.skipped)} skipped`],
     ['Reloads', `${count(feed.reloads)} done, ${every(refreshMillis, 'on demand')}`],
+    ['Mended by checks', feed.mended ? `${count(feed.mended)} rows` : null],
     [presentError || !feed.lastError ? 'Last error' : 'Earlier error', feed.lastError ?? 'none'],
   ]));
 }
