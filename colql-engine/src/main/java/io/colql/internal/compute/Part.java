@@ -116,6 +116,12 @@ public record Part(TemporalField field, @Nullable ZoneId zone) implements Call {
             long[] times = readInputs(frame, out)[0];
             long[] cells = out.cells();
             int count = frame.size();
+            if (line == Timeline.DAYS) {
+                for (int i = 0; i < count; i++) {
+                    cells[i] = out.isNull(i) ? 0 : days.get(times[i]);
+                }
+                return;
+            }
             for (int i = 0; i < count; i++) {
                 cells[i] = out.isNull(i) ? 0 : line.secondOf(times[i]);
             }
