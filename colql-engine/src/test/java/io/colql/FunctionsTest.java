@@ -405,6 +405,19 @@ class FunctionsTest {
                 .extracting(Group::count)
                 .containsExactly(2L, 1L);
 
+        assertThat(keyed.query()
+                        .max(Columns.related(col("a"), loans, col(Loan::name).lower())
+                                .count()))
+                .contains(2L);
+        assertThat(loans.where(Columns.related(col(Loan::name).upper(), keyed, col("a").upper())
+                                .exists())
+                        .count())
+                .isEqualTo(2);
+        assertThat(loans.where(Columns.search("ann larg", col(Loan::name).concat(" ", col(Loan::size)))
+                                .matches())
+                        .count())
+                .isEqualTo(1);
+
         loans.query().update(col("days").to(Columns.lookup(col(Loan::name).lower(), keyed, col("b"))));
         assertThat(loans.query().list()).extracting(Loan::days).containsExactly(7, 7, null);
     }
