@@ -21,8 +21,8 @@ public final class FeedException extends ColqlException {
     }
 
     /**
-     * Creates a failure that may concern one column, or one place in the source. With a place, it stops the feed until
-     * a refresh; without one, the feed tries again.
+     * Creates a failure that may concern one column, or one place in the source. With a place, it stops the feed; without
+     * one, the feed tries again.
      */
     public FeedException(
             ErrorCode code,

@@ -2,6 +2,7 @@ package io.colql.feed;
 
 import io.colql.Schema;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -67,10 +68,10 @@ public interface FeedSink {
      */
     void commit(@Nullable String position);
 
-    /** Sends the changes that follow to a new, empty set of rows, with no limit. Readers go on seeing the old rows. */
+    /** Sends the changes that follow to a new, empty set of rows, with no limit. Readers go on seeing the old ones. */
     void beginReload();
 
-    /** Commits, and puts the new rows in the place of the old. */
+    /** Gives the table the new rows, by one commit of those that differ from its own. */
     void finishReload(@Nullable String position);
 
     /** Returns whether the run should go on. */
@@ -89,6 +90,18 @@ public interface FeedSink {
 
     /** Reports how long the changes last committed took to arrive, or zero if the feed is idle. */
     void lag(Duration lag);
+
+    /**
+     * Says that the table holds all that the source had committed at a moment, in place of reporting a {@link #lag}.
+     * The lag then counts from that moment, and so also grows if the feed hangs.
+     */
+    void confirm(Instant moment);
+
+    /**
+     * Has the follower start a new run now and then after a refused change, and not wait for a refresh. That run
+     * reloads, so it suits a source in which a bad row can be mended.
+     */
+    void retryAfterRefusals();
 
     /** Shows what the feed is doing or waiting for, until it next catches up. */
     void activity(String activity);

@@ -21,7 +21,7 @@ public final class Follower implements AutoCloseable {
     public enum OnError {
         /** Stop before the change's transaction. */
         STOP,
-        /** Count the change and go on without it, so that its row stays as it was. */
+        /** Count the change and go on without it, so that its row stays as it was until a reload. */
         SKIP
     }
 

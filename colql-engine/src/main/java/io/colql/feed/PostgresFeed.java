@@ -17,8 +17,8 @@ import javax.sql.DataSource;
  * Follows a table of PostgreSQL 14 or later by logical replication. It needs pgjdbc. It is immutable: each setting
  * returns a new feed.
  *
- * <p>Columns bind by name, and values load, as with {@link io.colql.source.Jdbc}. The feeds with one URL and user share
- * one temporary slot and two connections of their own. A feed changes nothing in the database: if something is missing
+ * <p>Columns bind by name, and values load, as with {@link io.colql.source.Jdbc}. The feeds of one database share one
+ * temporary slot and two connections of their own, and show each transaction in all their tables at once. A feed changes nothing in the database: if something is missing
  * there, it fails with {@code FEED_SETUP} and the SQL that mends it.
  */
 public final class PostgresFeed implements Feed {
@@ -32,7 +32,8 @@ public final class PostgresFeed implements Feed {
 
     /**
      * Returns the feed of a table, named as in SQL. A pooled connection cannot replicate, so each time the feed
-     * connects it copies the URL, user, password and properties of the data source.
+     * connects it copies the URL, user, password and properties of the data source, and takes on the role and the
+     * search path of one of its connections.
      *
      * @throws ColqlException {@code INVALID_ARGUMENT} if the data source does not tell its URL, as those of HikariCP,
      *     Tomcat, pgjdbc and Spring do

@@ -17,6 +17,7 @@ import io.colql.internal.feed.FeedReport;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -277,6 +278,21 @@ class FollowerTest {
         assertThat(stillAwaited.join()).isTrue();
         assertThat(late.join()).isNotDone();
         assertThat(follower.status().lagMillis()).isEqualTo(7);
+    }
+
+    @Test
+    void aFeedMayConfirmMomentsAndRetryAfterARefusal() {
+        start(OnError.STOP);
+        step(sink -> sink.confirm(Instant.now().minusSeconds(60)));
+        Await.until(() -> follower.status().lagMillis() > 60_010);
+        Await.failure(submit(sink -> {
+            sink.retryAfterRefusals();
+            sendFaults(sink);
+        }));
+        steps.add(sink -> sink.caughtUp(sink.mark()));
+
+        Await.until(() -> follower.status().state() == State.LIVE);
+        assertThat(startingPositions).containsExactly("null", "null");
     }
 
     @Test

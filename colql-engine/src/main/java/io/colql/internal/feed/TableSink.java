@@ -17,6 +17,7 @@ import io.colql.internal.version.Publisher;
 import io.colql.internal.write.Statement;
 import io.colql.internal.write.Write;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashSet;
@@ -372,7 +373,7 @@ public final class TableSink implements FeedSink {
         return state.memory(type, first);
     }
 
-    /** Has the follower try again now and then after a refused change, which the source may mend by itself. */
+    @Override
     public void retryAfterRefusals() {
         state.retryAfterRefusals();
     }
@@ -429,7 +430,13 @@ public final class TableSink implements FeedSink {
         state.lag(lag.toMillis());
     }
 
-    /** Says that the table holds all that the source had committed at a {@link System#nanoTime}. The lag counts from then. */
+    @Override
+    public void confirm(Instant moment) {
+        Duration age = Duration.between(Arguments.present(moment, "moment"), Instant.now());
+        confirm(System.nanoTime() - Math.max(0, Math.min(TimeUnit.NANOSECONDS.convert(age), Long.MAX_VALUE / 2)));
+    }
+
+    /** Confirms a moment that is given as a {@link System#nanoTime}, which no change of the clock moves. */
     public void confirm(long nanos) {
         whileOpen(() -> state.confirm(nanos));
     }

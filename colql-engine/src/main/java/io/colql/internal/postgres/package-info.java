@@ -1,7 +1,8 @@
 /**
  * Follows PostgreSQL tables by logical replication. Each followed table is a {@link io.colql.internal.postgres.Member}
  * of its {@link io.colql.internal.postgres.Database}, whose one {@link io.colql.internal.postgres.ChangeStream} reads one
- * temporary {@link io.colql.internal.postgres.Slot}. An <b>LSN</b> is a place in the server's log.
+ * temporary {@link io.colql.internal.postgres.Slot}. An {@link io.colql.internal.postgres.Admission} brings tables into it.
+ * An <b>LSN</b> is a place in the server's log.
  */
 @NullMarked
 package io.colql.internal.postgres;
