@@ -78,7 +78,7 @@ public interface FeedSink {
     boolean isOpen();
 
     /**
-     * Returns whether the feed should find the source's end now: on each new run, and when someone waits to catch up.
+     * Returns whether the feed should find the source's end now: on each new run, after a reload, and when someone waits to catch up.
      */
     boolean isAwaited();
 

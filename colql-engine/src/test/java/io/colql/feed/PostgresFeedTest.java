@@ -380,6 +380,7 @@ class PostgresFeedTest extends PostgresFixture {
             Await.until(() -> follower.status().ready());
             ColTable<Item> twin = ColTable.of(Item.class);
             Follower other = follow(twin, "items");
+            Await.until(() -> follower.status().state() == State.LIVE);
             sql("insert into items values (3, 'c', 3)");
             assertEqualsSource(follower);
             Await.done(other.catchUp());

@@ -334,6 +334,7 @@ public final class TableSink implements FeedSink {
         last.commit(stored(position));
         intake.batch().addFrom(last.takeBatch(), 0);
         whileOpen(state::reloaded);
+        marked = false; // So that the feed looks for the source's end, and is live again, with nobody waiting.
     }
 
     private Replacement reloading() {

@@ -159,6 +159,8 @@ final class Member {
         sink.activity("catching up");
         lsn = origin.lsn();
         decoder = null;
+        mark = NONE;
+        barrier = Long.MAX_VALUE;
     }
 
     void checkCatalog(Sql sql) throws SQLException {
