@@ -46,12 +46,7 @@ import org.apache.lucene.util.automaton.Operations;
 /** Lucene in memory, with no query cache. It stores no fields, so it does not return the items as ColQL does. */
 final class LuceneSearcher implements Searcher {
     private static final List<String> FIELDS = List.of("title", "description");
-    private static final TopFieldCollectorManager CHEAPEST = new TopFieldCollectorManager(
-            new Sort(IntField.newSortField("price", false, SortedNumericSelector.Type.MIN)),
-            PAGE,
-            null,
-            Integer.MAX_VALUE,
-            false);
+    private static final Sort BY_PRICE = new Sort(IntField.newSortField("price", false, SortedNumericSelector.Type.MIN));
 
     private final IndexWriter writer;
     private IndexSearcher searcher;
@@ -160,7 +155,11 @@ final class LuceneSearcher implements Searcher {
     }
 
     private double cheapest(Query query) {
-        return sumOf(unchecked(() -> searcher.search(query, CHEAPEST)));
+        return sumOf(unchecked(() -> searcher.search(query, firstByPrice())));
+    }
+
+    private static TopFieldCollectorManager firstByPrice() {
+        return new TopFieldCollectorManager(BY_PRICE, PAGE, null, Integer.MAX_VALUE, false);
     }
 
     private static double sumOf(TopDocs page) {
@@ -175,7 +174,7 @@ final class LuceneSearcher implements Searcher {
         Query query = allOf(typed, PrefixQuery::new)
                 .add(IntField.newRangeQuery("price", lowestPrice, highestPrice), BooleanClause.Occur.FILTER)
                 .build();
-        Object[] results = unchecked(() -> searcher.search(query, new MultiCollectorManager(CHEAPEST, new Facets())));
+        Object[] results = unchecked(() -> searcher.search(query, new MultiCollectorManager(firstByPrice(), new Facets())));
         return sumOf((TopDocs) results[0]) + (Double) results[1];
     }
 

@@ -12,7 +12,7 @@ final class SearchSuite implements Suite {
     private static final Workload LOAD = new Workload("load", "Loading and indexing");
     private static final Workload HEAP = new Workload("heap", "Index bytes for each different word of a row");
     private static final Workload TYPOS = new Workload("typos", "Two words with typos, by price");
-    private static final Workload FUZZY = new Workload("typos-whole", "The same by a fuzzy query of whole words");
+    private static final Workload FUZZY = TYPOS.variant("fuzzy", "by a fuzzy query of whole words");
     private static final Workload CHANGE = new Workload("change", "From changing one item to finding it");
 
     /** What is typed. */
@@ -79,8 +79,9 @@ final class SearchSuite implements Suite {
             recorder.time(typed.byRank, call -> searcher.byRank(typed.text(rows, call)), ITERATION_MILLIS);
         }
         recorder.time(TYPOS, call -> searcher.byPrice(misspelt(rows, call), true), ITERATION_MILLIS);
-        if (searcher instanceof LuceneSearcher lucene) {
-            recorder.time(FUZZY, call -> lucene.fuzzy(misspelt(rows, call)), ITERATION_MILLIS);
+        if (searcher instanceof LuceneSearcher lucene && recorder.wants(FUZZY)) {
+            // It finds fewer items, so its answers are not kept.
+            recorder.timeWrite(FUZZY, () -> {}, call -> lucene.fuzzy(misspelt(rows, call)));
         }
         recorder.time(
                 CHANGE,
