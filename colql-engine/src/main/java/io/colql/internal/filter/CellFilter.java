@@ -174,6 +174,17 @@ public final class CellFilter implements OperandFilter {
         long[] read = new long[count];
         source.readCells(rows, count, read);
         int kept = 0;
+        if (cells.ranges() == 1) {
+            // One unsigned comparison, which compiles to no branch.
+            long low = cells.first(0) + Long.MIN_VALUE;
+            long span = cells.last(0) - low;
+            for (int i = 0; i < count; i++) {
+                int inside = read[i] - low <= span ? 1 : 0;
+                rows[kept] = rows[i];
+                kept += source.isNull(rows[i]) ? (matchesNull ? 1 : 0) : inside;
+            }
+            return kept;
+        }
         for (int i = 0; i < count; i++) {
             rows[kept] = rows[i];
             kept += (source.isNull(rows[i]) ? matchesNull : cells.contains(read[i])) ? 1 : 0;

@@ -18,9 +18,9 @@ final class HitRanks {
 
     private final Extent[] extents;
 
-    HitRanks(RowSet rows, int rowLimit) {
+    HitRanks(RowSet rows, int[] ids, int rowLimit) {
         this.rows = rows;
-        this.ids = rows.toArray();
+        this.ids = ids;
         this.ranks = new long[ids.length];
         this.places = new int[Layout.unitsFor(rowLimit, Layout.PAGE_ROWS)][];
         this.extents = new Extent[places.length];
@@ -36,14 +36,8 @@ final class HitRanks {
 
     /** Adds an amount to the ranks of some of its rows. */
     void add(RowSet some, long amount) {
-        for (int page = 0; page < places.length; page++) {
-            long[] all = rows.mask(page);
-            long[] mask = some.mask(page);
-            for (int word = 0; all != null && mask != null && word < mask.length; word++) {
-                for (long rest = mask[word]; rest != 0; rest &= rest - 1) {
-                    ranks[places[page][word] + Long.bitCount(all[word] & (Long.lowestOneBit(rest) - 1))] += amount;
-                }
-            }
+        for (int place = 0; place < ids.length; place++) {
+            ranks[place] += amount * some.bit(ids[place]);
         }
     }
 

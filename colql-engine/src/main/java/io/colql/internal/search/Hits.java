@@ -30,6 +30,7 @@ final class Hits {
 
     private final RowSet rows;
     private final int size;
+    private volatile int @Nullable [] ids;
 
     Hits(TypedText typed, List<ColumnWords> columns, Store store) {
         this.rowLimit = store.rowLimit();
@@ -69,9 +70,19 @@ final class Hits {
         return size;
     }
 
+    /** Returns its rows, ascending, in an array that must not be changed. */
+    int[] ids() {
+        int[] listed = ids;
+        if (listed == null) {
+            listed = rows.toArray(size);
+            ids = listed;
+        }
+        return listed;
+    }
+
     /** Works out the rank of each of its rows. */
     HitRanks rank() {
-        HitRanks ranks = new HitRanks(rows, rowLimit);
+        HitRanks ranks = new HitRanks(rows, ids(), rowLimit);
         long shared = 0;
         for (int need = 0; size > 0 && need < needs.size(); need++) {
             NavigableMap<Long, List<Fit>> byCost = needs.get(need).stream()

@@ -73,8 +73,9 @@ final class RankCells extends ComputedCells {
     protected void read(Frame frame, CellVector out) {
         int[] rows = frame.rows();
         long[] cells = out.cells();
+        HitRanks known = ranks();
         for (int i = 0; i < frame.size(); i++) {
-            cells[i] = cell(rows[i]);
+            cells[i] = known == null ? cell(rows[i]) : known.of(rows[i]);
             if (cells[i] == TextRanker.NO_MATCH) {
                 out.setNull(i);
             }

@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A set of row ids, as a mask for each page that has any. So a few rows cost little, and a scan can use the masks. */
 final class RowSet {
+    private static final int OVERSHOOT = 3;
+
     private final long[] @Nullable [] masks;
 
     RowSet(int rowLimit) {
@@ -54,6 +56,12 @@ final class RowSet {
     boolean has(int row) {
         long[] mask = mask(Layout.pageOf(row));
         return mask != null && Masks.get(mask, Layout.offsetOf(row));
+    }
+
+    /** Returns 1 if it has a row and 0 if not, for loops in which a branch on that would be a guess. */
+    long bit(int row) {
+        long[] mask = mask(Layout.pageOf(row));
+        return mask == null ? 0 : mask[Layout.offsetOf(row) / Long.SIZE] >>> row & 1;
     }
 
     void add(int row) {
@@ -114,14 +122,36 @@ final class RowSet {
         return new RowSet(both);
     }
 
-    /** Returns the rows, ascending. */
-    int[] toArray() {
-        int[] rows = new int[size()];
-        for (int page = 0, count = 0; count < rows.length; page++) {
+    /** Returns the rows, ascending, given how many they are. */
+    int[] toArray(int size) {
+        int[] rows = new int[size];
+        for (int page = 0, count = 0; count < size; page++) {
             long[] mask = masks[page];
-            count = mask == null ? count : Masks.positions(mask, Layout.firstRowOf(page), rows, count);
+            if (mask != null) {
+                // The quick way writes a few elements past a page's rows, so the last rows go the plain way.
+                boolean hasRoom = count + Masks.count(mask) + OVERSHOOT <= size;
+                int first = Layout.firstRowOf(page);
+                count = hasRoom ? positions(mask, first, rows, count) : Masks.positions(mask, first, rows, count);
+            }
         }
         return rows;
+    }
+
+    /** Takes a few bits of each word, set or not, since a loop that ended with the bits would mostly be mispredicted. */
+    private static int positions(long[] mask, int first, int[] out, int count) {
+        for (int word = 0; word < mask.length; word++) {
+            long rest = mask[word];
+            int at = count;
+            count += Long.bitCount(rest);
+            do {
+                for (int i = 0; i < OVERSHOOT; i++) {
+                    out[at + i] = first + word * Long.SIZE + Long.numberOfTrailingZeros(rest);
+                    rest &= rest - 1;
+                }
+                at += OVERSHOOT;
+            } while (rest != 0);
+        }
+        return count;
     }
 
     int size() {

@@ -26,7 +26,7 @@ record SearchAccess(MatchCells cells, List<Index> indexes, boolean isReady) impl
 
     @Override
     public void addCandidates(IntArrayList out) {
-        out.addElements(out.size(), hits().rows().toArray());
+        out.addElements(out.size(), hits().ids());
     }
 
     @Override
