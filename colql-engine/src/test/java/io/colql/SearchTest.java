@@ -262,6 +262,26 @@ class SearchTest {
                 .isEqualTo(Map.of(1, 1L));
     }
 
+    record Copy(int film, int store) {}
+
+    @Test
+    void relationsAndChoicesTakeASearch() {
+        ColTable<Film> films = films("Red kettle", "Pot", "Kettles");
+        ColTable<Copy> copies = ColTable.builder(Copy.class).build();
+        copies.insertMany(List.of(new Copy(0, 1), new Copy(1, 1), new Copy(2, 2)));
+        Condition<Film> kettle = typed("ket").matches();
+        Query<Film> first =
+                films.query().orderBy(Columns.when(kettle, 1).otherwise(0).asc());
+
+        assertThat(copies.where(Columns.related(col(Copy::film), films, col(Film::id))
+                                .where(kettle)
+                                .exists())
+                        .list())
+                .extracting(Copy::film)
+                .containsExactly(0, 2);
+        assertThat(first.list()).extracting(Film::id).containsExactly(1, 0, 2);
+    }
+
     record Shoe(
             @SearchIndex(analyzer = EnglishAnalyzer.class) String name,
             @SearchIndex String code) {}

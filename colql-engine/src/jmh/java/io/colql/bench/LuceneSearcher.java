@@ -46,7 +46,8 @@ import org.apache.lucene.util.automaton.Operations;
 /** Lucene in memory, with no query cache. It stores no fields, so it does not return the items as ColQL does. */
 final class LuceneSearcher implements Searcher {
     private static final List<String> FIELDS = List.of("title", "description");
-    private static final Sort BY_PRICE = new Sort(IntField.newSortField("price", false, SortedNumericSelector.Type.MIN));
+    private static final Sort BY_PRICE =
+            new Sort(IntField.newSortField("price", false, SortedNumericSelector.Type.MIN));
 
     private final IndexWriter writer;
     private IndexSearcher searcher;
@@ -174,7 +175,8 @@ final class LuceneSearcher implements Searcher {
         Query query = allOf(typed, PrefixQuery::new)
                 .add(IntField.newRangeQuery("price", lowestPrice, highestPrice), BooleanClause.Occur.FILTER)
                 .build();
-        Object[] results = unchecked(() -> searcher.search(query, new MultiCollectorManager(firstByPrice(), new Facets())));
+        Object[] results =
+                unchecked(() -> searcher.search(query, new MultiCollectorManager(firstByPrice(), new Facets())));
         return sumOf((TopDocs) results[0]) + (Double) results[1];
     }
 

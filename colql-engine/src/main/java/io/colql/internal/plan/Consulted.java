@@ -1,6 +1,7 @@
 package io.colql.internal.plan;
 
 import io.colql.IndexKind;
+import io.colql.internal.compute.Formula;
 import io.colql.internal.filter.Criterion;
 import io.colql.internal.index.Access;
 import io.colql.internal.index.Index;
@@ -30,7 +31,11 @@ record Consulted(List<Index> read, List<Index> missed) {
         criterion.forEachOperand(operands::add);
         order.forEach(key -> operands.add(key.operand()));
         Consulted found = new Consulted(new ArrayList<>(), new ArrayList<>());
-        for (Operand operand : operands) {
+        for (int i = 0; i < operands.size(); i++) {
+            Operand operand = operands.get(i);
+            if (operand instanceof Formula formula && !(operand instanceof IndexedOperand)) {
+                operands.addAll(formula.inputs());
+            }
             Access access =
                     operand instanceof IndexedOperand indexed ? indexed.attach(evaluator, version.indexes()) : null;
             if (access != null && access.isReady()) {

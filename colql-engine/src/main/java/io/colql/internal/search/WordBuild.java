@@ -11,6 +11,7 @@ import io.colql.internal.storage.Store;
 public final class WordBuild implements IndexBuild {
     private final ColumnWords built;
     private final int deletedRows;
+    private final long builtBytes;
 
     /** Readers race to set it. Any of their values is right for the moment that it names. */
     private volatile ColumnWords patched;
@@ -18,7 +19,13 @@ public final class WordBuild implements IndexBuild {
     WordBuild(ColumnWords built, int deletedRows) {
         this.built = built;
         this.deletedRows = deletedRows;
+        this.builtBytes = built.bytesWith(built);
         this.patched = built;
+    }
+
+    /** Returns its heap without the words of later rows. */
+    long builtBytes() {
+        return builtBytes;
     }
 
     /** Returns the newest words that hold no write which a version lacks. */

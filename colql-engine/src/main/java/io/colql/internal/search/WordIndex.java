@@ -73,7 +73,7 @@ public record WordIndex(IndexHandle handle, @Nullable WordBuild build, UpdateLog
     private long expectedBytes(Store store) {
         return build == null || build.liveRows() == 0
                 ? key().column(0).in(store).bytes(store.pageCount()) / 2 + (long) Integer.BYTES * store.liveRows()
-                : (long) ((double) build.bytes() * store.liveRows() / build.liveRows());
+                : (long) ((double) build.builtBytes() * store.liveRows() / build.liveRows());
     }
 
     @Override
