@@ -443,6 +443,7 @@ public final class ColTable<T> extends MutableTable<T> {
         public ColTable<T> build() {
             RebuildSettings rebuilds = new RebuildSettings(policy, workers, ticker, List.copyOf(indexListeners));
             Shape<T> shape = layout.shape();
+            layout.checkKeyKeepsRowsApart(shape);
             return new ColTable<>(new Table<>(
                     shape,
                     layout.indexesOf(shape),

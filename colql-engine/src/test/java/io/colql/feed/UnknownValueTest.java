@@ -147,10 +147,11 @@ class UnknownValueTest {
                 @PrimaryKey int id,
                 @PrimaryKey Kind kind,
                 @UniqueIndex int other) {}
-        record OnlyUnique(@UniqueIndex Kind kind) {}
+        record OnlyUnique(int id, @UniqueIndex Kind kind) {}
 
         assertRefused(ErrorCode.INVALID_SCHEMA, () -> ColTable.of(Both.class)).hasMessageContaining("A, B");
         assertRefused(ErrorCode.INVALID_SCHEMA, () -> ColTable.of(Keyed.class)).hasMessageContaining("@UnknownValue");
         assertRefused(ErrorCode.INVALID_SCHEMA, () -> ColTable.of(OnlyUnique.class));
+        assertThat(ColTable.builder(OnlyUnique.class).key("id").build().key()).containsExactly("id");
     }
 }

@@ -138,14 +138,12 @@ public final class TableLayout<T> {
             annotations.indexes(kind).forEach(index -> all.add(new Declared(kind, index, "")));
         }
         all.addAll(indexes);
-        List<IndexDefinition> definitions = definitions(shape, all);
-        checkKeyKeepsRowsApart(shape, definitions);
-        return definitions;
+        return definitions(shape, all);
     }
 
-    /** The key is the declared one, or else the only unique index. */
-    private static void checkKeyKeepsRowsApart(Shape<?> shape, List<IndexDefinition> definitions) {
-        List<IndexDefinition> unique = definitions.stream()
+    /** Checks the finished table's key: the declared one, or else the only unique index. */
+    public void checkKeyKeepsRowsApart(Shape<T> shape) {
+        List<IndexDefinition> unique = indexesOf(shape).stream()
                 .filter(definition -> definition.kind() == IndexKind.UNIQUE)
                 .toList();
         for (StoredColumn column : unique.size() == 1 ? unique.get(0).key().columns() : shape.key()) {

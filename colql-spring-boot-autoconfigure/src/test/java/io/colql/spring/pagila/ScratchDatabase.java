@@ -60,7 +60,7 @@ public final class ScratchDatabase {
 
     /** Runs Pagila's two scripts, from the folder of test data. */
     public void loadPagila(String testData) throws IOException, SQLException {
-        Path folder = Path.of(testData, "pagila");
+        Path folder = Path.of(testData, "data", "pagila");
         try (Connection connection = connect();
                 Statement statement = connection.createStatement();
                 InputStream data = new GZIPInputStream(Files.newInputStream(folder.resolve("pagila-data.sql.gz")))) {
