@@ -24,19 +24,26 @@ final class RecentAnswers {
     /** Takes an argument of less than 45 bits. */
     int get(long argument) {
         AtomicLongArray known = slots;
-        if (known == null) {
-            if (++calls > FEW_CALLS) {
-                slots = new AtomicLongArray(1 << SLOT_BITS);
-            }
-            return function.applyAsInt(argument);
+        long entry = known == null ? 0 : known.getOpaque(slotOf(argument));
+        return (int) (entry >> Integer.SIZE) == tagOf(argument) ? (int) entry : compute(argument);
+    }
+
+    private int compute(long argument) {
+        int answer = function.applyAsInt(argument);
+        AtomicLongArray known = slots;
+        if (known != null) {
+            known.setOpaque(slotOf(argument), (long) tagOf(argument) << Integer.SIZE | Integer.toUnsignedLong(answer));
+        } else if (++calls > FEW_CALLS) {
+            slots = new AtomicLongArray(1 << SLOT_BITS);
         }
-        int slot = (int) argument & ((1 << SLOT_BITS) - 1);
-        int tag = (int) (argument >> SLOT_BITS) ^ Integer.MIN_VALUE;
-        long entry = known.getOpaque(slot);
-        if ((int) (entry >> Integer.SIZE) != tag) {
-            entry = (long) tag << Integer.SIZE | Integer.toUnsignedLong(function.applyAsInt(argument));
-            known.setOpaque(slot, entry);
-        }
-        return (int) entry;
+        return answer;
+    }
+
+    private static int slotOf(long argument) {
+        return (int) argument & ((1 << SLOT_BITS) - 1);
+    }
+
+    private static int tagOf(long argument) {
+        return (int) (argument >> SLOT_BITS) ^ Integer.MIN_VALUE;
     }
 }

@@ -9,7 +9,7 @@ import java.util.Arrays;
 public final class TextBuffer {
     static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     static final long ONES = 0x0101_0101_0101_0101L;
-    static final long TOPS = 0x80 * ONES;
+    static final long TOPS = 0x8080_8080_8080_8080L;
 
     /** It has room for a word beyond its size. */
     byte[] bytes = new byte[64];
