@@ -2,6 +2,7 @@ package io.colql.internal.snapshot;
 
 import io.colql.ColumnType;
 import io.colql.internal.operand.StoredColumn;
+import io.colql.internal.operand.UnknownValues;
 import io.colql.internal.row.Shape;
 import io.colql.internal.storage.ColumnEditor;
 import io.colql.internal.storage.Layout;
@@ -13,7 +14,6 @@ import io.colql.internal.type.BytesCodec;
 import io.colql.internal.type.CellCodec;
 import io.colql.internal.type.Codec;
 import io.colql.internal.util.Messages;
-import io.colql.internal.util.UnknownValues;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.HashSet;
 import java.util.List;

@@ -1,7 +1,8 @@
-package io.colql.internal.util;
+package io.colql.internal.operand;
 
 import io.colql.ColumnType;
 import io.colql.UnknownValue;
+import io.colql.internal.util.MarkedConstants;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
