@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import io.colql.feed.Await;
+import io.colql.feed.FeedStatus;
 import io.colql.feed.Follower;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -124,9 +125,13 @@ class TablesTest {
                     tx.of(lines).insert(new Line(1, 1));
                     tx.of(orders);
                 }));
-        try (Follower follower = Follower.start(orders, sink -> sink.pause(Duration.ofDays(1)))) {
+        Follower follower = Follower.start(orders, sink -> sink.pause(Duration.ofDays(1)));
+        try {
             assertRefused(ErrorCode.FOLLOWED_TABLE, () -> place(1));
-            assertThat(follower.status().applied()).isZero();
+            assertRefused(ErrorCode.REENTRANT_WRITE, () -> Tables.write(List.of(others), tx -> follower.close()));
+            assertThat(follower.status().state()).isNotEqualTo(FeedStatus.State.CLOSED);
+        } finally {
+            follower.close();
         }
         Tables.Write leaked = Tables.writeAndGet(List.of(orders), tx -> tx);
         assertRefused(ErrorCode.TRANSACTION_EXPIRED, () -> leaked.of(orders));

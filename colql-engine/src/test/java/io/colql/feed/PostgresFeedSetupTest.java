@@ -169,6 +169,21 @@ class PostgresFeedSetupTest extends PostgresFixture {
                 .isEqualTo(advice);
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            create table heir () inherits (items); insert into heir values (9, 'h', 9) | select 1
+            drop table items; create table items (id int not null unique, note text, stock int) partition by range (id) | create table late partition of items default
+            """)
+    void aRemedyBreaksNeitherATableThatInheritsNorALaterPartition(String before, String after) {
+        sql("drop publication colql; " + before);
+        Follower follower = start(PostgresFeed.of(database(), "items"));
+        runScript(refusalOf(follower).remedy());
+        Await.until(() -> follower.status().ready());
+        sql(after);
+
+        assertApplicationCanWrite();
+    }
+
     @Test
     void aGeneratedColumnIsFollowedWhereTheServerCanPublishIt() {
         sql("alter table items drop note, add note text generated always as ('n' || id::text) stored");

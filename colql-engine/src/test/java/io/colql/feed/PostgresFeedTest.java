@@ -233,6 +233,75 @@ class PostgresFeedTest extends PostgresFixture {
         assertThat(follower.status().reloads()).isEqualTo(1);
     }
 
+    private ColTable<Item> keepingStockOf(int least) {
+        return ColTable.builder(Item.class)
+                .keepOnly(col(Item::stock).gte(least))
+                .build();
+    }
+
+    @Test
+    void aFetchedValueIsNeverThatOfALaterRowWithTheKey() {
+        sql("update items set note = " + LARGE + " where id = 1");
+        ColTable<Item> kept = keepingStockOf(100);
+        Follower follower = follow(kept, "items");
+        sql("update items set stock = 100 where id = 1; update items set id = 7 where id = 1;"
+                + " insert into items values (1, 'other', 0)");
+        Await.done(follower.catchUp());
+
+        assertThat(kept.query().list())
+                .singleElement()
+                .returns(128_000, item -> item.note().length());
+    }
+
+    @Test
+    void manyFetchesOrALockedTableLeadToAReloadAndHoldUpNoOther() throws SQLException {
+        sql("""
+                alter table items alter note set storage external;
+                insert into items select n, repeat('x', 3000), 0 from generate_series(3, 1000) n;
+                create table others (like items including all); alter publication colql add table others""");
+        ColTable<Item> kept = keepingStockOf(100);
+        Follower follower = follow(kept, "items");
+        Follower other = follow(items, "others");
+        sql("update items set stock = 100 where id > 3");
+        Await.done(follower.catchUp());
+        assertThat(kept.size()).isEqualTo(997);
+        assertThat(follower.status().reloads()).isEqualTo(2);
+
+        try (Connection locking = database().getConnection()) {
+            TableAccess.of(kept).writer().maintain(draft -> {
+                try {
+                    return sql(locking, "begin; update items set stock = 100 where id = 3; commit; begin; lock items")
+                            .size();
+                } catch (SQLException e) {
+                    throw new IllegalStateException(e);
+                }
+            });
+            sql("insert into others values (1, 'a', 1)");
+            Await.done(other.catchUp());
+            assertThat(items.size()).isEqualTo(1);
+        }
+        Await.until(() -> kept.size() == 998);
+    }
+
+    @Test
+    void aRowThatIsNotKeptMayHaveValuesThatDoNotFit() {
+        record Narrow(@PrimaryKey int id, Mood note, int stock) {}
+        sql("update items set note = 'GLAD' where id = 2; alter table items alter id type int8");
+        ColTable<Narrow> kept = ColTable.builder(Narrow.class)
+                .keepOnly(col(Narrow::stock).gte(20))
+                .build();
+        Follower follower = follow(kept, "items");
+        assertThat(kept.query().distinct("id")).containsExactly(2);
+        sql("""
+                insert into items values (98765432109, 'SAD', 0), (3, 'SAD', 30);
+                update items set note = 'odd', stock = 0 where id = 2""");
+        Await.done(follower.catchUp());
+
+        assertThat(kept.query().list()).containsExactly(new Narrow(3, Mood.SAD, 30));
+        sql("update items set stock = 20 where id = 2");
+        assertThat(Await.failure(follower.catchUp()).code()).isEqualTo(ErrorCode.UNKNOWN_VALUE);
+    }
+
     @Test
     void anEvictedRowWithLargeValuesComesBackWithoutAReload() {
         sql("update items set note = " + LARGE + " where id = 1; update items set stock = 21 where id = 2");
@@ -386,6 +455,14 @@ class PostgresFeedTest extends PostgresFixture {
             Await.done(other.catchUp());
 
             assertThat(twin.size()).isEqualTo(3);
+
+            sql("create table bad (like items including all); alter publication colql add table bad");
+            Follower stopping = follow(ColTable.of(Item.class), "bad");
+            Await.done(follower.catchUp());
+            long reloads = follower.status().reloads();
+            sql("insert into bad values (1, 'a', null)");
+            Await.until(() -> String.valueOf(stopping.status().lastError()).contains("no free replication slot"));
+            assertThat(follower.status().reloads()).isEqualTo(reloads);
         }
     }
 }

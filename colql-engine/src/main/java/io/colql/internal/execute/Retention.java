@@ -7,10 +7,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param condition what every row must meet, however it is written; or null
  * @param ofLoads what a source's rows must meet: the condition, and not to have expired; or null
- * @param mark differs between tables that keep other rows, so that one does not go on from another's position; empty
+ * @param fingerprint differs between tables that keep other rows, so that one does not go on from another's position; empty
  *     for a table that keeps all
  */
-public record Retention(@Nullable Sieve condition, @Nullable Sieve ofLoads, long maxRows, String mark) {
+public record Retention(@Nullable Sieve condition, @Nullable Sieve ofLoads, long maxRows, String fingerprint) {
     public boolean limitsRows() {
         return maxRows < Long.MAX_VALUE;
     }

@@ -60,6 +60,7 @@ final class Applier<T> {
      * @param stops whether the caller will throw the draft away if any edit is unfit, so that the rest need no trying
      */
     NavigableMap<Integer, Exception> apply(boolean stops) {
+        destination.keyIndexIn(write.draft(table).version()); // Its loss is no edit's fault.
         if (attempt(0, end) == null) {
             return refused;
         }
@@ -83,12 +84,11 @@ final class Applier<T> {
             write.draft(table).run(draft -> edit(draft, from, to));
             return null;
         } catch (RuntimeException failure) {
-            boolean isBreak = failure instanceof ColqlException coded && coded.code() == ErrorCode.IO_ERROR;
-            if (isBreak || failure instanceof ReloadNeeded || failure instanceof KeyTaken) {
+            if (failure instanceof ReloadNeeded || failure instanceof KeyTaken) {
                 throw failure;
             }
             write.discard(table);
-            return failure;
+            return Edit.unlessBreak(failure);
         }
     }
 
@@ -154,7 +154,7 @@ final class Applier<T> {
                 }
             }
         } else {
-            refused.put(index, ((Edit.Unreadable) edit).cause());
+            throw new ColqlException(ErrorCode.INVALID_SOURCE, "a change could not be read");
         }
         if (row >= 0) {
             rows.add(row);

@@ -23,8 +23,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Compares a source's rows, by key, with one version of a table: the <b>base</b>.
  *
- * <p>As the source is read, a row that the base has with the same values is only marked. The other edits pass on to
- * the rows of the {@link Replacement}, which so holds just what differs. A row there overrules a mark.
+ * <p>As the source is read, a row that the base has with the same values is only noted as <b>matched</b>. The other edits pass on to
+ * the rows of the {@link Replacement}, which so holds just what differs. A row there overrules a match.
  */
 final class Comparison {
     /** The place of a difference, whose own place in the source is not kept. */
@@ -42,22 +42,22 @@ final class Comparison {
     private final BitSet passedOn = new BitSet();
 
     /** False once all rows pass on, to be compared only at the end. */
-    private boolean marks;
+    private boolean matches;
 
-    Comparison(Destination<?> table, Version base, boolean marks) {
+    Comparison(Destination<?> table, Version base, boolean matches) {
         this.table = table;
         this.base = base.store();
         this.index = table.keyIndexIn(base);
         this.tuple = new long[index.key().width()];
-        this.marks = marks && base.liveRows() > 0;
+        this.matches = matches && base.liveRows() > 0;
     }
 
-    /** Marks what it can of some edits, and passes the rest on. */
+    /** Matches what it can of some edits, and passes the rest on. */
     void sift(Batch edits, Batch out) {
         Set<Integer> unfit = Set.of();
         Store rows = null;
         try {
-            rows = marks ? rowsOf(edits, unfit) : null;
+            rows = matches ? rowsOf(edits, unfit) : null;
         } catch (RuntimeException refused) {
             unfit = table.unfitEdits(edits, edits.size()).keySet();
             rows = rowsOf(edits, unfit);
@@ -65,7 +65,7 @@ final class Comparison {
         IntPredicate kept = keptRowsOf(rows);
         for (int i = 0, row = 0; i < edits.size(); i++) {
             Edit edit = edits.edit(i);
-            if (!marks || rows == null || unfit.contains(i)) {
+            if (!matches || rows == null || unfit.contains(i)) {
                 out.add(edit, edits.place(i));
             } else if (Destination.hasRow(edit)) {
                 sift(rows, row++, kept, edit, edits.place(i), out);
@@ -80,7 +80,7 @@ final class Comparison {
     void sift(Store rows, IntFunction<Object> places, Batch out) {
         IntPredicate kept = keptRowsOf(rows);
         for (int row = 0; row < rows.rowLimit(); row++) {
-            if (kept.test(row) && !(marks && markIfSame(rows, row))) {
+            if (kept.test(row) && !(matches && matchIfSame(rows, row))) {
                 sift(rows, row, kept, new Edit.Copy(rows, row, true), places.apply(row), out);
             }
         }
@@ -103,7 +103,7 @@ final class Comparison {
     }
 
     /** The usual case: the first time that the source has a row's key, and with the base's values. */
-    private boolean markIfSame(Store rows, int row) {
+    private boolean matchIfSame(Store rows, int row) {
         int holder = holderOf(rows, row);
         boolean isSame = holder >= 0
                 && !same.get(holder)
@@ -116,7 +116,7 @@ final class Comparison {
     }
 
     private void sift(Store rows, int row, IntPredicate kept, Edit edit, Object place, Batch out) {
-        int holder = marks ? holderOf(rows, row) : -1;
+        int holder = matches ? holderOf(rows, row) : -1;
         if (holder < 0) {
             out.add(edit, place);
         } else if (edit.inserts() && same.get(holder)) {
@@ -130,14 +130,14 @@ final class Comparison {
                 out.add(new Edit.Delete(keyOf(holder)), place);
             }
         } else {
-            // The mark stays in case the edit is refused. A row that is not kept leaves nothing to overrule it.
+            // The match stays in case the edit is refused. A row that is not kept leaves nothing to overrule it.
             same.set(holder, same.get(holder) && kept.test(row));
             passedOn.set(holder);
             out.add(edit, place);
         }
     }
 
-    /** Unmarks the row that a delete or a partial update means. For an update, the replacement must have that row. */
+    /** Forgets the match of the row that a delete or a partial update means. For an update, the replacement must have that row. */
     private void beforeKeyedEdit(Edit edit, Batch out) {
         if (edit instanceof Edit.Delete delete) {
             int holder = holderOf(delete.key());
@@ -147,7 +147,7 @@ final class Comparison {
         } else if (edit instanceof Edit.Update update) {
             int holder = holderOf(update.key());
             if (changesKey(update)) {
-                marks = false;
+                matches = false;
                 same.stream().filter(row -> !passedOn.get(row)).forEach(row -> out.add(copyOf(row), PLACE));
                 same.clear();
             } else if (holder >= 0) {
@@ -206,8 +206,8 @@ final class Comparison {
         return differences;
     }
 
-    /** Returns copies of the marked rows that did not pass on, with which those that did are all the source's. */
-    Iterable<Edit> markedRows(Store passed) {
+    /** Returns copies of the matched rows that did not pass on, with which those that did are all the source's. */
+    Iterable<Edit> matchedRows(Store passed) {
         if (!same.isEmpty()) {
             liveRowsOf(passed)
                     .map(row -> holderOf(passed, row))

@@ -5,6 +5,7 @@ import io.colql.ErrorCode;
 import io.colql.internal.storage.Store;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -35,21 +36,53 @@ public sealed interface Edit {
 
     record Delete(List<?> key) implements Edit {}
 
-    record Unreadable(Exception cause) implements Edit {}
+    /**
+     * A change that could not be read.
+     *
+     * @param cells those of its row that could, which are the {@code given} ones; empty if there are none
+     */
+    record Unreadable(Exception cause, @Nullable Object[] cells, BitSet given) implements Edit {
+        public Unreadable(Exception cause) {
+            this(cause, new Object[0], new BitSet());
+        }
+    }
 
     default boolean inserts() {
         return this instanceof Insert;
     }
 
-    /** Returns the edit that a function reads, or its refusal. An {@code IO_ERROR} is no fault of the change, and is thrown. */
+    /** Returns the edit that a function reads, or its refusal. */
     static Edit read(Supplier<Edit> reading) {
         try {
             return reading.get();
         } catch (ColqlException refusal) {
-            if (refusal.code() == ErrorCode.IO_ERROR) {
-                throw refusal;
-            }
-            return new Unreadable(refusal);
+            return new Unreadable(unlessBreak(refusal));
         }
+    }
+
+    /** Returns the insert or upsert of a row that is read cell by cell, or its refusal. */
+    static Edit readRow(int width, IntFunction<@Nullable Object> reading, boolean inserts) {
+        @Nullable Object[] cells = new Object[width];
+        Unreadable refusal = null;
+        for (int column = 0; column < width; column++) {
+            try {
+                cells[column] = reading.apply(column);
+            } catch (ColqlException cause) {
+                if (refusal == null) {
+                    refusal = new Unreadable(unlessBreak(cause), cells, new BitSet());
+                    refusal.given().set(0, width);
+                }
+                refusal.given().clear(column);
+            }
+        }
+        return refusal != null ? refusal : inserts ? new Insert(cells) : new Upsert(cells);
+    }
+
+    /** Returns a failure that is the fault of a change, and throws one that is a break of the connection. */
+    static RuntimeException unlessBreak(RuntimeException failure) {
+        if (failure instanceof ColqlException coded && coded.code() == ErrorCode.IO_ERROR) {
+            throw failure;
+        }
+        return failure;
     }
 }

@@ -9,6 +9,7 @@ import io.colql.internal.execute.RowKey;
 import io.colql.internal.operand.StoredColumn;
 import io.colql.internal.table.Table;
 import io.colql.internal.util.Daemons;
+import io.colql.internal.write.Write;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -97,8 +98,11 @@ public final class FeedRunner {
                 return; // It was ended from outside, so whatever it threw means nothing.
             }
             run.close();
-            if (failure instanceof ReloadNeeded || failure instanceof Applier.KeyTaken) {
-                state.reloadNext(); // If two of the source's rows have one key, the reload says so.
+            if (failure instanceof ReloadNeeded reason) {
+                state.reloadNext(table.shape().table(), String.valueOf(reason.getMessage()));
+            } else if (failure instanceof Applier.KeyTaken) {
+                // If two of the source's rows have that key, the reload says so.
+                state.reloadNext(table.shape().table(), "a new row has the key of one that it holds");
             } else if (failure != null) {
                 state.failed(Failures.ofRun(table.shape().table(), failure));
             } else {
@@ -144,6 +148,8 @@ public final class FeedRunner {
     }
 
     public void close() {
+        // Inside another write this fails now, and not once the feed is half closed.
+        Write.begin(List.of(table.writer())).close();
         endRun(() -> state.close(table.shape().table()));
         table.writer().unfollow(state);
         try {

@@ -31,6 +31,7 @@ final class FeedState {
     private boolean ready;
     private boolean mustReload;
     private boolean retriesAfterRefusals;
+    private boolean retrying;
 
     /** The {@link System#nanoTime} that the lag counts from, unless a live feed reports a figure of its own. */
     private long behindSince = System.nanoTime();
@@ -89,6 +90,10 @@ final class FeedState {
         retriesAfterRefusals = true;
     }
 
+    synchronized boolean isRetrying() {
+        return retrying;
+    }
+
     synchronized boolean waitsForRefresh() {
         return state == State.STOPPED && !retriesAfterRefusals;
     }
@@ -118,6 +123,7 @@ final class FeedState {
         }
         state = State.LIVE;
         end = null;
+        retrying = false;
         ready = true;
         heardAt = System.nanoTime();
         activity = null;
@@ -143,7 +149,8 @@ final class FeedState {
     }
 
     /** Makes the next run reload, and leaves a stopped feed stopped until that has worked. */
-    synchronized void reloadNext() {
+    synchronized void reloadNext(String table, String reason) {
+        LOG.log(retrying ? Level.DEBUG : Level.INFO, () -> "Table '" + table + "' reloads, since " + reason);
         mustReload = true;
         fallBehind();
     }
@@ -152,6 +159,7 @@ final class FeedState {
     synchronized void demandReload() {
         if (state != State.CLOSED) {
             mustReload = true;
+            retrying = false;
             end = null;
             if (state == State.LIVE || state == State.STOPPED) {
                 leave(ready ? State.RELOADING : State.STARTING);
@@ -179,6 +187,7 @@ final class FeedState {
         lastError = failure.getMessage();
         end = stops ? failure : null;
         mustReload |= stops && retriesAfterRefusals;
+        retrying |= stops;
         leave(next);
         if (stops || failure.code() != ErrorCode.IO_ERROR) {
             release(waiters, failure);

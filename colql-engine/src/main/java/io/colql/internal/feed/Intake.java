@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -101,7 +102,8 @@ final class Intake {
                 ? intakes
                 : intakes.stream().filter(intake -> intake.batch.size() > 0).toList();
         try (Write write = Write.begin(writing.stream().map(Intake::writer).toList())) {
-            for (int table = 0; table < writing.size(); table++) {
+            int table = 0;
+            while (table < writing.size()) {
                 Intake intake = writing.get(table);
                 int edit;
                 try {
@@ -109,12 +111,14 @@ final class Intake {
                 } catch (RuntimeException failure) {
                     return new Failure(intake, failure);
                 }
-                if (edit >= 0) {
+                if (edit < 0) {
+                    table++;
+                } else {
+                    // All tables start again, with only the transactions before that edit's.
                     stop = new Failure(intake, intake.failureAt(edit));
                     transactions = intake.batch.transactionOf(edit);
-                    for (; table >= 0; table--) {
-                        write.discard(table);
-                    }
+                    IntStream.rangeClosed(0, table).forEach(write::discard);
+                    table = 0;
                 }
             }
             publish.accept(write);

@@ -86,10 +86,10 @@ final class PolledRows {
                 throw new ColqlException(ErrorCode.SCHEMA_MISMATCH, sink.table(), settings.column(), detail, null);
             }
             boolean isDeleted = RowDecoder.isSet(deleted.read());
-            Edit edit = Edit.read(() -> isDeleted
-                    ? new Edit.Delete(
-                            Arrays.stream(keyColumns).mapToObj(decoder::cell).toList())
-                    : new Edit.Upsert(decoder.row()));
+            Edit edit = isDeleted
+                    ? Edit.read(() -> new Edit.Delete(
+                            Arrays.stream(keyColumns).mapToObj(decoder::cell).toList()))
+                    : Edit.readRow(sink.shape().columns().size(), decoder::cell, false);
             receiver.take(edit, stamp, new RowPlace(name, ++row[0]));
         };
     }

@@ -1,6 +1,5 @@
 package io.colql.internal.feed;
 
-import io.colql.ColqlException;
 import io.colql.ErrorCode;
 import io.colql.IndexingPolicy;
 import io.colql.feed.FeedException;
@@ -21,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * All of a source's rows, read off to the side of the table that follows it. It serves each feed's reload, and polling's
- * check. The rows that the table has already are only marked by a {@link Comparison}; the others go to a second table,
+ * check. The rows that the table has already are only noted by a {@link Comparison}; the others go to a second table,
  * which has only the unique indexes.
  */
 final class Replacement {
@@ -38,10 +37,6 @@ final class Replacement {
         // Under the lock, so that it has the last commit of the run before.
         try (Write write = Write.begin(List.of(table.table().writer()))) {
             base = write.draft(0).version();
-        }
-        if (base.unique(table.key()) == null) {
-            String detail = "the unique index on " + table.key() + " was dropped";
-            throw new ColqlException(ErrorCode.UNIQUE_INDEX_REQUIRED, detail);
         }
         Table<?> rows = new Table<>(
                 table.shape(),
@@ -125,7 +120,7 @@ final class Replacement {
             differences.addFrom(heldBack, 0);
             return new Result(null, differences);
         }
-        for (Edit copy : comparison.markedRows(passed)) {
+        for (Edit copy : comparison.matchedRows(passed)) {
             intake.batch().add(copy, "a row that the table has too");
             if (intake.batch().isFull()) {
                 flush();

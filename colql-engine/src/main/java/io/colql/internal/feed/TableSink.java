@@ -113,19 +113,19 @@ public final class TableSink implements FeedSink {
     @Override
     public @Nullable String position() {
         String stored = state.mustReload() ? null : table.version().position();
-        String mark = marked("");
-        boolean isOurs = stored != null && (mark.isEmpty() ? !stored.startsWith(KEEPING) : stored.startsWith(mark));
-        return stored != null && isOurs ? stored.substring(mark.length()) : null;
+        String prefix = positionPrefix();
+        boolean isOurs = stored != null && (prefix.isEmpty() ? !stored.startsWith(KEEPING) : stored.startsWith(prefix));
+        return stored != null && isOurs ? stored.substring(prefix.length()) : null;
     }
 
     /** A position holds only for a table that keeps the same rows. One that keeps more must load them. */
-    private String marked(String position) {
-        String mark = table.retention().mark();
-        return mark.isEmpty() ? position : KEEPING + mark + " " + position;
+    private String positionPrefix() {
+        String fingerprint = table.retention().fingerprint();
+        return fingerprint.isEmpty() ? "" : KEEPING + fingerprint + " ";
     }
 
     private @Nullable String stored(@Nullable String position) {
-        return position == null ? null : marked(position);
+        return position == null ? null : positionPrefix() + position;
     }
 
     @Override
@@ -206,6 +206,16 @@ public final class TableSink implements FeedSink {
     /** Returns whether a reload could take all its rows as they are, since the table has none and keeps them all. */
     public boolean takesRowsWhole() {
         return table.version().liveRows() == 0 && table.retention().keepsAll();
+    }
+
+    /** Returns whether the table may lack rows that its source has, through its retention or a skip. */
+    public boolean mayLackRows() {
+        return skips || !table.retention().keepsAll();
+    }
+
+    /** Returns whether this run only tries again after a refused change, and so is likely to meet it again. */
+    public boolean isRetry() {
+        return state.isRetrying();
     }
 
     /** Gives a table that {@link #takesRowsWhole} its rows, in place of a reload. Nothing says which row a refusal is about. */

@@ -131,10 +131,10 @@ public record RetentionRule(
             });
         }
         String text = timeColumn + " " + maxAge + " " + maxRows + (condition == null ? "" : " " + textOf(condition));
-        String mark = equals(KEEP_ALL)
+        String fingerprint = equals(KEEP_ALL)
                 ? ""
                 : UUID.nameUUIDFromBytes(text.getBytes(UTF_8)).toString();
-        return new Retention(sieve, ofLoads, maxRows, mark);
+        return new Retention(sieve, ofLoads, maxRows, fingerprint);
     }
 
     /** A computed value's name leaves out its constants, so a condition with one never has the same text twice. */

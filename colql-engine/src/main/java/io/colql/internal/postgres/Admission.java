@@ -2,7 +2,6 @@ package io.colql.internal.postgres;
 
 import io.colql.ErrorCode;
 import io.colql.feed.FeedException;
-import io.colql.internal.version.Lockstep;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,7 +31,6 @@ final class Admission {
     private static final long LOOK_FOR_MORE_MILLIS = 20;
 
     private final Database database;
-    private final Lockstep lockstep;
     private final List<Member> members = new CopyOnWriteArrayList<>();
     private final List<Member> putOff = new ArrayList<>();
     private final Semaphore events = new Semaphore(0);
@@ -42,9 +40,8 @@ final class Admission {
     private volatile @Nullable Sql openSql;
     private volatile @Nullable Slot openSlot;
 
-    Admission(Database database, Lockstep lockstep, @Nullable ChangeStream stream) {
+    Admission(Database database, @Nullable ChangeStream stream) {
         this.database = database;
-        this.lockstep = lockstep;
         this.stream = stream;
     }
 
@@ -98,7 +95,9 @@ final class Admission {
                 members.removeAll(putOff);
                 refuse("the role may not replicate", ServerInspection.replicationGrant(sql), e);
             } else if (state.equals(NO_FREE_SLOT) || state.equals(NO_FREE_CONNECTION)) {
-                if (stream != null) {
+                // A table that will probably stop again is not worth a reload of all the others.
+                if (stream != null
+                        && !members.stream().allMatch(member -> member.sink().isRetry())) {
                     closeSlot();
                     stopOldStream(sql, 0);
                     return createSlot(sql, first);
@@ -174,7 +173,7 @@ final class Admission {
         ChangeStream next = new ChangeStream(
                 sql,
                 Objects.requireNonNull(openSlot),
-                lockstep,
+                database.lockstep(),
                 members.stream().filter(Member::isActive).toList());
         next.start(origin.lsn());
         stream = next;

@@ -24,7 +24,7 @@ final class ChangeDecoder {
     private final SourceTable table;
     private final TableSink sink;
     private final DefinitionWatch definition;
-    private final TableReader reader;
+    private final RowFetcher fetcher;
     private final int[] keyColumns;
 
     /** For each of the table's columns, its place among the source's, or -1. */
@@ -47,13 +47,13 @@ final class ChangeDecoder {
             LoadSettings load,
             TableSink sink,
             DefinitionWatch definition,
-            TableReader reader)
+            RowFetcher fetcher)
             throws SQLException {
         this.sql = sql;
         this.table = table;
         this.sink = sink;
         this.definition = definition;
-        this.reader = reader;
+        this.fetcher = fetcher;
         this.keyColumns = sink.keyPositions();
         this.sources = table.sources().stream().mapToInt(Integer::intValue).toArray();
         this.streamed = table.columns().stream()
@@ -76,21 +76,21 @@ final class ChangeDecoder {
     }
 
     /** Reads an insert, update or delete, from after its relation's id. */
-    void read(byte type, ByteBuffer in) throws SQLException {
+    void read(byte type, ByteBuffer in, long transaction) throws SQLException {
         boolean startsWithNew = in.get() == 'N';
         byte[][] first = Message.tuple(in);
         if (type == 'D') {
             sink.add(Edit.read(() -> new Edit.Delete(keyOf(first))));
         } else if (startsWithNew) {
-            write(first, first, type == 'I');
+            write(first, first, type == 'I', transaction);
         } else {
             in.get();
-            write(first, Message.tuple(in), false);
+            write(first, Message.tuple(in), false, transaction);
         }
     }
 
     /** The row before has the key, and other columns only if the replica identity has them. */
-    private void write(byte[][] before, byte[][] after, boolean inserts) throws SQLException {
+    private void write(byte[][] before, byte[][] after, boolean inserts, long transaction) throws SQLException {
         boolean whole = true;
         for (int place : streamed) {
             if (after[place] == Message.UNCHANGED && before[place] != null) {
@@ -99,25 +99,28 @@ final class ChangeDecoder {
             whole &= after[place] != Message.UNCHANGED;
         }
         checkLabels(after);
-        if (!whole) {
-            sink.add(Edit.read(() -> partOf(keyOf(before), after)));
-            return;
-        }
         boolean movesKey = before != after && !hasSameKey(before, after);
-        if (movesKey) {
+        // A large value that was fetched may be that of a later row with the key, so it must not move along with the
+        // row.
+        boolean keepsRow = !movesKey || (!whole && !sink.mayLackRows());
+        if (!keepsRow) {
             sink.add(Edit.read(() -> new Edit.Delete(keyOf(before))));
         }
-        show(after);
-        sink.add(Edit.read(() -> inserts || movesKey ? new Edit.Insert(text.cells()) : new Edit.Upsert(text.cells())));
+        if (whole) {
+            selectRow(after);
+            sink.add(Edit.readRow(sources.length, text::cell, inserts || movesKey));
+        } else {
+            sink.add(Edit.read(() -> partOf(keyOf(keepsRow ? before : after), after, transaction)));
+        }
     }
 
     private void checkLabels(byte[][] row) throws SQLException {
         for (int column : labelled) {
             byte[] value = row[streamed[column]];
             if (value != null && value != Message.UNCHANGED) {
-                String words = new String(value, UTF_8);
+                String labels = new String(value, UTF_8);
                 boolean isOne = table.columns().get(column).labels() == Labels.ONE;
-                for (Object label : isOne ? List.of(words) : labelsIn(words)) {
+                for (Object label : isOne ? List.of(labels) : labelsIn(labels)) {
                     if (label instanceof String given) {
                         definition.checkLabel(sql, given);
                     }
@@ -128,13 +131,13 @@ final class ChangeDecoder {
 
     /** Only the driver reads every form of an array. */
     private List<?> labelsIn(String array) throws SQLException {
-        Object[] labels =
+        Object[] elements =
                 (Object[]) new PgArray(sql.connection().unwrap(BaseConnection.class), Oid.TEXT_ARRAY, array).getArray();
-        return Arrays.asList(labels);
+        return Arrays.asList(elements);
     }
 
-    private Edit partOf(List<?> key, byte[][] row) {
-        show(row);
+    private Edit partOf(List<?> key, byte[][] row, long transaction) {
+        selectRow(row);
         @Nullable Object[] cells = new Object[sources.length];
         BitSet given = new BitSet();
         for (int column = 0; column < cells.length; column++) {
@@ -143,26 +146,26 @@ final class ChangeDecoder {
                 given.set(column);
             }
         }
-        return new Edit.Update(key, cells, given, () -> Edit.read(() -> completed(row)));
+        return new Edit.Update(key, cells, given, () -> Edit.read(() -> completed(row, transaction)));
     }
 
     /**
      * Fetches the large values of a row that the table lacks. They may be newer than the change, and then a later one
      * brings them again. If the row is gone, a later change deletes it or moves its key, so it is left out.
      */
-    private Edit completed(byte[][] row) {
+    private Edit completed(byte[][] row, long transaction) {
         byte[][] key = Arrays.stream(keyColumns)
                 .mapToObj(column -> row[streamed[sources[column]]])
                 .toArray(byte[][]::new);
-        byte[][] present = reader.fetch(key);
+        byte[][] present = fetcher.fetch(key, transaction);
         if (present == null) {
             return new Edit.Delete(keyOf(row));
         }
-        show(row);
+        selectRow(row);
         for (int i = 0; i < current.length; i++) {
             current[i] = current[i] == Message.UNCHANGED ? present[i] : current[i];
         }
-        return new Edit.Upsert(text.cells());
+        return Edit.readRow(sources.length, text::cell, false);
     }
 
     private boolean hasSameKey(byte[][] before, byte[][] after) {
@@ -176,7 +179,7 @@ final class ChangeDecoder {
     }
 
     private List<?> keyOf(byte[][] row) {
-        show(row);
+        selectRow(row);
         @Nullable Object[] key = new Object[keyColumns.length];
         for (int part = 0; part < key.length; part++) {
             key[part] = text.cell(keyColumns[part]);
@@ -185,7 +188,7 @@ final class ChangeDecoder {
     }
 
     /** Makes a row the one whose text is read. */
-    private void show(byte[][] row) {
+    private void selectRow(byte[][] row) {
         for (int i = 0; i < streamed.length; i++) {
             current[i] = row[streamed[i]];
         }

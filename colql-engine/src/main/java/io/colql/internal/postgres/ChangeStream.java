@@ -44,13 +44,12 @@ final class ChangeStream {
     private final Thread thread = THREADS.newThread(this::run);
 
     /** The tables that are at the stream's own place. Those that an older stream has brought further join later. */
-    private final List<Member> inStep = new ArrayList<>();
+    private final List<Member> joined = new ArrayList<>();
 
     /** The descriptions since the last change. */
     private final List<Description> described = new ArrayList<>();
 
     private long checkedAt = System.nanoTime();
-    private long transactionId;
     private boolean inTransaction;
 
     /** The end of the last transaction, and its time as a {@link System#nanoTime}. */
@@ -74,7 +73,7 @@ final class ChangeStream {
 
     void start(long lsn) throws SQLException {
         lastEnd = lsn;
-        members.stream().filter(member -> member.isWithin(lsn)).forEach(inStep::add);
+        members.stream().filter(member -> member.isNotAheadOf(lsn)).forEach(joined::add);
         beat();
         slot.start(members.stream().map(Member::publication).collect(Collectors.toSet()));
         for (Member member : members) {
@@ -139,7 +138,7 @@ final class ChangeStream {
                     heartbeat
                             .reachedAt(passed)
                             .ifPresent(nanos ->
-                                    forEach(inStep, member -> member.sink().confirm(nanos)));
+                                    forEach(joined, member -> member.sink().confirm(nanos)));
                 }
                 if (System.nanoTime() - checkedAt >= NANOS_BETWEEN_CHECKS) {
                     forEach(members, member -> member.checkCatalog(sql));
@@ -158,8 +157,8 @@ final class ChangeStream {
     }
 
     /**
-     * The server counts what the slot reports as a standby's word. So the slot reports only what had arrived before the
-     * server last showed that it would not wait for that word, and no commit is ever released on the feed's say.
+     * The server takes what the slot reports for a standby's acknowledgement. So the slot acknowledges only what had
+     * arrived before the server last showed that it does not count the feed among its synchronous standbys.
      */
     private void beat() throws SQLException {
         long received = slot.received();
@@ -188,7 +187,7 @@ final class ChangeStream {
         }
     }
 
-    private void apply(List<ByteBuffer> messages) throws SQLException {
+    private void apply(List<ByteBuffer> messages) {
         int lastCommit = messages.size() - 1;
         while (lastCommit >= 0 && !Message.isCommit(messages.get(lastCommit))) {
             lastCommit--;
@@ -198,15 +197,15 @@ final class ChangeStream {
         }
     }
 
-    private void apply(ByteBuffer message, boolean moreAtHand) throws SQLException {
+    private void apply(ByteBuffer message, boolean moreAtHand) {
         byte type = message.get();
         switch (type) {
             case 'B' -> {
                 Transaction transaction = new Transaction(message.getLong());
                 message.getLong(); // Its time.
-                transactionId = Integer.toUnsignedLong(message.getInt());
+                long id = Integer.toUnsignedLong(message.getInt());
                 inTransaction = true;
-                forEach(members, member -> member.begin(transaction.lsn(), transaction));
+                forEach(members, member -> member.begin(id, transaction.lsn(), transaction));
             }
             case 'C' -> {
                 message.get(); // Flags,
@@ -238,24 +237,14 @@ final class ChangeStream {
     }
 
     /** Before a change, the server describes the table that it names the change by, and the partition that it is made in. */
-    private void describe(int oid) throws SQLException {
-        // The stream can bring a commit just before other sessions see what it did to the catalog.
-        boolean visible = members.stream().noneMatch(member -> member.oid() == oid)
-                || sql.awaitEndOf("exists (select from pg_locks where transactionid::text = ?::text)", transactionId);
+    private void describe(int oid) {
         for (Description table : described) {
+            ByteBuffer message = table.message();
             if (table.oid() == oid) {
-                route(oid, table.message(), member -> {
-                    if (!visible) {
-                        member.reloadFor("a transaction's changes to the catalog cannot be seen yet");
-                    }
-                    member.describe(sql, table.message());
-                });
+                route(oid, message, member -> member.describe(sql, message));
             } else {
-                route(
-                        oid,
-                        table.message(),
-                        member -> member.describePartition(table.oid(), table.message(), transactionId));
-                route(table.oid(), table.message(), member -> member.reloadFor("its changes come under another name"));
+                route(oid, message, member -> member.describePartition(table.oid(), message));
+                route(table.oid(), message, member -> member.reloadFor("its changes come under another name"));
             }
         }
         described.clear();
@@ -268,35 +257,36 @@ final class ChangeStream {
         lastEndNanos = nanos;
         passed = Math.max(passed, end);
         boolean due = !moreAtHand;
-        for (Member member : inStep) {
+        for (Member member : joined) {
             if (member.isActive()) {
                 member.sink().endTransaction();
                 due |= member.sink().isFull();
             }
         }
-        List<Member> arriving = inStep.size() == members.size()
+        List<Member> arriving = joined.size() == members.size()
                 ? List.of()
                 : members.stream()
-                        .filter(member -> !inStep.contains(member) && member.isWithin(end))
+                        .filter(member -> !joined.contains(member) && member.isNotAheadOf(end))
                         .toList();
         if (due || !arriving.isEmpty()) {
             commit();
         }
-        if (inStep.addAll(arriving)) {
+        // Only now, so that a table that stops at an earlier transaction never shares a moment with one that is ahead.
+        if (joined.addAll(arriving)) {
             commit();
         }
     }
 
     private void commit() {
         List<TableSink> sinks =
-                inStep.stream().filter(Member::isActive).map(Member::sink).toList();
+                joined.stream().filter(Member::isActive).map(Member::sink).toList();
         TableSink.commitInStep(
                 lockstep,
                 sinks,
-                (sink, failure) -> inStep.stream()
+                (sink, failure) -> joined.stream()
                         .filter(member -> member.sink().equals(sink))
                         .forEach(member -> member.end(failure)));
-        forEach(inStep, member -> member.committed(lastEnd, lastEndNanos));
+        forEach(joined, member -> member.committed(lastEnd, lastEndNanos));
     }
 
     @FunctionalInterface

@@ -18,6 +18,7 @@ import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.stream.IntStream;
@@ -64,7 +65,7 @@ final class CopiedRows {
                 Column given = source.columns().get(sources[column]);
                 binary[column] = BinaryCell.of(given.baseType(), columns[column]);
                 String name = Sql.identifier(given.name());
-                // Unlike a cast, concat words a value as the stream does. An enum's binary form is its text.
+                // Unlike a cast, concat formats a value as the stream does. An enum's binary form is its text.
                 query.add(
                         binary[column] != null || given.labels() == Labels.ONE
                                 ? name
@@ -111,7 +112,7 @@ final class CopiedRows {
         } catch (RuntimeException refusal) {
             if (rows.size() == 1) {
                 sink.at(new RowPlace(source.name(), first));
-                sink.add(new Edit.Unreadable(refusal));
+                sink.add(refusalOf(rows.get(0), refusal));
             } else {
                 int half = rows.size() / 2;
                 add(rows.subList(0, half), first);
@@ -134,33 +135,54 @@ final class CopiedRows {
         return null;
     }
 
-    private void append(ByteBuffer in, StoreEditor editor) {
-        int row = editor.nextRow();
-        int at = in.position();
-        int column = 0;
+    /** Gives the cells that can be read too, since they may show that the table would not keep the row anyway. */
+    private Edit refusalOf(ByteBuffer row, RuntimeException cause) {
+        @Nullable Object[] cells = new Object[columns.length];
+        BitSet given = new BitSet();
+        for (int column = 0, at = row.position(); column < columns.length; at = after(row, at, column++)) {
+            try {
+                StoreEditor scratch = sink.shape().newStore();
+                write(row, at, column, scratch);
+                Object value =
+                        columns[column].codec().read(scratch.column(column).toColumn(), 0);
+                cells[column] = value == null ? null : columns[column].toComponent(value);
+                given.set(column);
+            } catch (ColqlException unfit) {
+                // The cause names the first such.
+            }
+        }
+        return new Edit.Unreadable(cause, cells, given);
+    }
+
+    private void append(ByteBuffer row, StoreEditor editor) {
+        for (int column = 0, at = row.position(); column < columns.length; at = after(row, at, column++)) {
+            write(row, at, column, editor);
+        }
+        editor.endRows(1);
+    }
+
+    /** Returns where the next column's length is, given where this one's is. */
+    private int after(ByteBuffer row, int at, int column) {
+        return sources[column] == SourceColumns.MISSING ? at : at + Integer.BYTES + Math.max(0, row.getInt(at));
+    }
+
+    private void write(ByteBuffer row, int at, int column, StoreEditor editor) {
+        int length = sources[column] == SourceColumns.MISSING ? -1 : row.getInt(at);
+        int start = at + Integer.BYTES;
+        BinaryCell cell = binary[column];
         try {
-            for (; column < columns.length; column++) {
-                int length = -1;
-                if (sources[column] != SourceColumns.MISSING) {
-                    length = in.getInt(at);
-                    at += Integer.BYTES;
-                }
-                BinaryCell cell = binary[column];
-                if (length < 0) {
-                    columns[column].write(editor, row, null);
-                } else if (cell != null) {
-                    ColumnEditor cells = editor.column(column);
-                    cells.set(row, cell.read(in, at, length, cells));
-                } else {
-                    text.values[sources[column]] = Arrays.copyOfRange(in.array(), at, at + length);
-                    columns[column].write(editor, row, text.cell(column));
-                }
-                at += Math.max(0, length);
+            if (length < 0) {
+                columns[column].write(editor, editor.nextRow(), null);
+            } else if (cell != null) {
+                ColumnEditor cells = editor.column(column);
+                cells.set(editor.nextRow(), cell.read(row, start, length, cells));
+            } else {
+                text.values[sources[column]] = Arrays.copyOfRange(row.array(), start, start + length);
+                columns[column].write(editor, editor.nextRow(), text.cell(column));
             }
         } catch (ColqlException refusal) {
             throw LoadException.in(refusal, sink.table(), columns[column].name());
         }
-        editor.endRows(1);
     }
 
     private Store finish(StoreEditor editor) {

@@ -10,7 +10,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ThreadFactory;
@@ -31,17 +30,14 @@ public final class Database {
     /** The login of each table that is being inspected, and so may enter a database next. */
     private static final List<Login> ARRIVING = new CopyOnWriteArrayList<>();
 
-    private final Lockstep lockstep;
-
     // Guarded by this.
+    private @Nullable Lockstep lockstep;
     private final List<Member> members = new ArrayList<>();
     private final List<Member> waiting = new ArrayList<>();
     private @Nullable Admission admission;
     private @Nullable ChangeStream stream;
 
-    private Database(Lockstep lockstep) {
-        this.lockstep = lockstep;
-    }
+    private Database() {}
 
     /** Follows a table until that fails, or the thread is interrupted. */
     public static void follow(Login login, TableSettings settings, TableSink sink) throws Exception {
@@ -74,10 +70,7 @@ public final class Database {
                 List.of(member.viewpoint().server(), member.viewpoint().database());
         Database database;
         synchronized (IN_USE) {
-            // After a restart of the server, its tables bring their last shared moment along.
-            Lockstep earlier = member.sink().publisher().lockstep();
-            database = IN_USE.computeIfAbsent(
-                    name, unused -> new Database(Objects.requireNonNullElseGet(earlier, Lockstep::new)));
+            database = IN_USE.computeIfAbsent(name, unused -> new Database());
             database.enter(member);
         }
         arrived.run();
@@ -97,7 +90,10 @@ public final class Database {
         for (Member other : members) {
             member.checkCanShareStreamWith(other);
         }
-        if (!lockstep.equals(member.sink().publisher().lockstep())) {
+        // After a restart of the server, its tables bring their last shared moment along.
+        Lockstep earlier = member.sink().publisher().lockstep();
+        lockstep = lockstep == null ? earlier : lockstep;
+        if (earlier != null && !earlier.equals(lockstep)) {
             Lockstep.forget(member.sink().publisher());
         }
         members.add(member);
@@ -124,10 +120,15 @@ public final class Database {
     }
 
     private void admitWaiting() {
-        Admission next = new Admission(this, lockstep, stream);
+        Admission next = new Admission(this, stream);
         next.take(waiting);
         THREADS.newThread(next::run).start();
         admission = next;
+    }
+
+    synchronized Lockstep lockstep() {
+        lockstep = lockstep == null ? new Lockstep() : lockstep;
+        return lockstep;
     }
 
     /** Gives an admission the tables that have come since it began. */

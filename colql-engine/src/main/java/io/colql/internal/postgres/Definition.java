@@ -2,22 +2,23 @@ package io.colql.internal.postgres;
 
 import io.colql.internal.postgres.SourceTable.Labels;
 import java.sql.SQLException;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * All in the catalog that the stream's being right for a table depends on. The stream does not tell of a change of
  * definition, so the feed reads this again and again, and reloads after any change that it cannot prove harmless.
  *
- * <p>A change may be undone in the same transaction, with writes in between that the stream leaves out or words
- * wrongly. So rows of the catalog count with their {@code xmin}, the transaction that last wrote them.
+ * <p>A change may be undone in the same transaction, with writes in between that the stream leaves out or
+ * misnames. So rows of the catalog count with their {@code xmin}, the transaction that last wrote them.
  *
  * @param fixed a digest of what must not change at all
  * @param columnNames those of all columns, by which the table's are found
- * @param partitions each as its oid, and then what changes if it is emptied, rewritten or attached anew
+ * @param partitions by oid, a text of that oid, the transaction that attached it, and what changes if it is emptied, rewritten or attached anew
  * @param harmlessPartitions those that cannot have had rows when they were attached
  * @param labelRows each value of the enums that the columns hold, with its {@code xmin}
  * @param labels the texts of those
@@ -25,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 record Definition(
         String fixed,
         List<String> columnNames,
-        Set<String> partitions,
+        Map<Integer, String> partitions,
         Set<String> harmlessPartitions,
         Set<String> labelRows,
         Set<String> labels) {
@@ -108,7 +109,8 @@ record Definition(
                             row -> new Definition(
                                     row.getString(1),
                                     Sql.textsAt(row, 2),
-                                    Set.copyOf(Sql.textsAt(row, 3)),
+                                    Sql.textsAt(row, 3).stream()
+                                            .collect(Collectors.toMap(text -> (int) field(text, 0), text -> text)),
                                     Set.copyOf(Sql.textsAt(row, 4)),
                                     Set.copyOf(Sql.textsAt(row, 5)),
                                     Set.copyOf(Sql.textsAt(row, 6))),
@@ -126,24 +128,17 @@ record Definition(
                             path.toArray(String[]::new),
                             known == null
                                     ? null
-                                    : known.partitionOids()
+                                    : known.partitions.keySet().stream()
                                             .mapToInt(Integer::intValue)
                                             .toArray())
                     .get(0);
         }
     }
 
-    Stream<Integer> partitionOids() {
-        return partitions.stream().map(partition -> (int) field(partition, 0));
-    }
-
     /** Returns the id of the transaction that attached a partition, or -1 if the table has no such partition. */
     long attachedBy(int oid) {
-        return partitions.stream()
-                .filter(partition -> field(partition, 0) == oid)
-                .mapToLong(partition -> field(partition, 1))
-                .findFirst()
-                .orElse(-1);
+        String partition = partitions.get(oid);
+        return partition == null ? -1 : field(partition, 1);
     }
 
     private static long field(String partition, int index) {
@@ -152,12 +147,11 @@ record Definition(
 
     /** Returns whether a later definition differs at most by other columns, new enum values and new, empty partitions. */
     boolean leadsHarmlesslyTo(Definition later) {
-        Set<String> added = later.partitions.stream()
-                .filter(partition -> !partitions.contains(partition))
-                .collect(Collectors.toSet());
+        Set<String> added = new HashSet<>(later.partitions.values());
+        partitions.values().forEach(added::remove);
         return fixed.equals(later.fixed)
                 && later.labelRows.containsAll(labelRows)
-                && later.partitions.containsAll(partitions)
+                && later.partitions.entrySet().containsAll(partitions.entrySet())
                 && later.harmlessPartitions.containsAll(added);
     }
 }

@@ -48,10 +48,9 @@ final class DefinitionWatch {
         if (!known.leadsHarmlesslyTo(now) || !bindsAlike(now)) {
             throw new ReloadNeeded("the definition has changed");
         }
-        if (now.partitions().size() > known.partitions().size()) {
-            Set<Integer> old = Set.copyOf(known.partitionOids().toList());
-            now.partitionOids().filter(oid -> !old.contains(oid)).forEach(newPartitions::add);
-        }
+        now.partitions().keySet().stream()
+                .filter(oid -> !known.partitions().containsKey(oid))
+                .forEach(newPartitions::add);
         known = now;
     }
 

@@ -151,7 +151,7 @@ final class Inspection {
         }
         if (sql.holds("row_security_active(?::text)", table.name())) {
             // Giving this role BYPASSRLS would also show the application every tenant's rows.
-            gaps.add(
+            gaps.advise(
                     Step.ROLE,
                     "row security hides rows of " + table.name() + " from the role, but not from the stream",
                     "poll the table; or, if it may hold every row, give the feed a role of its own with BYPASSRLS");

@@ -48,18 +48,24 @@ final class KeyInspection {
                 .filter(unique -> key.containsAll(unique.columns()))
                 .findFirst()
                 .orElse(null);
-        if (within == null) {
-            askForKey(keys);
+        // A partition that is added later has no identity but the primary key, and could then not be updated.
+        boolean needsPrimaryKey = root.kind().equals("p")
+                && !publications.publishesUpdates()
+                && !sql.holds(
+                        "exists (select from pg_index where indrelid = ?::int4::oid and indisprimary and indimmediate)",
+                        root.oid());
+        if (within == null || needsPrimaryKey) {
+            askForKey(keys, needsPrimaryKey);
         } else {
             checkIdentities(relations);
         }
         return within == null ? 0 : within.index();
     }
 
-    private void askForKey(List<UniqueKey> keys) throws SQLException {
+    private void askForKey(List<UniqueKey> keys, boolean needsPrimaryKey) throws SQLException {
         String list = "(" + quoted(key) + ")";
-        String detail = root.name() + " has no primary key or unique index within the key " + list
-                + ", or only a deferrable one";
+        String wanted = needsPrimaryKey ? "primary key" : "primary key or unique index";
+        String detail = root.name() + " has no " + wanted + " within the key " + list + ", or only a deferrable one";
         Set<String> partitionKey = new TreeSet<>();
         relations.forEach(relation -> partitionKey.addAll(relation.partitionedBy()));
         partitionKey.removeAll(key);
@@ -68,15 +74,22 @@ final class KeyInspection {
         lacking.removeAll(key);
         String widen = "add " + quoted(lacking) + " to the record's key";
         if (partitionKey.contains("")) {
-            gaps.add(Step.KEY, detail, "poll the table: one that is partitioned by an expression can have no key");
+            gaps.advise(Step.KEY, detail, "poll the table: one that is partitioned by an expression can have no key");
         } else if (!partitionKey.isEmpty()) {
-            gaps.add(Step.KEY, detail + ", and a partitioned table's must include its partition key", widen);
+            gaps.advise(Step.KEY, detail + ", and a partitioned table's must include its partition key", widen);
         } else if (hasRepeatedKeys()) {
             String advice = lacking.isEmpty() ? "choose a key whose values are unique and never null" : widen;
-            gaps.add(Step.KEY, detail + ", and its rows do not fit one", advice);
+            gaps.advise(Step.KEY, detail + ", and its rows do not fit one", advice);
         } else if (sql.holds(
                 "exists (select from pg_index where indrelid = any (?::int4[]::oid[]) and indisprimary)",
                 relations.stream().mapToInt(Relation::oid).toArray())) {
+            if (needsPrimaryKey) {
+                gaps.advise(
+                        Step.KEY,
+                        detail,
+                        "replace its partitions' or its deferrable primary key by a plain one of the whole table");
+                return;
+            }
             String choice = lacking.isEmpty() ? "" : "; unless its values may repeat, in which case " + widen;
             gaps.add(Step.KEY, detail + choice, "ALTER TABLE " + root.name() + " ADD UNIQUE " + list + ";");
             checkIdentities(relations);
@@ -114,7 +127,7 @@ final class KeyInspection {
                         ? "ALTER TABLE " + relation.name() + " REPLICA IDENTITY FULL;"
                         : identityByIndex(relation);
                 if (remedy == null) {
-                    gaps.add(
+                    gaps.advise(
                             Step.IDENTITY,
                             "the replica identity of " + relation.name() + " does not suit the key, and another"
                                     + " would make the application's updates fail",

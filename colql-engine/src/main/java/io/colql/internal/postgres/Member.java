@@ -35,6 +35,7 @@ final class Member {
     private final SourceTable source;
     private final DefinitionWatch definition;
     private final TableReader reader;
+    private final RowFetcher fetcher;
     private final BlockingQueue<Request> requests = new LinkedBlockingQueue<>();
     private final AtomicReference<@Nullable Throwable> end = new AtomicReference<>();
     private volatile boolean loading;
@@ -43,7 +44,13 @@ final class Member {
     /** It has had every transaction that committed before this LSN. */
     private long lsn;
 
-    private boolean inTransaction;
+    /** Whether the stream's present transaction is new to it. */
+    private boolean takesTransaction;
+
+    private long transaction;
+
+    /** The description that the decoder was made from, if the present transaction brought it. */
+    private @Nullable ByteBuffer described;
 
     // A wait to catch up: the sink's mark, and the LSN to pass.
     private long mark = NONE;
@@ -61,6 +68,7 @@ final class Member {
         this.definition = new DefinitionWatch(sql, source, settings, viewpoint.role(), sink);
         sql.execute("rollback");
         this.reader = new TableReader(login, viewpoint, source, settings.load(), sink, connections);
+        this.fetcher = new RowFetcher(login, viewpoint, source);
     }
 
     /** Returns a table that can be followed, or fails with what the database lacks. */
@@ -89,7 +97,7 @@ final class Member {
         return source.oid();
     }
 
-    /** One stream has the publications of all its tables, and the server words each change in only one way. */
+    /** One stream has the publications of all its tables, and the server sends each change in only one way. */
     void checkCanShareStreamWith(Member other) {
         if (source.rivals().contains(other.publication())
                 || other.source.rivals().contains(publication())) {
@@ -138,7 +146,7 @@ final class Member {
 
     /** The work of its own thread. It always ends by throwing why the table cannot go on. */
     void loadWhenAskedUntilEnded() throws Exception {
-        try (reader) {
+        try (fetcher) {
             for (Request request = requests.take(); request.origin() != null; request = requests.take()) {
                 load(request.origin());
                 loading = false;
@@ -182,15 +190,25 @@ final class Member {
 
     /** The server describes a table anew after it was altered, even if alike, and so before a change that could meet old rows. */
     void describe(Sql sql, ByteBuffer relation) throws SQLException {
-        definition.check(sql);
+        // It comes again for each partition. The transaction has ended, so one look at the catalog shows all that it
+        // did.
+        if (relation.equals(described)) {
+            return;
+        } else if (described == null) {
+            if (!sql.awaitVisible(transaction)) {
+                reloadFor("a transaction's changes to the catalog cannot be seen yet");
+            }
+            definition.check(sql);
+        }
+        described = relation.duplicate();
         List<Message.Column> columns = Message.columns(relation);
         checkIdentity(columns);
-        decoder = new ChangeDecoder(sql, source, columns, settings.load(), sink, definition, reader);
+        decoder = new ChangeDecoder(sql, source, columns, settings.load(), sink, definition, fetcher);
     }
 
     /** Hears which partition the next change is made in. That one's identity decides what the change holds. */
-    void describePartition(int oid, ByteBuffer relation, long transaction) {
-        if (inTransaction) {
+    void describePartition(int oid, ByteBuffer relation) {
+        if (takesTransaction) {
             definition.checkPartition(oid, transaction);
             checkIdentity(Message.columns(relation));
         }
@@ -207,32 +225,35 @@ final class Member {
     }
 
     /** After a change of slots, the new one repeats transactions that the old one brought. */
-    void begin(long commitLsn, Object place) {
-        inTransaction = commitLsn >= lsn;
+    void begin(long id, long commitLsn, Object place) {
+        transaction = id;
+        described = null;
+        takesTransaction = commitLsn >= lsn;
         sink.at(place);
     }
 
     void change(byte type, ByteBuffer message) throws SQLException {
-        if (inTransaction) {
-            Objects.requireNonNull(decoder).read(type, message);
+        if (takesTransaction) {
+            Objects.requireNonNull(decoder).read(type, message, transaction);
         }
     }
 
     /** Ends it for something in the present transaction, unless it has had that one. */
     void reloadFor(String reason) {
-        if (inTransaction) {
+        if (takesTransaction) {
             throw new ReloadNeeded(reason);
         }
     }
 
     /** Returns whether it has had no transaction beyond an LSN. One that an older stream brought along may have. */
-    boolean isWithin(long streamLsn) {
+    boolean isNotAheadOf(long streamLsn) {
         return lsn <= streamLsn;
     }
 
     /** Hears that its rows now show all that committed before an LSN, and so at a {@link System#nanoTime}. */
     void committed(long endLsn, long nanos) {
         lsn = endLsn;
+        fetcher.committed();
         sink.confirm(nanos);
         if (lsn > barrier) {
             sink.caughtUp(mark);

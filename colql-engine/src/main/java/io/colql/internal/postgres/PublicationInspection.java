@@ -92,7 +92,11 @@ final class PublicationInspection {
     void run(List<Column> taken) throws SQLException {
         String name = sql.text("select quote_ident(?)", publication);
         String alter = "ALTER PUBLICATION " + name;
-        String add = alter + " ADD TABLE " + table.name() + ";";
+        // Tables that inherit from it would be published too, and have no key of their own.
+        boolean hasHeirs = table.kind().equals("r")
+                && sql.holds("exists (select from pg_inherits where inhparent = ?::int4::oid)", table.oid());
+        String entry = " TABLE " + (hasHeirs ? "ONLY " : "") + table.name();
+        String add = alter + " ADD" + entry + ";";
         List<String> options = new ArrayList<>();
         if (table.kind().equals("p") && !ours("pubviaroot")) {
             options.add("publish_via_partition_root = true");
@@ -105,7 +109,7 @@ final class PublicationInspection {
                 }
             } else if (!column.generated().isEmpty()) {
                 String detail = "the column " + column.name() + " is generated, and the stream leaves it out";
-                gaps.add(Step.KEY, detail, "leave it out of the record, or poll the table");
+                gaps.advise(Step.KEY, detail, "leave it out of the record, or poll the table");
             }
         }
         String list = "(" + String.join(", ", options) + ");";
@@ -113,16 +117,17 @@ final class PublicationInspection {
 
         Entry own = entry(0);
         if (!ours("true")) {
-            String create = "CREATE PUBLICATION " + name + " FOR TABLE " + table.name();
+            String create = "CREATE PUBLICATION " + name + " FOR" + entry;
             gaps.add(new Gap(
                     Step.PUBLICATION,
                     "the database has no publication " + name,
                     create + (options.isEmpty() ? ";" : " WITH " + list),
+                    true,
                     publication,
                     (add + " " + set).strip()));
             return;
         } else if (entry(-1) != null) {
-            gaps.add(
+            gaps.advise(
                     Step.PUBLICATION,
                     "the publication " + name + " brings the changes of " + table.name()
                             + " under the name of the table that it is a partition of",
@@ -134,21 +139,27 @@ final class PublicationInspection {
             gaps.add(
                     Step.PUBLICATION,
                     "the publication " + name + " has a row filter or a column list for " + table.name(),
-                    alter + " DROP TABLE " + table.name() + "; " + add);
+                    alter + " DROP" + entry + "; " + add);
         }
         if (!options.isEmpty()) {
             String detail = "the publication " + name + " leaves out generated columns, or names changes by partition";
             gaps.add(Step.PUBLICATION, detail, set);
         }
         if (!ours("pubinsert and pubupdate and pubdelete and pubtruncate")) {
-            gaps.add(
-                    Step.PUBLICATION,
-                    "the publication " + name + " leaves out some kinds of change",
-                    hasOtherTables()
-                            // One of them may have no replica identity, and could then no longer be updated.
-                            ? "name another publication for the feed"
-                            : alter + " SET (publish = 'insert, update, delete, truncate');");
+            String detail = "the publication " + name + " leaves out some kinds of change";
+            if (hasOtherTables()) {
+                // One of them may have no replica identity, and could then no longer be updated.
+                gaps.advise(Step.PUBLICATION, detail, "name another publication for the feed");
+            } else {
+                gaps.add(Step.PUBLICATION, detail, alter + " SET (publish = 'insert, update, delete, truncate');");
+            }
         }
+    }
+
+    /** Returns whether the feed's publication sends the table's updates and deletes already. */
+    boolean publishesUpdates() {
+        Entry own = entry(0);
+        return own != null && own.publishesUpdates();
     }
 
     /** Returns the publications that cannot be in one stream with this table. */

@@ -20,13 +20,16 @@ final class ServerInspection {
 
     static void check(Sql sql, SetupGaps gaps) throws SQLException {
         if (!sql.holds("current_setting('wal_level') = 'logical'")) {
-            gaps.add(
-                    Step.SERVER,
-                    "the server's wal_level is not logical",
-                    sql.holds(IS_RDS)
-                            ? "set rds.logical_replication to 1 in the parameter group, and reboot the instance"
-                            : "ALTER SYSTEM SET wal_level = logical; -- and restart the server."
-                                    + " On Amazon RDS, set rds.logical_replication to 1 instead");
+            String detail = "the server's wal_level is not logical";
+            String onRds = "set rds.logical_replication to 1 in the parameter group, and reboot the instance";
+            if (sql.holds(IS_RDS)) {
+                gaps.advise(Step.SERVER, detail, onRds);
+            } else {
+                gaps.add(
+                        Step.SERVER,
+                        detail,
+                        "ALTER SYSTEM SET wal_level = logical; -- and restart the server. On Amazon RDS, " + onRds);
+            }
         }
         Gap standby =
                 synchronousStandbyGap(sql.text("show synchronous_standby_names"), sql.text("show application_name"));
@@ -59,14 +62,12 @@ final class ServerInspection {
         for (Matcher word = STANDBY_WORD.matcher(standbyNames); word.find(); ) {
             String name = word.group(1) == null ? word.group() : word.group(1).replace("\"\"", "\"");
             if (name.equals("*") || name.equalsIgnoreCase(ourName)) {
-                return new Gap(
+                return Gap.advising(
                         Step.SERVER,
                         "synchronous_standby_names matches the feed, so commits would wait for it in place of a replica",
                         name.equals("*")
                                 ? "list the replicas by name in synchronous_standby_names, in place of *"
-                                : "give the feed's connection an ApplicationName that synchronous_standby_names lacks",
-                        null,
-                        null);
+                                : "give the feed's connection an ApplicationName that synchronous_standby_names lacks");
             }
         }
         return null;

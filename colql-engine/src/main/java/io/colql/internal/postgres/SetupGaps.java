@@ -7,6 +7,7 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -31,16 +32,21 @@ public final class SetupGaps extends RuntimeException {
     }
 
     /**
-     * @param remedy SQL, or advice where no SQL is sure to be safe for the application
+     * @param isSql whether the remedy is SQL. It is advice where no SQL is sure to be safe for the application
      * @param creates the publication that the remedy creates, if it does
      * @param onceCreated the remedy if another table's has created that publication
      */
     record Gap(
             Step step,
             String detail,
-            @Nullable String remedy,
+            String remedy,
+            boolean isSql,
             @Nullable String creates,
-            @Nullable String onceCreated) {}
+            @Nullable String onceCreated) {
+        static Gap advising(Step step, String detail, String advice) {
+            return new Gap(step, detail, advice, false, null, null);
+        }
+    }
 
     private final transient List<Gap> gaps = new ArrayList<>();
 
@@ -48,8 +54,12 @@ public final class SetupGaps extends RuntimeException {
         super("The database's set-up is not complete", null, false, false);
     }
 
-    void add(Step step, String detail, @Nullable String remedy) {
-        gaps.add(new Gap(step, detail, remedy, null, null));
+    void add(Step step, String detail, String sql) {
+        gaps.add(new Gap(step, detail, sql, true, null, null));
+    }
+
+    void advise(Step step, String detail, String advice) {
+        gaps.add(Gap.advising(step, detail, advice));
     }
 
     void add(Gap gap) {
@@ -60,28 +70,19 @@ public final class SetupGaps extends RuntimeException {
         return gaps.isEmpty();
     }
 
-    /** Returns whether all gaps of the steps before this one have SQL that mends them. */
-    private boolean canReach(Step step) {
-        return gaps.stream()
-                .noneMatch(gap -> gap.step().compareTo(step) < 0 && (gap.remedy() == null || !isSql(gap.remedy())));
-    }
-
-    private static boolean isSql(String remedy) {
-        return Character.isUpperCase(remedy.charAt(0));
-    }
-
     /** A table is not logged or published until it has an identity, so its remedies end where SQL cannot give it one. */
     private List<Gap> safeGaps() {
+        boolean getsIdentity =
+                gaps.stream().allMatch(gap -> gap.isSql() || gap.step().compareTo(Step.IDENTITY) > 0);
         return gaps.stream()
-                .filter(gap -> (gap.step() != Step.LOGGING && gap.step() != Step.PUBLICATION) || canReach(Step.LOGGING))
+                .filter(gap -> getsIdentity || (gap.step() != Step.LOGGING && gap.step() != Step.PUBLICATION))
                 .sorted(Comparator.comparing(Gap::step))
                 .toList();
     }
 
     FeedException toFailure(String table) {
         List<String> details = safeGaps().stream().map(Gap::detail).toList();
-        List<String> remedies = remediesOf(safeGaps());
-        String remedy = remedies.isEmpty() ? null : String.join("\n", remedies);
+        String remedy = String.join("\n", remediesOf(safeGaps()));
         return new FeedException(ErrorCode.FEED_SETUP, table, String.join("; ", details), remedy, this);
     }
 
@@ -92,7 +93,13 @@ public final class SetupGaps extends RuntimeException {
             if (failure.getCause() instanceof SetupGaps found) {
                 all.addAll(found.safeGaps());
             } else if (failure.remedy() != null) {
-                all.add(new Gap(Step.SERVER, failure.detail(), failure.remedy(), null, null));
+                all.add(new Gap(
+                        Step.SERVER,
+                        failure.detail(),
+                        failure.remedy(),
+                        failure.remedy().matches("(ALTER|GRANT) .*"),
+                        null,
+                        null));
             }
         }
         all.sort(Comparator.comparing(Gap::step));
@@ -103,16 +110,12 @@ public final class SetupGaps extends RuntimeException {
     private static List<String> remediesOf(List<Gap> gaps) {
         Set<String> created = new HashSet<>();
         Set<String> remedies = new LinkedHashSet<>();
+        boolean hasSql = gaps.stream().anyMatch(Gap::isSql);
         for (Gap gap : gaps) {
             boolean exists = gap.creates() != null && !created.add(gap.creates()) && !remedies.contains(gap.remedy());
-            String remedy = exists ? gap.onceCreated() : gap.remedy();
-            if (remedy != null) {
-                remedies.add(remedy);
-            }
+            String remedy = exists ? Objects.requireNonNull(gap.onceCreated()) : gap.remedy();
+            remedies.add(hasSql && !gap.isSql() ? "-- " + remedy.replaceAll("\\R", " ") : remedy);
         }
-        boolean hasSql = remedies.stream().anyMatch(SetupGaps::isSql);
-        return remedies.stream()
-                .map(remedy -> hasSql && !isSql(remedy) ? "-- " + remedy.replaceAll("\\R", " ") : remedy)
-                .toList();
+        return List.copyOf(remedies);
     }
 }

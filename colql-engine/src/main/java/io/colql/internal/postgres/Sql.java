@@ -23,7 +23,7 @@ final class Sql implements AutoCloseable {
     }
 
     /**
-     * All connections must word a value alike, and outlast a long load. Row security becomes an error, since the stream
+     * All connections must format a value alike, and outlast a long load. Row security becomes an error, since the stream
      * would bypass it. A commit must reach the log at once for the stream to see it.
      */
     private static final String SETTINGS = PostgresText.SETTINGS.entrySet().stream()
@@ -144,6 +144,11 @@ final class Sql implements AutoCloseable {
             LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(2));
         }
         return true;
+    }
+
+    /** The stream can bring a commit before other sessions see it: for a moment, or while it waits for a standby. */
+    boolean awaitVisible(long transaction) throws SQLException {
+        return awaitEndOf("exists (select from pg_locks where transactionid::text = ?::text)", transaction);
     }
 
     static String identifier(String name) {

@@ -16,7 +16,7 @@ import org.postgresql.core.Oid;
 import org.postgresql.core.Tuple;
 
 /**
- * Reads values that the server has worded as text. It puts them into a result set of the driver's, and reads them from
+ * Reads values that the server has formatted as text. It puts them into a result set of the driver's, and reads them from
  * there as a JDBC load does, so that no type has a second parser of its text.
  */
 final class TextRow {
@@ -26,13 +26,11 @@ final class TextRow {
     /** The values that are read next, in the order of the source's columns. */
     final byte[][] values;
 
-    private final int width;
     private final int[] bits;
     private final RowDecoder decoder;
 
     TextRow(Sql sql, SourceTable table, LoadSettings load, TableSink sink) throws SQLException {
         this.values = new byte[table.columns().size()][];
-        this.width = table.sources().size();
         this.bits = IntStream.range(0, values.length)
                 .filter(i -> isOneBit(table.columns().get(i)))
                 .toArray();
@@ -64,14 +62,5 @@ final class TextRow {
             }
         }
         return decoder.cell(column);
-    }
-
-    @Nullable
-    Object[] cells() {
-        @Nullable Object[] cells = new Object[width];
-        for (int column = 0; column < width; column++) {
-            cells[column] = cell(column);
-        }
-        return cells;
     }
 }
