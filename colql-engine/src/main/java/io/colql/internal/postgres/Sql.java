@@ -42,6 +42,9 @@ final class Sql implements AutoCloseable {
             ; select set_config('lock_timeout', '20s', false) from pg_settings
             where name = 'lock_timeout' and setting::int not between 1 and 20000""";
 
+    /** The questions to the catalog are the same for every table, and take longer to plan than to answer. */
+    private static final String PLAN_ONCE = "; set plan_cache_mode = force_generic_plan";
+
     private static final String SLOT_LOCK_TIMEOUT =
             "; select set_config('lock_timeout', '30s', false) where current_setting('lock_timeout') = '0'";
 
@@ -54,7 +57,7 @@ final class Sql implements AutoCloseable {
     }
 
     static Sql connect(Login login) throws SQLException {
-        return connect(login, "binaryTransfer=false", LOCK_TIMEOUT);
+        return connect(login, "binaryTransfer=false&prepareThreshold=1", LOCK_TIMEOUT + PLAN_ONCE);
     }
 
     static Sql connectForReplication(Login login) throws SQLException {
