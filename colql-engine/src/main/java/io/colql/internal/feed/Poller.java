@@ -18,7 +18,7 @@ public final class Poller {
     /** The most heap to spend on knowing rows again. Those past it are applied anew, which changes nothing. */
     private static final long REMEMBERED_BYTES = 16L << 20;
 
-    /** @param checkInterval null for the default, and zero for no checks */
+    /** What the user has said. A check interval of null is the default, and one of zero ends the checks. */
     public record Settings(
             JdbcQuery all,
             LoadSettings load,

@@ -31,6 +31,7 @@ import java.util.Objects;
 import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -147,13 +148,12 @@ public record RetentionRule(
                             .toString();
         }
         Expression.Comparison comparison = (Expression.Comparison) expression;
-        return comparison.term() instanceof ColumnName && !comparison.comparesTerms()
-                ? comparison + " "
-                        + comparison.literals().stream()
-                                .map(literal -> String.valueOf(literal).length() + ":" + literal)
-                                .sorted(comparison.operator() == Operator.IN ? String::compareTo : (a, b) -> 0)
-                                .toList()
-                : UUID.randomUUID().toString();
+        if (!(comparison.term() instanceof ColumnName) || comparison.comparesTerms()) {
+            return UUID.randomUUID().toString();
+        }
+        Stream<String> literals = comparison.literals().stream()
+                .map(literal -> String.valueOf(literal).length() + ":" + literal);
+        return comparison + " " + (comparison.operator() == Operator.IN ? literals.sorted() : literals).toList();
     }
 
     /** Refuses a condition that does not fit the table, and a time column whose values are no instants. */

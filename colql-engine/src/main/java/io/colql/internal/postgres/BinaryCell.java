@@ -45,7 +45,7 @@ interface BinaryCell {
                 || (kind == Kind.UUID && type == Oid.UUID)) {
             return (in, at, length, editor) -> {
                 Limits.check(length, Limits.CELL_BYTES, "bytes in a cell", null);
-                return editor.pool().intern(in.array(), at, at + length);
+                return editor.pool().intern(in.array(), in.arrayOffset() + at, in.arrayOffset() + at + length);
             };
         }
         if (!(column.codec() instanceof CellCodec codec)) {

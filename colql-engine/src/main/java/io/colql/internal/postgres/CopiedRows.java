@@ -17,7 +17,6 @@ import io.colql.internal.write.KeyedEditor;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.StringJoiner;
@@ -177,7 +176,9 @@ final class CopiedRows {
                 ColumnEditor cells = editor.column(column);
                 cells.set(editor.nextRow(), cell.read(row, start, length, cells));
             } else {
-                text.values[sources[column]] = Arrays.copyOfRange(row.array(), start, start + length);
+                byte[] value = new byte[length];
+                row.get(start, value);
+                text.values[sources[column]] = value;
                 columns[column].write(editor, editor.nextRow(), text.cell(column));
             }
         } catch (ColqlException refusal) {

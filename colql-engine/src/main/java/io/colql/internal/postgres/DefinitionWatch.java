@@ -67,7 +67,8 @@ final class DefinitionWatch {
         }
         for (int column = 0; column < positions.length; column++) {
             int was = source.sources().get(column);
-            boolean same = was == SourceColumns.MISSING || positions[column] == SourceColumns.MISSING
+            boolean isMissing = was == SourceColumns.MISSING || positions[column] == SourceColumns.MISSING;
+            boolean same = isMissing
                     ? was == positions[column]
                     : other.columnNames()
                             .get(positions[column])

@@ -73,6 +73,6 @@ final class Message {
         while (in.get() != 0) {
             length++;
         }
-        return new String(in.array(), start, length, UTF_8);
+        return new String(in.array(), in.arrayOffset() + start, length, UTF_8);
     }
 }
