@@ -23,7 +23,7 @@ import org.springframework.kafka.core.KafkaTemplate;
 
 /** Follows a topic and a PostgreSQL table, with the client, the driver and the Jackson of this Boot line. */
 @Configuration(proxyBeanMethods = false)
-class FeedChecks {
+public class FeedChecks {
     @ColqlTable("units")
     @Follows("stock")
     public record Units(@PrimaryKey String sku, int units) {}
