@@ -119,6 +119,19 @@ class Checks {
         expect(rebuilds.thread.get(), "colql-rebuild-");
         expect(cheapest.explain().scanType(), "INDEX");
 
+        // Before the health checks, since a table that starts in the background is not ready until it has caught up.
+        String hasJars =
+                String.valueOf(environment.getRequiredProperty("compat.feeds").equals("true"));
+        expect(ClassUtils.isPresent("org.apache.kafka.clients.admin.Admin", null), hasJars);
+        expect(ClassUtils.isPresent("org.postgresql.Driver", null), hasJars);
+        expect(feeds.isPresent(), hasJars);
+        if (feeds.isPresent()) {
+            feeds.get().check();
+            SearchChecks.withJars(dishes.orElseThrow());
+        } else {
+            SearchChecks.withoutJars(countries);
+        }
+
         expect(get("colql"), "200 ", "\"rowCount\":" + ROWS, "\"lastRebuildMode\":\"BACKGROUND\"");
         expect(get("colql/orders"), "200 ", "\"type\":\"APPLIED\"", "\"fallbackCount\":1");
         expect(get("colqlui"), "200 ", "data-endpoint=\"./colql\"");
@@ -139,17 +152,6 @@ class Checks {
         expect(get("metrics/colql.feed.changes?tag=table:notes&tag=outcome:applied"), "200 ", "\"value\":1.0");
         checkBooks();
 
-        String hasJars =
-                String.valueOf(environment.getRequiredProperty("compat.feeds").equals("true"));
-        expect(ClassUtils.isPresent("org.apache.kafka.clients.admin.Admin", null), hasJars);
-        expect(ClassUtils.isPresent("org.postgresql.Driver", null), hasJars);
-        expect(feeds.isPresent(), hasJars);
-        if (feeds.isPresent()) {
-            feeds.get().check();
-            SearchChecks.withJars(dishes.orElseThrow());
-        } else {
-            SearchChecks.withoutJars(countries);
-        }
         System.out.println("Passed on " + platform + ", optional jars " + hasJars);
     }
 
