@@ -41,7 +41,7 @@ class SearchTest {
                 ColTable.builder(Film.class).executor(new ManualExecutor()).build();
         films.replaceAll(IntStream.range(0, texts.length)
                 .mapToObj(id -> {
-                    String[] parts = texts[id].split("\\|");
+                    String[] parts = texts[id].split("\\|", -1);
                     return new Film(id, parts[0], parts.length > 1 ? parts[1] : null);
                 })
                 .toList());

@@ -19,7 +19,7 @@ record TypedText(List<List<TypedWord>> needs) {
     /** Cuts a text into words as each column does. Columns may cut differently, so they are lined up at each space. */
     static TypedText of(String text, List<Words> columns, boolean typos) {
         List<List<TypedWord>> needs = new ArrayList<>();
-        for (String piece : SPACES.split(text)) {
+        for (String piece : SPACES.split(text, -1)) {
             List<List<List<String>>> byColumn =
                     columns.stream().map(words -> cut(piece, words)).toList();
             // A column that leaves a word out, as a stop word, may well have it in its text.

@@ -32,7 +32,7 @@ public final class Hashing {
     }
 
     public static long of(char[] chars, int from, int to) {
-        long hash = to - from;
+        long hash = (long) to - from;
         for (int position = from; position < to; ) {
             long four = 0;
             for (int end = Math.min(to, position + 4); position < end; position++) {
