@@ -214,6 +214,7 @@
                 <configuration>
                   <compileSourceRoots>
                     <root>${project.basedir}/src/jmh/java</root>
+                    <root>${project.basedir}/src/test/java/io/colql/tpch</root>
                   </compileSourceRoots>
                   <annotationProcessorPaths combine.children="append">
                     <path>

@@ -8,6 +8,7 @@ import java.lang.management.ManagementFactory;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -23,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * the processor time of all samples, which other work on the machine disturbs less, and all that one call allocates, which
  * bounds its peak memory.
  *
- * <p>The first argument is {@code tpch}, {@code events}, {@code functions}, or {@code groups} with an optional form such as {@code
+ * <p>The first argument is {@code tpch}, {@code relations} with an optional number of orders, {@code events}, {@code functions}, or {@code groups} with an optional form such as {@code
  * groups:nulls}. A second is a pattern for the questions to ask.
  */
 public final class Analytics {
@@ -44,12 +45,13 @@ public final class Analytics {
         try (DuckDb duckDb = new DuckDb()) {
             duckDb.execute("set threads = " + THREADS);
             List<Question> questions = switch (suite[0]) {
-                case "tpch" -> TpchQuestions.load(duckDb);
+                case "tpch" -> TpchSuite.load(duckDb);
+ case "relations" -> RelationQuestions.load(duckDb, suite.length > 1 ? Integer.parseInt(suite[1]) : 2_000_000);
                 case "events" -> EventQuestions.load(duckDb);
                 case "functions" -> FunctionQuestions.load(duckDb);
                 case "groups" -> GroupQuestions.load(duckDb, suite.length > 1 ? suite[1] : "plain");
                 default ->
-                    throw new IllegalArgumentException("expected tpch, events, functions or groups, got " + suite[0]);
+                    throw new IllegalArgumentException("expected tpch, relations, events, functions or groups, got " + suite[0]);
             };
             System.out.printf(
                     "%-18s %10s %10s %7s %7s %9s%n",
@@ -89,7 +91,7 @@ public final class Analytics {
         }
         double speed = other.median() / colql.median();
         System.out.printf(
-                "%-18s %10.1f %10.1f %6.2fx %6.2fx %9.1f%n",
+                "%-18s %10.3f %10.3f %6.2fx %6.2fx %9.1f%n",
                 question.id(),
                 colql.median(),
                 other.median(),
@@ -159,6 +161,13 @@ public final class Analytics {
             group.key().values().forEach(value -> add(value, numbers));
             figures.forEach(figure -> add(group.get(figure), numbers));
         }
+        return numbers;
+    }
+
+    /** Returns the numbers among the values of some rows. */
+    static List<Double> numbersIn(List<? extends Collection<?>> rows) {
+        List<Double> numbers = new ArrayList<>();
+        rows.forEach(row -> row.forEach(value -> add(value, numbers)));
         return numbers;
     }
 

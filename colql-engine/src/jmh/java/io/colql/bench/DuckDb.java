@@ -1,20 +1,29 @@
 package io.colql.bench;
 
+import io.colql.ColTable;
+import io.colql.ColumnType;
+import io.colql.Row;
+import java.math.BigDecimal;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import org.duckdb.DuckDBAppender;
 import org.duckdb.DuckDBConnection;
 
 /** An in-memory DuckDB database on every core. It prepares each statement once, and throws unchecked. */
 final class DuckDb implements AutoCloseable {
+    private static final int MOST_ENUM_VALUES = 50;
+
     private final DuckDBConnection connection =
             unchecked(() -> DriverManager.getConnection("jdbc:duckdb:").unwrap(DuckDBConnection.class));
     private final Map<String, PreparedStatement> prepared = new HashMap<>();
@@ -54,6 +63,38 @@ final class DuckDb implements AutoCloseable {
                 return rows;
             }
         });
+    }
+
+    /** Copies a table of ints, decimals, dates and text, with its key if that is one column. Text of few values is an enum. */
+    void copy(ColTable<?> table) {
+        StringJoiner columns = new StringJoiner(", ", "create table " + table.name() + " (", ")");
+        table.schema().columns().forEach((name, type) -> columns.add(name + " " + typeOf(table, name, type)
+                + (table.key().equals(List.of(name)) ? " primary key" : "")));
+        execute(columns.toString());
+        Iterator<Row> rows = table.query().asRows().iterator();
+        append(table.name(), (int) table.size(), (appender, unused) -> {
+            for (Object value : rows.next().values()) {
+                if (value instanceof Integer number) {
+                    appender.append(number.intValue());
+                } else if (value instanceof BigDecimal number) {
+                    appender.append(number);
+                } else if (value instanceof LocalDate date) {
+                    appender.append(date);
+                } else {
+                    appender.append((String) value);
+                }
+            }
+        });
+    }
+
+    private static String typeOf(ColTable<?> table, String column, ColumnType type) {
+        if (type.kind() != ColumnType.Kind.STRING) {
+            return type.kind() == ColumnType.Kind.DECIMAL ? "decimal(15, " + type.scale() + ")" : type.notNull().toString();
+        }
+        boolean repeats = table.query().countDistinct(column) <= Math.min(MOST_ENUM_VALUES, table.size() / MOST_ENUM_VALUES);
+        return repeats
+                ? enumOf(table.query().distinct(column).stream().map(String::valueOf).sorted().toList())
+                : "varchar";
     }
 
     <R> List<R> list(String sql, Reader<R> reader, Object... parameters) {
