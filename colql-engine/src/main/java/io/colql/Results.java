@@ -91,7 +91,7 @@ public sealed class Results<R> implements Iterable<R> permits ReadQuery {
         return query.run(RowQuery::page);
     }
 
-    /** Returns how {@link #list()} would run now. It scans, rebuilds and schedules nothing, and calls no listener. */
+    /** Returns how {@link #list()} would run now. It rebuilds and schedules nothing, and calls no listener. It reads rows only to plan a condition on another table. */
     public final QueryPlan explain() {
         return query.run(RowQuery::explain);
     }
