@@ -8,11 +8,9 @@ import io.colql.internal.scan.RowCursor;
 import io.colql.internal.scan.Runs;
 import io.colql.internal.storage.CellSource;
 import io.colql.internal.storage.CellVector;
-import io.colql.internal.storage.Encoding;
 import io.colql.internal.storage.Extent;
 import io.colql.internal.storage.Frame;
 import io.colql.internal.storage.Masks;
-import io.colql.internal.storage.Store;
 import io.colql.internal.type.Codec;
 import io.colql.internal.util.PerThread;
 import it.unimi.dsi.fastutil.longs.LongArrays;
@@ -21,9 +19,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Whether a row has a related row. */
 final class Exists extends RelatedValue {
-    /** The bits for all keys may be this many for each row that is expected. */
-    private static final int SPARSEST_BITS = 256;
-
     /** Whether the planner made it, and reports it only if it is used. */
     private final boolean isTrial;
 
@@ -56,21 +51,11 @@ final class Exists extends RelatedValue {
         /** Returns a bit for each key, if there are many rows and their keys lie close together. */
         private @Nullable KeyMap bitsOf(Runs found) {
             CellSource key = other.keys()[0];
-            Store store = other.version().store();
-            if (other.keys().length > 1
-                    || key.encoding() == Encoding.FLOATING
-                    || found.expectedRows() < store.pageCount()) {
+            Extent extent = other.denseKeys(found, 1);
+            if (extent == null) {
                 return null;
             }
-            Extent extent = key.extent(store);
             long span = extent.max() - extent.min();
-            if (extent.isEmpty()
-                    || span < 0
-                    || span > SPARSEST_BITS * Math.min(found.expectedRows(), Runs.MANY_ROWS)
-                    || (found.threads() > 1
-                            && !other.evaluator().allowance().grants(span / Byte.SIZE * found.threads()))) {
-                return null;
-            }
             PerThread<long[]> bits = new PerThread<>(() -> Masks.withCapacity((int) span + 1));
             found.fold(cursor -> mark(cursor, key, extent.min(), bits.get()), Boolean::logicalAnd);
             long[] all = bits.all().stream()

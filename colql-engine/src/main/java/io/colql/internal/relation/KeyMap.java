@@ -8,6 +8,7 @@ import it.unimi.dsi.fastutil.HashCommon;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.util.Arrays;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
 /** Numbers the different keys of some rows from 0. It never changes once made, so any thread may search it. */
 abstract class KeyMap {
@@ -183,6 +184,44 @@ abstract class KeyMap {
             tuple[part] = keys[part][position];
         }
         return tuple;
+    }
+
+    /** All keys of one part from the lowest on, whether or not a row has them. */
+    static final class Range extends KeyMap {
+        private final long low;
+        private final int size;
+
+        Range(long low, int size) {
+            this.low = low;
+            this.size = size;
+        }
+
+        private int find(long key) {
+            return key - low >= 0 && key - low < size ? (int) (key - low) : -1;
+        }
+
+        @Override
+        int find(long[] tuple) {
+            return find(tuple[0]);
+        }
+
+        @Override
+        void find(long[][] keys, int count, long[] out) {
+            long[] cells = keys[0];
+            for (int i = 0; i < count; i++) {
+                out[i] = find(cells[i]);
+            }
+        }
+
+        @Override
+        int size() {
+            return size;
+        }
+
+        @Override
+        long[] keys(int part) {
+            return LongStream.range(0, size).map(number -> low + number).toArray();
+        }
     }
 
     /** A bit for each key of one part, for when it matters only whether a key is there. All have the number 0. */

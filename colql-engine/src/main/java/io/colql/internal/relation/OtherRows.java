@@ -15,7 +15,10 @@ import io.colql.internal.scan.Runs;
 import io.colql.internal.scan.Scan;
 import io.colql.internal.sort.RowIds;
 import io.colql.internal.storage.CellSource;
+import io.colql.internal.storage.Encoding;
+import io.colql.internal.storage.Extent;
 import io.colql.internal.storage.Store;
+import io.colql.internal.util.Limits;
 import io.colql.internal.version.Version;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.ints.IntArrays;
@@ -23,9 +26,13 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The rows of the other table that meet a relation's condition, in one version: all of them, or those of some keys. */
 final class OtherRows {
+    /** Clearing this many bits of an array costs about as much as reading one row. */
+    private static final int DENSE_BITS = 256;
+
     private final Related related;
     private final Version version;
     private final Evaluator there;
@@ -133,6 +140,28 @@ final class OtherRows {
         Overflows overflows = overflowsOf(plain.filter());
         return overflows.arePossible()
                 && IntStream.range(0, version.store().pageCount()).anyMatch(overflows::arePossibleIn);
+    }
+
+    /**
+     * Returns the extent of the key, if an array with some bits for each of its values costs less than some rows do;
+     * and otherwise null.
+     */
+    @Nullable
+    Extent denseKeys(Runs rows, int bitsEach) {
+        Store store = version.store();
+        if (keys.length > 1 || keys[0].encoding() == Encoding.FLOATING || rows.expectedRows() < store.pageCount()) {
+            return null;
+        }
+        Extent extent = keys[0].extent(store);
+        long span = extent.max() - extent.min();
+        boolean isScan = rows.expectedRows() >= Runs.MANY_ROWS;
+        long most = Math.min(Limits.ROWS, (isScan ? store.liveRows() : rows.expectedRows()) * DENSE_BITS / bitsEach);
+        return !extent.isEmpty()
+                        && span >= 0
+                        && span < most
+                        && (!isScan || there.allowance().grants(span * bitsEach / Byte.SIZE * rows.threads()))
+                ? extent
+                : null;
     }
 
     /** Numbers the keys of some rows, and writes each row's number. */

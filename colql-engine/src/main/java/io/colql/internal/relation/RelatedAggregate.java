@@ -62,6 +62,10 @@ public final class RelatedAggregate extends RelatedValue {
         return term.function() == AggregateFunction.COUNT || term.function() == AggregateFunction.COUNT_DISTINCT;
     }
 
+    private boolean isPlainTotal() {
+        return values().isEmpty() || (term.function() == AggregateFunction.SUM && !Numbers.isFloating(type()));
+    }
+
     /** A summary is the aggregate's cell for each group of a key. */
     private final class Cells extends RelatedCells<CellSource> {
         /** A total of no rows is zero, whose cell is 0 in every type. Any other aggregate is then null. */
@@ -76,6 +80,11 @@ public final class RelatedAggregate extends RelatedValue {
             Runs kept = related().limit() == Related.NO_LIMIT
                     ? found
                     : Runs.ofAscending(new RowsByKey(other, found).kept(), 1);
+            Extent dense = isPlainTotal() ? other.denseKeys(kept, Long.SIZE) : null;
+            if (dense != null && !extentOfAll().mayOverflow()) {
+                CellSource addends = values().isEmpty() ? null : other.evaluator().cellsOf(values().get(0));
+                return KeyTotals.of(kept, other.keys()[0], dense, addends);
+            }
             List<Operand> keys = related().link().otherKeys();
             GroupTable groups =
                     new GroupTableBuilder(other.evaluator(), keys, List.of(aggregate), kept).build(GroupChoice.ALL);

@@ -74,13 +74,18 @@ abstract class RelatedCells<S> extends ComputedCells {
 
     @Override
     public final Extent extent(int page) {
+        return rows.reader().mayOverflowIn(page) ? overflowing(extentOfAll()) : extentOfAll();
+    }
+
+    /** Returns the extent of the cells of all rows whose own key does not overflow. */
+    final Extent extentOfAll() {
         Extent all = extent;
         if (all == null) {
             all = extentOfValues();
             all = other.mayOverflow() ? overflowing(all) : all;
             extent = all;
         }
-        return rows.reader().mayOverflowIn(page) ? overflowing(all) : all;
+        return all;
     }
 
     static Extent overflowing(Extent values) {
