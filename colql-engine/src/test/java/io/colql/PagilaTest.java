@@ -64,12 +64,16 @@ class PagilaTest {
         source.setURL(System.getProperty(URL));
         source.setDatabaseName("pagila");
         try (Connection connection = source.getConnection();
-                InputStream data = new GZIPInputStream(Files.newInputStream(TestData.file("data/pagila/pagila-data.sql.gz")))) {
+                InputStream data =
+                        new GZIPInputStream(Files.newInputStream(TestData.file("data/pagila/pagila-data.sql.gz")))) {
             // The dump's owner does not exist here, and its rows come before some that they refer to.
             connection.createStatement().execute(schema.replaceAll("(?m)^(ALTER .* OWNER TO|GRANT|REVOKE) .*$", ""));
             connection.createStatement().execute("set session_replication_role = replica");
             for (Matcher copy = COPY.matcher(new String(data.readAllBytes(), UTF_8)); copy.find(); ) {
-                connection.unwrap(PGConnection.class).getCopyAPI().copyIn(copy.group(1), new StringReader(copy.group(2)));
+                connection
+                        .unwrap(PGConnection.class)
+                        .getCopyAPI()
+                        .copyIn(copy.group(1), new StringReader(copy.group(2)));
             }
             connection.createStatement().execute("analyze");
         }
@@ -94,7 +98,11 @@ class PagilaTest {
 
     private ColTable<Row> tableOf(String name, String columns, String key, String... indexes) {
         Source rows = Jdbc.from(source, "select " + columns + " from " + name + " order by 1, 2");
-        ColTable<Row> table = ColTable.builder(rows.schema()).name(name).key(key.split("\\+", -1)).equalityIndex(indexes).build();
+        ColTable<Row> table = ColTable.builder(rows.schema())
+                .name(name)
+                .key(key.split("\\+", -1))
+                .equalityIndex(indexes)
+                .build();
         rows.replaceRowsOf(table);
         return table;
     }
@@ -121,12 +129,14 @@ class PagilaTest {
     }
 
     private CollectionColumn<Object, Set<Object>, Object> categoriesOf(NamedColumn film) {
-        return related(film, filmCategories, col("film_id")).values(lookup(col("category_id"), categories, col("name")));
+        return related(film, filmCategories, col("film_id"))
+                .values(lookup(col("category_id"), categories, col("name")));
     }
 
     @Test
     void filmsInStockInOneStore() {
-        Condition<Object> out = rentalsOf("inventory_id").where(col("return_date").isNull()).exists();
+        Condition<Object> out =
+                rentalsOf("inventory_id").where(col("return_date").isNull()).exists();
         var inStock = copiesOfFilm().where(col("store_id").eq(1)).where(out.not());
 
         assertAnswer(films.where(inStock.exists()).select(col("title"), inStock.count()), """
@@ -145,7 +155,8 @@ class PagilaTest {
 
     @Test
     void revenueByCategory() {
-        var category = categoriesOf(lookup(col("rental_id"), rentals, filmOfRental())).elements();
+        var category =
+                categoriesOf(lookup(col("rental_id"), rentals, filmOfRental())).elements();
         var revenue = Aggregate.<Row>sum("amount");
 
         assertAnswer(
@@ -160,7 +171,8 @@ class PagilaTest {
 
     @Test
     void bestCustomersAndTheirLastRental() {
-        NamedColumn spent = related(col("customer_id"), payments, col("customer_id")).sum(col("amount"));
+        NamedColumn spent =
+                related(col("customer_id"), payments, col("customer_id")).sum(col("amount"));
         NamedColumn last = rentalsOf("customer_id")
                 .orderBy(col("rental_date").desc(), col("rental_id").desc())
                 .limit(1)
@@ -176,7 +188,8 @@ class PagilaTest {
 
     @Test
     void mostRentedFilms() {
-        NumberColumn<Object, Long, Long> rented = copiesOfFilm().sum(rentalsOf("inventory_id").count());
+        NumberColumn<Object, Long, Long> rented =
+                copiesOfFilm().sum(rentalsOf("inventory_id").count());
 
         assertAnswer(films.query().orderBy(rented.desc()).limit(20).select(col("title"), rented), """
                 select title, count(*) from film join inventory using (film_id) join rental using (inventory_id)
@@ -186,11 +199,16 @@ class PagilaTest {
 
     @Test
     void actorsOfLongFilmsAsFacets() {
-        var cast = related(col("film_id"), roles, col("film_id")).values(lookup(col("actor_id"), actors, col("last_name")));
-        Map<Object, Long> counts = new TreeMap<>(films.where(col("length").gt(170)).countBy(cast.elements()));
+        var cast = related(col("film_id"), roles, col("film_id"))
+                .values(lookup(col("actor_id"), actors, col("last_name")));
+        Map<Object, Long> counts =
+                new TreeMap<>(films.where(col("length").gt(170)).countBy(cast.elements()));
 
         assertAnswer(
-                counts.entrySet().stream().map(entry -> List.of(entry.getKey(), entry.getValue())).toList(), """
+                counts.entrySet().stream()
+                        .map(entry -> List.of(entry.getKey(), entry.getValue()))
+                        .toList(),
+                """
                 select last_name, count(distinct film_id) from film join film_actor using (film_id) join actor using (actor_id)
                 where length > 170 group by 1 order by last_name collate "C"
                 """);
@@ -201,7 +219,10 @@ class PagilaTest {
         var horror = related(col("actor_id"), roles, col("actor_id"))
                 .where(categoriesOf(col("film_id")).has("Horror"));
 
-        assertAnswer(actors.where(horror.exists().not()).select(col("first_name").concat(" ").concat(col("last_name"))), """
+        assertAnswer(
+                actors.where(horror.exists().not())
+                        .select(col("first_name").concat(" ").concat(col("last_name"))),
+                """
                 select first_name || ' ' || last_name from actor where actor_id not in (select actor_id from film_actor
                 join film_category using (film_id) join category using (category_id) where name = 'Horror') order by actor_id
                 """);
@@ -209,8 +230,10 @@ class PagilaTest {
 
     @Test
     void customersWhoOftenReturnLate() {
-        NamedColumn due = col("rental_date").plus(lookup(filmOfRental(), films, col("rental_duration")), ChronoUnit.DAYS);
-        NamedColumn share = rentalsOf("customer_id").avg(when(col("return_date").gt(due), col("staff_id")).otherwise(0));
+        NamedColumn due =
+                col("rental_date").plus(lookup(filmOfRental(), films, col("rental_duration")), ChronoUnit.DAYS);
+        NamedColumn share = rentalsOf("customer_id")
+                .avg(when(col("return_date").gt(due), col("staff_id")).otherwise(0));
         var late = rentalsOf("customer_id").where(col("return_date").gt(due)).count();
 
         assertAnswer(customers.where(late.gte(20)).select(col("last_name"), late, share), """
@@ -242,7 +265,11 @@ class PagilaTest {
                 .orderBy(col("rental_date").desc())
                 .limit(5)
                 .rows(Rented.class, lookup(filmOfRental(), films, col("title")).as("title"), paid.as("paid"));
-        Page page = customers.where(col("customer_id").eq(148)).select(Page.class, rented.as("rented")).first().orElseThrow();
+        Page page = customers
+                .where(col("customer_id").eq(148))
+                .select(Page.class, rented.as("rented"))
+                .first()
+                .orElseThrow();
 
         assertAnswer(
                 page.rented().stream()

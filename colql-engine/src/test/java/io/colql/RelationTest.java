@@ -37,7 +37,8 @@ class RelationTest {
 
     private static final LocalDate DAY = LocalDate.of(2024, 1, 1);
 
-    private final ColTable<Film> films = tableOf(Film.class, new Film(1, "Alien"), new Film(2, "Brazil"), new Film(3, "Cube"));
+    private final ColTable<Film> films =
+            tableOf(Film.class, new Film(1, "Alien"), new Film(2, "Brazil"), new Film(3, "Cube"));
     private final ColTable<Copy> inventory = tableOf(
             Copy.class,
             new Copy(1, 2, 1, DAY),
@@ -46,7 +47,8 @@ class RelationTest {
             new Copy(4, null, 1, DAY),
             new Copy(5, 9, 1, DAY));
     private final ColTable<Actor> actors = tableOf(Actor.class, new Actor(1, "Holm"), new Actor(2, "Weaver"));
-    private final ColTable<Role> roles = tableOf(Role.class, new Role(1, 2), new Role(1, 1), new Role(2, 1), new Role(2, 7));
+    private final ColTable<Role> roles =
+            tableOf(Role.class, new Role(1, 2), new Role(1, 1), new Role(2, 1), new Role(2, 7));
     private final Relation<Film, Copy> stock = related(col(Film::id), inventory, col(Copy::filmId));
     private final List<QueryInfo> reports = new ArrayList<>();
 
@@ -117,7 +119,11 @@ class RelationTest {
     void aRelationOfAGroupsKeyIsAValueOfTheGroup() {
         var cast = related(col(Copy::filmId), roles, col(Role::filmId));
 
-        assertThat(inventory.query().groupBy(col(Copy::filmId)).having(cast.exists()).list())
+        assertThat(inventory
+                        .query()
+                        .groupBy(col(Copy::filmId))
+                        .having(cast.exists())
+                        .list())
                 .extracting(group -> group.get(col(Copy::filmId)))
                 .containsExactly(2, 1);
     }
@@ -134,19 +140,35 @@ class RelationTest {
         record Listed(List<Film> copies) {}
         Query<Film> all = films.query();
 
-        assertRefused(ErrorCode.TYPE_MISMATCH, () -> films.where(related(col(Film::title), inventory, col(Copy::filmId)).exists()));
-        assertRefused(ErrorCode.INVALID_COLUMN, () -> films.where(related(col("id"), inventory, col("film")).exists()));
-        assertRefused(ErrorCode.INVALID_ARGUMENT, () -> related(List.of(col("id"), col("title")), inventory, List.of(col("id"))));
+        assertRefused(
+                ErrorCode.TYPE_MISMATCH,
+                () -> films.where(
+                        related(col(Film::title), inventory, col(Copy::filmId)).exists()));
+        assertRefused(
+                ErrorCode.INVALID_COLUMN,
+                () -> films.where(related(col("id"), inventory, col("film")).exists()));
+        assertRefused(
+                ErrorCode.INVALID_ARGUMENT,
+                () -> related(List.of(col("id"), col("title")), inventory, List.of(col("id"))));
         assertRefused(ErrorCode.INVALID_ARGUMENT, () -> related(List.of(), inventory, List.of()));
         assertRefused(ErrorCode.INVALID_ARGUMENT, () -> stock.limit(-1));
-        assertRefused(ErrorCode.INVALID_QUERY, () -> stock.limit(1).where(col(Copy::store).eq(1)));
+        assertRefused(
+                ErrorCode.INVALID_QUERY,
+                () -> stock.limit(1).where(col(Copy::store).eq(1)));
         assertRefused(ErrorCode.TYPE_MISMATCH, () -> all.select(stock.values(col(Copy::bought))));
         assertRefused(ErrorCode.INVALID_QUERY, () -> all.orderBy(stock.rows().asc()));
         assertRefused(ErrorCode.TYPE_MISMATCH, () -> all.select(stock.rows()).schema());
-        assertRefused(ErrorCode.TYPE_MISMATCH, () -> all.select(Listed.class, stock.rows().as("copies")));
-        assertRefused(ErrorCode.INVALID_COLUMN, () -> all.select(Counted.class, stock.count())).hasMessageContaining("as");
-        assertRefused(ErrorCode.INVALID_COLUMN, () -> all.select(Counted.class, col(Film::title).as("id").as("name")));
-        assertRefused(ErrorCode.INVALID_ARGUMENT, () -> Tables.snapshot(films).of(films).where(stock.exists()).count());
+        assertRefused(
+                ErrorCode.TYPE_MISMATCH,
+                () -> all.select(Listed.class, stock.rows().as("copies")));
+        assertRefused(ErrorCode.INVALID_COLUMN, () -> all.select(Counted.class, stock.count()))
+                .hasMessageContaining("as");
+        assertRefused(
+                ErrorCode.INVALID_COLUMN,
+                () -> all.select(Counted.class, col(Film::title).as("id").as("name")));
+        assertRefused(
+                ErrorCode.INVALID_ARGUMENT,
+                () -> Tables.snapshot(films).of(films).where(stock.exists()).count());
     }
 
     @Test
@@ -160,17 +182,27 @@ class RelationTest {
 
         assertThat(films.where(deepest).count()).isEqualTo(2);
         assertRefused(ErrorCode.LIMIT_EXCEEDED, () -> self.where(deepest).exists());
-        assertRefused(ErrorCode.LIMIT_EXCEEDED, () -> self.aggregate(Aggregate.<Film>count().where(deepest)));
+        assertRefused(
+                ErrorCode.LIMIT_EXCEEDED,
+                () -> self.aggregate(Aggregate.<Film>count().where(deepest)));
     }
 
     private ColTable<Parent> parents() {
-        ColTable<Parent> parents = ColTable.builder(Parent.class).scanThreads(3).onQuery(reports::add).build();
-        parents.insertMany(IntStream.range(0, 3000).mapToObj(id -> new Parent(id, "p" + id)).toList());
+        ColTable<Parent> parents = ColTable.builder(Parent.class)
+                .scanThreads(3)
+                .onQuery(reports::add)
+                .build();
+        parents.insertMany(IntStream.range(0, 3000)
+                .mapToObj(id -> new Parent(id, "p" + id))
+                .toList());
         return parents;
     }
 
     private ColTable<Child> children(boolean indexed) {
-        ColTable<Child> children = ColTable.builder(Child.class).scanThreads(3).onQuery(reports::add).build();
+        ColTable<Child> children = ColTable.builder(Child.class)
+                .scanThreads(3)
+                .onQuery(reports::add)
+                .build();
         SplittableRandom random = new SplittableRandom(1);
         children.insertMany(IntStream.range(0, 30_000)
                 .mapToObj(id -> new Child(id, id * 7 % 3000, 1, Math.pow(10, random.nextDouble(-9, 9))))
@@ -201,12 +233,16 @@ class RelationTest {
         var count = related(col(Parent::id), children, col(Child::parent)).count();
         var name = lookup(col(Child::parent), parents, col(Parent::name));
 
-        assertThat(directionOf(parents.where(col(Parent::id).eq(5)).select(count))).isEqualTo(ofOne);
+        assertThat(directionOf(parents.where(col(Parent::id).eq(5)).select(count)))
+                .isEqualTo(ofOne);
         assertThat(directionOf(parents.where(count.eq(10)))).isEqualTo(ofAll);
         assertThat(directionOf(children.where(name.eq("p17")))).isEqualTo(ofLookup);
-        assertThat(children.where(name.eq("p17")).explain().toString()).contains("relation:").doesNotContain("p17");
+        assertThat(children.where(name.eq("p17")).explain().toString())
+                .contains("relation:")
+                .doesNotContain("p17");
         // The console's advice goes by this count: the one parent and the look-up, but not the pass over all.
-        assertThat(children.diagnostics().columns().get(1).unindexedEqualityScans()).isEqualTo(indexed ? 0 : 2);
+        assertThat(children.diagnostics().columns().get(1).unindexedEqualityScans())
+                .isEqualTo(indexed ? 0 : 2);
     }
 
     @Test
@@ -224,11 +260,13 @@ class RelationTest {
     @Test
     void aFloatingSumIsTheSameInEveryDirection() {
         ColTable<Parent> parents = parents();
-        var weight = related(col(Parent::id), children(true), col(Child::parent)).sum(col(Child::weight));
+        var weight =
+                related(col(Parent::id), children(true), col(Child::parent)).sum(col(Child::weight));
         List<Row> all = parents.query().select(weight).list();
 
         for (int id = 0; id < 100; id++) {
-            assertThat(parents.where(col(Parent::id).eq(id)).select(weight).list()).containsExactly(all.get(id));
+            assertThat(parents.where(col(Parent::id).eq(id)).select(weight).list())
+                    .containsExactly(all.get(id));
         }
     }
 
@@ -242,17 +280,29 @@ class RelationTest {
         var doubled = col(Child::units).times(2);
         Query<Parent> others = parents.where(col(Parent::id).ne(7));
 
-        for (var value : List.of(own.sum(col(Child::units)), own.max(doubled), own.where(doubled.gt(0)).count())) {
+        for (var value : List.of(
+                own.sum(col(Child::units)),
+                own.max(doubled),
+                own.where(doubled.gt(0)).count())) {
             assertThat(others.where(value.gt(0)).select(value).list()).hasSize(2999);
             assertRefused(ErrorCode.OVERFLOW, () -> parents.where(value.gt(0)).count());
-            assertRefused(ErrorCode.OVERFLOW, () -> parents.where(col(Parent::id).eq(7)).select(value).list());
+            assertRefused(
+                    ErrorCode.OVERFLOW,
+                    () -> parents.where(col(Parent::id).eq(7)).select(value).list());
             assertRefused(ErrorCode.OVERFLOW, () -> parents.query().max(value));
         }
         assertThat(others.where(own.where(doubled.gt(0)).exists()).count()).isEqualTo(2999);
-        assertRefused(ErrorCode.OVERFLOW, () -> parents.where(own.where(doubled.gt(0)).exists()).count());
+        assertRefused(
+                ErrorCode.OVERFLOW,
+                () -> parents.where(own.where(doubled.gt(0)).exists()).count());
         assertThat(others.select(own.rows(doubled)).list()).hasSize(2999);
-        assertRefused(ErrorCode.OVERFLOW, () -> parents.query().select(own.rows(doubled)).list());
+        assertRefused(
+                ErrorCode.OVERFLOW,
+                () -> parents.query().select(own.rows(doubled)).list());
         // A key that overflows might be anyone's.
-        assertRefused(ErrorCode.OVERFLOW, () -> others.where(related(col(Parent::id), children, doubled).exists()).count());
+        assertRefused(
+                ErrorCode.OVERFLOW,
+                () -> others.where(related(col(Parent::id), children, doubled).exists())
+                        .count());
     }
 }

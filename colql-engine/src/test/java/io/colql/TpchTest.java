@@ -42,7 +42,8 @@ class TpchTest {
                 } else if (got.get(i) instanceof Number number) {
                     assertThat(new BigDecimal(number.toString())).isEqualByComparingTo(wanted.get(i));
                 } else {
-                    assertThat(String.valueOf(got.get(i)).strip()).isEqualTo(wanted.get(i).strip());
+                    assertThat(String.valueOf(got.get(i)).strip())
+                            .isEqualTo(wanted.get(i).strip());
                 }
             }
         }

@@ -37,8 +37,12 @@ public final class Analytics {
 
     private Analytics() {}
 
-    /** A question to both engines. The answers are all their numbers but zeros, row by row: SQL's sum of nothing is null. */
-    record Question(String id, Supplier<List<Double>> colql, String sql) {}
+    /** A question to both engines. The answers are all their numbers but zeros, row by row: SQL's sum of nothing is null. Texts may count too, by their hashes. */
+    record Question(String id, Supplier<List<Double>> colql, String sql, boolean hasTexts) {
+        Question(String id, Supplier<List<Double>> colql, String sql) {
+            this(id, colql, sql, false);
+        }
+    }
 
     public static void main(String[] arguments) {
         String[] suite = arguments[0].split(":", 2);
@@ -46,12 +50,14 @@ public final class Analytics {
             duckDb.execute("set threads = " + THREADS);
             List<Question> questions = switch (suite[0]) {
                 case "tpch" -> TpchSuite.load(duckDb);
- case "relations" -> RelationQuestions.load(duckDb, suite.length > 1 ? Integer.parseInt(suite[1]) : 2_000_000);
+                case "relations" ->
+                    RelationQuestions.load(duckDb, suite.length > 1 ? Integer.parseInt(suite[1]) : 2_000_000);
                 case "events" -> EventQuestions.load(duckDb);
                 case "functions" -> FunctionQuestions.load(duckDb);
                 case "groups" -> GroupQuestions.load(duckDb, suite.length > 1 ? suite[1] : "plain");
                 default ->
-                    throw new IllegalArgumentException("expected tpch, relations, events, functions or groups, got " + suite[0]);
+                    throw new IllegalArgumentException(
+                            "expected tpch, relations, events, functions or groups, got " + suite[0]);
             };
             System.out.printf(
                     "%-18s %10s %10s %7s %7s %9s%n",
@@ -69,9 +75,10 @@ public final class Analytics {
     }
 
     private static double ask(Question question, DuckDb duckDb) {
-        Supplier<List<Double>> peer = () -> duckDb.list(question.sql(), Analytics::numbersOf).stream()
-                .flatMap(List::stream)
-                .toList();
+        Supplier<List<Double>> peer =
+                () -> duckDb.list(question.sql(), row -> numbersOf(row, question.hasTexts())).stream()
+                        .flatMap(List::stream)
+                        .toList();
         List<Double> ours = warmUp(question.colql());
         List<Double> theirs = warmUp(peer);
         boolean same = ours.size() == theirs.size()
@@ -144,12 +151,11 @@ public final class Analytics {
     }
 
     /** Reads every column, and keeps those that are numbers. */
-    private static List<Double> numbersOf(ResultSet row) throws SQLException {
+    private static List<Double> numbersOf(ResultSet row, boolean withTexts) throws SQLException {
         List<Double> numbers = new ArrayList<>();
         for (int column = 1, count = row.getMetaData().getColumnCount(); column <= count; column++) {
-            if (row.getObject(column) instanceof Number number && number.doubleValue() != 0) {
-                numbers.add(number.doubleValue());
-            }
+            Object value = row.getObject(column);
+            add(withTexts ? hashOfText(value) : value, numbers);
         }
         return numbers;
     }
@@ -164,11 +170,15 @@ public final class Analytics {
         return numbers;
     }
 
-    /** Returns the numbers among the values of some rows. */
+    /** Returns the numbers among the values of some rows, and the hashes of the texts. */
     static List<Double> numbersIn(List<? extends Collection<?>> rows) {
         List<Double> numbers = new ArrayList<>();
-        rows.forEach(row -> row.forEach(value -> add(value, numbers)));
+        rows.forEach(row -> row.forEach(value -> add(hashOfText(value), numbers)));
         return numbers;
+    }
+
+    private static @Nullable Object hashOfText(@Nullable Object value) {
+        return value instanceof String text ? (Object) text.hashCode() : value;
     }
 
     private static void add(@Nullable Object result, List<Double> numbers) {

@@ -68,8 +68,10 @@ final class DuckDb implements AutoCloseable {
     /** Copies a table of ints, decimals, dates and text, with its key if that is one column. Text of few values is an enum. */
     void copy(ColTable<?> table) {
         StringJoiner columns = new StringJoiner(", ", "create table " + table.name() + " (", ")");
-        table.schema().columns().forEach((name, type) -> columns.add(name + " " + typeOf(table, name, type)
-                + (table.key().equals(List.of(name)) ? " primary key" : "")));
+        table.schema()
+                .columns()
+                .forEach((name, type) -> columns.add(name + " " + typeOf(table, name, type)
+                        + (table.key().equals(List.of(name)) ? " primary key" : "")));
         execute(columns.toString());
         Iterator<Row> rows = table.query().asRows().iterator();
         append(table.name(), (int) table.size(), (appender, unused) -> {
@@ -89,11 +91,17 @@ final class DuckDb implements AutoCloseable {
 
     private static String typeOf(ColTable<?> table, String column, ColumnType type) {
         if (type.kind() != ColumnType.Kind.STRING) {
-            return type.kind() == ColumnType.Kind.DECIMAL ? "decimal(15, " + type.scale() + ")" : type.notNull().toString();
+            return type.kind() == ColumnType.Kind.DECIMAL
+                    ? "decimal(15, " + type.scale() + ")"
+                    : type.notNull().toString();
         }
-        boolean repeats = table.query().countDistinct(column) <= Math.min(MOST_ENUM_VALUES, table.size() / MOST_ENUM_VALUES);
+        boolean repeats =
+                table.query().countDistinct(column) <= Math.min(MOST_ENUM_VALUES, table.size() / MOST_ENUM_VALUES);
         return repeats
-                ? enumOf(table.query().distinct(column).stream().map(String::valueOf).sorted().toList())
+                ? enumOf(table.query().distinct(column).stream()
+                        .map(String::valueOf)
+                        .sorted()
+                        .toList())
                 : "varchar";
     }
 

@@ -29,9 +29,17 @@ final class RelationQuestions {
 
     record Product(@PrimaryKey int id, String title, int weight) {}
 
-    record Purchase(@PrimaryKey int id, @EqualityIndex int customer, @SortedIndex int placed, int amount) {}
+    record Purchase(
+            @PrimaryKey int id,
+            @EqualityIndex int customer,
+            @SortedIndex int placed,
+            int amount) {}
 
-    record Line(@PrimaryKey int id, @EqualityIndex int purchase, @EqualityIndex int product, int units) {}
+    record Line(
+            @PrimaryKey int id,
+            @EqualityIndex int purchase,
+            @EqualityIndex int product,
+            int units) {}
 
     record LineView(int units, int weight) {}
 
@@ -50,7 +58,8 @@ final class RelationQuestions {
         SplittableRandom random = new SplittableRandom(28);
         int people = orders / 10;
         int goods = orders / 20;
-        customers = tableOf(duckDb, Customer.class, people, id -> new Customer(id, "name" + id, 1 + random.nextInt(3000)));
+        customers =
+                tableOf(duckDb, Customer.class, people, id -> new Customer(id, "name" + id, 1 + random.nextInt(3000)));
         products = tableOf(duckDb, Product.class, goods, id -> new Product(id, "title" + id, 1 + random.nextInt(900)));
         purchases = tableOf(
                 duckDb,
@@ -77,7 +86,8 @@ final class RelationQuestions {
     }
 
     private static <T extends Record> ColTable<T> tableOf(DuckDb duckDb, Class<T> type, int rows, IntFunction<T> row) {
-        ColTable<T> table = ColTable.builder(type).scanThreads(Analytics.THREADS).build();
+        ColTable<T> table =
+                ColTable.builder(type).scanThreads(Analytics.THREADS).build();
         table.insertMany(() -> IntStream.range(0, rows).mapToObj(row).iterator());
         table.rebuildIndexes();
         duckDb.copy(table);
@@ -91,15 +101,22 @@ final class RelationQuestions {
         return List.of(
                 new Question(
                         "whole-exists",
-                        () -> List.of((double) purchases.where(items.where(col(Line::units).gt(10)).exists()).count()),
+                        () -> List.of((double) purchases
+                                .where(items.where(col(Line::units).gt(10)).exists())
+                                .count()),
                         "select count(*) from purchase p where exists (select 1 from line where purchase = p.id and units > 10)"),
                 new Question(
                         "whole-none",
-                        () -> List.of((double) purchases.where(items.exists().not()).count()),
+                        () -> List.of(
+                                (double) purchases.where(items.exists().not()).count()),
                         "select count(*) from purchase p where not exists (select 1 from line where purchase = p.id)"),
                 new Question(
                         "whole-top",
-                        () -> numbersOf(customers.query().orderBy(spent.desc()).limit(10).select(col(Customer::town), spent)),
+                        () -> numbersOf(customers
+                                .query()
+                                .orderBy(spent.desc())
+                                .limit(10)
+                                .select(col(Customer::town), spent)),
                         """
                         select town, spent from customer join (select customer, sum(amount) spent from purchase group by 1)
                         on customer = id order by spent desc, id limit 10
@@ -113,7 +130,8 @@ final class RelationQuestions {
                         """),
                 new Question(
                         "whole-count",
-                        () -> List.of((double) products.where(sold.count().gt(70)).count()),
+                        () -> List.of(
+                                (double) products.where(sold.count().gt(70)).count()),
                         "select count(*) from product join (select product from line group by 1 having count(*) > 70) on product = id"));
     }
 
@@ -154,12 +172,17 @@ final class RelationQuestions {
                     var itsLines = items.rows(LineView.class, weight.as("weight"));
                     CustomerView customer = customers
                             .where(col(Customer::id).eq(777))
-                            .select(CustomerView.class, bought.rows(PurchaseView.class, itsLines.as("lines")).as("purchases"))
+                            .select(
+                                    CustomerView.class,
+                                    bought.rows(PurchaseView.class, itsLines.as("lines"))
+                                            .as("purchases"))
                             .first()
                             .orElseThrow();
                     List<List<Integer>> flat = new ArrayList<>();
                     for (PurchaseView purchase : customer.purchases()) {
-                        purchase.lines().forEach(line -> flat.add(List.of(customer.town(), purchase.amount(), line.units(), line.weight())));
+                        purchase.lines()
+                                .forEach(line -> flat.add(
+                                        List.of(customer.town(), purchase.amount(), line.units(), line.weight())));
                     }
                     return Analytics.numbersIn(flat);
                 },

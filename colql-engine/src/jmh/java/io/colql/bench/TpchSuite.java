@@ -20,13 +20,17 @@ final class TpchSuite {
         TpchQuestions questions = new TpchQuestions(tables);
         return IntStream.rangeClosed(1, TpchQuestions.COUNT)
                 .mapToObj(number -> new Question(
-                        String.valueOf(number), () -> Analytics.numbersIn(questions.answer(number)), sqlOf(number, duckDb)))
+                        String.valueOf(number),
+                        () -> Analytics.numbersIn(questions.answer(number)),
+                        sqlOf(number, duckDb),
+                        true))
                 .toList();
     }
 
     /** Runs the statements before the last, which define views. */
     private static String sqlOf(int question, DuckDb duckDb) {
-        List<String> statements = Stream.of(String.join("\n", TpchTables.linesOf("q" + question + ".sql")).split(";", -1))
+        List<String> statements = Stream.of(String.join("\n", TpchTables.linesOf("q" + question + ".sql"))
+                        .split(";", -1))
                 .filter(statement -> !statement.isBlank())
                 .toList();
         statements.subList(0, statements.size() - 1).forEach(duckDb::execute);

@@ -167,6 +167,7 @@ public final class TpchQuestions {
         return groups(
                 lines.where(inMonths(ofOrder("o_orderdate"), 1994, 1, 12))
                         .where(regionOf(nation).eq("ASIA"))
+                        .where(regionOf(ofBuyer("c_nationkey")).eq("ASIA"))
                         .where(ofBuyer("c_nationkey").eq(nation))
                         .groupBy(nationOf(nation))
                         .orderBy(REVENUE.desc()),
@@ -238,8 +239,8 @@ public final class TpchQuestions {
     }
 
     private List<List<@Nullable Object>> importantStock() {
-        Query<Row> german = offers.where(
-                nationOf(lookup(col("ps_suppkey"), suppliers, col("s_nationkey"))).eq("GERMANY"));
+        Query<Row> german = offers.where(nationOf(lookup(col("ps_suppkey"), suppliers, col("s_nationkey")))
+                .eq("GERMANY"));
         NamedColumn worth = col("ps_supplycost").times(col("ps_availqty"));
         BigDecimal least = ((BigDecimal) german.sum(worth)).multiply(new BigDecimal("0.0001"));
         Aggregate<Row, Number> stock = sum(worth);
@@ -343,7 +344,9 @@ public final class TpchQuestions {
 
     private List<List<@Nullable Object>> potentialPartPromotion() {
         Relation<Object, Row> shipped = Columns.<Object, Row>related(
-                        List.of(col("ps_partkey"), col("ps_suppkey")), lines, List.of(col("l_partkey"), col("l_suppkey")))
+                        List.of(col("ps_partkey"), col("ps_suppkey")),
+                        lines,
+                        List.of(col("l_partkey"), col("l_suppkey")))
                 .where(inMonths(col("l_shipdate"), 1994, 1, 12));
         Relation<Object, Row> excess = related(col("s_suppkey"), offers, col("ps_suppkey"))
                 .where(lookup(col("ps_partkey"), parts, col("p_name")).like("forest%"))
@@ -364,7 +367,10 @@ public final class TpchQuestions {
                 lines.where(nationOf(ofSupplier("s_nationkey")).eq("SAUDI ARABIA"))
                         .where(ofOrder("o_orderstatus").eq("F"))
                         .where(isLate())
-                        .where(sameOrder.where(isLate()).countDistinct(col("l_suppkey")).eq(1))
+                        .where(sameOrder
+                                .where(isLate())
+                                .countDistinct(col("l_suppkey"))
+                                .eq(1))
                         .where(sameOrder.countDistinct(col("l_suppkey")).gt(1))
                         .groupBy(name)
                         .orderBy(ROWS.desc(), name.asc())
@@ -432,7 +438,9 @@ public final class TpchQuestions {
     /** Returns each group's keys, and then some aggregates. */
     private static List<List<@Nullable Object>> groups(GroupQuery<Row> query, List<Aggregate<Row, ?>> aggregates) {
         return query.aggregate(aggregates).list().stream()
-                .map(group -> row(Stream.concat(group.key().values().stream(), aggregates.stream().map(group::get))
+                .map(group -> row(Stream.concat(
+                                group.key().values().stream(),
+                                aggregates.stream().map(group::get))
                         .toArray()))
                 .toList();
     }
@@ -440,7 +448,10 @@ public final class TpchQuestions {
     private static List<@Nullable Object> row(@Nullable Object... values) {
         List<@Nullable Object> row = new ArrayList<>();
         for (Object value : values) {
-            row.add(value instanceof OptionalDouble number ? number.stream().boxed().findAny().orElse(null) : value);
+            row.add(
+                    value instanceof OptionalDouble number
+                            ? number.stream().boxed().findAny().orElse(null)
+                            : value);
         }
         return row;
     }

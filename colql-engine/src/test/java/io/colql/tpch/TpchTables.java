@@ -58,7 +58,8 @@ public final class TpchTables {
                 .key(keys.get(0).split("\\+", -1))
                 .scanThreads(threads)
                 .build();
-        table.insertMany(() -> StreamSupport.stream(source.createGenerator(scale, 1, 1).spliterator(), false)
+        table.insertMany(() -> StreamSupport.stream(
+                        source.createGenerator(scale, 1, 1).spliterator(), false)
                 .map(entity -> {
                     Map<String, Object> values = new HashMap<>();
                     columns.forEach(column -> values.put(column.getColumnName(), valueOf(column, entity)));

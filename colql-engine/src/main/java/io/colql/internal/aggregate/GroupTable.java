@@ -6,9 +6,14 @@ import io.colql.internal.operand.Evaluator;
 import io.colql.internal.operand.Operand;
 import io.colql.internal.operand.RowId;
 import io.colql.internal.storage.CellSource;
+import io.colql.internal.storage.CellVector;
 import io.colql.internal.storage.ColumnData;
+import io.colql.internal.storage.Encoding;
+import io.colql.internal.storage.Frame;
+import io.colql.internal.storage.Layout;
 import io.colql.internal.storage.Store;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -16,6 +21,7 @@ import java.util.Map;
 public final class GroupTable extends Evaluator {
     private final Origin origin;
     private final int[] firstRows;
+    private Map<Operand, CellSource> copiedKeys = Map.of();
     private final AggregateCells[] results;
 
     /**
@@ -49,10 +55,41 @@ public final class GroupTable extends Evaluator {
         if (operand instanceof AggregateOperand) {
             return results[origin.aggregates.indexOf(operand)];
         }
+        if (copiedKeys.containsKey(operand)) {
+            return copiedKeys.get(operand);
+        }
         CellSource key = origin.keys.get(operand);
         return key == null
                 ? super.cellsOf(operand)
                 : new Gathered(operand.codec(), new Pointers(firstRows), key, origin.rows.store());
+    }
+
+    /** Works out each group's computed keys once, for a caller that is about to read most of them again and again. */
+    void copyComputedKeys() {
+        Map<Operand, CellSource> copies = new HashMap<>();
+        origin.keys.forEach((operand, key) -> {
+            if (!(key instanceof ColumnData) && key.encoding() != Encoding.DETAILED) {
+                copies.put(operand, copyOf(operand, key));
+            }
+        });
+        copiedKeys = copies;
+    }
+
+    private CellSource copyOf(Operand operand, CellSource key) {
+        AggregateCells copy = new AggregateCells(operand.codec(), key.isInterned() ? key.pool() : null, size());
+        Frame frame = new Frame();
+        for (int from = 0; from < size(); from += Layout.PAGE_ROWS) {
+            frame.selectRows(firstRows, from, Math.min(size(), from + Layout.PAGE_ROWS));
+            CellVector cells = frame.read(key);
+            for (int i = 0; i < frame.size(); i++) {
+                if (cells.isNull(i)) {
+                    copy.setNull(from + i);
+                } else {
+                    copy.set(from + i, cells.cells()[i]);
+                }
+            }
+        }
+        return copy;
     }
 
     /** Returns cells that ascend in the order of the groups' first rows. */

@@ -74,6 +74,15 @@ public abstract class Formula implements Operand {
     }
 
     @Override
+    public int joinCost() {
+        int cost = 0;
+        for (Operand input : inputs) {
+            cost = Math.max(cost, input.joinCost());
+        }
+        return cost;
+    }
+
+    @Override
     public void addColumns(BitSet columns) {
         inputs.forEach(input -> input.addColumns(columns));
     }

@@ -103,7 +103,7 @@ public final class Gathered extends ComputedCells {
 
     @Override
     public int cost(int rowLimit) {
-        return Math.max(2 * super.cost(rowLimit), target.cost(targetStore.rowLimit()));
+        return 2 * super.cost(rowLimit);
     }
 
     @Override

@@ -146,7 +146,12 @@ public final class Selection<T> {
             return TopRows.find(
                     scan, spec.order().get(0).operand(), order, (int) needed, matches.threadsFor(store.liveRows()));
         }
-        return order.first(matches.rows(), needed);
+        int[] rows = matches.rows();
+        if (spec.order().get(0).operand().joinCost() > 0 && RowOrder.prefersHeap(needed, rows.length)) {
+            // A heap reads one row at a time, and a relation would search the other table for each alone.
+            order.keys().get(0).cells().readCells(rows, rows.length, new long[rows.length]);
+        }
+        return order.first(rows, needed);
     }
 
     private RowOrder order() {

@@ -1,9 +1,13 @@
 package io.colql.internal.filter;
 
+import io.colql.internal.compute.ComputedCells;
 import io.colql.internal.compute.Gathered;
 import io.colql.internal.operand.Operand;
 import io.colql.internal.storage.CellSet;
 import io.colql.internal.storage.CellSource;
+import io.colql.internal.storage.CellVector;
+import io.colql.internal.storage.Frame;
+import io.colql.internal.storage.Layout;
 import io.colql.internal.storage.Masks;
 import io.colql.internal.storage.Page;
 import io.colql.internal.storage.Prefetch;
@@ -16,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 public final class CellFilter implements OperandFilter {
     /** Probing for one row costs about as much as testing this many more words that are already in the cache. */
     private static final int PROBE_COST = 20;
+
+    /** So few rows are quicker to compute one by one. */
+    private static final int FEW_ROWS = 8;
 
     final CellCriterion criterion;
     private final CellSource source;
@@ -171,6 +178,9 @@ public final class CellFilter implements OperandFilter {
     @Override
     public int keep(int[] rows, int count) {
 
+        if (source instanceof ComputedCells && count > FEW_ROWS) {
+            return keepComputed(rows, count);
+        }
         long[] read = new long[count];
         source.readCells(rows, count, read);
         int kept = 0;
@@ -192,10 +202,28 @@ public final class CellFilter implements OperandFilter {
         return kept;
     }
 
+    /** Asking a computed source whether one row is null would compute it again. */
+    private int keepComputed(int[] rows, int count) {
+        Frame frame = new Frame();
+        int kept = 0;
+        for (int from = 0; from < count; from += Layout.PAGE_ROWS) {
+            frame.selectRows(rows, from, Math.min(count, from + Layout.PAGE_ROWS));
+            CellVector read = frame.read(source);
+            for (int i = 0; i < frame.size(); i++) {
+                rows[kept] = rows[from + i];
+                kept += (read.isNull(i) ? matchesNull : cells.contains(read.cells()[i])) ? 1 : 0;
+            }
+        }
+        return kept;
+    }
+
     @Override
     public long cost(int rowLimit) {
         int cost = source.cost(rowLimit);
-        return Math.min((long) cost * cells.ranges(), Math.max(cost, 2 * Long.SIZE));
+        int joins = source instanceof RowTest test && test.isSettled()
+                ? 0
+                : operand().joinCost();
+        return Math.min((long) cost * cells.ranges(), Math.max(cost, 2 * Long.SIZE)) + joins;
     }
 
     @Override

@@ -37,7 +37,12 @@ abstract class CellProbe {
 
     /** Returns a probe of a bit for each cell from 0. It takes over the array, whose length is a power of two. */
     static CellProbe over(long[] bits) {
-        return new Bitmap(bits, 0, (long) bits.length * Long.SIZE - 1, false);
+        return over(bits, 0, (long) bits.length * Long.SIZE - 1);
+    }
+
+    /** Returns the same for the cells from {@code low} to {@code span} above it. */
+    static CellProbe over(long[] bits, long low, long span) {
+        return new Bitmap(bits, low, span, false);
     }
 
     /** Returns 1 if the cell is in the set, and otherwise 0. */

@@ -8,4 +8,9 @@ record NegatedTest(BytesPredicate opposite) implements BytesPredicate {
     public boolean test(byte[] bytes, int from, int to) {
         return !opposite.test(bytes, from, to);
     }
+
+    @Override
+    public long testAdjacent(byte[] bytes, int from, int[] ends, int first, int count, int shared) {
+        return count == 0 ? 0 : ~opposite.testAdjacent(bytes, from, ends, first, count, shared) & -1L >>> -count;
+    }
 }

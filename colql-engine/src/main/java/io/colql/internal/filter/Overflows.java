@@ -84,11 +84,7 @@ public final class Overflows {
      * @param isWanted a last test of such a row
      */
     public void check(Store store, IntPredicate isWanted) {
-        Filter safe = new Junction(
-                true,
-                filter.conjuncts().stream()
-                        .filter(part -> !new Overflows(part).arePossible())
-                        .toList());
+        Filter safe = safeTests();
         Frame frame = new Frame();
         for (int page = 0; page < store.pageCount(); page++) {
             if (safe.mayMatch(page) && arePossibleIn(page)) {
@@ -104,11 +100,24 @@ public final class Overflows {
     /** Checks only some rows, among which are all that may match. */
     public void check(Store store, int[] rows, IntPredicate isWanted) {
         int[] live = Arrays.stream(rows).filter(store::isLive).toArray();
+        int count = live.length;
+        for (Filter test : safeTests().conjuncts()) {
+            count = test.keep(live, count);
+        }
         Frame frame = new Frame();
-        for (int from = 0; from < live.length; from += Layout.PAGE_ROWS) {
-            frame.selectRows(live, from, Math.min(live.length, from + Layout.PAGE_ROWS));
+        for (int from = 0; from < count; from += Layout.PAGE_ROWS) {
+            frame.selectRows(live, from, Math.min(count, from + Layout.PAGE_ROWS));
             check(frame, isWanted);
         }
+    }
+
+    /** Returns the tests that a row must pass whatever overflows. */
+    private Filter safeTests() {
+        return new Junction(
+                true,
+                filter.conjuncts().stream()
+                        .filter(part -> !new Overflows(part).arePossible())
+                        .toList());
     }
 
     private void check(Frame frame, IntPredicate isWanted) {

@@ -4,4 +4,7 @@ package io.colql.internal.filter;
 public interface RowTest {
     /** Clears the rows that are null or do not have the wanted value. */
     void keep(boolean wanted, int page, long[] mask);
+
+    /** Returns whether it has no more to read in another table. */
+    boolean isSettled();
 }

@@ -167,7 +167,7 @@ public final class TextFilter implements OperandFilter {
 
     @Override
     public long cost(int rowLimit) {
-        return COST;
+        return COST + operand().joinCost();
     }
 
     @Override

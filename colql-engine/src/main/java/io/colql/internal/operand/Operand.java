@@ -35,6 +35,11 @@ public interface Operand {
      */
     default void forEachTable(Consumer<Object> action) {}
 
+    /** Returns the least that testing it costs for what it reads in other tables, on the scale of a filter's cost. */
+    default int joinCost() {
+        return 0;
+    }
+
     /** Adds, for a plan, the names of the values that it computes or looks up. */
     default void addComputed(Set<String> names) {}
 

@@ -1,6 +1,7 @@
 package io.colql.internal.relation;
 
 import io.colql.ColumnType;
+import io.colql.internal.filter.CellBits;
 import io.colql.internal.filter.RowTest;
 import io.colql.internal.operand.Evaluator;
 import io.colql.internal.scan.Batch;
@@ -8,12 +9,12 @@ import io.colql.internal.scan.RowCursor;
 import io.colql.internal.scan.Runs;
 import io.colql.internal.storage.CellSource;
 import io.colql.internal.storage.CellVector;
+import io.colql.internal.storage.ColumnData;
 import io.colql.internal.storage.Extent;
 import io.colql.internal.storage.Frame;
 import io.colql.internal.storage.Masks;
 import io.colql.internal.type.Codec;
 import io.colql.internal.util.PerThread;
-import it.unimi.dsi.fastutil.longs.LongArrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +36,7 @@ final class Exists extends RelatedValue {
 
     static final class Cells extends RelatedCells<Boolean> implements RowTest {
         Cells(Codec codec, OtherRows other, Evaluator here) {
-            super(codec, null, other, here);
+            super(codec, null, other, here, other.keys().length == 1);
         }
 
         @Override
@@ -56,15 +57,15 @@ final class Exists extends RelatedValue {
                 return null;
             }
             long span = extent.max() - extent.min();
-            PerThread<long[]> bits = new PerThread<>(() -> Masks.withCapacity((int) span + 1));
+            PerThread<long[]> bits = new PerThread<>(() -> CellBits.allocate(span));
             found.fold(cursor -> mark(cursor, key, extent.min(), bits.get()), Boolean::logicalAnd);
             long[] all = bits.all().stream()
                     .reduce((left, right) -> {
                         Masks.or(left, right);
                         return left;
                     })
-                    .orElse(LongArrays.EMPTY_ARRAY);
-            return new KeyMap.Bits(extent.min(), all);
+                    .orElseThrow();
+            return new KeyMap.Bits(extent.min(), span, all);
         }
 
         private static boolean mark(RowCursor cursor, CellSource key, long low, long[] bits) {
@@ -98,6 +99,13 @@ final class Exists extends RelatedValue {
 
         @Override
         public void keep(boolean wanted, int page, long[] mask) {
+            RelatedRows.Summary<Boolean> whole = rows.settled();
+            ColumnData column = rows.reader().asColumn();
+            if (column != null && whole != null && !whole.hasOverflows() && whole.keys() instanceof KeyMap.Bits keys) {
+                rows.visit().noteAsked(Masks.count(mask));
+                keys.test.keep(wanted, column.page(page), mask);
+                return;
+            }
             CellVector vector = frameOf(page, mask).read(this);
             long[] cells = vector.cells();
             long flip = wanted ? 0 : 1;
@@ -118,10 +126,15 @@ final class Exists extends RelatedValue {
             return new Extent(0, 1, false, false);
         }
 
-        /** Once all keys are known, a test is about as cheap as one of a stored column. */
+        @Override
+        public boolean isSettled() {
+            return rows.visit().wholePlan() != null;
+        }
+
+        /** Once all keys are known, a test of stored ones is about as cheap as any of a column. */
         @Override
         public int cost(int rowLimit) {
-            return rows.visit().wholePlan() == null ? super.cost(rowLimit) : 2 * Long.SIZE;
+            return rows.reader().isStored() ? Long.SIZE : super.cost(rowLimit) * 2;
         }
     }
 }

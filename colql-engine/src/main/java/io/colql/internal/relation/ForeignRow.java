@@ -54,6 +54,10 @@ public final class ForeignRow extends Formula {
         }
         Evaluator there = new Evaluator(version.store(), evaluator);
         return new ForeignRowCells(
-                codec(), new KeyReader(link.keys(), evaluator, link.otherKeys(), there), index, there);
+                codec(),
+                new KeyReader(link.keys(), evaluator, link.otherKeys(), there),
+                index,
+                there,
+                link.other().scanThreads());
     }
 }

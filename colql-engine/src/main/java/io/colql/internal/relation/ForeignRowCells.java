@@ -3,11 +3,14 @@ package io.colql.internal.relation;
 import io.colql.internal.compute.ComputedCells;
 import io.colql.internal.index.unique.HashIndex;
 import io.colql.internal.operand.Evaluator;
+import io.colql.internal.scan.Once;
+import io.colql.internal.scan.SegmentFold;
 import io.colql.internal.storage.CellSource;
 import io.colql.internal.storage.CellVector;
 import io.colql.internal.storage.Encoding;
 import io.colql.internal.storage.Extent;
 import io.colql.internal.storage.Frame;
+import io.colql.internal.storage.Layout;
 import io.colql.internal.storage.Store;
 import io.colql.internal.type.Codec;
 import io.colql.internal.util.Limits;
@@ -22,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class ForeignRowCells extends ComputedCells {
     /** A probe costs about as much as entering this many rows. */
-    private static final int PROBE_COST = 8;
+    private static final int PROBE_COST = 32;
 
     /** The array may have this many entries for each row. */
     private static final int SPARSEST = 8;
@@ -33,12 +36,13 @@ final class ForeignRowCells extends ComputedCells {
     private final HashIndex index;
     private final Store store;
     private final Evaluator there;
+    private final int threads;
 
     /** Where a key is computed. Reading one row asks for it several times, which would multiply as look-ups nest. */
     private final @Nullable PerThread<Found> lastFound;
 
     private final AtomicLong probes = new AtomicLong();
-    private volatile @Nullable RowsByKey array;
+    private final Once<RowsByKey> array = new Once<>();
 
     private static final class Found {
         int row = -1;
@@ -52,12 +56,13 @@ final class ForeignRowCells extends ComputedCells {
         }
     }
 
-    ForeignRowCells(Codec codec, KeyReader keys, HashIndex index, Evaluator there) {
+    ForeignRowCells(Codec codec, KeyReader keys, HashIndex index, Evaluator there, int threads) {
         super(codec, null);
         this.keys = keys;
         this.index = index;
         this.store = there.store();
         this.there = there;
+        this.threads = store.rowLimit() > Layout.firstRowOf(2 * Layout.SEGMENT_PAGES) ? threads : 1;
         this.lastFound = keys.isStored() ? null : new PerThread<>(Found::new);
     }
 
@@ -76,10 +81,7 @@ final class ForeignRowCells extends ComputedCells {
                 rows[i] = byKey.rowOf(cells[0][i]);
             }
         } else {
-            long[] tuple = new long[cells.length];
-            for (int i = 0; i < frame.size(); i++) {
-                rows[i] = out.isNull(i) ? -1 : index.find(store, KeyMap.tupleAt(cells, i, tuple));
-            }
+            index.findAll(store, cells, frame.size(), rows);
         }
         for (int i = 0; i < frame.size(); i++) {
             if (rows[i] < 0 || out.isNull(i)) {
@@ -90,34 +92,34 @@ final class ForeignRowCells extends ComputedCells {
     }
 
     private RowsByKey arrayAfter(int moreProbes) {
-        RowsByKey made = array;
+        RowsByKey made = array.getIfMade();
         if (made != null) {
             return made;
         }
         return keys.width() == 1 && probes.addAndGet(moreProbes) * PROBE_COST > store.rowLimit()
-                ? buyArray()
+                ? array.get(this::buyArray)
                 : NO_ARRAY;
     }
 
-    private synchronized RowsByKey buyArray() {
-        RowsByKey made = array;
-        if (made == null) {
-            CellSource column = index.key().column(0).in(store);
-            Extent extent = column.extent(store);
-            long span = extent.max() - extent.min();
-            long most = Math.min((long) SPARSEST * store.rowLimit(), Limits.ROWS);
-            boolean dense = !extent.isEmpty() && span >= 0 && span < most && column.encoding() != Encoding.FLOATING;
-            made = dense && there.allowance().grants(Integer.BYTES * span)
-                    ? fill(column, new RowsByKey(extent.min(), new int[(int) span + 1]))
-                    : NO_ARRAY;
-            array = made;
+    private RowsByKey buyArray() {
+        CellSource column = index.key().column(0).in(store);
+        Extent extent = column.extent(store);
+        long span = extent.max() - extent.min();
+        long most = Math.min((long) SPARSEST * store.rowLimit(), Limits.ROWS);
+        boolean dense = !extent.isEmpty() && span >= 0 && span < most && column.encoding() != Encoding.FLOATING;
+        if (!dense || !there.allowance().grants(Integer.BYTES * span)) {
+            return NO_ARRAY;
         }
-        return made;
+        RowsByKey byKey = new RowsByKey(extent.min(), new int[(int) span + 1]);
+        SegmentFold.forEach(SegmentFold.segmentsOf(store), threads, segment -> fill(column, segment, byKey));
+        return byKey;
     }
 
-    private RowsByKey fill(CellSource column, RowsByKey byKey) {
+    private void fill(CellSource column, int segment, RowsByKey byKey) {
         Frame frame = new Frame();
-        for (int page = 0; page < store.pageCount(); page++) {
+        for (int page = SegmentFold.firstPageOf(store, segment);
+                page < SegmentFold.firstPageOf(store, segment + 1);
+                page++) {
             store.nonNullRows(column, page, frame.mask());
             frame.selectPage(page);
             long[] cells = frame.read(column).cells();
@@ -125,7 +127,6 @@ final class ForeignRowCells extends ComputedCells {
                 byKey.rows[(int) (cells[i] - byKey.low)] = frame.row(i) + 1;
             }
         }
-        return byKey;
     }
 
     @Override

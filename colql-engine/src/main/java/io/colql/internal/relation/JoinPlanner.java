@@ -9,6 +9,7 @@ import io.colql.internal.filter.Criterion;
 import io.colql.internal.filter.Filter;
 import io.colql.internal.filter.Junction;
 import io.colql.internal.filter.OperandFilter;
+import io.colql.internal.filter.RowTest;
 import io.colql.internal.operand.Operand;
 import io.colql.internal.plan.Plan;
 import io.colql.internal.plan.Planner;
@@ -167,9 +168,7 @@ public final class JoinPlanner {
         }
         List<Object> tables = new ArrayList<>(0);
         test.operand().forEachTable(tables::add);
-        return tables.isEmpty()
-                || (test.source() instanceof Exists.Cells cells
-                        && cells.rows.visit().wholePlan() != null);
+        return tables.isEmpty() || (test.source() instanceof RowTest keys && keys.isSettled());
     }
 
     /** Returns about what share of the rows passes some of a plan's tests. */

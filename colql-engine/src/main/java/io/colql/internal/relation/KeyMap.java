@@ -1,5 +1,7 @@
 package io.colql.internal.relation;
 
+import io.colql.internal.filter.CellBits;
+import io.colql.internal.index.unique.HashIndex;
 import io.colql.internal.storage.Layout;
 import io.colql.internal.storage.Masks;
 import io.colql.internal.util.Allowance;
@@ -109,7 +111,7 @@ abstract class KeyMap {
             this.slots = new int[HashCommon.arraySize(Math.min(count, Layout.FULL_PAGE_ROWS) + 1, 0.5f)];
             long[] tuple = new long[width];
             for (int i = 0; i < count; i++) {
-                int slot = slotOf(tupleAt(keys, i, tuple), 0);
+                int slot = slotOf(HashIndex.tupleAt(keys, i, tuple), 0);
                 if (slots[slot] == 0) {
                     tuples.addElements(tuples.size(), tuple);
                     slots[slot] = ++size;
@@ -161,7 +163,7 @@ abstract class KeyMap {
         void find(long[][] keys, int count, long[] out) {
             long[] tuple = new long[width];
             for (int i = 0; i < count; i++) {
-                out[i] = find(tupleAt(keys, i, tuple));
+                out[i] = find(HashIndex.tupleAt(keys, i, tuple));
             }
         }
 
@@ -176,14 +178,6 @@ abstract class KeyMap {
             Arrays.setAll(cells, number -> tuples.getLong(number * width + part));
             return cells;
         }
-    }
-
-    /** Fills a tuple with one of some keys that are given part by part, and returns it. */
-    static long[] tupleAt(long[][] keys, int position, long[] tuple) {
-        for (int part = 0; part < tuple.length; part++) {
-            tuple[part] = keys[part][position];
-        }
-        return tuple;
     }
 
     /** All keys of one part from the lowest on, whether or not a row has them. */
@@ -229,7 +223,10 @@ abstract class KeyMap {
         private final long low;
         private final long[] bits;
 
-        Bits(long low, long[] bits) {
+        final CellBits test;
+
+        Bits(long low, long span, long[] bits) {
+            this.test = new CellBits(bits, low, span);
             this.low = low;
             this.bits = bits;
         }

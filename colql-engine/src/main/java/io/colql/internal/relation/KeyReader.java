@@ -39,6 +39,12 @@ final class KeyReader {
         return sources.length;
     }
 
+    /** Returns the key's one column, if it is stored and has the same cells as there; and otherwise null. */
+    @Nullable
+    ColumnData asColumn() {
+        return keepsCells && sources.length == 1 && sources[0] instanceof ColumnData column ? column : null;
+    }
+
     /** Returns whether a row's key is read without being computed. */
     boolean isStored() {
         return Arrays.stream(sources).allMatch(ColumnData.class::isInstance);

@@ -12,6 +12,7 @@ import io.colql.internal.storage.Store;
 import io.colql.internal.version.Version;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.IntFunction;
@@ -98,15 +99,12 @@ final class KeySearch {
         long[][] ordered = unique.key().columns().stream()
                 .map(column -> keys[columns.indexOf(column)])
                 .toArray(long[][]::new);
-        IntArrayList rows = new IntArrayList(count);
-        long[] tuple = new long[ordered.length];
-        for (int i = 0; i < count; i++) {
-            int row = unique.find(store, KeyMap.tupleAt(ordered, i, tuple));
-            if (row >= 0) {
-                rows.add(row);
-            }
-        }
-        return rows;
+        long[] rows = new long[count];
+        unique.findAll(store, ordered, count, rows);
+        return IntArrayList.wrap(Arrays.stream(rows)
+                .filter(row -> row >= 0)
+                .mapToInt(row -> (int) row)
+                .toArray());
     }
 
     private record Found(Index index, IntArrayList rows) implements Access {

@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** An operand of another table, read in a {@link ForeignRow}. */
 public final class Lookup extends Formula {
+    private static final int COST = 512;
+
     private final ForeignRow row;
     private final Operand value;
 
@@ -34,6 +36,11 @@ public final class Lookup extends Formula {
     public void forEachTable(Consumer<Object> action) {
         row.forEachTable(action);
         value.forEachTable(action);
+    }
+
+    @Override
+    public int joinCost() {
+        return COST + super.joinCost() + value.joinCost();
     }
 
     @Override

@@ -38,6 +38,10 @@ final class OtherRows {
     private final Evaluator there;
     private final Plan plain;
     private final CellSource[] keys;
+    private final boolean canOverflow;
+
+    /** Found on first need. Threads may race to do so, and agree. */
+    private @Nullable Boolean mayOverflow;
 
     /** The cells that a row needs to be of use. */
     private final List<CellSource> needed = new ArrayList<>();
@@ -67,6 +71,7 @@ final class OtherRows {
                 version,
                 there,
                 new Planner.Goal(Combination.of(true, conditions), List.of(), Long.MAX_VALUE, false, false));
+        this.canOverflow = overflowsOf(plain.filter()).arePossible();
     }
 
     Related related() {
@@ -97,7 +102,9 @@ final class OtherRows {
     Found all(Plan plan) {
         Matches matches = new Matches(plan, related.link().other().scanThreads());
         IntArrayList overflowing = new IntArrayList(0);
-        matches.check(overflowsOf(plan.filter()), row -> !overflowing.add(row));
+        if (canOverflow && (plan.access() != null || mayOverflow())) {
+            matches.check(overflowsOf(plan.filter()), row -> !overflowing.add(row));
+        }
         return overflowing.isEmpty()
                 ? new Found(matches.runs(), IntArrays.EMPTY_ARRAY)
                 : without(matches.rows(), overflowing);
@@ -108,9 +115,8 @@ final class OtherRows {
         Store store = version.store();
         int[] rows = RowIds.distinct(candidates, store.rowLimit());
         IntArrayList overflowing = new IntArrayList(0);
-        Overflows overflows = overflowsOf(plain.filter());
-        if (overflows.arePossible()) {
-            overflows.check(store, rows, row -> !overflowing.add(row));
+        if (canOverflow && (rows.length < store.pageCount() || mayOverflow())) {
+            overflowsOf(plain.filter()).check(store, rows, row -> !overflowing.add(row));
         }
         return without(new Scan(store, plain.filter()).matchesAmong(rows), overflowing);
     }
@@ -132,14 +138,19 @@ final class OtherRows {
     }
 
     boolean canOverflow() {
-        return overflowsOf(plain.filter()).arePossible();
+        return canOverflow;
     }
 
     /** Returns false if the pages' bounds show that no row overflows. */
     boolean mayOverflow() {
-        Overflows overflows = overflowsOf(plain.filter());
-        return overflows.arePossible()
-                && IntStream.range(0, version.store().pageCount()).anyMatch(overflows::arePossibleIn);
+        Boolean may = mayOverflow;
+        if (may == null) {
+            may = canOverflow
+                    && IntStream.range(0, version.store().pageCount())
+                            .anyMatch(overflowsOf(plain.filter())::arePossibleIn);
+            mayOverflow = may;
+        }
+        return may;
     }
 
     /**

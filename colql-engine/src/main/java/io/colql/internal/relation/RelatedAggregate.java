@@ -72,7 +72,7 @@ public final class RelatedAggregate extends RelatedValue {
         private final boolean isTotal = term.isTotal();
 
         Cells(@Nullable ValuePool pool, OtherRows other, Evaluator here) {
-            super(codec(), pool, other, here);
+            super(codec(), pool, other, here, isPlainTotal() && other.keys().length == 1);
         }
 
         @Override
@@ -82,7 +82,8 @@ public final class RelatedAggregate extends RelatedValue {
                     : Runs.ofAscending(new RowsByKey(other, found).kept(), 1);
             Extent dense = isPlainTotal() ? other.denseKeys(kept, Long.SIZE) : null;
             if (dense != null && !extentOfAll().mayOverflow()) {
-                CellSource addends = values().isEmpty() ? null : other.evaluator().cellsOf(values().get(0));
+                CellSource addends =
+                        values().isEmpty() ? null : other.evaluator().cellsOf(values().get(0));
                 return KeyTotals.of(kept, other.keys()[0], dense, addends);
             }
             List<Operand> keys = related().link().otherKeys();
@@ -99,9 +100,10 @@ public final class RelatedAggregate extends RelatedValue {
         }
 
         private boolean isNull(@Nullable CellSource values, long number) {
-            return values == null || number < 0
-                    ? number == RelatedRows.OVERFLOW || !isTotal
-                    : values.isNull((int) number);
+            if (values == null || number < 0) {
+                return number == RelatedRows.OVERFLOW || !isTotal;
+            }
+            return values.isNull((int) number);
         }
 
         @Override

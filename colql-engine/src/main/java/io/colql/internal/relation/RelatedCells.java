@@ -12,8 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The cells of a {@link RelatedValue}. A kind says what a summary holds, and how a row's cell follows from that. */
 abstract class RelatedCells<S> extends ComputedCells {
-    /** Above that of any test of this table alone, so that those come first. */
-    private static final int COST = 1 << 12;
+    private static final int GROUPED_ROW_COST = 6;
 
     final RelatedRows<S> rows;
     final OtherRows other;
@@ -21,10 +20,11 @@ abstract class RelatedCells<S> extends ComputedCells {
     /** Made on first need. Threads may race to do so, which is harmless since it is immutable. */
     private @Nullable Extent extent;
 
-    RelatedCells(Codec codec, @Nullable ValuePool pool, OtherRows other, Evaluator here) {
+    /** Takes whether a summary of many rows is a mere array by key, which is far quicker to make than any other. */
+    RelatedCells(Codec codec, @Nullable ValuePool pool, OtherRows other, Evaluator here, boolean isArray) {
         super(codec, pool);
         this.other = other;
-        this.rows = new RelatedRows<>(other, here, this::summarize);
+        this.rows = new RelatedRows<>(other, here, isArray ? 1 : GROUPED_ROW_COST, this::summarize);
     }
 
     /** Summarizes rows of the other table, which come in the order of their ids. */
@@ -90,11 +90,6 @@ abstract class RelatedCells<S> extends ComputedCells {
 
     static Extent overflowing(Extent values) {
         return new Extent(values.min(), values.max(), true, true);
-    }
-
-    @Override
-    public int cost(int rowLimit) {
-        return COST;
     }
 
     @Override

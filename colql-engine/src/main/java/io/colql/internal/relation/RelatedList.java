@@ -39,7 +39,7 @@ public final class RelatedList extends RelatedValue implements NestedRows {
         private final CellSource[] sources;
 
         Cells(OtherRows other, Evaluator here) {
-            super(codec(), null, other, here);
+            super(codec(), null, other, here, false);
             this.sources = view.open(other.evaluator());
         }
 

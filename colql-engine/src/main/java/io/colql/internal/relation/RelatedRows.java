@@ -1,15 +1,19 @@
 package io.colql.internal.relation;
 
 import io.colql.internal.index.Access;
+import io.colql.internal.index.unique.HashIndex;
 import io.colql.internal.operand.Evaluator;
 import io.colql.internal.plan.Plan;
 import io.colql.internal.scan.Once;
 import io.colql.internal.scan.Runs;
 import io.colql.internal.storage.CellVector;
 import io.colql.internal.storage.Frame;
+import io.colql.internal.storage.Layout;
+import io.colql.internal.storage.Masks;
 import io.colql.internal.util.PerThread;
 import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
+import it.unimi.dsi.fastutil.longs.LongArrays;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.function.Function;
@@ -30,8 +34,32 @@ final class RelatedRows<S> {
     private final Function<Runs, Keyed<S>> summarizer;
     private final Once<Summary<S>> whole = new Once<>();
 
-    /** The probes of rows that came in lists, whose readers often come back for one row at a time. */
-    private final PerThread<Int2ObjectOpenHashMap<Summary<S>>> probedRows = new PerThread<>(Int2ObjectOpenHashMap::new);
+    private final PerThread<Probed<S>> probed = new PerThread<>(Probed::new);
+
+    /** The summaries of one thread's last page and of all its listed rows, whose readers often come back for one row. */
+    private static final class Probed<S> {
+        private final Int2ObjectOpenHashMap<Summary<S>> byRow = new Int2ObjectOpenHashMap<>();
+        private int page = Frame.LISTED;
+        private long[] mask = LongArrays.EMPTY_ARRAY;
+        private @Nullable Summary<S> ofPage;
+
+        void put(Frame frame, Summary<S> summary) {
+            if (frame.pageIndex() != Frame.LISTED) {
+                page = frame.pageIndex();
+                mask = frame.mask().clone();
+                ofPage = summary;
+                return;
+            }
+            for (int i = 0; i < frame.size(); i++) {
+                byRow.put(frame.row(i), summary);
+            }
+        }
+
+        @Nullable
+        Summary<S> get(int row) {
+            return Layout.pageOf(row) == page && Masks.get(mask, Layout.offsetOf(row)) ? ofPage : byRow.get(row);
+        }
+    }
 
     record Keyed<S>(KeyMap keys, S values) {}
 
@@ -58,11 +86,11 @@ final class RelatedRows<S> {
         }
     }
 
-    RelatedRows(OtherRows other, Evaluator here, Function<Runs, Keyed<S>> summarizer) {
+    RelatedRows(OtherRows other, Evaluator here, int rowCost, Function<Runs, Keyed<S>> summarizer) {
         Link link = other.related().link();
         this.other = other;
         this.reader = new KeyReader(link.keys(), here, link.otherKeys(), other.evaluator());
-        this.visit = new Visit(other, here.store());
+        this.visit = new Visit(other, here.store(), rowCost);
         this.summarizer = summarizer;
     }
 
@@ -99,7 +127,8 @@ final class RelatedRows<S> {
     }
 
     /** Returns the whole summary if it is made or there is no other way. Computed keys there have no cells before. */
-    private @Nullable Summary<S> settled() {
+    @Nullable
+    Summary<S> settled() {
         return visit.canProbe() ? whole.getIfMade() : whole();
     }
 
@@ -125,7 +154,7 @@ final class RelatedRows<S> {
         if (summary.hasOverflows()) {
             long[] tuple = new long[keys.length];
             for (int i = 0; i < frame.size(); i++) {
-                numbers[i] = summary.find(KeyMap.tupleAt(keys, i, tuple));
+                numbers[i] = summary.find(HashIndex.tupleAt(keys, i, tuple));
             }
         } else {
             summary.keys().find(keys, frame.size(), numbers);
@@ -151,12 +180,8 @@ final class RelatedRows<S> {
             }
             count += absent.isNull(i) ? 0 : 1;
         }
-        boolean ofPage = frame.pageIndex() != Frame.LISTED;
-        Summary<S> summary = covering(present, count, ofPage);
-        Int2ObjectOpenHashMap<Summary<S>> known = probedRows.get();
-        for (int i = 0; !ofPage && i < frame.size(); i++) {
-            known.put(frame.row(i), summary);
-        }
+        Summary<S> summary = covering(present, count, frame.pageIndex() != Frame.LISTED);
+        probed.get().put(frame, summary);
         return summary;
     }
 
@@ -167,14 +192,14 @@ final class RelatedRows<S> {
             return new Place<>(null, reader.overflows(row) ? OVERFLOW : -1);
         }
         if (summary == null) {
-            summary = probedRows.get().get(row);
+            summary = probed.get().get(row);
         }
         if (summary == null) {
             visit.noteAsked(1);
             long[][] key = new long[tuple.length][];
             Arrays.setAll(key, part -> new long[] {tuple[part]});
             summary = covering(key, 1, false);
-            probedRows.get().put(row, summary);
+            probed.get().byRow.put(row, summary);
         }
         return new Place<>(summary, summary.find(tuple));
     }

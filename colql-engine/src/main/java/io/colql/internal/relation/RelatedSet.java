@@ -54,7 +54,7 @@ final class RelatedSet extends RelatedValue {
         private final int emptySet;
 
         Cells(GrowingPool sets, OtherRows other, Evaluator here) {
-            super(codec(), sets.view(), other, here);
+            super(codec(), sets.view(), other, here, false);
             this.sets = sets;
             this.elements = other.evaluator().cellsOf(values().get(0));
             this.emptySet = intern(new byte[0]);

@@ -8,6 +8,9 @@ import java.util.function.Consumer;
 
 /** A value that a row gets from its related rows. Its inputs are its keys in this table. */
 public abstract class RelatedValue extends Formula {
+    /** Above that of any test of this table or of a look-up, so that those come first. */
+    private static final int COST = 1 << 13;
+
     private final Related related;
     private final List<Operand> values;
 
@@ -25,6 +28,11 @@ public abstract class RelatedValue extends Formula {
     /** Returns the operands of the other table that it reads in the related rows. */
     public final List<Operand> values() {
         return values;
+    }
+
+    @Override
+    public final int joinCost() {
+        return COST;
     }
 
     @Override

@@ -20,8 +20,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Visit {
     private static final int PROBE_COST = Tuning.PROBE_COST;
-    private static final int KEY_COST = Tuning.CANDIDATE_COST / 2;
-    private static final int CANDIDATE_COST = Tuning.CANDIDATE_COST / 4;
+    private static final int KEY_COST = Tuning.CANDIDATE_COST;
+    private static final int CANDIDATE_COST = Tuning.CANDIDATE_COST / 3;
+
+    /** A filter of this {@linkplain io.colql.internal.filter.Filter#cost cost} takes as long as the rest of a pass. */
+    private static final int TEST_COST = 512;
 
     /** A scan that would probe for too long goes on until it has spent this share of the whole, as it may end early. */
     private static final int TRIAL_SHARE = 16;
@@ -39,14 +42,18 @@ public final class Visit {
     private volatile @Nullable Plan whole;
     private volatile @Nullable Plan reversed;
 
-    Visit(OtherRows other, Store here) {
+    /** Takes the cost of summarizing one row in a pass over all. */
+    Visit(OtherRows other, Store here, int rowCost) {
         this.related = other.related();
         this.here = here;
         this.there = other.version().store();
         this.search = KeySearch.of(other.version(), related.link().otherKeys());
         this.canProbe = search != null && search.isReady();
         Access access = other.plainPlan().access();
-        this.wholeCost = access == null ? there.liveRows() : access.matches() * CANDIDATE_COST + access.patchRows();
+        this.wholeCost = access == null
+                ? (long) there.liveRows()
+                        * (rowCost + Math.min(other.plainPlan().filter().cost(there.rowLimit()) / TEST_COST, 4))
+                : access.matches() * (CANDIDATE_COST + rowCost) + access.patchRows();
     }
 
     boolean canProbe() {
@@ -81,8 +88,12 @@ public final class Visit {
 
     private boolean spend(long cost, long pages) {
         long total = spent.addAndGet(cost);
-        double foreseen = pages == 0 ? 0 : (double) total * (double) (here.pageCount() - pages) / (double) pages;
-        return total < wholeCost && (total < wholeCost / TRIAL_SHARE || foreseen < (double) wholeCost);
+        if (pages == 0 || pages > here.pageCount()) {
+            return total < wholeCost;
+        }
+        // What is spent is gone, so only the pages to come count, unless the forecast has proved far too low.
+        double foreseen = (double) total * (double) (here.pageCount() - pages) / (double) pages;
+        return total < wholeCost / TRIAL_SHARE || (foreseen < (double) wholeCost && total < 2 * wholeCost);
     }
 
     void noteWhole(Plan plan) {

@@ -153,6 +153,9 @@ public final class TopRows {
                     .narrow(page, mask);
         } else if (textContenders != null) {
             textContenders.narrow(page, mask);
+        } else if (first.joinCost() > 0) {
+            // The heap reads one row at a time, and a relation would search the other table for each alone.
+            column.page(page, mask);
         }
         for (int group = 0; group < mask.length; group++) {
             for (long rows = mask[group]; rows != 0; rows &= rows - 1) {

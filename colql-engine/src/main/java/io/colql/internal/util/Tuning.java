@@ -68,7 +68,7 @@ public final class Tuning {
     public static final int CANDIDATE_COST = TINY ? 4 : 48;
 
     /** Probing another table for any number of keys costs at least as much as summarizing this many of its rows. */
-    public static final int PROBE_COST = TINY ? 4 : 512;
+    public static final int PROBE_COST = TINY ? 4 : 1024;
 
     /** An ordered read merges its patch in, which is worth it only while that is at most one row in this many. */
     public static final int WALKED_PATCH_SHARE = TINY ? 4 : 16;

@@ -2,10 +2,12 @@ package io.colql.internal.index.ordered;
 
 import io.colql.internal.index.IndexBuild;
 import io.colql.internal.index.RowKeys;
+import io.colql.internal.storage.CellSet;
 import io.colql.internal.storage.Layout;
 import io.colql.internal.storage.Store;
 import io.colql.internal.util.HeapSize;
 import io.colql.internal.util.Tuning;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.Arrays;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +37,8 @@ public record Build(
         int deletedRows)
         implements IndexBuild {
     static final int FENCE_STEP = Tuning.FENCE_STEP;
+
+    private static final int SEARCHES_AT_ONCE = 32;
 
     /** Returns a build that takes over rows already in order. */
     static Build adopt(int[] rows, int nonNull, RowKeys keys, Store store) {
@@ -82,6 +86,31 @@ public record Build(
         return starts == null
                 ? FenceSearch.firstAtLeast(this, first, last + 1)
                 : new int[] {firstAtLeast(first), firstAtLeast(last + 1)};
+    }
+
+    /** Adds where the entries of each of a set's ranges start and end. It suits many ranges of a few entries each. */
+    void addPositionsOf(CellSet leads, IntArrayList out) {
+        for (int from = 0; from < leads.ranges(); from += SEARCHES_AT_ONCE) {
+            long[] firsts = new long[Math.min(SEARCHES_AT_ONCE, leads.ranges() - from)];
+            for (int i = 0; i < firsts.length; i++) {
+                firsts[i] = leads.first(from + i);
+            }
+            int[] begins = FenceSearch.firstAtLeast(this, firsts);
+            for (int i = 0; i < begins.length; i++) {
+                out.add(begins[i]);
+                out.add(firstAbove(begins[i], leads.last(from + i)));
+            }
+        }
+    }
+
+    /** Returns the first position from one on whose lead is above this, by steps that double. */
+    private int firstAbove(int from, long lead) {
+        long step = 1;
+        while (from + step <= nonNull && leadAt((int) (from + step - 1)) <= lead) {
+            from += (int) step;
+            step *= 2;
+        }
+        return firstWhere(from, (int) Math.min(from + step - 1, nonNull), row -> keys.lead(row) > lead);
     }
 
     /** Returns the first position in a range whose row passes a test that all later ones pass too, or the end. */

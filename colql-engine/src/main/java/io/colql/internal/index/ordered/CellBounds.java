@@ -36,6 +36,14 @@ record CellBounds(CellFilter filter) implements Bounds {
     @Override
     public void addPositions(Build build, int part, int from, int to, boolean eachValue, IntArrayList out) {
         CellSet cells = filter.cells();
+        if (part == 0
+                && !eachValue
+                && build.starts() == null
+                && cells.ranges() > 1
+                && kind() == ComparisonKind.EQUALITY) {
+            build.addPositionsOf(cells, out);
+            return;
+        }
         for (int range = 0; range < cells.ranges(); range++) {
             long first = cells.first(range);
             for (; eachValue && first < cells.last(range); first++) {

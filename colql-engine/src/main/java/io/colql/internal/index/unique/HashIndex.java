@@ -124,6 +124,31 @@ public final class HashIndex implements Index {
         return key.isHeldBy(store, proposed, tuple) ? proposed : table.find(store, tuple, knownLinks);
     }
 
+    /** Writes what {@link #find} gives for each of {@code count} keys, which are given part by part. */
+    public void findAll(Store store, long[][] keys, int count, long[] rows) {
+        long[] tuple = new long[keys.length];
+        for (int from = 0; from < count; from += PREFETCHED_KEYS) {
+            int to = Math.min(count, from + PREFETCHED_KEYS);
+            for (int i = from; i < to; i++) {
+                rows[i] = KeyTable.fold(tupleAt(keys, i, tuple));
+            }
+            if (!key.isHeldBy(store, sequences.rowOf(rows[to - 1]), tuple)) {
+                table.prefetch(rows, from, to);
+            }
+            for (int i = from; i < to; i++) {
+                rows[i] = find(store, tupleAt(keys, i, tuple));
+            }
+        }
+    }
+
+    /** Fills a tuple with one of some keys that are given part by part, and returns it. */
+    public static long[] tupleAt(long[][] keys, int position, long[] tuple) {
+        for (int part = 0; part < tuple.length; part++) {
+            tuple[part] = keys[part][position];
+        }
+        return tuple;
+    }
+
     /** Returns the live row whose key has a caller's values, one for each part, or -1. */
     public int findValues(Store store, @Nullable Object[] values) {
         long[] tuple = new long[values.length];
