@@ -4,8 +4,10 @@ import com.fasterxml.jackson.annotation.JsonValue;
 import io.colql.internal.execute.QuerySpec;
 import io.colql.internal.execute.Scope;
 import io.colql.internal.live.Delivery;
+import io.colql.internal.live.Notice;
 import io.colql.internal.live.RowChanges;
 import io.colql.internal.live.Watch;
+import io.colql.internal.live.Watches;
 import io.colql.internal.table.Pinned;
 import io.colql.internal.util.Arguments;
 import io.colql.internal.write.Writer;
@@ -42,16 +44,22 @@ public final class Changes<T> implements Iterable<Change<T>> {
             Writer<T> table, @Nullable QuerySpec<T> watched, Executor executor, Consumer<? super Changes<T>> listener) {
         Arguments.present(listener, "listener");
         Watch<T> watch = new Watch<>(table, watched == null ? QuerySpec.all(table.shape()) : watched);
-        Delivery delivery = Delivery.start(table, Arguments.present(executor, "executor"), watched != null, commit -> {
-            RowChanges<T> rows = watch.next(commit);
+        Arguments.present(executor, "executor");
+        Consumer<Notice> notices = notice -> {
+            RowChanges<T> rows = watch.next(notice);
             if (rows != null && (watched == null || rows.commit().isReset() || rows.size() > 0)) {
                 listener.accept(new Changes<>(table, rows));
             }
-        });
-        return delivery::close;
+        };
+        Runnable end =
+                watched == null ? Delivery.start(table, executor, notices) : Watches.start(watch, executor, notices);
+        return end::run;
     }
 
-    /** Returns the number of the commit. A table numbers those that change rows from 1. */
+    /**
+     * Returns the number of the commit. A table numbers those that change rows from 1. If a watch hears of a write to
+     * another table that its query reads, it is the number of its own table's last commit.
+     */
     public long number() {
         return rows.commit().number();
     }

@@ -48,7 +48,7 @@ public final class ColTable<T> extends MutableTable<T> {
 
     private final Table<T> table;
 
-    private ColTable(Table<T> table) {
+    ColTable(Table<T> table) {
         super(table.writer());
         this.table = table;
     }
@@ -264,7 +264,7 @@ public final class ColTable<T> extends MutableTable<T> {
 
     @Override
     public String toString() {
-        return "ColTable " + name() + " with " + size() + " rows";
+        return "ColTable " + name() + " with " + table.version().liveRows() + " rows";
     }
 
     /**

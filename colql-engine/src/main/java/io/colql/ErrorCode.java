@@ -48,6 +48,8 @@ public enum ErrorCode {
     FOLLOWED_TABLE,
     /** A feed's source lacks a setting, a privilege or an object that the feed needs. */
     FEED_SETUP,
+    /** A materialized view was written to, or given a feed. */
+    READ_ONLY_VIEW,
     /** A feature needs an optional library that the application lacks. The message names it. */
     MISSING_LIBRARY
 }

@@ -4,6 +4,7 @@ import io.colql.internal.execute.AggregateQueries;
 import io.colql.internal.execute.GroupSpec;
 import io.colql.internal.execute.Guarded;
 import io.colql.internal.util.Arguments;
+import io.colql.internal.view.Views;
 import java.util.List;
 
 /**
@@ -83,6 +84,33 @@ public final class GroupQuery<T> {
      */
     public <R extends Record> List<R> list(Class<R> type) {
         return query.run(spec -> AggregateQueries.groups(spec, Arguments.present(type, "record class")));
+    }
+
+    /**
+     * Returns a table that always has these groups, as records that are filled as for {@link #list(Class)}. Its key is
+     * the columns grouped by, which the record must have. See {@link Results#materialize()} for all else about a view.
+     *
+     * @throws ColqlException {@code INVALID_QUERY} if the query has an order, a window or a callback; {@code
+     *     INVALID_SCHEMA}, {@code INVALID_COLUMN} or {@code TYPE_MISMATCH} if the record does not fit it
+     */
+    public <R extends Record> ColTable<R> materialize(Class<R> type) {
+        return new ColTable<>(query.run(spec -> Views.of(spec, Arguments.present(type, "record class"), null)));
+    }
+
+    /** Does what {@link #materialize(Class)} does, and gives the view a name other than its record's. */
+    public <R extends Record> ColTable<R> materialize(Class<R> type, String name) {
+        return new ColTable<>(query.run(
+                spec -> Views.of(spec, Arguments.present(type, "record class"), Arguments.present(name, "name"))));
+    }
+
+    /** Returns a view of {@link Row}s, with a column for each key, one called {@code count}, and one for each aggregate. */
+    public ColTable<Row> materialize() {
+        return new ColTable<>(query.run(spec -> Views.of(spec, Row.class, null)));
+    }
+
+    /** Does what {@link #materialize()} does, and gives the view a name. */
+    public ColTable<Row> materialize(String name) {
+        return new ColTable<>(query.run(spec -> Views.of(spec, Row.class, Arguments.present(name, "name"))));
     }
 
     /** Returns how the rows would be found now, and what would be computed from them, without running anything. */

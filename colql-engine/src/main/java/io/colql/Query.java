@@ -135,11 +135,12 @@ public final class Query<T> extends ReadQuery<T> {
 
     /**
      * Tells a listener of the query's rows, as a {@linkplain Changes#isReset() reset}, and then of each commit that
-     * changes them, as {@link ColTable#onChange} does. A query with a window is run again for each commit; any other
-     * tests only the rows that were written. If the query fails, the listener gets its {@link Changes#failure()}, and a reset
+     * changes them, as {@link ColTable#onChange} does. It follows the tables of its look-ups and relations too.
+     * Only the rows that a commit affects are tested, and a window is run again only if one of those can change it.
+     * If the query fails, the listener gets its {@link Changes#failure()}, and a reset
      * once it works again.
      *
-     * @throws ColqlException {@code INVALID_QUERY} for a transaction's query, or one with a look-up
+     * @throws ColqlException {@code INVALID_QUERY} for a transaction's query, or one that looks into a snapshot
      */
     public Subscription watch(Consumer<? super Changes<T>> listener) {
         return watch(Daemons.listeners(), listener);
@@ -148,10 +149,6 @@ public final class Query<T> extends ReadQuery<T> {
     /** Watches the query, as {@link #watch(Consumer)} does, on an executor. */
     public Subscription watch(Executor executor, Consumer<? super Changes<T>> listener) {
         return query.run(rows -> {
-            if (rows.spec().looksUp()) {
-                String detail = "a watch hears of no other table's changes, so its query cannot have a look-up";
-                throw new ColqlException(ErrorCode.INVALID_QUERY, target.shape().table(), null, detail, null);
-            }
             if (!(target instanceof Writer<T> table)) {
                 throw new ColqlException(
                         ErrorCode.INVALID_QUERY,

@@ -3,6 +3,7 @@ package io.colql;
 import io.colql.internal.execute.Guarded;
 import io.colql.internal.execute.RowQuery;
 import io.colql.internal.util.Arguments;
+import io.colql.internal.view.Views;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
@@ -35,6 +36,27 @@ public sealed class Results<R> implements Iterable<R> permits ReadQuery {
     /** Keeps at most this many rows. Of two limits, the smaller holds. */
     public Results<R> limit(long rows) {
         return new Results<>(query.map(all -> all.limit(rows)));
+    }
+
+    /**
+     * Returns a <b>materialized view</b>: a table that always has these rows, until it is {@linkplain Tables#drop
+     * dropped}. Each commit to a table that the query reads changes the view at the same instant, with work in
+     * proportion to the change. The view refuses writes, has its record's indexes, and keeps its rows in no given order.
+     * Its key is that of the query's table, so the rows must have those columns.
+     *
+     * <p>It never fails a write. While its query would fail, reading it does.
+     *
+     * @throws ColqlException {@code INVALID_QUERY} if the query has an order, a window or a callback, or reads a
+     *     snapshot or a transaction; {@code UNIQUE_INDEX_REQUIRED} if its table has no key; {@code INVALID_SCHEMA} or
+     *     {@code TYPE_MISMATCH} if the rows do not fit a table
+     */
+    public ColTable<R> materialize() {
+        return new ColTable<>(query.run(rows -> Views.of(rows, null)));
+    }
+
+    /** Does what {@link #materialize()} does, and gives the view a name other than its record's. */
+    public ColTable<R> materialize(String name) {
+        return new ColTable<>(query.run(rows -> Views.of(rows, Arguments.present(name, "name"))));
     }
 
     /** Returns the columns of each row. */

@@ -3,6 +3,7 @@ package io.colql;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A table's size, memory and counters at one moment. Counters run from the table's creation. */
 public interface TableDiagnostics {
@@ -46,4 +47,9 @@ public interface TableDiagnostics {
 
     /** Returns how often the scheduler made each decision, {@code NONE} aside. */
     Map<SchedulerDecision, Long> decisions();
+
+    /** Returns what the table reads and costs, or null unless it is a materialized view. */
+    default @Nullable ViewDiagnostics view() {
+        return null;
+    }
 }

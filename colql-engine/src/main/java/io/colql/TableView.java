@@ -55,7 +55,7 @@ public sealed class TableView<T> permits MutableTable {
 
     /** Returns the number of rows. */
     public final long size() {
-        return source.run(Scope::version).liveRows();
+        return source.run(scope -> scope.version().readable()).liveRows();
     }
 
     /** Returns a query of every row. */

@@ -4,6 +4,7 @@ import io.colql.internal.table.Pinned;
 import io.colql.internal.table.TableAccess;
 import io.colql.internal.util.Arguments;
 import io.colql.internal.version.Moment;
+import io.colql.internal.view.Views;
 import io.colql.internal.write.OpenTransaction;
 import io.colql.internal.write.Writer;
 import java.util.Collection;
@@ -70,6 +71,16 @@ public final class Tables {
         List<Writer<?>> writers = writersOf(tables);
         Arguments.check(!writers.isEmpty(), "a write needs at least one table");
         return Writer.transact(writers, transaction -> writes.apply(new Write(transaction)));
+    }
+
+    /**
+     * Ends a {@linkplain Results#materialize() materialized view}. It frees its rows and costs its sources' commits
+     * nothing more. Reading it, or a view of it, then fails with {@code INVALID_QUERY}. The indexes that it added stay.
+     *
+     * @throws ColqlException {@code INVALID_ARGUMENT} if the table is no view
+     */
+    public static void drop(ColTable<?> view) {
+        Views.drop(TableAccess.of(view));
     }
 
     private static List<Writer<?>> writersOf(Collection<? extends ColTable<?>> tables) {

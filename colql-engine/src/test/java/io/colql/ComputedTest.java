@@ -395,7 +395,7 @@ class ComputedTest {
                 () -> all.aggregate(count().as("n"), sum(items).as("n")));
         assertRefused(
                 ErrorCode.INVALID_QUERY,
-                () -> all.where(lookup(items, events, items).eq(1)).watch(changes -> {}));
+                () -> all.where(lookup(items, events.snapshot(), items).eq(1)).watch(changes -> {}));
         assertRefused(ErrorCode.INVALID_COLUMN, () -> events.createSortedIndex(items.plus(col("id"))));
         assertRefused(
                 ErrorCode.INVALID_COLUMN,

@@ -77,7 +77,7 @@ public final class AggregateOperand implements Operand {
         return new AggregateOperand(shape.table(), term, inputs.isEmpty() && passes != null ? List.of(passes) : inputs);
     }
 
-    AggregateFunction function() {
+    public AggregateFunction function() {
         return term.function();
     }
 

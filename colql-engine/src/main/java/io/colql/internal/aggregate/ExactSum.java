@@ -1,7 +1,5 @@
 package io.colql.internal.aggregate;
 
-import io.colql.ColumnType;
-import io.colql.internal.compute.Numbers;
 import io.colql.internal.expression.AggregateFunction;
 import io.colql.internal.scan.Batch;
 import io.colql.internal.storage.CellSource;
@@ -9,12 +7,8 @@ import io.colql.internal.storage.Extent;
 import io.colql.internal.storage.Layout;
 import io.colql.internal.storage.Page;
 import it.unimi.dsi.fastutil.longs.LongArrays;
-import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.math.MathContext;
-import java.math.RoundingMode;
 import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Sums or averages whole numbers and decimals. Unless the bounds show that any sum fits a long, the halves of a cell
@@ -29,11 +23,6 @@ final class ExactSum extends ValueAccumulator {
     /** With fewer than one row in this many, reading each alone beats a pass over all the words. */
     private static final int SPARSEST_PACKED = 6;
 
-    /** Whole numbers nearer to zero than this are doubles too. */
-    private static final long EXACT_DOUBLES = 1L << 53;
-
-    private final int scale;
-
     /** Whether each sum is all in its low part. */
     private final boolean narrow;
 
@@ -41,9 +30,8 @@ final class ExactSum extends ValueAccumulator {
     private long[] lows = LongArrays.EMPTY_ARRAY;
     private long[] binSums = LongArrays.EMPTY_ARRAY;
 
-    ExactSum(CellSource column, int scale, boolean narrow) {
+    ExactSum(CellSource column, boolean narrow) {
         super(column);
-        this.scale = scale;
         this.narrow = narrow;
     }
 
@@ -213,35 +201,17 @@ final class ExactSum extends ValueAccumulator {
         boolean average = aggregate.function() == AggregateFunction.AVG;
         for (int i = 0; i < groups.size(); i++) {
             int group = groups.numbers()[i];
-            long high = narrow ? 0 : highs[group] + (lows[group] >> Integer.SIZE);
             long sum = narrow ? lows[group] : (highs[group] << Integer.SIZE) + lows[group];
-            BigInteger wide = high == (int) high
-                    ? null
-                    : BigInteger.valueOf(highs[group]).shiftLeft(Integer.SIZE).add(BigInteger.valueOf(lows[group]));
+            BigInteger wide = narrow ? null : ExactTotals.wideSum(highs[group], lows[group]);
             if (average && valuesIn(group, groups) == 0) {
                 out.setNull(i);
-            } else if (average && aggregate.type().kind() == ColumnType.Kind.DURATION) {
-                BigDecimal nanos = wide == null ? BigDecimal.valueOf(sum) : new BigDecimal(wide);
-                BigDecimal count = BigDecimal.valueOf(valuesIn(group, groups));
-                out.set(i, nanos.divide(count, 0, RoundingMode.HALF_UP).longValue());
             } else if (average) {
-                out.setDouble(i, mean(sum, wide, valuesIn(group, groups)));
+                out.set(i, ExactTotals.meanCell(aggregate, sum, wide, valuesIn(group, groups)));
             } else if (wide == null) {
                 out.set(i, sum);
             } else {
                 out.setWide(i, wide);
             }
         }
-    }
-
-    /** Returns the double nearest to the mean. */
-    private double mean(long sum, @Nullable BigInteger wide, int values) {
-        double divisor = (double) values * (double) Numbers.powerOfTen(scale);
-        if (wide == null && sum > -EXACT_DOUBLES && sum < EXACT_DOUBLES && divisor < (double) EXACT_DOUBLES) {
-            return (double) sum / divisor;
-        }
-        return new BigDecimal(wide == null ? BigInteger.valueOf(sum) : wide, scale)
-                .divide(BigDecimal.valueOf(values), MathContext.DECIMAL128)
-                .doubleValue();
     }
 }

@@ -73,7 +73,7 @@ public final class GroupTableBuilder {
                 boolean narrow = !keys.isEmpty()
                         && ExactSum.isNarrow(
                                 input.extentOf(cells), evaluator.store().rowLimit());
-                yield () -> new ExactSum(cells, codec.type().scale(), narrow);
+                yield () -> new ExactSum(cells, narrow);
             }
             case MIN, MAX -> {
                 boolean largest = aggregate.function() == AggregateFunction.MAX;

@@ -153,10 +153,7 @@ public final class AggregateQueries {
     /** Returns the groups as records. */
     public static <T, R> List<R> groups(GroupSpec<T> spec, Class<R> type) {
         GroupOperands operands = new GroupOperands(spec);
-        List<String> names = QuerySpec.concat(spec.keyTerms(), spec.aggregates()).stream()
-                .map(Term::name)
-                .toList();
-        RowView<R> view = RowView.ofRecords(type, names::contains, operands::bindColumns);
+        RowView<R> view = recordsOf(spec, operands, type);
         List<R> groups = new ArrayList<>();
         forEachGroup(
                 spec,
@@ -167,6 +164,13 @@ public final class AggregateQueries {
         return Collections.unmodifiableList(groups);
     }
 
+    static <R> RowView<R> recordsOf(GroupSpec<?> spec, GroupOperands operands, Class<R> type) {
+        List<String> names = QuerySpec.concat(spec.keyTerms(), spec.aggregates()).stream()
+                .map(Term::name)
+                .toList();
+        return RowView.ofRecords(type, names::contains, operands::bindColumns);
+    }
+
     public static <T> QueryPlan explain(GroupSpec<T> spec) {
         GroupOperands operands = new GroupOperands(spec);
         spec.aggregates().forEach(operands::bind);
@@ -175,7 +179,7 @@ public final class AggregateQueries {
                 spec.rows().scope(), spec.rows().spec(), QuerySpec.concat(spec.keys(), operands.aggregates()));
     }
 
-    private static GroupChoice choiceOf(GroupSpec<?> spec, GroupOperands operands) {
+    static GroupChoice choiceOf(GroupSpec<?> spec, GroupOperands operands) {
         return new GroupChoice(
                 Combination.of(true, spec.having().stream().map(operands::bind).toList()),
                 spec.order().stream().map(operands::bind).toList(),
@@ -217,8 +221,7 @@ public final class AggregateQueries {
         execution.finish(chosen.length, new Arrangement(spec.keys(), choice.order()));
     }
 
-    private static GroupTableBuilder builderOf(
-            Selection<?> rows, List<Operand> keys, List<AggregateOperand> aggregates) {
+    static GroupTableBuilder builderOf(Selection<?> rows, List<Operand> keys, List<AggregateOperand> aggregates) {
         for (Operand key : keys) {
             if (key instanceof Element element) {
                 RepeatedRows repeated = RepeatedRows.of(rows.cursor(), rows.evaluator(), element);

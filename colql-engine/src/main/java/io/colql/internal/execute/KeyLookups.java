@@ -12,7 +12,7 @@ public final class KeyLookups {
     public static <T> Optional<T> find(Scope<T> scope, String operation, RowKey key) {
         QueryMonitor monitor = scope.context().monitor();
         long start = monitor.startFind();
-        Version version = scope.version();
+        Version version = scope.version().readable();
         HashIndex index = key.indexIn(scope.shape(), version);
         int row = key.rowIn(scope.shape(), version, index);
         Optional<T> found =

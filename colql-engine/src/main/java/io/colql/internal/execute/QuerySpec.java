@@ -51,7 +51,7 @@ public record QuerySpec<T>(
         return and(Binder.bind(shape, condition));
     }
 
-    QuerySpec<T> and(Criterion more) {
+    public QuerySpec<T> and(Criterion more) {
         Criterion both = criterion.equals(Combination.ALWAYS) ? more : Combination.of(true, List.of(criterion, more));
         return new QuerySpec<>(shape, both, callbacks, order, window, anchor, limitBy);
     }
@@ -170,7 +170,7 @@ public record QuerySpec<T>(
     }
 
     /** Passes on the operands that its rows are chosen, ordered and limited by. */
-    void forEachOperand(Consumer<Operand> action) {
+    public void forEachOperand(Consumer<Operand> action) {
         criterion.forEachOperand(action);
         order.forEach(key -> action.accept(key.operand()));
         if (limitBy != null) {

@@ -31,7 +31,7 @@ record Reading(Version version, Evaluator evaluator, boolean isCurrent) {
         spec.forEachOperand(operand -> operand.forEachTable(note));
         operands.forEach(operand -> operand.forEachTable(note));
         if (others.isEmpty()) {
-            Version version = given == null ? scope.version() : given;
+            Version version = (given == null ? scope.version() : given).readable();
             return new Reading(version, new Evaluator(version.store()), scope.mayAskForRebuilds());
         }
 
@@ -52,6 +52,7 @@ record Reading(Version version, Evaluator evaluator, boolean isCurrent) {
                             ? given
                             : publisher == null ? view.version() : moment.versionOf(publisher));
         });
+        versions.values().forEach(Version::readable);
         Version own = Objects.requireNonNull(versions.get(scope));
         Publisher publisher = scope.publisher();
         // The own version is an old one if another table has no newer moment.

@@ -51,7 +51,7 @@ public final class Selection<T> {
     }
 
     /** Returns the rows, in order, as lazily as the plan allows. */
-    RowCursor cursor() {
+    public RowCursor cursor() {
         int[] leaders = spec.window().limit() == 0 ? null : leaders();
         if (leaders != null) {
             return spec.window()

@@ -14,6 +14,7 @@ import io.colql.internal.util.Arguments;
 import io.colql.internal.util.Log;
 import io.colql.internal.version.Lockstep;
 import io.colql.internal.version.Publisher;
+import io.colql.internal.write.Cascade;
 import io.colql.internal.write.Statement;
 import io.colql.internal.write.Write;
 import java.time.Duration;
@@ -268,6 +269,7 @@ public final class TableSink implements FeedSink {
                             lockstep.advance(openTables(going), write::publish);
                         }
                     });
+            Cascade.realign(going.stream().map(sink -> sink.table.writer()).toList());
             if (failure == null) {
                 return;
             }

@@ -20,6 +20,7 @@ import io.colql.internal.type.Position;
 import io.colql.internal.type.ValueType;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
@@ -74,6 +75,16 @@ public final class Binder {
         return bind(
                 operand,
                 origin != null && origin.converter() != null ? comparison.withLiterals(operand::toStored) : comparison);
+    }
+
+    /** Returns the criterion that an operand has one of some values as its codec takes them, of which null may be one. */
+    public static Criterion among(Operand operand, Collection<@Nullable Object> values) {
+        Term term = ColumnName.of(operand.name());
+        List<@Nullable Object> present = new ArrayList<>(values);
+        boolean hasNull = present.remove(null);
+        Criterion in = bind(operand, new Expression.Comparison(term, Operator.IN, present, false));
+        Criterion isNull = nullTest(operand, new Expression.Comparison(term, Operator.IS_NULL, List.of(), false));
+        return !hasNull ? in : present.isEmpty() ? isNull : Combination.of(false, List.of(in, isNull));
     }
 
     private static Expression asTwoBounds(Expression.Comparison between) {

@@ -43,9 +43,14 @@ public record IndexDefinition(String table, IndexKind kind, IndexKey key, String
 
     /** Returns the index of a table's declared key. */
     public static IndexDefinition ofKey(Shape<?> shape) {
+        return on(shape, IndexKind.UNIQUE, shape.key()).checked();
+    }
+
+    /** Returns an index of the engine's own on some columns, without judging whether a user could ask for it. */
+    public static IndexDefinition on(Shape<?> shape, IndexKind kind, List<StoredColumn> columns) {
         List<IndexKey.Part> parts = new ArrayList<>();
-        addParts(shape.key(), IndexKind.UNIQUE, false, parts);
-        return new IndexDefinition(shape.table(), IndexKind.UNIQUE, new IndexKey(List.copyOf(parts)), "").checked();
+        addParts(columns, kind, false, parts);
+        return new IndexDefinition(shape.table(), kind, new IndexKey(List.copyOf(parts)), "");
     }
 
     /** Returns the key that a term names, without judging whether it can be indexed. */

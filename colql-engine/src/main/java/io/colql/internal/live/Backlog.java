@@ -1,11 +1,12 @@
 package io.colql.internal.live;
 
 import io.colql.internal.index.Index;
+import io.colql.internal.track.Transition;
 import io.colql.internal.version.Version;
 import io.colql.internal.write.Commit;
-import it.unimi.dsi.fastutil.ints.IntList;
 import java.util.ArrayDeque;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Queue;
 import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +30,7 @@ final class Backlog {
     /** For each table, how many of its backlogs are long. Guarded by itself. */
     private static final Map<Object, Integer> LONG = new WeakHashMap<>();
 
-    private record Waiting(Commit commit, long bytes) {}
+    private record Waiting(Notice notice, long bytes) {}
 
     private final Object table;
     private final long allowance;
@@ -37,38 +38,33 @@ final class Backlog {
     private long bytes;
     private boolean isLong;
 
-    /** The version that the last waiting commit made. */
-    private @Nullable Version newest;
+    /** The versions that the last waiting write made. */
+    private @Nullable Map<Object, Version> newest;
 
     Backlog(Object table, long allowance) {
         this.table = table;
         this.allowance = allowance;
     }
 
-    /** Returns a reset to a commit's version. */
-    static Commit resetAt(Commit commit) {
-        return new Commit(commit.number(), commit.after(), commit.after(), true, IntList.of());
-    }
-
-    void add(Commit commit) {
-        Commit kept = commit.isReset() ? resetAt(commit) : commit;
-        long more = newest == null ? 0 : bytesKeptBy(newest, kept);
+    void add(Notice notice) {
+        Notice kept = notice.commit().isReset() ? notice.asReset() : notice;
+        long more = newest == null ? 0 : bytesKeptBy(newest, kept.tables());
         setLong(bytes + more > allowance / LONG_PART);
         long share = isLong ? share() : allowance;
         // One compaction or reload alone is no cause for a reset: the table needed room for both copies anyway.
         more = Math.min(more, share - share / 4);
         if (bytes + more > share) {
             clear();
-            kept = resetAt(commit);
+            kept = notice.asReset();
             more = 0;
         }
         queue.add(new Waiting(kept, more));
         bytes += more;
-        newest = kept.after();
+        newest = kept.tables().after();
     }
 
     @Nullable
-    Commit poll() {
+    Notice poll() {
         Waiting first = queue.poll();
         if (first == null) {
             return null;
@@ -76,7 +72,7 @@ final class Backlog {
         bytes -= first.bytes();
         setLong(bytes > allowance / LONG_PART);
         newest = queue.isEmpty() ? null : newest;
-        return first.commit();
+        return first.notice();
     }
 
     void clear() {
@@ -104,11 +100,19 @@ final class Backlog {
     }
 
     /** Counts what the commit replaced, and what tidying and rebuilds did since the one before it. */
-    private static long bytesKeptBy(Version previous, Commit commit) {
-        return bytesNotIn(previous, commit.before())
-                + bytesNotIn(commit.before(), commit.after())
-                + (long) Integer.BYTES * commit.touched().size()
-                + (1L + previous.store().columnCount()) * VERSION_BYTES_PER_COLUMN;
+    private static long bytesKeptBy(Map<Object, Version> previous, Transition write) {
+        long bytes = 0;
+        for (Map.Entry<Object, Version> table : previous.entrySet()) {
+            Version before = Objects.requireNonNull(write.before().get(table.getKey()));
+            Commit commit = write.commits().get(table.getKey());
+            bytes += bytesNotIn(table.getValue(), before)
+                    + (1L + before.store().columnCount()) * VERSION_BYTES_PER_COLUMN;
+            if (commit != null) {
+                bytes += bytesNotIn(before, commit.after())
+                        + (long) Integer.BYTES * commit.touched().size();
+            }
+        }
+        return bytes;
     }
 
     private static long bytesNotIn(Version earlier, Version later) {

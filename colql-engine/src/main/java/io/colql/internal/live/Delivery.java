@@ -1,7 +1,9 @@
 package io.colql.internal.live;
 
+import io.colql.internal.track.Transition;
 import io.colql.internal.util.Daemons;
 import io.colql.internal.util.Log;
+import io.colql.internal.version.Publisher;
 import io.colql.internal.write.Commit;
 import io.colql.internal.write.Writer;
 import java.util.concurrent.Executor;
@@ -11,7 +13,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Hands one listener a table's commits: in order, one at a time, and off the writer's lock. */
-public final class Delivery implements Consumer<Commit> {
+public final class Delivery {
     private static final long MOST_BACKLOG_BYTES = Runtime.getRuntime().maxMemory() / 16;
 
     private static final long RETRY_MILLIS = 250;
@@ -20,35 +22,48 @@ public final class Delivery implements Consumer<Commit> {
     private static final long TURN_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
 
     private final Writer<?> writer;
+    private final Publisher lock;
     private final Executor executor;
-    private final Consumer<Commit> listener;
+    private final Consumer<Notice> listener;
+    private volatile Runnable unsubscribe = () -> {};
 
     // Guarded by this.
     private final Backlog backlog;
-    private boolean skipsNext;
     private boolean running;
     private boolean closed;
 
-    Delivery(Writer<?> writer, Executor executor, boolean startsWithReset, long mostBytes, Consumer<Commit> listener) {
+    /** @param lock what is held while it is told of a write */
+    Delivery(Writer<?> writer, Publisher lock, Executor executor, long mostBytes, Consumer<Notice> listener) {
         this.writer = writer;
+        this.lock = lock;
         this.executor = executor;
-        this.skipsNext = !startsWithReset;
         this.backlog = new Backlog(writer, mostBytes);
         this.listener = listener;
     }
 
-    /** Subscribes a listener to later commits, perhaps after a reset to the rows as they are. */
-    public static Delivery start(
-            Writer<?> writer, Executor executor, boolean startsWithReset, Consumer<Commit> listener) {
-        Delivery delivery = new Delivery(writer, executor, startsWithReset, MOST_BACKLOG_BYTES, listener);
-        writer.subscribe(delivery);
-        return delivery;
+    static Delivery of(Writer<?> writer, Publisher lock, Executor executor, Consumer<Notice> listener) {
+        return new Delivery(writer, lock, executor, MOST_BACKLOG_BYTES, listener);
     }
 
-    /** Takes a commit from the writer, who holds the table's lock. */
-    @Override
-    public void accept(Commit commit) {
-        if (enqueue(commit)) {
+    /** Subscribes a listener to all of a table's later commits, and returns what ends that. */
+    public static Runnable start(Writer<?> writer, Executor executor, Consumer<Notice> listener) {
+        return of(writer, writer.publisher(), executor, listener).subscribe()::close;
+    }
+
+    Delivery subscribe() {
+        Consumer<Commit> subscriber = commit -> accept(new Notice(commit, Transition.of(writer, commit), null));
+        onClose(() -> writer.unsubscribe(subscriber));
+        writer.subscribeToLater(subscriber);
+        return this;
+    }
+
+    void onClose(Runnable action) {
+        unsubscribe = action;
+    }
+
+    /** Takes a notice from the writer, who holds the lock. */
+    void accept(Notice notice) {
+        if (enqueue(notice)) {
             submit();
         }
     }
@@ -58,7 +73,7 @@ public final class Delivery implements Consumer<Commit> {
         try {
             // An executor that runs its tasks on the caller's thread would run the listener under the lock.
             executor.execute(() -> {
-                if (!writer.publisher().isWriting()) {
+                if (!lock.isWriting() && !writer.publisher().isWriting()) {
                     drain(executor.equals(Daemons.listeners()));
                 } else {
                     drainOnSharedThread();
@@ -76,12 +91,11 @@ public final class Delivery implements Consumer<Commit> {
     }
 
     /** Returns whether a task must be started. */
-    private synchronized boolean enqueue(Commit commit) {
-        if (skipsNext || closed) {
-            skipsNext = false;
+    private synchronized boolean enqueue(Notice notice) {
+        if (closed) {
             return false;
         }
-        backlog.add(commit);
+        backlog.add(notice);
         boolean idle = !running;
         running = true;
         return idle;
@@ -93,9 +107,9 @@ public final class Delivery implements Consumer<Commit> {
 
     private void drain(boolean takesTurns) {
         long start = System.nanoTime();
-        for (Commit commit = next(); commit != null; commit = next()) {
+        for (Notice notice = next(); notice != null; notice = next()) {
             try {
-                listener.accept(commit);
+                listener.accept(notice);
             } catch (Throwable thrown) {
                 Log.dropped("A change listener", writer.shape().table(), thrown);
             }
@@ -106,10 +120,10 @@ public final class Delivery implements Consumer<Commit> {
         }
     }
 
-    private synchronized @Nullable Commit next() {
-        Commit commit = backlog.poll();
-        running = commit != null;
-        return commit;
+    private synchronized @Nullable Notice next() {
+        Notice notice = backlog.poll();
+        running = notice != null;
+        return notice;
     }
 
     private synchronized boolean isClosed() {
@@ -118,7 +132,7 @@ public final class Delivery implements Consumer<Commit> {
 
     /** Drops the backlog. A call of the listener that is under way goes on. */
     public void close() {
-        writer.unsubscribe(this);
+        unsubscribe.run();
         synchronized (this) {
             closed = true;
             backlog.clear();

@@ -91,7 +91,8 @@ public final class Expiry<T> {
         }
     }
 
-    private void run() {
+    /** Deletes all rows that are due, on this thread. */
+    public void run() {
         try {
             // Each batch is looked for without the lock first, so that an idle table costs its writers nothing.
             while (surplusIn(writer.version(), 1).length > 0) {

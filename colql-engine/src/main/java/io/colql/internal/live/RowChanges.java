@@ -1,20 +1,12 @@
 package io.colql.internal.live;
 
-import io.colql.internal.execute.QuerySpec;
-import io.colql.internal.execute.Scope;
-import io.colql.internal.execute.Selection;
-import io.colql.internal.filter.Filter;
-import io.colql.internal.filter.Overflows;
-import io.colql.internal.operand.Evaluator;
 import io.colql.internal.row.Shape;
-import io.colql.internal.scan.Scan;
-import io.colql.internal.storage.ColumnData;
-import io.colql.internal.storage.Store;
-import io.colql.internal.version.Version;
 import io.colql.internal.write.Commit;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.ints.IntArrays;
 import it.unimi.dsi.fastutil.ints.IntOpenHashSet;
 import java.util.Arrays;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,73 +27,29 @@ public record RowChanges<T>(
         return new RowChanges<>(shape, reset, none, none, none, failure);
     }
 
-    /** Finds the changes to a query's result. */
-    static <T> RowChanges<T> of(Scope<T> table, QuerySpec<T> query, Commit commit) {
-        if (commit.isReset()) {
-            return new RowChanges<>(
-                    query.shape(),
-                    commit,
-                    IntArrays.EMPTY_ARRAY,
-                    IntArrays.EMPTY_ARRAY,
-                    resultIn(table, query, commit.after()),
-                    null);
-        }
-        int[] updated = Arrays.stream(commit.updatedRows())
-                .filter(row -> differs(commit, row))
-                .toArray();
-        // Unless rows can push each other out of the result, only those that were written need a test.
-        boolean rowByRow = query.keepsAllMatches() && query.anchor() == null;
-        int[] before =
-                rowByRow ? matching(query, commit.before(), commit.oldRows()) : resultIn(table, query, commit.before());
-        int[] after =
-                rowByRow ? matching(query, commit.after(), commit.newRows()) : resultIn(table, query, commit.after());
+    /** Returns the changes from some rows of a result before a commit to those after it. */
+    static <T> RowChanges<T> between(Shape<T> shape, Commit commit, int[] before, int[] after, IntPredicate differs) {
         IntOpenHashSet was = new IntOpenHashSet(before);
         IntOpenHashSet is = new IntOpenHashSet(after);
+        int[] updated = only(after, row -> was.contains(row) && differs.test(row));
+        Arrays.sort(updated);
         return new RowChanges<>(
-                query.shape(),
+                shape,
                 commit,
-                Arrays.stream(before).filter(row -> !is.contains(row)).toArray(),
-                Arrays.stream(updated)
-                        .filter(row -> was.contains(row) && is.contains(row))
-                        .toArray(),
-                Arrays.stream(after).filter(row -> !was.contains(row)).toArray(),
+                only(before, row -> !is.contains(row)),
+                updated,
+                only(after, row -> !was.contains(row)),
                 null);
     }
 
-    private static <T> int[] resultIn(Scope<T> table, QuerySpec<T> query, Version version) {
-        return Selection.of(table, version, query).rows();
-    }
-
-    private static <T> int[] matching(QuerySpec<T> query, Version version, int[] rows) {
-        Store store = version.store();
-        Evaluator evaluator = new Evaluator(store);
-        Filter filter = query.criterion().resolve(evaluator);
-        Overflows overflows = query.overflows(filter, evaluator);
-        if (overflows.arePossible()) {
-            overflows.check(store, rows, row -> query.callbacksAccept(store, row));
-        }
-        int[] matches = new Scan(store, filter).matchesAmong(rows);
-        return query.callbacks().isEmpty()
-                ? matches
-                : Arrays.stream(matches)
-                        .filter(row -> query.callbacksAccept(store, row))
-                        .toArray();
-    }
-
-    /** Returns false for a row that was changed and changed back. */
-    private static boolean differs(Commit commit, int row) {
-        for (int column = 0; column < commit.before().store().columnCount(); column++) {
-            ColumnData then = commit.before().store().column(column);
-            ColumnData now = commit.after().store().column(column);
-            boolean bothNull = then.isNull(row) && now.isNull(row);
-            if (!bothNull
-                    && (then.isNull(row) != now.isNull(row)
-                            || then.cell(row) != now.cell(row)
-                            || then.detail(row) != now.detail(row))) {
-                return true;
+    private static int[] only(int[] rows, IntPredicate test) {
+        IntArrayList kept = new IntArrayList();
+        for (int row : rows) {
+            if (test.test(row)) {
+                kept.add(row);
             }
         }
-        return false;
+        return kept.toIntArray();
     }
 
     public int size() {

@@ -17,6 +17,7 @@ import io.colql.internal.util.EnumCounter;
 import io.colql.internal.util.Ticker;
 import io.colql.internal.version.Publisher;
 import io.colql.internal.version.Version;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
@@ -57,6 +58,11 @@ public final class Rebuilder {
     public IndexingPolicy policy() {
         boolean unset = settings.policy() == IndexingPolicy.defaults();
         return unset && publisher.follower() != null ? FOLLOWING : settings.policy();
+    }
+
+    /** Returns the settings for a table that is derived from this one. */
+    public RebuildSettings settingsWithoutListeners() {
+        return new RebuildSettings(settings.policy(), settings.workers(), ticker, List.of());
     }
 
     public Executor executor() {

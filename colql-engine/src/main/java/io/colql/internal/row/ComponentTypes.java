@@ -18,6 +18,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The column type of a record's component: the one that its annotation states, or else the default for its class. */
 final class ComponentTypes {
@@ -99,6 +100,19 @@ final class ComponentTypes {
             throw invalid("its converter gives values of type " + converter.type() + ", not " + type);
         }
         return type;
+    }
+
+    /** Returns the type of a view's component, which is given values of some type. */
+    static ColumnType filledWith(ColumnType values, RecordComponent component, @Nullable Converter converter) {
+        boolean allowsNull = values.isNullable() && !component.getType().isPrimitive();
+        boolean takesThem = converter != null || holds(component, values);
+        if (takesThem
+                && allowsNull == values.isNullable()
+                && RecordAccess.annotation(component, ColqlType.class) == null) {
+            return values;
+        }
+        ColumnType type = converter == null ? of(component) : of(component, converter);
+        return allowsNull ? type.nullable() : type;
     }
 
     /** Returns whether a component can take a type's values as they are. */

@@ -74,7 +74,7 @@ final class RecordViews {
             }
             fillings.put(key, filling);
         }
-        return new RowView<>(filling.columns, operandsOf.apply(filling.names), (RowReader<R>) filling.reader);
+        return new RowView<>(type, filling.columns, operandsOf.apply(filling.names), (RowReader<R>) filling.reader);
     }
 
     private static void checkHasComponent(Class<?> type, List<String> components, String table, String name) {

@@ -6,6 +6,7 @@ import io.colql.ColumnType;
 import io.colql.Row;
 import io.colql.Schema;
 import io.colql.internal.operand.Converter;
+import io.colql.internal.operand.Operand;
 import io.colql.internal.operand.StoredColumn;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -27,6 +28,11 @@ public record RowType<T>(Class<T> rowClass, @Nullable Schema schema, String defa
     public static <T> RowType<T> ofRecord(Class<T> type) {
         Component.declaredBy(type);
         return new RowType<>(type, null, nameOf(type));
+    }
+
+    /** Returns the type of a view's rows: a record, or {@link Row}s of its operands. */
+    public static <T> RowType<T> ofView(Class<T> type, List<Operand> operands) {
+        return type == Row.class ? new RowType<>(type, RowView.schemaOf(operands), "view") : ofRecord(type);
     }
 
     private static String nameOf(Class<?> type) {
@@ -57,20 +63,34 @@ public record RowType<T>(Class<T> rowClass, @Nullable Schema schema, String defa
      *
      * @param key the names of its columns
      */
-    @SuppressWarnings("unchecked") // The rows of a schema are Rows.
     public Shape<T> shape(String table, Map<Class<?>, Converter> converters, List<String> key) {
+        return viewShape(table, converters, key, List.of());
+    }
+
+    /**
+     * Returns the shape of a table whose columns are filled from operands, if there are any. A column then takes its
+     * operand's type unless it declares another, and allows null if the operand does, in the key too.
+     */
+    @SuppressWarnings("unchecked") // The rows of a schema are Rows.
+    public Shape<T> viewShape(
+            String table, Map<Class<?>, Converter> converters, List<String> key, List<Operand> operands) {
+        List<String> notNull = operands.isEmpty() ? key : List.of();
         List<StoredColumn> columns = new ArrayList<>();
         RowMapping<T> mapping;
         if (schema == null) {
             List<Component> components = components(table, converters);
             for (Component leaf : Component.leaves(components)) {
                 Converter converter = converters.get(leaf.type());
+                ColumnType given =
+                        operands.isEmpty() ? null : operands.get(columns.size()).type();
                 ColumnType type = placed(
                         table,
                         leaf.path(),
-                        () -> converter == null
-                                ? ComponentTypes.of(leaf.declared())
-                                : ComponentTypes.of(leaf.declared(), converter));
+                        () -> given != null
+                                ? ComponentTypes.filledWith(given, leaf.declared(), converter)
+                                : converter == null
+                                        ? ComponentTypes.of(leaf.declared())
+                                        : ComponentTypes.of(leaf.declared(), converter));
 
                 columns.add(new StoredColumn(
                         table,
@@ -78,13 +98,13 @@ public record RowType<T>(Class<T> rowClass, @Nullable Schema schema, String defa
                         leaf.path(),
                         leaf.path().contains(".") ? type.nullable() : type,
                         converter,
-                        key.contains(leaf.path())));
+                        notNull.contains(leaf.path())));
             }
             mapping = new RecordMapping<>(rowClass, components, columns);
         } else {
             schema.columns()
-                    .forEach((name, type) ->
-                            columns.add(new StoredColumn(table, columns.size(), name, type, null, key.contains(name))));
+                    .forEach((name, type) -> columns.add(
+                            new StoredColumn(table, columns.size(), name, type, null, notNull.contains(name))));
             mapping = (RowMapping<T>) new NamedMapping(table, columns);
         }
         return new Shape<>(table, rowClass, List.copyOf(columns), key, mapping);

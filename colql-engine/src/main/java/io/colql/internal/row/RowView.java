@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param columns null if one of them is {@link NestedRows}
  */
-public record RowView<R>(@Nullable Schema columns, List<Operand> operands, RowReader<R> reader) {
+public record RowView<R>(Class<R> rowClass, @Nullable Schema columns, List<Operand> operands, RowReader<R> reader) {
     /** The least that a row in a list takes beside its cells: its id, a reference and an object. */
     private static final int ROW_BYTES = 24;
 
@@ -28,7 +28,7 @@ public record RowView<R>(@Nullable Schema columns, List<Operand> operands, RowRe
         RowValues.Names names =
                 RowValues.Names.of(operands.stream().map(Operand::name).toList());
         Codec[] codecs = operands.stream().map(Operand::codec).toArray(Codec[]::new);
-        return new RowView<>(schema, List.copyOf(operands), row -> {
+        return new RowView<>(Row.class, schema, List.copyOf(operands), row -> {
             @Nullable Object[] values = new Object[codecs.length];
             for (int i = 0; i < values.length; i++) {
                 if (schema == null && operands.get(i) instanceof NestedRows) {
@@ -57,7 +57,8 @@ public record RowView<R>(@Nullable Schema columns, List<Operand> operands, RowRe
 
     /** Returns the view that fills each of a record's columns from the operand in the same place. */
     static <R> RowView<R> ofRecords(Class<R> type, List<Component> components, List<? extends Operand> operands) {
-        return new RowView<>(schemaOf(operands), List.copyOf(operands), RecordReaders.of(type, components, operands));
+        return new RowView<>(
+                type, schemaOf(operands), List.copyOf(operands), RecordReaders.of(type, components, operands));
     }
 
     /** Fails with {@code TYPE_MISMATCH} for nested rows. */
@@ -74,7 +75,7 @@ public record RowView<R>(@Nullable Schema columns, List<Operand> operands, RowRe
         return ROW_BYTES + (long) Integer.BYTES * operands.size();
     }
 
-    private static @Nullable Schema schemaOf(List<? extends Operand> operands) {
+    static @Nullable Schema schemaOf(List<? extends Operand> operands) {
         if (operands.stream().anyMatch(NestedRows.class::isInstance)) {
             return null;
         }

@@ -27,7 +27,7 @@ public final class Snapshots {
     public static void write(Table<?> table, OutputStream out) {
         // The moment is read first, so that the rows are no older than it says.
         Instant moment = table.sourceMoment();
-        Version version = table.version();
+        Version version = table.version().readable();
         FormatWriter.write(table.shape(), version.store(), new Progress(moment, version.position()).text(), out);
     }
 

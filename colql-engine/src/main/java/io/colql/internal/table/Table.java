@@ -119,19 +119,7 @@ public final class Table<T> {
     }
 
     public void createIndex(IndexKind kind, Term column) {
-        IndexHandle handle = new IndexHandle(IndexDefinition.of(shape(), kind, column));
-        writer.maintain(draft -> {
-            if (!draft.version().has(handle.definition())) {
-                draft.version()
-                        .indexes()
-                        .forEach(index -> handle.definition()
-                                .checkNamedApartFrom(index.handle().definition()));
-                draft.alter(version -> version.plus(handle));
-                rebuilder.register(handle);
-            }
-            return 0;
-        });
-        rebuilder.rebuildNow(handle);
+        writer.addIndex(new IndexHandle(IndexDefinition.of(shape(), kind, column)));
     }
 
     /** Returns whether there was such an index. */
@@ -173,6 +161,6 @@ public final class Table<T> {
     }
 
     public TableDiagnostics diagnostics() {
-        return TableReport.of(context, version());
+        return TableReport.of(context, version(), writer.publisher().derivation());
     }
 }

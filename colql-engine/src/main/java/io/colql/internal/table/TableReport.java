@@ -12,6 +12,7 @@ import io.colql.RebuildMode;
 import io.colql.ScanType;
 import io.colql.SchedulerDecision;
 import io.colql.TableDiagnostics;
+import io.colql.ViewDiagnostics;
 import io.colql.internal.execute.Scope;
 import io.colql.internal.index.Index;
 import io.colql.internal.index.IndexHandle;
@@ -20,6 +21,7 @@ import io.colql.internal.rebuild.Rebuilder;
 import io.colql.internal.report.QueryMonitor;
 import io.colql.internal.row.Shape;
 import io.colql.internal.storage.Store;
+import io.colql.internal.version.Derivation;
 import io.colql.internal.version.Version;
 import java.time.Duration;
 import java.util.List;
@@ -39,9 +41,10 @@ public record TableReport(
         IndexingPolicy policy,
         Map<ScanType, Long> scans,
         Map<FallbackReason, Long> fallbacks,
-        Map<SchedulerDecision, Long> decisions)
+        Map<SchedulerDecision, Long> decisions,
+        @Nullable ViewDiagnostics view)
         implements TableDiagnostics {
-    static TableReport of(Scope.Context<?> context, Version version) {
+    static TableReport of(Scope.Context<?> context, Version version, @Nullable Derivation view) {
         Shape<?> shape = context.shape();
         QueryMonitor monitor = context.monitor();
         Rebuilder rebuilder = context.rebuilder();
@@ -74,7 +77,8 @@ public record TableReport(
                 rebuilder.policy(),
                 monitor.scans(),
                 monitor.fallbacks(),
-                rebuilder.decisions());
+                rebuilder.decisions(),
+                view == null ? null : view.diagnostics());
     }
 
     /** One column's diagnostics. */

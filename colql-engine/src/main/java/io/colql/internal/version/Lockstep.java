@@ -43,6 +43,11 @@ public final class Lockstep {
         return state;
     }
 
+    /** Returns whether some table is out of step with others. */
+    public boolean hasPast() {
+        return !state.past().isEmpty();
+    }
+
     /**
      * Runs an action that brings these tables to the same moment, and so puts any others out of step. The caller holds
      * this object's monitor, under which it has made sure that no table among them is about to {@link #leave}.

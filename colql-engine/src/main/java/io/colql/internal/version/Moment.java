@@ -1,21 +1,34 @@
 package io.colql.internal.version;
 
+import io.colql.internal.storage.Store;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The versions that several tables had at one moment. */
+/**
+ * The versions that several tables had at one moment.
+ *
+ * <p>A materialized view brings its sources along. If the moment is a past one for any of those, and the view has gone
+ * on since, its rows are computed for that moment when they are first asked for.
+ */
 public final class Moment {
     private final List<Publisher> tables;
     private final Version[] versions;
     private final Lockstep.@Nullable State[] states;
     private final BitSet wentBack = new BitSet(0);
 
-    private Moment(List<Publisher> tables) {
+    private final Function<Publisher, Version> latest;
+
+    /** The views whose versions are known to fit those of their sources. Guarded by this, as are those versions. */
+    private final BitSet settled = new BitSet(0);
+
+    private Moment(List<Publisher> tables, Function<Publisher, Version> latest) {
         this.tables = tables;
+        this.latest = latest;
         this.versions = new Version[tables.size()];
         this.states = new Lockstep.State[tables.size()];
     }
@@ -26,7 +39,12 @@ public final class Moment {
      * is seldom needed.
      */
     public static Moment of(List<Publisher> tables) {
-        Moment moment = new Moment(tables);
+        return of(tables, Publisher::current);
+    }
+
+    /** Returns the moment that the tables will share once a write is published, given their versions then. */
+    public static Moment of(List<Publisher> tables, Function<Publisher, Version> latest) {
+        Moment moment = new Moment(withSources(tables), latest);
         moment.read();
         while (moment.read()) {
             Thread.onSpinWait();
@@ -35,12 +53,24 @@ public final class Moment {
         return moment;
     }
 
+    /** Returns the tables, and all that the views among them come from. */
+    public static List<Publisher> withSources(List<Publisher> tables) {
+        List<Publisher> all = new ArrayList<>(tables);
+        for (int i = 0; i < all.size(); i++) {
+            Derivation view = all.get(i).derivation();
+            if (view != null) {
+                view.sources().stream().filter(source -> !all.contains(source)).forEach(all::add);
+            }
+        }
+        return all;
+    }
+
     /** Returns whether anything differs from the pass before. */
     @SuppressWarnings("ReferenceEquality")
     private boolean read() {
         boolean changed = false;
         for (int i = 0; i < versions.length; i++) {
-            Version version = tables.get(i).current();
+            Version version = latest.apply(tables.get(i));
             Lockstep lockstep = tables.get(i).lockstep();
             Lockstep.State state = lockstep == null ? null : lockstep.state();
             changed |= version != versions[i] || state != states[i];
@@ -78,12 +108,34 @@ public final class Moment {
 
     /** Returns whether one of the tables had newer rows already, which another lacked the moment of. */
     public boolean isPast(Publisher table) {
-        return wentBack.get(tables.indexOf(table));
+        versionOf(table);
+        synchronized (this) {
+            return wentBack.get(tables.indexOf(table));
+        }
     }
 
     /** Returns a table's version, or null if it is not among the tables. */
     public @Nullable Version versionOf(Publisher table) {
         int index = tables.indexOf(table);
-        return index < 0 ? null : versions[index];
+        Derivation view = table.derivation();
+        return index < 0 ? null : view == null ? versions[index] : settle(index, view);
+    }
+
+    private synchronized Version settle(int index, Derivation view) {
+        if (!settled.get(index)) {
+            List<Version> sources = view.sources().stream()
+                    .map(source -> Objects.requireNonNull(versionOf(source)))
+                    .toList();
+            List<Store> basis = versions[index].view().basis();
+            boolean fits = basis.isEmpty()
+                    ? view.sources().stream().noneMatch(this::isPast)
+                    : basis.equals(sources.stream().map(Version::store).toList());
+            if (!fits) {
+                versions[index] = view.versionAt(sources);
+                wentBack.set(index);
+            }
+            settled.set(index);
+        }
+        return versions[index];
     }
 }

@@ -35,6 +35,7 @@ public final class Publisher {
     private volatile @Nullable Pending pending;
     private volatile @Nullable Object follower;
     private volatile @Nullable Lockstep lockstep;
+    private volatile @Nullable Derivation derivation;
 
     public Publisher(Version first) {
         first.commit();
@@ -89,6 +90,24 @@ public final class Publisher {
     /** The caller holds the lock. */
     public void setFollower(@Nullable Object follower) {
         this.follower = follower;
+    }
+
+    /** Returns how its rows come from other tables, or null unless it is a materialized view. */
+    public @Nullable Derivation derivation() {
+        return derivation;
+    }
+
+    public void setDerivation(Derivation derivation) {
+        this.derivation = derivation;
+    }
+
+    public long rank() {
+        return rank;
+    }
+
+    /** Takes the lock. The caller holds none of a higher rank that whoever holds this one could wait for. */
+    public void lock() {
+        lock.lock();
     }
 
     public boolean isWriting() {
@@ -150,7 +169,7 @@ public final class Publisher {
         }
     }
 
-    private void unlock() {
+    public void unlock() {
         drainAndUnlock();
         deliver();
     }

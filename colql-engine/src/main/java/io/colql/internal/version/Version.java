@@ -1,5 +1,6 @@
 package io.colql.internal.version;
 
+import io.colql.ColqlException;
 import io.colql.internal.index.Index;
 import io.colql.internal.index.IndexDefinition;
 import io.colql.internal.index.IndexHandle;
@@ -29,14 +30,28 @@ public record Version(
         List<Index> indexes,
         long sequence,
         long epoch,
-        @Nullable String position) implements Journaled {
+        @Nullable String position,
+        ViewState view) implements Journaled {
     public Version(Store store, List<Index> indexes, long sequence, long epoch) {
-        this(store, indexes, sequence, epoch, null);
+        this(store, indexes, sequence, epoch, null, ViewState.CURRENT);
+    }
+
+    /** Returns this version, or fails if it is that of a view which cannot be read. */
+    public Version readable() {
+        ColqlException failure = view.failure();
+        if (failure != null) {
+            throw new ColqlException(failure.code(), failure.table(), null, failure.detail(), failure.getCause());
+        }
+        return this;
+    }
+
+    public Version with(ViewState state) {
+        return view.equals(state) ? this : new Version(store, indexes, sequence, epoch, position, state);
     }
 
     /** Returns this version with another position. */
     public Version at(@Nullable String next) {
-        return Objects.equals(position, next) ? this : new Version(store, indexes, sequence, epoch, next);
+        return Objects.equals(position, next) ? this : new Version(store, indexes, sequence, epoch, next, view);
     }
 
     /** Returns a later version in its place if that has the same rows and indexes, some of which may have been rebuilt. */
@@ -58,7 +73,7 @@ public record Version(
         for (int i = 0; i < followed.length; i++) {
             followed[i] = follow.apply(indexes.get(i));
         }
-        return new Version(rows, List.of(followed), sequence + 1, renumbered ? epoch + 1 : epoch, position);
+        return new Version(rows, List.of(followed), sequence + 1, renumbered ? epoch + 1 : epoch, position, view);
     }
 
     /** Returns this version's state of an index, or null if it does not have that very index. */
@@ -108,7 +123,7 @@ public record Version(
     }
 
     public Version withIndexes(List<Index> replacement) {
-        return new Version(store, List.copyOf(replacement), sequence, epoch, position);
+        return new Version(store, List.copyOf(replacement), sequence, epoch, position, view);
     }
 
     /** Returns this version with another state of one of its indexes. */

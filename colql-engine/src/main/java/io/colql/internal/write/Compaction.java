@@ -96,7 +96,8 @@ sealed interface Compaction {
         Version inVain(Version version) {
             Store marked = version.store()
                     .withColumn(column, Sweeper.markSwept(version.store().column(column)));
-            return new Version(marked, version.indexes(), version.sequence(), version.epoch(), version.position());
+            return new Version(
+                    marked, version.indexes(), version.sequence(), version.epoch(), version.position(), version.view());
         }
     }
 

@@ -5,6 +5,7 @@ import io.colql.internal.sort.RowIds;
 import io.colql.internal.storage.Store;
 import io.colql.internal.storage.StoreEditor;
 import io.colql.internal.version.Version;
+import io.colql.internal.version.ViewState;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -20,7 +21,7 @@ public final class Draft {
     private @Nullable StoreEditor editor;
     private boolean reset;
 
-    Draft(String table, Version committed, @Nullable Sieve sieve) {
+    public Draft(String table, Version committed, @Nullable Sieve sieve) {
         this.sieve = sieve;
         this.table = table;
         this.committed = committed;
@@ -83,6 +84,15 @@ public final class Draft {
         if (version.position() != null && hasChangedRows()) {
             moveTo(null);
         }
+    }
+
+    /** Sets a view's state. To those that follow the view, its failing or working again is a reset. */
+    public void setViewState(ViewState state) {
+        if (state.failureCode() != version.view().failureCode()) {
+            version = version.next(version.store(), false, index -> index);
+            reset = true;
+        }
+        version = version.with(state);
     }
 
     /** Adds or drops indexes. */

@@ -13,6 +13,7 @@ import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.ints.IntList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.BinaryOperator;
 import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
@@ -184,7 +185,7 @@ public final class KeyedEditor<T> {
             for (StoredColumn column : key) {
                 Object part = shape.valueOf(value, column);
                 Codec codec = column.codec();
-                if (part == null || !codec.convert(part).equals(codec.read(column.in(written), row))) {
+                if (!Objects.equals(part == null ? null : codec.convert(part), codec.read(column.in(written), row))) {
                     throw codec.failure(ErrorCode.SCHEMA_MISMATCH, "the record's constructor changes the key");
                 }
             }

@@ -105,8 +105,9 @@ final class Tidier {
         }
     }
 
-    private void publish(Version tidy) {
+    private void publish(Version rows) {
         Version untidy = publisher.current();
+        Version tidy = rows.with(untidy.view());
         publisher.publish(tidy);
         rebuilder.afterPublish(untidy, tidy);
     }

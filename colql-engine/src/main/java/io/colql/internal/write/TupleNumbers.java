@@ -1,51 +1,77 @@
 package io.colql.internal.write;
 
 import io.colql.internal.util.Hashing;
-import it.unimi.dsi.fastutil.longs.Long2IntOpenHashMap;
-import it.unimi.dsi.fastutil.longs.LongArrayList;
-import java.util.Arrays;
+import it.unimi.dsi.fastutil.longs.LongArrays;
 
 /** Numbers tuples of one width in order of first sight, without an object for each. */
-final class TupleNumbers {
+public final class TupleNumbers {
     private final int width;
-    private final LongArrayList tuples = new LongArrayList();
+    private long[] tuples = LongArrays.EMPTY_ARRAY;
 
-    /** By hash. A tuple whose hash is taken by another tries the next number up. */
-    private final Long2IntOpenHashMap numbers = new Long2IntOpenHashMap(0);
+    /** An open hash table, at most half full, of the numbers plus one. */
+    private int[] slots = new int[4];
 
-    TupleNumbers(int width) {
+    private int size;
+
+    public TupleNumbers(int width) {
         this.width = width;
-        numbers.defaultReturnValue(-1);
     }
 
-    int size() {
-        return numbers.size();
+    public int size() {
+        return size;
     }
 
     /** Returns a tuple's number, or -1. */
     int find(long[] tuple) {
-        return numbers.isEmpty() ? -1 : numbers.get(slotOf(tuple));
+        return size == 0 ? -1 : slots[slotOf(tuple, 0)] - 1;
     }
 
     /** Returns a tuple's number, giving it the next one if it is new. */
-    int add(long[] tuple) {
-        int number = numbers.putIfAbsent(slotOf(tuple), size());
-        if (number < 0) {
-            tuples.addElements(tuples.size(), tuple);
+    public int add(long[] tuple) {
+        int slot = slotOf(tuple, 0);
+        if (slots[slot] > 0) {
+            return slots[slot] - 1;
         }
-        return number < 0 ? size() - 1 : number;
-    }
-
-    private long slotOf(long[] tuple) {
-        long slot = 0;
-        for (long part : tuple) {
-            slot = Hashing.of(slot + part);
-        }
-        for (int number = numbers.get(slot); number >= 0; number = numbers.get(++slot)) {
-            if (Arrays.equals(tuples.elements(), number * width, (number + 1) * width, tuple, 0, width)) {
-                break;
+        tuples = LongArrays.grow(tuples, Math.multiplyExact(size + 1, width));
+        System.arraycopy(tuple, 0, tuples, size * width, width);
+        slots[slot] = ++size;
+        if (size > slots.length / 2) {
+            slots = new int[Math.multiplyExact(slots.length, 2)];
+            for (int number = 0; number < size; number++) {
+                slots[slotOf(tuples, number * width)] = number + 1;
             }
         }
+        return size - 1;
+    }
+
+    /** Returns one part of the tuple with a number. */
+    public long part(int number, int part) {
+        return tuples[number * width + part];
+    }
+
+    public long bytes() {
+        return (long) Long.BYTES * tuples.length + (long) Integer.BYTES * slots.length;
+    }
+
+    /** Returns the slot that has the tuple at an offset of an array, or else the free one where it belongs. */
+    private int slotOf(long[] array, int offset) {
+        long hash = 0;
+        for (int part = 0; part < width; part++) {
+            hash = Hashing.of(hash + array[offset + part]);
+        }
+        int slot = (int) (hash >>> Integer.SIZE) & (slots.length - 1);
+        while (slots[slot] > 0 && !holds(slots[slot] - 1, array, offset)) {
+            slot = (slot + 1) & (slots.length - 1);
+        }
         return slot;
+    }
+
+    private boolean holds(int number, long[] array, int offset) {
+        for (int part = 0; part < width; part++) {
+            if (tuples[number * width + part] != array[offset + part]) {
+                return false;
+            }
+        }
+        return true;
     }
 }

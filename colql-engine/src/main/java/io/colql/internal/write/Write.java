@@ -4,6 +4,9 @@ import io.colql.ColqlException;
 import io.colql.ErrorCode;
 import io.colql.internal.version.Publisher;
 import io.colql.internal.version.Version;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +27,9 @@ public final class Write implements AutoCloseable {
 
     /** Whether it is the application's transaction over several tables, which neither holds nor is held by another write. */
     private final boolean standsAlone;
+
+    private @Nullable Cascade cascade;
+    private boolean isPublished;
 
     private Write(List<? extends Writer<?>> writers, boolean standsAlone) {
         this.writers = writers;
@@ -78,22 +84,40 @@ public final class Write implements AutoCloseable {
         }
     }
 
-    /** Makes all drafts current at one instant, and then notifies subscribers and tidies. If it throws, nothing has changed. */
+    /** Makes all drafts and their views current at one instant, and then notifies subscribers and tidies. If it throws, nothing has changed. */
     public void publish() {
-        Version[] before = new Version[drafts.length];
-        Version[] after = new Version[drafts.length];
-        @Nullable Commit[] commits = new Commit[drafts.length];
+        publishWith(List.of());
+    }
+
+    /** Publishes, and brings some dependents along even if no commit reaches them. Their locks are held until it closes. */
+    public void publishWith(Collection<Dependent> dependents) {
+        List<Prepared> tables = new ArrayList<>(drafts.length);
+        boolean cascades = !dependents.isEmpty();
         for (int table = 0; table < drafts.length; table++) {
-            before[table] = publishers[table].current();
-            after[table] = draft(table).version();
-            commits[table] = draft(table).toCommit(writers.get(table).nextCommitNumber());
+            tables.add(Prepared.of(writers.get(table), draft(table)));
+            cascades |= !writers.get(table).dependents().isEmpty();
         }
-        Publisher.publishAll(publishers, after);
+        if (cascades) {
+            cascade = new Cascade(tables);
+            cascade.prepare(dependents);
+        }
+        Publisher[] all = new Publisher[tables.size()];
+        Version[] after = new Version[all.length];
+        for (int table = 0; table < all.length; table++) {
+            all[table] = tables.get(table).writer().publisher();
+            after[table] = tables.get(table).after();
+        }
+        Publisher.publishAll(all, after);
 
         // The write has taken effect, so nothing may be thrown from here on.
-        for (int table = 0; table < drafts.length; table++) {
-            drafts[table] = null;
-            writers.get(table).published(before[table], commits[table]);
+        isPublished = true;
+        Arrays.fill(drafts, null);
+        for (int table = 0; table < all.length; table++) {
+            Prepared part = tables.get(table);
+            part.writer().published(part.before(), part.commit());
+        }
+        if (cascade != null) {
+            cascade.published();
         }
     }
 
@@ -105,7 +129,16 @@ public final class Write implements AutoCloseable {
                 discard(table);
             }
         } finally {
-            Publisher.unlockAll(publishers);
+            try {
+                if (cascade != null) {
+                    cascade.unlock(isPublished);
+                }
+            } finally {
+                Publisher.unlockAll(publishers);
+            }
+        }
+        if (cascade != null) {
+            cascade.unlocked();
         }
     }
 }

@@ -2,6 +2,7 @@ package io.colql.internal.write;
 
 import io.colql.ColqlException;
 import io.colql.ErrorCode;
+import io.colql.internal.index.IndexHandle;
 import io.colql.internal.storage.Store;
 import io.colql.internal.storage.StoreEditor;
 import io.colql.internal.util.Ticker;
@@ -12,6 +13,7 @@ import it.unimi.dsi.fastutil.ints.IntList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -29,6 +31,8 @@ public final class Writer<T> implements WriteScope<T> {
 
     /** The threads that are loading new rows off to the side. They hold no lock, but are inside a write. */
     private final Set<Thread> loaders = ConcurrentHashMap.newKeySet();
+
+    private final List<Dependent> dependents = new CopyOnWriteArrayList<>();
 
     // Guarded by the publisher's lock.
     private long commits;
@@ -138,6 +142,38 @@ public final class Writer<T> implements WriteScope<T> {
             }
             return follower;
         });
+        Cascade.realign(alone);
+    }
+
+    /** Adds an index, unless the table has one like it, and builds it on this thread. */
+    public void addIndex(IndexHandle handle) {
+        maintain(draft -> {
+            if (!draft.version().has(handle.definition())) {
+                draft.version()
+                        .indexes()
+                        .forEach(index -> handle.definition()
+                                .checkNamedApartFrom(index.handle().definition()));
+                draft.alter(version -> version.plus(handle));
+                context.rebuilder().register(handle);
+            }
+            return 0;
+        });
+        context.rebuilder().rebuildNow(handle);
+    }
+
+    /** Returns the views and watches that take part in its writes. */
+    public List<Dependent> dependents() {
+        return dependents;
+    }
+
+    /** The caller holds the lock, so that no write is half-way. */
+    public void addDependent(Dependent dependent) {
+        dependents.add(dependent);
+    }
+
+    /** It waits for no write, and one that is under way may still reach the dependent. */
+    public void removeDependent(Dependent dependent) {
+        dependents.remove(dependent);
     }
 
     /** Returns the statement that replaces all rows with a feed's. Their indexes are built now, without the lock. */
@@ -148,6 +184,10 @@ public final class Writer<T> implements WriteScope<T> {
     }
 
     private void checkNotFollowed() {
+        if (publisher.derivation() != null) {
+            String detail = "a materialized view always equals its query; write to the query's tables instead";
+            throw new ColqlException(ErrorCode.READ_ONLY_VIEW, shape().table(), null, detail, null);
+        }
         if (publisher.follower() != null) {
             String detail =
                     "the table follows a feed, which alone changes its rows; write to the feed's source instead";
@@ -163,7 +203,7 @@ public final class Writer<T> implements WriteScope<T> {
         }
     }
 
-    long nextCommitNumber() {
+    public long nextCommitNumber() {
         return commits + 1;
     }
 
@@ -193,6 +233,14 @@ public final class Writer<T> implements WriteScope<T> {
     public void subscribe(Consumer<Commit> subscriber) {
         write(draft -> {
             subscriber.accept(new Commit(commits, version(), version(), true, IntList.of()));
+            subscribers.add(subscriber);
+            return subscriber;
+        });
+    }
+
+    /** Adds a subscriber to the commits after any that is under way. */
+    public void subscribeToLater(Consumer<Commit> subscriber) {
+        write(draft -> {
             subscribers.add(subscriber);
             return subscriber;
         });

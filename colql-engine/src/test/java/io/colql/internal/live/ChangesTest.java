@@ -145,7 +145,7 @@ class ChangesTest {
     void aListenerFarBehindGetsAResetAndGoesOn() {
         List<Commit> commits = new ArrayList<>();
         Writer<?> writer = TableAccess.of(orders).writer();
-        writer.subscribe(new Delivery(writer, executor, false, 10_000, commits::add));
+        new Delivery(writer, writer.publisher(), executor, 10_000, notice -> commits.add(notice.commit())).subscribe();
         IntStream.range(0, 100).forEach(id -> orders.insert(new Order(id, id, "")));
         executor.runAll();
 

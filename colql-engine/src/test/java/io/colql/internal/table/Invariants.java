@@ -30,7 +30,7 @@ public final class Invariants {
                     store, column, table.shape().columns().get(column).type().isNullable());
         }
         version.indexes().forEach(index -> IndexInvariants.check(index, store, version.sequence()));
-        checkReport(version, TableReport.of(table.writer().context(), version));
+        checkReport(version, TableReport.of(table.writer().context(), version, null));
     }
 
     private static void checkReport(Version version, TableDiagnostics report) {
