@@ -85,6 +85,8 @@ final class RowsReset implements BeforeAllCallback, InvocationInterceptor, After
     private static List<ColTable<?>> tablesOf(ApplicationContext context) {
         return context.getBeanProvider(ColTables.class).stream()
                 .flatMap(tables -> tables.all().stream())
+                // A view follows its sources back.
+                .filter(table -> table.diagnostics().view() == null)
                 .toList();
     }
 }

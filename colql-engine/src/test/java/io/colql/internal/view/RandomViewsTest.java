@@ -26,9 +26,12 @@ import io.colql.internal.view.Shop.Sale;
 import io.colql.testing.ManualExecutor;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
 import java.util.function.Function;
@@ -61,31 +64,34 @@ class RandomViewsTest {
     void viewsAndWatchesEqualTheirQueries(int seed) {
         random = new Random(seed);
         shop = new Shop(random);
+        Map<Integer, Long> unexplained = new HashMap<>();
         for (int step = 0; step < 80; step++) {
             if (step % 30 == 0) {
                 addQueries();
             }
-            boolean wasFailing = anyFails();
-            long recomputations = recomputations();
+            boolean hadOverflow = mayOverflow();
             long reloads = shop.reloads;
+            long[] before = recomputations();
             shop.write();
-            // A fault in following a change would otherwise hide behind running the whole query.
-            if (!wasFailing && !anyFails() && reloads == shop.reloads && Layout.PAGE_ROWS > Shop.SALES) {
-                assertThat(recomputations()).isEqualTo(recomputations);
+            if (!hadOverflow && !mayOverflow() && reloads == shop.reloads && Layout.PAGE_ROWS > Shop.SALES) {
+                long[] after = recomputations();
+                Arrays.setAll(after, view -> unexplained.merge(view, after[view] - before[view], Long::sum));
             }
             listeners.runAll();
             checks.forEach(Runnable::run);
         }
+        // A fault in following a change would hide behind running the whole query. Shedding old groups does that too.
+        assertThat(unexplained.values()).allMatch(count -> count <= 1);
     }
 
-    private boolean anyFails() {
-        return views.stream().anyMatch(view -> view.diagnostics().view().failure() != null);
+    private boolean mayOverflow() {
+        return shop.sales.where(col("amount").gt(100)).exists();
     }
 
-    private long recomputations() {
+    private long[] recomputations() {
         return views.stream()
                 .mapToLong(view -> view.diagnostics().view().recomputations())
-                .sum();
+                .toArray();
     }
 
     private void addQueries() {

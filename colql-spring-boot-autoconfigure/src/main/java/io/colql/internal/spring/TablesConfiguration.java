@@ -16,6 +16,7 @@ import io.colql.internal.spring.tables.RebuildExecutor;
 import io.colql.internal.spring.tables.TableBeanRegistrar;
 import io.colql.internal.spring.tables.TableLifecycle;
 import io.colql.internal.spring.tables.TableRegistry;
+import io.colql.internal.spring.tables.ViewBeans;
 import io.colql.spring.ColTableBuilderCustomizer;
 import java.util.concurrent.Executor;
 import org.springframework.beans.factory.BeanFactory;
@@ -131,6 +132,11 @@ public final class TablesConfiguration {
     @Bean
     static BeanFactoryPostProcessor colqlEagerTableInjection() {
         return EagerTableInjection::install;
+    }
+
+    @Bean
+    static ViewBeans colqlViewBeans() {
+        return new ViewBeans();
     }
 
     @Bean

@@ -6,6 +6,7 @@ import io.colql.IndexDiagnostics;
 import io.colql.IndexingPolicy;
 import io.colql.SchedulerDecision;
 import io.colql.TableDiagnostics;
+import io.colql.ViewDiagnostics;
 import io.colql.feed.FeedStatus;
 import io.colql.internal.live.Expiry;
 import io.colql.internal.live.RetentionRule;
@@ -53,13 +54,14 @@ final class Describer {
         Upkeep upkeep = managed.upkeep();
         return new Descriptors.TableSummary(
                 table.rowCount(),
-                upkeep.ready(),
+                managed.ready(),
                 memory(table),
                 indexes(table),
                 table.scans(),
                 source(upkeep),
                 snapshot(upkeep),
-                retention(managed));
+                retention(managed),
+                view(table.view()));
     }
 
     static Descriptors.Table table(ManagedTable managed) {
@@ -74,7 +76,7 @@ final class Describer {
                 table.rowCount(),
                 table.deletedRows(),
                 table.epoch(),
-                upkeep.ready(),
+                managed.ready(),
                 memory(table),
                 table.columns().stream().map(Describer::column).toList(),
                 indexes(table),
@@ -84,13 +86,30 @@ final class Describer {
                 source(upkeep),
                 snapshot(upkeep),
                 retention(managed),
+                view(table.view()),
                 events.stream().map(Describer::event).toList(),
                 slowQueries.stream().map(Describer::slowQuery).toList(),
                 IndexAdvisor.advise(table));
     }
 
     private static Descriptors.Memory memory(TableDiagnostics table) {
-        return new Descriptors.Memory(table.dataBytes(), table.indexBytes(), table.dataBytes() + table.indexBytes());
+        ViewDiagnostics view = table.view();
+        long total = table.dataBytes() + table.indexBytes() + (view == null ? 0 : view.stateBytes());
+        return new Descriptors.Memory(table.dataBytes(), table.indexBytes(), total);
+    }
+
+    private static Descriptors.@Nullable View view(@Nullable ViewDiagnostics view) {
+        return view == null
+                ? null
+                : new Descriptors.View(
+                        view.sources(),
+                        view.addedIndexes(),
+                        view.stateBytes(),
+                        view.commits(),
+                        millis(view.commitTime()),
+                        view.recomputations(),
+                        view.isBehind(),
+                        view.failure());
     }
 
     private static Descriptors.Column column(ColumnDiagnostics column) {

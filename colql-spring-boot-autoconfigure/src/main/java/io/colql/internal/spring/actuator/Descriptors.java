@@ -1,6 +1,7 @@
 package io.colql.internal.spring.actuator;
 
 import io.colql.DirtyReason;
+import io.colql.ErrorCode;
 import io.colql.FallbackReason;
 import io.colql.IndexEvent;
 import io.colql.IndexKind;
@@ -38,7 +39,8 @@ public final class Descriptors {
             Map<ScanType, Long> scans,
             @Nullable Source source,
             @Nullable Snapshot snapshot,
-            @Nullable Retention retention) {}
+            @Nullable Retention retention,
+            @Nullable View view) {}
 
     /** {@code GET /actuator/colql/{table}}. Events and slow queries come oldest first. */
     public record Table(
@@ -56,6 +58,7 @@ public final class Descriptors {
             @Nullable Source source,
             @Nullable Snapshot snapshot,
             @Nullable Retention retention,
+            @Nullable View view,
             List<Event> events,
             List<SlowQuery> slowQueries,
             List<Advice> advice)
@@ -68,6 +71,17 @@ public final class Descriptors {
 
     /** Why a request was refused. */
     public record Refusal(String message) implements OperationResponseBody {}
+
+    /** What a materialized view reads and costs. Its failure is only a code, since a message may hold a row's value. */
+    public record View(
+            List<String> sources,
+            List<String> addedIndexes,
+            long stateBytes,
+            long commits,
+            double commitMillis,
+            long recomputations,
+            boolean behind,
+            @Nullable ErrorCode failure) {}
 
     public record Memory(long dataBytes, long indexBytes, long totalBytes) {}
 

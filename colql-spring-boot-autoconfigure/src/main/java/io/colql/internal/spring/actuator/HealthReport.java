@@ -3,6 +3,7 @@ package io.colql.internal.spring.actuator;
 import io.colql.IndexDiagnostics;
 import io.colql.IndexState;
 import io.colql.TableDiagnostics;
+import io.colql.ViewDiagnostics;
 import io.colql.feed.FeedStatus;
 import io.colql.internal.spring.loading.FeedKeeper;
 import io.colql.internal.spring.loading.Upkeep;
@@ -22,7 +23,7 @@ record HealthReport(String status, Map<String, Object> details) {
         Map<String, Object> tables = new LinkedHashMap<>();
         boolean allReady = true;
         for (ManagedTable table : registry.managed()) {
-            boolean ready = table.upkeep().ready();
+            boolean ready = table.ready();
             allReady &= ready;
             tables.put(table.name(), details(table.table().diagnostics(), ready, table.upkeep()));
         }
@@ -41,6 +42,11 @@ record HealthReport(String status, Map<String, Object> details) {
         details.put("rowCount", table.rowCount());
         details.put("indexes", states);
         putIfPresent(details, "indexErrors", indexErrors.isEmpty() ? null : indexErrors);
+        ViewDiagnostics view = table.view();
+        if (view != null) {
+            details.put("sources", view.sources());
+            putIfPresent(details, "viewError", view.failure());
+        }
         if (upkeep.source() != null) {
             putIfPresent(details, "sourceError", upkeep.source().runs().error());
         }

@@ -9,6 +9,7 @@ import io.colql.RebuildMode;
 import io.colql.ScanType;
 import io.colql.SchedulerDecision;
 import io.colql.TableDiagnostics;
+import io.colql.ViewDiagnostics;
 import io.colql.feed.FeedStatus;
 import io.colql.internal.spring.loading.FeedKeeper;
 import io.colql.internal.spring.loading.Refresher;
@@ -17,6 +18,7 @@ import io.colql.internal.spring.loading.SnapshotKeeper;
 import io.colql.internal.spring.monitor.TableMonitor;
 import io.colql.internal.spring.monitor.Tally;
 import io.colql.internal.spring.tables.ManagedTable;
+import io.colql.internal.table.TableAccess;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.FunctionTimer;
 import io.micrometer.core.instrument.Gauge;
@@ -32,6 +34,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.DoubleSupplier;
@@ -57,13 +60,18 @@ final class TableMeters {
     }
 
     void register() {
-        gauge("colql.table.rows", "Rows in the table", null, tags, table::size);
+        gauge(
+                "colql.table.rows",
+                "Rows in the table",
+                null,
+                tags,
+                () -> TableAccess.of(table).version().liveRows());
         gauge(
                 "colql.table.ready",
                 "1 once a source or snapshot has filled the table, or if none is to",
                 null,
                 tags,
-                () -> managed.upkeep().ready() ? 1 : 0);
+                () -> managed.ready() ? 1 : 0);
         memory("data", TableDiagnostics::dataBytes);
         memory("indexes", TableDiagnostics::indexBytes);
         for (FallbackReason reason : EnumSet.complementOf(EnumSet.of(FallbackReason.NONE))) {
@@ -84,6 +92,10 @@ final class TableMeters {
             register(managed.monitor());
         }
         table.diagnostics().indexes().forEach(index -> addIndex(index.name()));
+
+        if (table.diagnostics().view() != null) {
+            registerView();
+        }
 
         Refresher source = managed.upkeep().source();
         if (source != null) {
@@ -112,6 +124,37 @@ final class TableMeters {
                 removeIndex(event.index());
             }
         });
+    }
+
+    private void registerView() {
+        DoubleSupplier commits = view(ViewDiagnostics::commits);
+        DoubleSupplier nanos = view(view -> (double) view.commitTime().toNanos());
+        FunctionTimer.builder(
+                        "colql.view.commits",
+                        table,
+                        unused -> (long) commits.getAsDouble(),
+                        unused -> nanos.getAsDouble(),
+                        TimeUnit.NANOSECONDS)
+                .description("What the view adds to the commits of its sources")
+                .tags(tags)
+                .register(registry);
+        counter(
+                "colql.view.recomputations",
+                "Times that it ran its whole query",
+                tags,
+                view(ViewDiagnostics::recomputations));
+        gauge(
+                "colql.view.failed",
+                "1 while it cannot be read",
+                null,
+                tags,
+                view(view -> view.failure() == null ? 0 : 1));
+        gauge("colql.view.behind", "1 while it shows a past moment", null, tags, view(view -> view.isBehind() ? 1 : 0));
+        memory("view", now -> Objects.requireNonNull(now.view()).stateBytes());
+    }
+
+    private DoubleSupplier view(ToDoubleFunction<ViewDiagnostics> figure) {
+        return diagnostics.meter(now -> figure.applyAsDouble(Objects.requireNonNull(now.view())));
     }
 
     private void register(FeedKeeper feed) {

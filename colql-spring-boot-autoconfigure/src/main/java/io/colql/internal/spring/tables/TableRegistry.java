@@ -66,7 +66,7 @@ public final class TableRegistry implements ColTables, SmartInitializingSingleto
 
     @Override
     public boolean isReady(String name) {
-        return upkeep(name).ready();
+        return managed(name).ready();
     }
 
     @Override
@@ -84,6 +84,9 @@ public final class TableRegistry implements ColTables, SmartInitializingSingleto
         if (feed != null) {
             return feed.catchUp();
         }
+        if (ViewBeans.isView(managed(name).table())) {
+            return catchUpSourced(managed(name).sources());
+        }
         if (!settings.loadingEnabled() && hasSourceSettings(name)) {
             return CompletableFuture.completedFuture(null);
         }
@@ -96,13 +99,20 @@ public final class TableRegistry implements ColTables, SmartInitializingSingleto
 
     @Override
     public CompletableFuture<Void> catchUp(String... names) {
-        List<String> asked = Arguments.present(names, "names").length > 0
-                ? Arguments.copyOf(Arrays.asList(names), "names")
-                : managed().stream()
-                        .filter(table ->
-                                table.upkeep().feed() != null || table.upkeep().source() != null)
-                        .map(ManagedTable::name)
-                        .toList();
+        return Arguments.present(names, "names").length > 0
+                ? catchUpAll(Arguments.copyOf(Arrays.asList(names), "names"))
+                : catchUpSourced(managed());
+    }
+
+    /** Waits for those that have a source. */
+    private CompletableFuture<Void> catchUpSourced(List<ManagedTable> some) {
+        return catchUpAll(some.stream()
+                .filter(table -> table.upkeep().feed() != null || table.upkeep().source() != null)
+                .map(ManagedTable::name)
+                .toList());
+    }
+
+    private CompletableFuture<Void> catchUpAll(List<String> asked) {
         CompletableFuture<?>[] each =
                 asked.stream().distinct().map(this::catchUp).toArray(CompletableFuture<?>[]::new);
         // One table's failure is not kept waiting for another's break to end.
@@ -249,7 +259,7 @@ public final class TableRegistry implements ColTables, SmartInitializingSingleto
         ColTable<?> table = beans.getBean(beanName, ColTable.class);
         ManagedTable known = tables.get(table.name());
         if (known == null || known.table() != table) {
-            add(new ManagedTable(table, null, Upkeep.NONE));
+            add(new ManagedTable(table, null, Upkeep.NONE, ViewBeans.sourcesOf(table, tables.values())));
         }
     }
 
