@@ -41,7 +41,7 @@ final class CatalogueSuite implements Suite {
 
     @Override
     public List<Engine> engines() {
-        return List.of(Engine.values());
+        return List.of(Engine.COLQL, Engine.DUCKDB, Engine.CQENGINE, Engine.LIST);
     }
 
     @Override
@@ -62,6 +62,7 @@ final class CatalogueSuite implements Suite {
             case DUCKDB -> DuckDbCatalogue.measure(recorder);
             case CQENGINE -> CqEngineCatalogue.measure(recorder);
             case LIST -> treeMap(recorder);
+            default -> throw new IllegalArgumentException("Not an engine of this suite: " + recorder.engine());
         }
     }
 

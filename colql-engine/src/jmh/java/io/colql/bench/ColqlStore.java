@@ -4,7 +4,6 @@ import static io.colql.Columns.col;
 
 import io.colql.Aggregate;
 import io.colql.ColTable;
-import io.colql.IndexKind;
 import io.colql.ReadQuery;
 import io.colql.bench.Order.Status;
 import java.util.List;
@@ -28,7 +27,7 @@ class ColqlStore implements OrderStore {
     }
 
     @Override
-    public void createIndex(IndexKind kind) {
+    public void createIndex(OrderIndex kind) {
         switch (kind) {
             case UNIQUE -> table.createUniqueIndex(col(Order::id));
             case EQUALITY -> table.createIndex(col(Order::customerId));
@@ -36,7 +35,7 @@ class ColqlStore implements OrderStore {
         }
     }
 
-    void dropIndex(IndexKind kind) {
+    void dropIndex(OrderIndex kind) {
         switch (kind) {
             case UNIQUE -> table.dropUniqueIndex(col(Order::id));
             case EQUALITY -> table.dropIndex(col(Order::customerId));

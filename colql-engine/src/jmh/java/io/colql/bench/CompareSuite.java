@@ -43,7 +43,7 @@ final class CompareSuite implements Suite {
 
     @Override
     public List<Engine> engines() {
-        return List.of(Engine.values());
+        return List.of(Engine.COLQL, Engine.DUCKDB, Engine.CQENGINE, Engine.LIST);
     }
 
     @Override
@@ -53,6 +53,7 @@ final class CompareSuite implements Suite {
             case DUCKDB -> duckDb(recorder);
             case CQENGINE -> cqEngine(recorder);
             case LIST -> list(recorder);
+            default -> throw new IllegalArgumentException("Not an engine of this suite: " + recorder.engine());
         }
     }
 

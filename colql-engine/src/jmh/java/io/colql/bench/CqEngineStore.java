@@ -20,7 +20,6 @@ import com.googlecode.cqengine.index.unique.UniqueIndex;
 import com.googlecode.cqengine.query.Query;
 import com.googlecode.cqengine.query.option.EngineThresholds;
 import com.googlecode.cqengine.resultset.ResultSet;
-import io.colql.IndexKind;
 import io.colql.bench.Order.Status;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -47,7 +46,7 @@ final class CqEngineStore implements OrderStore {
     }
 
     @Override
-    public void createIndex(IndexKind kind) {
+    public void createIndex(OrderIndex kind) {
         switch (kind) {
             case UNIQUE -> orders.addIndex(UniqueIndex.onAttribute(ID));
             case EQUALITY -> orders.addIndex(HashIndex.onAttribute(CUSTOMER));

@@ -1,6 +1,5 @@
 package io.colql.bench;
 
-import io.colql.IndexKind;
 import io.colql.bench.Order.Status;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -52,13 +51,12 @@ final class DuckDbStore implements OrderStore {
     }
 
     @Override
-    public void createIndex(IndexKind kind) {
+    public void createIndex(OrderIndex kind) {
         database.execute(
                 switch (kind) {
                     case UNIQUE -> "CREATE UNIQUE INDEX by_id ON orders (id)";
                     case EQUALITY -> "CREATE INDEX by_customer ON orders (customer_id)";
                     case SORTED -> "CREATE INDEX by_amount ON orders (amount)";
-                    case SEARCH -> throw new IllegalArgumentException("Orders have no text to search");
                 });
     }
 

@@ -1,6 +1,5 @@
 package io.colql.bench;
 
-import io.colql.IndexKind;
 import io.colql.bench.Order.Status;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -24,7 +23,7 @@ final class ListStore implements OrderStore {
     }
 
     @Override
-    public void createIndex(IndexKind kind) {
+    public void createIndex(OrderIndex kind) {
         switch (kind) {
             case UNIQUE -> orders.forEach(order -> byId.put(order.id(), order));
             case EQUALITY ->

@@ -1,6 +1,5 @@
 package io.colql.bench;
 
-import io.colql.IndexKind;
 import io.colql.bench.Order.Status;
 import java.util.List;
 
@@ -22,7 +21,7 @@ interface OrderStore {
     void load(List<Order> orders);
 
     /** Adds the unique index on the id, the equality index on the customer, or the sorted index on the amount. */
-    void createIndex(IndexKind kind);
+    void createIndex(OrderIndex kind);
 
     /** Returns a measure of memory that grows by what the store takes. */
     default long usedBytes() {

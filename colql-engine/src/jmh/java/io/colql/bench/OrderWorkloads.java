@@ -1,6 +1,5 @@
 package io.colql.bench;
 
-import io.colql.IndexKind;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumSet;
@@ -42,7 +41,7 @@ final class OrderWorkloads {
     private final Recorder recorder;
     private final Supplier<OrderStore> emptyStores;
     private final int rows;
-    private final Set<IndexKind> indexes = EnumSet.noneOf(IndexKind.class);
+    private final Set<OrderIndex> indexes = EnumSet.noneOf(OrderIndex.class);
     private @Nullable OrderStore loaded;
     private long plainBytes;
 
@@ -94,13 +93,13 @@ final class OrderWorkloads {
         // Measured anew, to leave out what the harness has come to hold since the load.
         long before = all ? calls().store().usedBytes() : 0;
         if (all || recorder.wants(INDEX_UNIQUE, LOOKUP, LOOKUP_TWO)) {
-            index(IndexKind.UNIQUE);
+            index(OrderIndex.UNIQUE);
         }
         if (all || recorder.wants(INDEX_EQUALITY, EQUALITY)) {
-            index(IndexKind.EQUALITY);
+            index(OrderIndex.EQUALITY);
         }
         if (all || recorder.wants(INDEX_SORTED, RANGE, TOP_INDEXED)) {
-            index(IndexKind.SORTED);
+            index(OrderIndex.SORTED);
         }
         if (all) {
             long indexBytes = calls().store().usedBytes() - before;
@@ -133,7 +132,7 @@ final class OrderWorkloads {
         if (loaded == null && recorder.wants(irregular(workload), irregular(BYTES_INDEXED))) {
             OrderStore store = calls().store();
             long before = store.usedBytes();
-            Arrays.stream(IndexKind.values()).forEach(store::createIndex);
+            Arrays.stream(OrderIndex.values()).forEach(store::createIndex);
             long bytes = plainBytes + store.usedBytes() - before;
             recorder.record(irregular(BYTES_PLAIN), Unit.BYTES, (double) plainBytes / rows);
             recorder.record(irregular(BYTES_INDEXED), Unit.BYTES, (double) bytes / rows);
@@ -246,18 +245,17 @@ final class OrderWorkloads {
     }
 
     private OrderCalls fullyIndexed() {
-        Arrays.stream(IndexKind.values()).forEach(this::index);
+        Arrays.stream(OrderIndex.values()).forEach(this::index);
         return calls();
     }
 
-    private void index(IndexKind kind) {
+    private void index(OrderIndex kind) {
         OrderStore store = calls().store();
         if (indexes.add(kind)) {
             Workload workload = switch (kind) {
                 case UNIQUE -> INDEX_UNIQUE;
                 case EQUALITY -> INDEX_EQUALITY;
                 case SORTED -> INDEX_SORTED;
-                case SEARCH -> throw new IllegalArgumentException("Orders have no text to search");
             };
             // The peers take so long over an index that one cold shot is fair to them.
             if (store instanceof ColqlStore colql && recorder.wants(workload)) {

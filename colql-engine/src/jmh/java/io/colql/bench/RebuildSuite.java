@@ -1,7 +1,6 @@
 package io.colql.bench;
 
 import io.colql.ColTable;
-import io.colql.IndexKind;
 import io.colql.IndexingPolicy;
 import java.util.List;
 import java.util.function.DoubleSupplier;
@@ -58,7 +57,7 @@ final class RebuildSuite implements Suite {
         int rows = recorder.rows();
         OrderCalls plain = new OrderCalls(new ColqlStore(orders(rebuilds, rows)), rows);
         OrderCalls indexed = new OrderCalls(new ColqlStore(orders(rebuilds, rows)), rows);
-        indexed.store().createIndex(IndexKind.SORTED);
+        indexed.store().createIndex(OrderIndex.SORTED);
         LongStream.range(0, 50).forEach(plain::range);
         recorder.repeat(15, shot -> {
             plain.reprice(shot);
@@ -82,8 +81,8 @@ final class RebuildSuite implements Suite {
 
     private static OrderCalls keyed(Rebuilds rebuilds, int rows) {
         OrderStore store = new ColqlStore(orders(rebuilds, rows));
-        store.createIndex(IndexKind.UNIQUE);
-        store.createIndex(IndexKind.SORTED);
+        store.createIndex(OrderIndex.UNIQUE);
+        store.createIndex(OrderIndex.SORTED);
         return new OrderCalls(store, rows);
     }
 

@@ -16,6 +16,7 @@ final class SearchSuite implements Suite {
     private static final Workload CHANGE = new Workload("change", "From changing one item to finding it");
 
     /** What is typed. */
+    @SuppressWarnings("ImmutableEnumChecker") // A workload is a record of strings.
     private enum Typed {
         WORDS("Two words"),
         LETTERS("Three letters");

@@ -3,7 +3,6 @@ package io.colql.bench;
 import static io.colql.Columns.col;
 
 import io.colql.ColTable;
-import io.colql.IndexKind;
 import io.colql.ScanType;
 import it.unimi.dsi.fastutil.doubles.DoubleArrayList;
 import it.unimi.dsi.fastutil.doubles.DoubleList;
@@ -117,8 +116,8 @@ final class SteadySuite implements Suite {
         OrderCalls calls = new OrderCalls(store, rows);
         store.load(Order.generate(rows));
         recorder.time(writes.of(Part.IDLE_SCAN), calls::range, 100);
-        store.createIndex(IndexKind.UNIQUE);
-        store.createIndex(IndexKind.SORTED);
+        store.createIndex(OrderIndex.UNIQUE);
+        store.createIndex(OrderIndex.SORTED);
         LongStream.range(0, 20_000).forEach(calls::range);
         counts.reset();
 
@@ -142,7 +141,7 @@ final class SteadySuite implements Suite {
         recorder.record(writes.of(Part.RATE), Unit.COUNT, indexed.writes() * SECOND / indexed.nanos());
 
         double[] byIndex = LongStream.range(0, 20).mapToDouble(calls::range).toArray();
-        store.dropIndex(IndexKind.SORTED);
+        store.dropIndex(OrderIndex.SORTED);
         double[] byScan = LongStream.range(0, 20).mapToDouble(calls::range).toArray();
         Recorder.require(Arrays.equals(byIndex, byScan), "the index to give a scan's answers");
 
