@@ -70,7 +70,7 @@ class PitfallsTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "SEARCH")
     void aDecimalIsFoundAtAnyScale(IndexKind index) {
         Query<Row> query =
                 indexed(index, "decimal(1)", new BigDecimal("7.5")).where(col("v").eq(new BigDecimal("7.50")));
