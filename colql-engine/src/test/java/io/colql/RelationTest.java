@@ -258,6 +258,29 @@ class RelationTest {
     }
 
     @Test
+    void rowsThatShareAKeyGetTheSameFirstOfItsManyRows() {
+        ColTable<Child> children = children(false);
+        var heaviest = related(col(Child::units), children, col(Child::units))
+                .orderBy(col(Child::weight).desc())
+                .limit(2)
+                .rows();
+
+        assertThat(children.query().select(heaviest.as("top")).stream().map(row -> row.get("top")).distinct().toList())
+                .containsExactly(children.query().top(2, col(Child::weight)));
+    }
+
+    @Test
+    void aConditionAtTheEndOfALongChainOfLookupsFindsItsRows() {
+        ColTable<Parent> parents = parents();
+        NumberColumn<Parent, Integer, Long> id = col(Parent::id);
+        for (int link = 0; link < 250; link++) {
+            id = lookup(id, parents, col(Parent::id));
+        }
+
+        assertThat(parents.where(id.eq(7)).list()).containsExactly(new Parent(7, "p7"));
+    }
+
+    @Test
     void aFloatingSumIsTheSameInEveryDirection() {
         ColTable<Parent> parents = parents();
         var weight =

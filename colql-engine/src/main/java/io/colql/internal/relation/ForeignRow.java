@@ -19,7 +19,7 @@ public final class ForeignRow extends Formula {
     private final Link link;
 
     ForeignRow(String table, String name, Link link) {
-        super(table, name, ColumnType.INT32.nullable(), link.keys(), List.of(link));
+        super(table, name, ColumnType.INT32.nullable(), link.keys(), List.of(link.farEnd()));
         this.link = link;
     }
 

@@ -21,6 +21,7 @@ import io.colql.internal.util.Tuning;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -40,6 +41,9 @@ public final class JoinPlanner {
 
     /** Keys become an {@code in} if there is at most one for this many rows. */
     private static final int ROWS_PER_KEY = Tuning.CANDIDATE_COST * 2;
+
+    /** Each join takes a pass over the whole condition, which may be very wide, so only so many are weighed. */
+    private static final int MOST_JOINS = 16;
 
     private JoinPlanner() {}
 
@@ -80,12 +84,12 @@ public final class JoinPlanner {
         Set<Link> links = new LinkedHashSet<>();
         List<Join> joins = new ArrayList<>();
         for (Criterion part : Criteria.conjunctsOf(all)) {
-            if (Criteria.requiredTrue(part) instanceof Exists exists) {
+            if (Criteria.requiredTrue(part) instanceof Exists exists && joins.size() < MOST_JOINS) {
                 joins.add(new Join(exists, (Exists.Cells) plan.evaluator().cellsOf(exists), List.of(part)));
             }
         }
         all.forEachOperand(operand -> {
-            if (operand instanceof Lookup lookup) {
+            if (operand instanceof Lookup lookup && links.size() < MOST_JOINS) {
                 links.add(firstLinkOf(lookup));
             }
         });
@@ -189,7 +193,7 @@ public final class JoinPlanner {
         KeyMap keys = rows.whole().keys();
         plan.evaluator().note(rows.visit());
         List<Criterion> parts = new ArrayList<>(Criteria.conjunctsOf(plan.goal().criterion()));
-        parts.removeAll(join.replaced);
+        parts.removeAll(new HashSet<>(join.replaced));
         boolean listed = Link.stored(link.keys()) != null
                 && keys.size() <= Math.max(Tuning.FEW_CANDIDATES, plan.version().liveRows() / ROWS_PER_KEY);
         if (listed) {

@@ -27,6 +27,11 @@ public record Link(List<Operand> keys, OtherTable other, List<Operand> otherKeys
         return new Link(keys, other, otherKeys);
     }
 
+    /** Returns it without the keys here. An operand compares those as its inputs, and doing so twice would multiply. */
+    Link farEnd() {
+        return new Link(List.of(), other, otherKeys);
+    }
+
     Version versionIn(Evaluator evaluator) {
         return evaluator.versionOf(other, Version.class);
     }

@@ -8,6 +8,7 @@ import io.colql.internal.scan.Runs;
 import io.colql.internal.storage.CellSource;
 import io.colql.internal.storage.Extent;
 import io.colql.internal.storage.RowCells;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -37,10 +38,13 @@ public final class RelatedList extends RelatedValue implements NestedRows {
 
     private final class Cells extends RelatedCells<RowsByKey> implements NestedRows.Source {
         private final CellSource[] sources;
+        private final List<CellSource> fallible = new ArrayList<>(0);
 
         Cells(OtherRows other, Evaluator here) {
             super(codec(), null, other, here, false);
             this.sources = view.open(other.evaluator());
+            for (CellSource source : sources) {
+ if (source.canOverflow()) { fallible.add(source); } }
         }
 
         @Override
@@ -71,7 +75,7 @@ public final class RelatedList extends RelatedValue implements NestedRows {
             RowCells cells = new RowCells(sources, ids, ids.length);
             for (int i = 0; i < built.length; i++) {
                 cells.next();
-                for (CellSource source : sources) {
+                for (CellSource source : fallible) {
                     source.check(cells.row());
                 }
                 built[i] = view.reader().read(cells);
