@@ -265,7 +265,10 @@ class RelationTest {
                 .limit(2)
                 .rows();
 
-        assertThat(children.query().select(heaviest.as("top")).stream().map(row -> row.get("top")).distinct().toList())
+        assertThat(children.query().select(heaviest.as("top")).stream()
+                        .map(row -> row.get("top"))
+                        .distinct()
+                        .toList())
                 .containsExactly(children.query().top(2, col(Child::weight)));
     }
 

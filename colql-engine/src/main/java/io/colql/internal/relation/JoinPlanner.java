@@ -39,6 +39,9 @@ public final class JoinPlanner {
     /** The rows that are tested to tell what share of all rows meets a condition. */
     private static final int SAMPLE = 256;
 
+    /** A sample that searches other tables is smaller where less is at stake. */
+    private static final int SEARCHES_PER_SAMPLED_ROW = 4096;
+
     /** Keys become an {@code in} if there is at most one for this many rows. */
     private static final int ROWS_PER_KEY = Tuning.CANDIDATE_COST * 2;
 
@@ -157,9 +160,10 @@ public final class JoinPlanner {
         }
         if (goal.needed() < searches && (goal.order().isEmpty() || plan.walk() != null)) {
             // It stops once it has enough, which is soon if many rows match.
-            rows = Math.min(rows, (double) goal.needed() / shareOf(plan, part -> true));
+            int sample = (int) Math.min(SAMPLE, SAMPLE / 16 + searches / SEARCHES_PER_SAMPLED_ROW);
+            rows = Math.min(rows, (double) goal.needed() / shareOf(plan, sample, part -> true));
         }
-        return (double) searches <= rows * Math.max(shareOf(plan, JoinPlanner::isCheap), 1.0 / SAMPLE);
+        return (double) searches <= rows * Math.max(shareOf(plan, SAMPLE, JoinPlanner::isCheap), 1.0 / SAMPLE);
     }
 
     /** Returns whether a test comes before any search of another table. */
@@ -176,13 +180,13 @@ public final class JoinPlanner {
     }
 
     /** Returns about what share of the rows passes some of a plan's tests. */
-    private static double shareOf(Plan plan, Predicate<Filter> counts) {
+    private static double shareOf(Plan plan, int sample, Predicate<Filter> counts) {
         Store store = plan.version().store();
         List<Filter> tests = plan.filter().conjuncts().stream().filter(counts).toList();
         if (tests.isEmpty()) {
             return 1;
         }
-        int[] rows = new int[Math.min(SAMPLE, store.rowLimit())];
+        int[] rows = new int[Math.min(sample, store.rowLimit())];
         Arrays.setAll(rows, i -> (int) ((long) i * store.rowLimit() / rows.length));
         return (double) new Scan(store, new Junction(true, tests)).matchesAmong(rows).length / rows.length;
     }

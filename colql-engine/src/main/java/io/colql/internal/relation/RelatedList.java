@@ -44,7 +44,10 @@ public final class RelatedList extends RelatedValue implements NestedRows {
             super(codec(), null, other, here, false);
             this.sources = view.open(other.evaluator());
             for (CellSource source : sources) {
- if (source.canOverflow()) { fallible.add(source); } }
+                if (source.canOverflow()) {
+                    fallible.add(source);
+                }
+            }
         }
 
         @Override

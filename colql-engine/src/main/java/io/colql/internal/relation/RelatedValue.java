@@ -16,7 +16,13 @@ public abstract class RelatedValue extends Formula {
 
     /** Takes what the caller wrote, which tells it from other values of the same link. */
     RelatedValue(String table, String name, ColumnType type, Related related, List<Operand> values, Object written) {
-        super(table, name, type, type.isNullable(), related.link().keys(), List.of(related.link().farEnd(), written));
+        super(
+                table,
+                name,
+                type,
+                type.isNullable(),
+                related.link().keys(),
+                List.of(related.link().farEnd(), written));
         this.related = related;
         this.values = values;
     }

@@ -64,7 +64,8 @@ final class RowsByKey {
 
     private int[] pick(int number) {
         int count = starts[number + 1] - starts[number];
-        int[] all = Arrays.copyOfRange(rows, starts[number], starts[number] + (order.keys().isEmpty() ? Math.min(count, limit) : count));
+        int[] all = Arrays.copyOfRange(
+                rows, starts[number], starts[number] + (order.keys().isEmpty() ? Math.min(count, limit) : count));
         int[] sorted = order.keys().isEmpty() || all.length < 2 || limit == 0 ? all : order.first(all, limit);
         return sorted.length > limit ? Arrays.copyOf(sorted, limit) : sorted;
     }
