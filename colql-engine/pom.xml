@@ -260,6 +260,43 @@
       </build>
     </profile>
     <profile>
+      <!-- The peer of the views' benchmark, to use with jmh. It is 120 jars, so no other build has it. -->
+      <id>deephaven</id>
+      <dependencies>
+        <dependency>
+          <groupId>io.deephaven</groupId>
+          <artifactId>deephaven-engine-table</artifactId>
+          <version>0.40.7</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>io.deephaven</groupId>
+          <artifactId>deephaven-log-to-slf4j</artifactId>
+          <version>0.40.7</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <directory>${project.basedir}/target/deephaven</directory>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>default-testCompile</id>
+                <configuration>
+                  <compileSourceRoots combine.children="append">
+                    <root>${project.basedir}/src/deephaven/java</root>
+                  </compileSourceRoots>
+                  <failOnWarning>false</failOnWarning>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
       <!-- Mutation testing of the index runtime and the write path: mvn -pl colql-engine -Pmutation test-compile -->
       <id>mutation</id>
       <build>

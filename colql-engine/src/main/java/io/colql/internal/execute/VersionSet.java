@@ -8,14 +8,14 @@ import io.colql.internal.scan.Scan;
 import io.colql.internal.storage.Store;
 import io.colql.internal.version.Version;
 import java.util.Arrays;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 
 /** Runs queries for the engine's own use on given versions of all the tables that they read. It belongs to one thread. */
 public final class VersionSet {
     private final Map<Object, Version> versions;
-    private final Map<Scope<?>, Evaluator> evaluators = new IdentityHashMap<>(2);
+    private final Map<Scope<?>, Evaluator> evaluators = new HashMap<>(2);
 
     /** Takes a version for each table's scope, and fails if one is of a view that cannot be read. */
     public VersionSet(Map<Object, Version> versions) {

@@ -21,7 +21,6 @@ import it.unimi.dsi.fastutil.ints.IntList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -170,7 +169,7 @@ public final class Watches implements Dependent {
         pending = null;
         try {
             if (notice != null) {
-                Map<Delivery, IntArrayList> rows = new IdentityHashMap<>(2);
+                Map<Delivery, IntArrayList> rows = new HashMap<>(2);
                 for (Delivery watch : route(notice, rows)) {
                     watch.accept(notice);
                 }

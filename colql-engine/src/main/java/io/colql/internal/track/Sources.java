@@ -8,7 +8,7 @@ import io.colql.internal.version.Version;
 import io.colql.internal.write.Cascade;
 import io.colql.internal.write.Commit;
 import io.colql.internal.write.Writer;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -64,9 +64,9 @@ public final class Sources {
     /** Moves on to the moment after a write. */
     public Transition advance(Cascade write) {
         Moment moment = tables.size() > 1 && havePast() ? Moment.of(publishers, write::versionOf) : null;
-        Map<Object, Version> before = new IdentityHashMap<>(tables.size());
-        Map<Object, Version> after = new IdentityHashMap<>(tables.size());
-        Map<Object, Commit> commits = new IdentityHashMap<>(tables.size());
+        Map<Object, Version> before = new HashMap<>(tables.size());
+        Map<Object, Version> after = new HashMap<>(tables.size());
+        Map<Object, Commit> commits = new HashMap<>(tables.size());
         boolean isReset = false;
         boolean anyHeld = false;
         for (int i = 0; i < held.length; i++) {
@@ -96,7 +96,7 @@ public final class Sources {
 
     /** Returns the versions of the tables, in their order, by their scopes. */
     public Map<Object, Version> byScope(List<Version> versions) {
-        Map<Object, Version> all = new IdentityHashMap<>();
+        Map<Object, Version> all = new HashMap<>();
         for (int i = 0; i < tables.size(); i++) {
             all.put(tables.get(i), versions.get(i));
         }

@@ -140,7 +140,14 @@ class RandomViewsTest {
     }
 
     private Query<Sale> sales() {
-        return switch (random.nextInt(7)) {
+        return switch (random.nextInt(9)) {
+            case 5 ->
+                shop.sales.where(Columns.<Sale>search("1", col(Sale::note), ofBuyer("name"))
+                        .matches());
+            case 6 ->
+                shop.sales.where(Columns.when(ofBuyer("active").eq(true), col("price"))
+                        .otherwise(col("price").negate())
+                        .gt(1));
             case 0 -> shop.sales.where(col("amount").gt(5));
             case 1 -> shop.sales.where(ofBuyer("active").eq(true));
             case 2 -> shop.sales.where(ofBuyer("region").isNull().or(col("kind").eq(Shop.Kind.FILM)));
