@@ -10,7 +10,7 @@ import io.colql.internal.storage.CellVector;
 import io.colql.internal.storage.ColumnData;
 import io.colql.internal.storage.Store;
 import io.colql.internal.storage.ValuePool;
-import io.colql.internal.util.Tuning;
+import io.colql.internal.storage.Layout;
 import io.colql.internal.write.TupleNumbers;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.ints.IntArrays;
@@ -153,7 +153,7 @@ final class RunningGroups {
                 unused += distinct.unusedPairs();
             }
         }
-        return unused > Math.max(Tuning.FEWEST_COMPACTED_ROWS, Math.max(used, rows / ROWS_PER_EMPTY_GROUP));
+        return unused > Math.max(Layout.PAGE_ROWS, Math.max(used, rows / ROWS_PER_EMPTY_GROUP));
     }
 
     long bytes() {

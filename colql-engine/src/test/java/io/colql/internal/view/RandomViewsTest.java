@@ -80,8 +80,8 @@ class RandomViewsTest {
             listeners.runAll();
             checks.forEach(Runnable::run);
         }
-        // A fault in following a change would hide behind running the whole query. Shedding old groups does that too.
-        assertThat(unexplained.values()).allMatch(count -> count <= 1);
+        // A fault in following a change would hide behind running the whole query.
+        assertThat(unexplained.values()).allMatch(count -> count == 0);
     }
 
     private boolean mayOverflow() {
