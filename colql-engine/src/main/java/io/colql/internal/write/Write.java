@@ -86,7 +86,15 @@ public final class Write implements AutoCloseable {
 
     /** Makes all drafts and their views current at one instant, and then notifies subscribers and tidies. If it throws, nothing has changed. */
     public void publish() {
-        publishWith(List.of());
+        if (drafts.length != 1 || !writers.get(0).dependents().isEmpty()) {
+            publishWith(List.of());
+            return;
+        }
+        // The most common write, which needs no list of tables.
+        Prepared only = Prepared.of(writers.get(0), draft(0));
+        publishers[0].publish(only.after());
+        drafts[0] = null;
+        only.writer().published(only.before(), only.commit());
     }
 
     /** Publishes, and brings some dependents along even if no commit reaches them. Their locks are held until it closes. */
