@@ -12,10 +12,12 @@ final class Inbox {
     private static final long MOST_BYTES = 4L << 20;
     private static final int OVERHEAD_BYTES = 80;
     private static final long OFFER_MILLIS = 1000;
+    private static final long QUIET_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
     private List<ByteBuffer> messages = new ArrayList<>();
     private long bytes;
     private boolean woken;
+    private long wokenAt = System.nanoTime();
     private @Nullable Throwable failure;
 
     /** Adds a message, or returns false if there was no room for a while. */
@@ -29,8 +31,12 @@ final class Inbox {
         }
         messages.add(message);
         bytes += message.capacity() + OVERHEAD_BYTES;
-        // Nothing shows before a commit, so waking the other side sooner is of use only to make room.
-        if (Message.isCommit(message) || message.get(message.position()) == Slot.KEEPALIVE || bytes >= MOST_BYTES / 4) {
+        // Nothing shows before a commit, so waking the other side sooner is of use only to make room, or for a
+        // heartbeat. The server sends a sign of life after each transaction too, which can wait for the next.
+        boolean isHeartbeat =
+                message.get(message.position()) == Slot.KEEPALIVE && System.nanoTime() - wokenAt > QUIET_NANOS;
+        if (Message.isCommit(message) || isHeartbeat || bytes >= MOST_BYTES / 4) {
+            wokenAt = System.nanoTime();
             notifyAll();
         }
         return true;
