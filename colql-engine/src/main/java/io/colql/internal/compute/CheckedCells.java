@@ -14,6 +14,11 @@ abstract class CheckedCells extends StrictCells {
     /** What {@link #apply} gives for a result that does not fit. It is no cell of these functions' types. */
     static final long TOO_LARGE = Long.MIN_VALUE;
 
+    private final LastRow byRow = new LastRow(row -> {
+        long[][] cells = readInputs(row);
+        return cells == null ? TOO_LARGE : apply(cells, 0);
+    });
+
     CheckedCells(Codec codec, CellSource[] inputs) {
         super(codec, null, inputs);
     }
@@ -75,14 +80,13 @@ abstract class CheckedCells extends StrictCells {
 
     @Override
     public final boolean isNull(int row) {
-        long[][] cells = readInputs(row);
-        return cells == null || !fits(apply(cells, 0));
+        return !fits(byRow.get(row));
     }
 
     @Override
     public final long cell(int row) {
-        long[][] cells = readInputs(row);
-        return cells == null ? 0 : apply(cells, 0);
+        long result = byRow.get(row);
+        return result == TOO_LARGE ? 0 : result;
     }
 
     @Override

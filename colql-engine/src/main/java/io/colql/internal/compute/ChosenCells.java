@@ -18,6 +18,8 @@ final class ChosenCells extends ComputedCells {
 
     private final CellSource[] values;
     private final boolean canOverflow;
+    private final LastRow branches = new LastRow(this::findBranch);
+    private final LastRow overflowing = new LastRow(row -> meetsOverflow(row) ? 1 : 0);
 
     /** Without conditions, each value but the last is its own guard. */
     ChosenCells(Codec codec, @Nullable ValuePool pool, CellSource[] conditions, CellSource[] values) {
@@ -44,7 +46,12 @@ final class ChosenCells extends ComputedCells {
             }
             Masks.andNot(open, taken);
             if (values[branch] instanceof EditedCells text) {
-                takeText(text, taken, frame, out);
+                if (branch < guards.length && guards[branch] == text) {
+                    // The frame holds the source's cells, and reading them again would double the work at each level.
+                    text.editSome(frame, taken, out.cells());
+                } else {
+                    takeText(text, taken, frame, out);
+                }
             } else if (!Masks.isEmpty(taken)) {
                 take(frame.read(values[branch]), taken, out);
             }
@@ -116,6 +123,10 @@ final class ChosenCells extends ComputedCells {
 
     /** Returns the place of a row's value, which is past the last if it has none. */
     private int branchOf(int row) {
+        return (int) branches.get(row);
+    }
+
+    private int findBranch(int row) {
         int branch = 0;
         while (branch < guards.length && guards[branch].isNull(row)) {
             branch++;
@@ -148,9 +159,10 @@ final class ChosenCells extends ComputedCells {
 
     @Override
     public boolean overflows(int row) {
-        if (!canOverflow) {
-            return false;
-        }
+        return canOverflow && overflowing.get(row) != 0;
+    }
+
+    private boolean meetsOverflow(int row) {
         for (int branch = 0; branch < guards.length; branch++) {
             if (guards[branch].overflows(row)) {
                 return true;

@@ -6,6 +6,7 @@ import io.colql.internal.storage.CellVector;
 import io.colql.internal.storage.Extent;
 import io.colql.internal.storage.Frame;
 import io.colql.internal.storage.GrowingPool;
+import io.colql.internal.storage.Masks;
 import io.colql.internal.type.Codec;
 import io.colql.internal.util.PerThread;
 import org.jspecify.annotations.Nullable;
@@ -55,12 +56,32 @@ final class EditedCells extends StrictCells {
         long[] results = out.cells();
         Pending missing = pending.get();
         for (int i = 0; i < frame.size(); i++) {
-            results[i] = out.isNull(i) ? 0 : recall(codes, i);
-            if (results[i] < 0) {
-                missing.add(codes, i, results);
+            if (out.isNull(i)) {
+                results[i] = 0;
+            } else {
+                recallOrAdd(codes, i, results, missing);
             }
         }
         missing.settle(codes, results);
+    }
+
+    /** Writes the codes for the marked positions of a frame, at which its only input is not null. */
+    void editSome(Frame frame, long[] marked, long[] results) {
+        long[][] codes = {frame.read(inputs[0]).cells()};
+        Pending missing = pending.get();
+        for (int i = 0; i < frame.size(); i++) {
+            if (Masks.get(marked, i)) {
+                recallOrAdd(codes, i, results, missing);
+            }
+        }
+        missing.settle(codes, results);
+    }
+
+    private void recallOrAdd(long[][] codes, int position, long[] results, Pending missing) {
+        results[position] = recall(codes, position);
+        if (results[position] < 0) {
+            missing.add(codes, position, results);
+        }
     }
 
     @Override
