@@ -104,6 +104,23 @@ class FunctionsTest {
     }
 
     @Test
+    void aLongTextChangesItsCaseAsAWholeDoes() {
+        record Note(String text) {}
+        ColTable<Note> notes = ColTable.of(Note.class);
+        List<String> texts = List.of("ΟΔΟΣ ΣΑΣ\nΑΣΑ. ".repeat(200), "ßİ𐐀𐐨x".repeat(400), "ΑΣ".repeat(200));
+        notes.insertMany(texts.stream().map(Note::new).toList());
+
+        assertThat(notes.query().distinct(col(Note::text).lower()))
+                .isEqualTo(texts.stream()
+                        .map(text -> text.toLowerCase(Locale.ROOT))
+                        .toList());
+        assertThat(notes.query().distinct(col(Note::text).upper()))
+                .isEqualTo(texts.stream()
+                        .map(text -> text.toUpperCase(Locale.ROOT))
+                        .toList());
+    }
+
+    @Test
     void choicesHaveTheTypesThatTheCompilerSees() {
         var large = col(Loan::size).eq(Size.LARGE);
         Long count = loans.query().sum(when(large, 1).otherwise(0));

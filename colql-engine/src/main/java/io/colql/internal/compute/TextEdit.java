@@ -35,6 +35,8 @@ public interface TextEdit extends Call {
 
     /** Changes case as {@link String} does in the root locale. */
     record Case(boolean upper) implements TextEdit {
+        private static final int PIECE_CHARS = 256;
+
         @Override
         public String function() {
             return upper ? "upper" : "lower";
@@ -57,9 +59,24 @@ public interface TextEdit extends Call {
                 TextBuffer.WORDS.set(copy, at, word ^ (letters & TextBuffer.TOPS) >>> 2);
             }
             if ((all & TextBuffer.TOPS) != 0) {
-                String text = new String(bytes, from, to - from, StandardCharsets.UTF_8);
-                byte[] changed = change(text).getBytes(StandardCharsets.UTF_8);
                 out.size = start;
+                appendInPieces(new String(bytes, from, to - from, StandardCharsets.UTF_8), out);
+            }
+        }
+
+        /** For each ß, İ or Σ, {@link String} takes time in proportion to the whole text, so it gets short pieces. */
+        private void appendInPieces(String text, TextBuffer out) {
+            // Only the lower case of Σ depends on its neighbours, which are those of its word.
+            boolean keepsWords = !upper && text.indexOf('Σ') >= 0;
+            for (int from = 0, to; from < text.length(); from = to) {
+                to = Math.min(text.length(), from + PIECE_CHARS);
+                while (to < text.length()
+                        && (keepsWords
+                                ? !Character.isWhitespace(text.charAt(to))
+                                : Character.isLowSurrogate(text.charAt(to)))) {
+                    to++;
+                }
+                byte[] changed = change(text.substring(from, to)).getBytes(StandardCharsets.UTF_8);
                 out.append(changed, 0, changed.length);
             }
         }
