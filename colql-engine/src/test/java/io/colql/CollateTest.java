@@ -65,6 +65,17 @@ class CollateTest {
     }
 
     @ParameterizedTest
+    @ValueSource(strings = {"en-u-ks-bogus", "en-u-kn-maybe", "en-u-kr-xyzw", "en-u-vt-0041", "ja-u-kh"})
+    void anExtensionThatIcuRejectsIsRefusedBeforeAnyRowIsRead(String tag) {
+        ColTable<Item> items = items(List.of());
+
+        Refusals.assertRefused(
+                ErrorCode.INVALID_ARGUMENT,
+                () -> items.query().orderBy(NAME.asc().collate(Locale.forLanguageTag(tag))));
+        Refusals.assertRefused(ErrorCode.INVALID_INDEX, () -> items.createSortedIndex("name collate " + tag));
+    }
+
+    @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void sortsWindowsAndKeysetsAgreeWithIcuWithOrWithoutAnIndex(boolean ignoreCase) {
         Random random = new Random(3);

@@ -68,6 +68,33 @@ class SearchTest {
                         ColqlException.class, e -> assertThat(e.code()).isEqualTo(code));
     }
 
+    enum Genre {
+        SCIENCE_FICTION,
+        DRAMA
+    }
+
+    record Listing(
+            @SearchIndex String title,
+            @SearchIndex Genre genre,
+            @SearchIndex Set<Genre> others) {}
+
+    @ParameterizedTest
+    @ValueSource(strings = {"fiction", "science fiction", "SCIENCE_FICTION", "science_fi"})
+    void anUnderscoreInTheNameOfAConstantIsASpace(String text) {
+        List<Listing> rows = List.of(
+                new Listing("Alien", Genre.SCIENCE_FICTION, Set.of()),
+                new Listing("Brazil", Genre.DRAMA, Set.of(Genre.SCIENCE_FICTION)),
+                new Listing("Science", Genre.DRAMA, Set.of()));
+        ColTable<Listing> listings = ColTable.of(Listing.class);
+        listings.replaceAll(rows);
+        Query<Listing> found = listings.where(
+                search(text, col("title"), col("genre"), col("others")).matches());
+
+        assertThat(found.list()).isEqualTo(rows.subList(0, 2));
+        listings.dropSearchIndex("genre");
+        assertThat(found.list()).isEqualTo(rows.subList(0, 2));
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = ';', quoteCharacter = '"', textBlock = """
             kettle;Red kettle;true

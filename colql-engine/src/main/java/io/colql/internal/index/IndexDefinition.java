@@ -14,6 +14,7 @@ import io.colql.internal.sort.Collation;
 import io.colql.internal.sort.Direction;
 import io.colql.internal.storage.Store;
 import io.colql.internal.util.Arguments;
+import io.colql.internal.util.BadRequestException;
 import io.colql.internal.util.Limits;
 import io.colql.internal.util.Messages;
 import java.util.ArrayList;
@@ -108,7 +109,7 @@ public record IndexDefinition(String table, IndexKind kind, IndexKey key, String
                     SortKey.of(column, Direction.ASCENDING)
                             .collated(locale, ignoreCase)
                             .collation());
-        } catch (IllformedLocaleException e) {
+        } catch (IllformedLocaleException | BadRequestException e) {
             throw column.codec()
                     .failure(ErrorCode.INVALID_INDEX, "expected a language tag such as fr or de-AT, got " + tag);
         }

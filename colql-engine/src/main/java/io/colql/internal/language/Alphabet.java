@@ -2,6 +2,9 @@ package io.colql.internal.language;
 
 import com.ibm.icu.text.Collator;
 import com.ibm.icu.text.RawCollationKey;
+import io.colql.ErrorCode;
+import io.colql.internal.util.BadRequestException;
+import io.colql.internal.util.Messages;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Locale;
@@ -14,10 +17,19 @@ import org.jspecify.annotations.Nullable;
  * @param ignoresCase whether texts that differ only in case tie
  */
 public record Alphabet(Locale locale, boolean ignoresCase) {
-    /** Returns a language's alphabet, or fails with {@code MISSING_LIBRARY}. */
+    /** Returns a language's alphabet, or fails with {@code MISSING_LIBRARY} or {@code INVALID_ARGUMENT}. */
     public static Alphabet of(Locale locale, boolean ignoresCase, @Nullable String table, @Nullable String column) {
         Library.ICU.require(table, column);
-        return new Alphabet(Locale.forLanguageTag(locale.toLanguageTag()), ignoresCase);
+        Alphabet alphabet = new Alphabet(Locale.forLanguageTag(locale.toLanguageTag()), ignoresCase);
+        try {
+            Collators.check(alphabet);
+        } catch (IllegalArgumentException | UnsupportedOperationException rejected) {
+            // A locale often comes from a request's header.
+            String expected = "a locale whose Unicode extensions ICU4J supports";
+            throw new BadRequestException(
+                    Messages.refusal(ErrorCode.INVALID_ARGUMENT, table, column, expected, locale.toLanguageTag()));
+        }
+        return alphabet;
     }
 
     public int compare(String left, String right) {
@@ -35,6 +47,10 @@ public record Alphabet(Locale locale, boolean ignoresCase) {
         private static final int MOST_KEPT = 16;
 
         private static final ThreadLocal<Map<Alphabet, Collator>> KEPT = ThreadLocal.withInitial(HashMap::new);
+
+        static void check(Alphabet alphabet) {
+            of(alphabet);
+        }
 
         static int compare(Alphabet alphabet, String left, String right) {
             return of(alphabet).compare(left, right);

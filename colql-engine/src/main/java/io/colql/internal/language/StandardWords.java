@@ -9,7 +9,8 @@ import org.apache.lucene.analysis.standard.StandardTokenizer;
  * some normal forms and some kinds of space differently from others.
  */
 final class StandardWords implements Words {
-    static final Words INSTANCE = new StandardWords();
+    static final Words INSTANCE = new StandardWords(false);
+    static final Words OF_NAMES = new StandardWords(true);
 
     /** People type these for an apostrophe, but folding would drop them as accents. */
     private static final String APOSTROPHES = "`\u00b4\u02b9\u02bb\u02bc\uff40";
@@ -27,7 +28,11 @@ final class StandardWords implements Words {
             null,
             "text");
 
-    private StandardWords() {}
+    private final boolean partsAtUnderscores;
+
+    private StandardWords(boolean partsAtUnderscores) {
+        this.partsAtUnderscores = partsAtUnderscores;
+    }
 
     /** What follows an apostrophe is a word too, so that "eclair" finds "l'éclair". The s of "chef's" is too short. */
     @Override
@@ -48,6 +53,7 @@ final class StandardWords implements Words {
         for (int i = 0; i < APOSTROPHES.length(); i++) {
             plain = plain.replace(APOSTROPHES.charAt(i), '\'');
         }
-        tokens.ofTyped(ICUFoldingFilter.NORMALIZER.normalize(plain), sink);
+        String folded = ICUFoldingFilter.NORMALIZER.normalize(plain);
+        tokens.ofTyped(partsAtUnderscores ? folded.replace('_', ' ') : folded, sink);
     }
 }

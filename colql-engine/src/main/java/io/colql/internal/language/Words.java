@@ -16,6 +16,12 @@ public interface Words {
         return StandardWords.INSTANCE;
     }
 
+    /** Returns the standard words for a closed set's names, in which an underscore stands for a space. */
+    static Words ofNames(@Nullable String table, @Nullable String column) {
+        Library.LUCENE.require(table, column);
+        return StandardWords.OF_NAMES;
+    }
+
     /** Returns the words of a Lucene analyzer, which is given as an instance or as a class. */
     static Words of(Object analyzer, String table, String column) {
         Library.LUCENE.require(table, column);

@@ -1,5 +1,6 @@
 package io.colql.internal.search;
 
+import io.colql.ColumnType;
 import io.colql.IndexKind;
 import io.colql.internal.language.Words;
 import io.colql.internal.operand.Operand;
@@ -7,6 +8,7 @@ import io.colql.internal.operand.StoredColumn;
 import io.colql.internal.storage.CellSource;
 import java.util.Collection;
 import java.util.List;
+import java.util.Objects;
 
 /** The texts of one searched column in one store. */
 record Texts(Operand operand, CellSource cells, Words words) {
@@ -17,12 +19,19 @@ record Texts(Operand operand, CellSource cells, Words words) {
         }
         StoredColumn origin = operand.origin();
         Words own = origin == null ? null : origin.words();
-        return own == null ? Words.standard(table, operand.name()) : own;
+        if (own != null) {
+            return own;
+        }
+        ColumnType type = Objects.requireNonNullElse(operand.type().elementType(), operand.type());
+        return type.kind() == ColumnType.Kind.DICTIONARY
+                ? Words.ofNames(table, operand.name())
+                : Words.standard(table, operand.name());
     }
 
     /** Returns whether rows share so many of their values that it pays to remember what each has. */
     boolean repeatIn(int rows) {
-        return !cells.isInterned() || cells.pool().size() <= rows / 2;
+        // The size of a pool that is still growing is only its room.
+        return !cells.isInterned() || !cells.pool().isComplete() || cells.pool().size() <= rows / 2;
     }
 
     /** Passes on the words of a row that is not null, and returns the length of its text, as a rank counts it. */
