@@ -96,6 +96,21 @@ class RelationTest {
     }
 
     @Test
+    void aLargeSetThatManyRowsShareCountsForEachOfThem() {
+        ColTable<Role> many = ColTable.of(Role.class);
+        many.insertMany(IntStream.range(0, 3_000)
+                .mapToObj(actor -> new Role(actor < 10 ? 2 : actor % 2, actor))
+                .toList());
+        var colleagues = related(col(Role::filmId), many, col(Role::filmId)).values(col(Role::actorId));
+
+        assertThat(many.where(colleagues.has(11)).count()).isEqualTo(1_495);
+        assertThat(many.where(colleagues.has(11).not()).count()).isEqualTo(1_505);
+        assertThat(many.query().countBy(colleagues.elements()))
+                .hasSize(3_000)
+                .allSatisfy((actor, rows) -> assertThat(rows).isEqualTo(actor < 10 ? 10 : 1_495));
+    }
+
+    @Test
     void aRowWithoutRelatedRowsHasTheValuesOfAnEmptyAggregate() {
         var store = col(Copy::store);
         var age = col(Copy::bought).until(col(Copy::bought), ChronoUnit.DAYS);
@@ -156,6 +171,11 @@ class RelationTest {
                 ErrorCode.INVALID_QUERY,
                 () -> stock.limit(1).where(col(Copy::store).eq(1)));
         assertRefused(ErrorCode.TYPE_MISMATCH, () -> all.select(stock.values(col(Copy::bought))));
+        var stores = stock.values(col(Copy::store));
+        assertRefused(
+                        ErrorCode.TYPE_MISMATCH,
+                        () -> all.where(related(stores, films, stores).exists()))
+                .hasMessageContaining("one value for each row");
         assertRefused(ErrorCode.INVALID_QUERY, () -> all.orderBy(stock.rows().asc()));
         assertRefused(ErrorCode.TYPE_MISMATCH, () -> all.select(stock.rows()).schema());
         assertRefused(

@@ -12,6 +12,7 @@ import io.colql.internal.storage.Layout;
 import io.colql.internal.storage.Masks;
 import io.colql.internal.storage.Store;
 import io.colql.internal.storage.ValuePool;
+import it.unimi.dsi.fastutil.longs.Long2LongOpenHashMap;
 import it.unimi.dsi.fastutil.longs.LongArrays;
 
 /** How many rows have each element of a collection: the facets of tags, without repeating a row for each. */
@@ -21,6 +22,9 @@ public final class ElementCounts {
 
     /** Lists differ much in length, so each thread takes several shares of them. */
     private static final int SHARES = 16;
+
+    /** A collection with more elements is read once for all the rows that share it, as those of a relation's key do. */
+    private static final int FEW_ELEMENTS = 64;
 
     private final ElementNumbers elements = new ElementNumbers();
     private long[] counts = LongArrays.EMPTY_ARRAY;
@@ -98,23 +102,36 @@ public final class ElementCounts {
 
     private static ElementCounts of(RowCursor rows, CellSource collection) {
         ElementCounts result = new ElementCounts();
+        Long2LongOpenHashMap repeats = new Long2LongOpenHashMap(0);
         for (Batch batch = new Batch(); rows.next(batch); ) {
             batch.check(collection);
             int count = batch.readNonNull(collection);
-            result.add(collection.pool(), batch.buffer(count), count);
+            long[] codes = batch.buffer(count);
+            for (int i = 0; i < count; i++) {
+                if (!repeats.isEmpty() && repeats.containsKey(codes[i])) {
+                    repeats.addTo(codes[i], 1);
+                } else if (result.add(collection.pool(), codes[i], 1) > FEW_ELEMENTS) {
+                    repeats.put(codes[i], 0);
+                }
+            }
         }
+        repeats.forEach((code, times) -> {
+            if (times > 0) {
+                result.add(collection.pool(), code, times);
+            }
+        });
         return result;
     }
 
-    private void add(ValuePool pool, long[] codes, int count) {
-        for (int i = 0; i < count; i++) {
-            int size = elements.of(pool, codes[i]);
-            counts = LongArrays.grow(counts, elements.size());
-            int[] numbers = elements.found();
-            for (int element = 0; element < size; element++) {
-                counts[numbers[element]]++;
-            }
+    /** Counts a collection for so many rows, and returns how many elements it has. */
+    private int add(ValuePool pool, long code, long rows) {
+        int size = elements.of(pool, code);
+        counts = LongArrays.grow(counts, elements.size());
+        int[] numbers = elements.found();
+        for (int element = 0; element < size; element++) {
+            counts[numbers[element]] += rows;
         }
+        return size;
     }
 
     /** Takes in the counts of later rows, and returns these. */

@@ -10,6 +10,8 @@ import io.colql.internal.storage.Page;
 import io.colql.internal.storage.Scratch;
 import io.colql.internal.storage.ValuePool;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -22,12 +24,18 @@ public final class TextFilter implements OperandFilter {
     /** Testing a row's value where it lies costs about as much as testing this many values that lie side by side. */
     private static final int ROW_COST = 8;
 
+    /** Testing a value of more bytes costs more than remembering the answer. */
+    private static final int SHORT_BYTES = 512;
+
     private final TextCriterion criterion;
     private final CellSource source;
     private final int rowLimit;
     private final BytesPredicate matcher;
 
     private final AtomicLong rowsTested = new AtomicLong();
+
+    /** By code, the answers for long computed values, which cannot be tested in bulk and which many rows may share. */
+    private final Map<Integer, Boolean> ofLongValues = new ConcurrentHashMap<>();
 
     private @Nullable CellFilter codes;
     private volatile @Nullable MatchingCodes matching;
@@ -145,10 +153,17 @@ public final class TextFilter implements OperandFilter {
         }
         int[] offsets = Scratch.offsetsOf(mask);
         for (int i = 0; i < count; i++) {
-            if (!pool.test((int) data.cell(offsets[i]), matcher)) {
+            if (!passes(pool, (int) data.cell(offsets[i]))) {
                 Masks.clear(mask, offsets[i]);
             }
         }
+    }
+
+    private boolean passes(ValuePool pool, int code) {
+        if (pool.isComplete() || pool.apply(code, (bytes, from, to, unused) -> to - from, 0) <= SHORT_BYTES) {
+            return pool.test(code, matcher);
+        }
+        return ofLongValues.computeIfAbsent(code, unknown -> pool.test(code, matcher));
     }
 
     private synchronized MatchingCodes matchingCodes(ValuePool pool) {
@@ -162,7 +177,7 @@ public final class TextFilter implements OperandFilter {
 
     @Override
     public boolean test(int row) {
-        return source.isNull(row) ? matchesNull() : source.pool().test((int) source.cell(row), matcher);
+        return source.isNull(row) ? matchesNull() : passes(source.pool(), (int) source.cell(row));
     }
 
     @Override

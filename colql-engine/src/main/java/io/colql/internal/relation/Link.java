@@ -20,6 +20,9 @@ public record Link(List<Operand> keys, OtherTable other, List<Operand> otherKeys
     static Link checked(List<Operand> keys, OtherTable other, List<Operand> otherKeys, String use) {
         for (int part = 0; part < keys.size(); part++) {
             ColumnType wanted = otherKeys.get(part).type();
+            if (keys.get(part).type().elementType() != null) {
+                throw keys.get(part).codec().unsupported(use, "a key with one value for each row");
+            }
             if (!KeyTranslation.isPossible(keys.get(part).type(), wanted)) {
                 throw keys.get(part).codec().unsupported(use, "values like " + wanted);
             }
