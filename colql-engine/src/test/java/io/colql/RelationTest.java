@@ -111,6 +111,18 @@ class RelationTest {
     }
 
     @Test
+    void nestedRowsWhoseTextWouldFillTheHeapAreRefused() {
+        actors.insert(new Actor(3, "x".repeat(4_000_000)));
+        roles.insertMany(
+                IntStream.range(0, 50_000).mapToObj(i -> new Role(3, 3)).toList());
+        var names = related(col(Film::id), roles, col(Role::filmId))
+                .rows(lookup(col(Role::actorId), actors, col(Actor::name)));
+
+        assertRefused(
+                ErrorCode.LIMIT_EXCEEDED, () -> films.query().select(names).list());
+    }
+
+    @Test
     void aRowWithoutRelatedRowsHasTheValuesOfAnEmptyAggregate() {
         var store = col(Copy::store);
         var age = col(Copy::bought).until(col(Copy::bought), ChronoUnit.DAYS);

@@ -160,7 +160,7 @@ public final class TextFilter implements OperandFilter {
     }
 
     private boolean passes(ValuePool pool, int code) {
-        if (pool.isComplete() || pool.apply(code, (bytes, from, to, unused) -> to - from, 0) <= SHORT_BYTES) {
+        if (pool.isComplete() || pool.lengthOf(code) <= SHORT_BYTES) {
             return pool.test(code, matcher);
         }
         return ofLongValues.computeIfAbsent(code, unknown -> pool.test(code, matcher));

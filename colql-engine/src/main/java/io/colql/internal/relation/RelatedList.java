@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A row's related rows, read through a view. Its cells only tell whether a row has any. */
 public final class RelatedList extends RelatedValue implements NestedRows {
+    /** What a string takes beside its characters. */
+    private static final int TEXT_BYTES = 40;
+
     private final RowView<?> view;
     private final Class<?> rowType;
 
@@ -73,7 +76,7 @@ public final class RelatedList extends RelatedValue implements NestedRows {
                 return List.of();
             }
             int[] ids = place.values().rowsOf(place.number());
-            other.evaluator().allowance().takeForResult(ids.length * view.rowBytes(), "nested rows");
+            other.evaluator().allowance().takeForResult(ids.length * view.rowBytes() + textBytes(ids), "nested rows");
             Object[] built = new Object[ids.length];
             RowCells cells = new RowCells(sources, ids, ids.length);
             for (int i = 0; i < built.length; i++) {
@@ -84,6 +87,19 @@ public final class RelatedList extends RelatedValue implements NestedRows {
                 built[i] = view.reader().read(cells);
             }
             return Collections.unmodifiableList(Arrays.asList(built));
+        }
+
+        /** A text or a collection that the table holds once is built anew for each row that has it. */
+        private long textBytes(int[] ids) {
+            long bytes = 0;
+            for (CellSource source : sources) {
+                for (int i = 0; source.isInterned() && i < ids.length; i++) {
+                    bytes += source.isNull(ids[i])
+                            ? 0
+                            : TEXT_BYTES + source.pool().lengthOf((int) source.cell(ids[i]));
+                }
+            }
+            return bytes;
         }
     }
 }

@@ -161,6 +161,12 @@ public final class ValuePool implements Journaled {
         return function.apply(block.bytes, block.start(code), block.end(code), argument);
     }
 
+    /** Returns how many bytes a value has. */
+    public int lengthOf(int code) {
+        PoolBlock block = block(code);
+        return block.end(code) - block.start(code);
+    }
+
     /** A function of one value and a number. */
     @FunctionalInterface
     public interface BytesFunction {
