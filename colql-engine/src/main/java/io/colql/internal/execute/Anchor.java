@@ -102,9 +102,10 @@ record Anchor(
         }
     }
 
-    /** A key that is only a unique index may have a null, which many rows can share. */
+    /** A key that is only a unique index may have a null, which many rows can share. In a view's key, null is a value. */
     private void checkNotNull(StoredColumn keyColumn) {
-        if (values.apply(keyColumn) == null) {
+        boolean mayBeNull = !shape.key().isEmpty() && keyColumn.codec().type().isNullable();
+        if (!mayBeNull && values.apply(keyColumn) == null) {
             throw keyColumn
                     .codec()
                     .failure(ErrorCode.NULL_VALUE, "expected a row with a key to go on behind, got null");
@@ -118,18 +119,24 @@ record Anchor(
     private int[] placesIn(Store store, HashIndex index) {
         List<StoredColumn> columns = index.key().columns();
         IntArrayList rows = new IntArrayList();
+        Criterion hasKey =
+                Combination.of(true, columns.stream().map(this::hasValueIn).toList());
         if (store.deletedRows() > 0) {
-            Criterion hasKey =
-                    Combination.of(true, columns.stream().map(this::hasValueIn).toList());
             new Scan(store, hasKey.resolve(new Evaluator(store))).addDeletedMatches(rows);
         }
-        int live = index.findValues(
-                store,
-                columns.stream()
-                        .map(column -> column.codec().literal(values.apply(column)))
-                        .toArray());
-        if (live >= 0) {
-            rows.add(live);
+        if (columns.stream().anyMatch(column -> values.apply(column) == null)) {
+            // The index leaves out a key with a null.
+            Scan scan = new Scan(store, hasKey.resolve(new Evaluator(store)));
+            rows.addAll(scan.cursor(0, store.pageCount()).drain());
+        } else {
+            int live = index.findValues(
+                    store,
+                    columns.stream()
+                            .map(column -> column.codec().literal(values.apply(column)))
+                            .toArray());
+            if (live >= 0) {
+                rows.add(live);
+            }
         }
         int[] all = rows.intStream().sorted().toArray();
         if (all.length < 2) {
