@@ -80,7 +80,9 @@ public record RowType<T>(Class<T> rowClass, @Nullable Schema schema, String defa
         if (schema == null) {
             List<Component> components = components(table, converters);
             for (Component leaf : Component.leaves(components)) {
-                Converter converter = converters.get(leaf.type());
+                Converter converter = operands.isEmpty()
+                        ? converters.get(leaf.type())
+                        : converterOf(operands.get(columns.size()), leaf.type());
                 ColumnType given =
                         operands.isEmpty() ? null : operands.get(columns.size()).type();
                 ColumnType type = placed(
@@ -108,6 +110,13 @@ public record RowType<T>(Class<T> rowClass, @Nullable Schema schema, String defa
             mapping = (RowMapping<T>) new NamedMapping(table, columns);
         }
         return new Shape<>(table, rowClass, List.copyOf(columns), key, mapping);
+    }
+
+    /** Two tables may store one class in different ways, so a value keeps the converter that it was stored with. */
+    private static @Nullable Converter converterOf(Operand operand, Class<?> component) {
+        StoredColumn origin = operand.origin();
+        Converter converter = origin == null ? null : origin.converter();
+        return converter != null && converter.javaType() == component ? converter : null;
     }
 
     /** Adds the table, and the column if it is known, to a refusal. */

@@ -8,6 +8,7 @@ import io.colql.Row;
 import io.colql.internal.compute.Numbers;
 import io.colql.internal.expression.ColumnName;
 import io.colql.internal.index.IndexDefinition;
+import io.colql.internal.language.Words;
 import io.colql.internal.operand.Alias;
 import io.colql.internal.operand.Converter;
 import io.colql.internal.operand.Operand;
@@ -63,7 +64,23 @@ final class ViewLayout<R> {
         this.shape = type.viewShape(name, converters, keyNames, operands);
         this.operands = operands;
         shape.columns().forEach(this::checkType);
-        addIndexes(type.annotations(name, converters), rowClass != source.rowType());
+        Annotations annotations = type.annotations(name, converters);
+        boolean isOwnRecord = rowClass != source.rowType();
+        useAnalyzers(isOwnRecord ? annotations.analyzers() : Map.of());
+        addIndexes(annotations, isOwnRecord);
+    }
+
+    /** A column is searched as its value is in the query, unless the view's record declares an analyzer. */
+    private void useAnalyzers(Map<String, Object> declared) {
+        for (StoredColumn column : shape.columns()) {
+            StoredColumn origin = operands.get(column.position()).origin();
+            Words words = origin == null ? null : origin.words();
+            if (words != null && column.type().supports(IndexKind.SEARCH)) {
+                column.useWords(words);
+            }
+        }
+        declared.forEach(
+                (column, analyzer) -> shape.column(column).useWords(Words.of(analyzer, shape.table(), column)));
     }
 
     private static String nameOf(Operand part, List<Operand> operands, String view) {
