@@ -21,6 +21,7 @@ import io.colql.internal.report.QueryMonitor;
 import io.colql.internal.row.Shape;
 import io.colql.internal.version.Publisher;
 import io.colql.internal.version.Version;
+import io.colql.internal.write.Cascade;
 import io.colql.internal.write.Writer;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -120,6 +121,7 @@ public final class Table<T> {
 
     public void createIndex(IndexKind kind, Term column) {
         writer.addIndex(new IndexHandle(IndexDefinition.of(shape(), kind, column)));
+        Cascade.retry(writer);
     }
 
     /** Returns whether there was such an index. */
@@ -133,7 +135,7 @@ public final class Table<T> {
                     "the index of the table's key cannot be dropped",
                     null);
         }
-        return writer.maintain(draft -> {
+        boolean wasThere = writer.maintain(draft -> {
                     List<Index> indexes = new ArrayList<>(draft.version().indexes());
                     boolean dropped = indexes.removeIf(
                             index -> index.kind() == kind && index.key().equals(key));
@@ -141,6 +143,8 @@ public final class Table<T> {
                     return dropped ? 1 : 0;
                 })
                 > 0;
+        Cascade.retry(writer);
+        return wasThere;
     }
 
     public void rebuildIndexes() {

@@ -160,7 +160,7 @@ final class MaterializedView<R> implements Dependent, Derivation {
                 draft = newDraft();
                 nullKeys = new NullKeys(layout.shape().key());
                 drafted = recompute(draft, transition.after(), nullKeys);
-            } catch (RuntimeException | OutOfMemoryError | StackOverflowError thrown) {
+            } catch (Throwable thrown) {
                 draft = newDraft();
                 failure = failureOf(thrown);
             }
@@ -215,7 +215,7 @@ final class MaterializedView<R> implements Dependent, Derivation {
                 searched = true;
             }
             return draft;
-        } catch (RuntimeException | OutOfMemoryError | StackOverflowError thrown) {
+        } catch (Throwable thrown) {
             // Running the whole query tells whether it fails too.
             return null;
         }
@@ -245,7 +245,7 @@ final class MaterializedView<R> implements Dependent, Derivation {
         if (thrown instanceof ColqlException coded) {
             return new ColqlException(coded.code(), table, null, detail + coded.getMessage(), thrown);
         }
-        ErrorCode code = thrown instanceof Error ? ErrorCode.LIMIT_EXCEEDED : ErrorCode.SCHEMA_MISMATCH;
+        ErrorCode code = thrown instanceof VirtualMachineError ? ErrorCode.LIMIT_EXCEEDED : ErrorCode.SCHEMA_MISMATCH;
         return new ColqlException(code, table, null, detail + thrown.getClass().getSimpleName(), thrown);
     }
 
@@ -291,7 +291,7 @@ final class MaterializedView<R> implements Dependent, Derivation {
                     new NullKeys(layout.shape().key()));
             computed = draft.version().with(new ViewState(null, basis));
             computed.commit();
-        } catch (RuntimeException thrown) {
+        } catch (Throwable thrown) {
             computed = first.with(new ViewState(failureOf(thrown), basis));
         }
         detached = computed;
@@ -325,6 +325,11 @@ final class MaterializedView<R> implements Dependent, Derivation {
     @Override
     public List<Dependent> dependents() {
         return writer.dependents();
+    }
+
+    @Override
+    public boolean hasFailed() {
+        return writer.version().view().failure() != null && !dropped;
     }
 
     @Override

@@ -4,6 +4,7 @@ import io.colql.ErrorCode;
 import io.colql.internal.index.unique.HashIndex;
 import io.colql.internal.operand.Evaluator;
 import io.colql.internal.operand.StoredColumn;
+import io.colql.internal.row.Shape;
 import io.colql.internal.sort.RowIds;
 import io.colql.internal.storage.CellSource;
 import io.colql.internal.storage.CellVector;
@@ -174,7 +175,7 @@ final class ViewEditor {
     /** Passes the rows that were put through the record's constructor, and applies the removals. */
     void finish() {
         int[] kept = RowIds.distinct(written, editor.nextRow());
-        KeyedEditor.construct(layout.shape(), key, editor, Arrays.stream(kept));
+        construct(layout.shape(), kept);
         IntArrayList gone = new IntArrayList();
         int next = 0;
         for (int row : RowIds.distinct(removed, editor.nextRow())) {
@@ -188,6 +189,25 @@ final class ViewEditor {
         }
         if (!gone.isEmpty()) {
             editor.delete(gone.toIntArray());
+        }
+    }
+
+    /** Stores rows as the constructor leaves them. Each read passes them through it again, which must change nothing. */
+    private <R> void construct(Shape<R> shape, int[] rows) {
+        if (!KeyedEditor.construct(shape, key, editor, Arrays.stream(rows))) {
+            return;
+        }
+        Store stored = editor.toStore();
+        // A converter may store one value in several ways.
+        List<StoredColumn> plain =
+                columns.stream().filter(column -> column.converter() == null).toList();
+        for (int row : rows) {
+            StoredColumn changed = KeyedEditor.firstAdjusted(shape, plain, stored, row, shape.read(stored, row));
+            if (changed != null) {
+                String detail = "the record's constructor changes a value that it has made, so each read would "
+                        + "change it again; compute the value in the query";
+                throw changed.codec().failure(ErrorCode.SCHEMA_MISMATCH, detail);
+            }
         }
     }
 }

@@ -36,6 +36,20 @@ public final class Cascade {
         Set<Dependent> reached = new HashSet<>();
         tables.forEach(table -> addAll(table.dependents(), reached));
         reached.removeIf(dependent -> !dependent.isBehind());
+        bringAlong(reached);
+    }
+
+    /** Lets a table, if it is a view, and the views of it try again if they have failed. An index is no commit, yet may mend them. */
+    public static void retry(Writer<?> table) {
+        Set<Dependent> reached = new HashSet<>(table.dependents());
+        if (table.publisher().derivation() instanceof Dependent view) {
+            reached.add(view);
+        }
+        reached.removeIf(dependent -> !dependent.hasFailed());
+        bringAlong(reached);
+    }
+
+    private static void bringAlong(Set<Dependent> reached) {
         if (!reached.isEmpty()) {
             try (Write write = Write.begin(List.of())) {
                 write.publishWith(reached);

@@ -17,6 +17,11 @@ public interface Dependent {
     /** Returns whether it shows a past moment of its sources. */
     boolean isBehind();
 
+    /** Returns whether it cannot be read until it has run its query again. */
+    default boolean hasFailed() {
+        return false;
+    }
+
     /** Takes in a write that is about to be published, under its lock. */
     void prepare(Cascade write);
 

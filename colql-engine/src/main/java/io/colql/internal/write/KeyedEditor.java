@@ -172,25 +172,38 @@ public final class KeyedEditor<T> {
     /**
      * Passes rows through the record's constructor, if it has one that may refuse or adjust them. It must not adjust a
      * key, since later changes would look for the row under the old one.
+     *
+     * @return whether there was such a constructor
      */
-    public static <T> void construct(Shape<T> shape, List<StoredColumn> key, StoreEditor editor, IntStream rows) {
+    public static <T> boolean construct(Shape<T> shape, List<StoredColumn> key, StoreEditor editor, IntStream rows) {
         BitSet all = new BitSet();
         all.set(0, shape.columns().size());
         if (!shape.construct(editor, IntStream.empty(), all)) {
-            return;
+            return false;
         }
         Store written = editor.toStore();
         rows.forEach(row -> {
             T value = shape.read(written, row);
-            for (StoredColumn column : key) {
-                Object part = shape.valueOf(value, column);
-                Codec codec = column.codec();
-                if (!Objects.equals(part == null ? null : codec.convert(part), codec.read(column.in(written), row))) {
-                    throw codec.failure(ErrorCode.SCHEMA_MISMATCH, "the record's constructor changes the key");
-                }
+            StoredColumn changed = firstAdjusted(shape, key, written, row, value);
+            if (changed != null) {
+                throw changed.codec().failure(ErrorCode.SCHEMA_MISMATCH, "the record's constructor changes the key");
             }
             shape.write(editor, row, value);
         });
+        return true;
+    }
+
+    /** Returns the first of some columns in which a value that was read from a row differs from what the row holds. */
+    public static <T> @Nullable StoredColumn firstAdjusted(
+            Shape<T> shape, List<StoredColumn> columns, Store store, int row, T value) {
+        for (StoredColumn column : columns) {
+            Object part = shape.valueOf(value, column);
+            Codec codec = column.codec();
+            if (!Objects.equals(part == null ? null : codec.convert(part), codec.read(column.in(store), row))) {
+                return column;
+            }
+        }
+        return null;
     }
 
     /** Returns the row that holds the value's key; or none, and then the next row is noted as its holder. */
