@@ -127,6 +127,7 @@ class ViewColumnsTest {
 
         notes.insert(new Note(1, "a"));
 
+        assertThat(notes.query().select(Marked.class).list()).containsExactly(new Marked(1, "a"));
         assertThat(loud.where(col("text").eq("A")).list()).containsExactly(new Loud(1, "A"));
         assertRefused(ErrorCode.SCHEMA_MISMATCH, marked::size).hasMessageContaining("compute the value in the query");
     }
