@@ -115,16 +115,16 @@ public final class GroupTableBuilder {
     }
 
     /** Returns the groups, perhaps without some that a choice would not keep. Without keys there is always one. */
-    public GroupTable build(GroupChoice choice) {
+    public GroupTable build(WantedGroups choice) {
         return GroupTable.concat(StrategyChooser.group(
                 input, totals -> finish(totals, runs.threads()), totals -> shortlist(totals, choice)));
     }
 
     /** Finishes a part of the groups, and keeps only those that a choice may need. */
-    private GroupTable shortlist(Totals totals, GroupChoice choice) {
+    private GroupTable shortlist(Totals totals, WantedGroups choice) {
         GroupTable groups = finish(totals, 1);
         int[] kept = choice.shortlist(groups);
-        // Joining the parts copies them, but by then the rows that were dealt out are gone.
+        // Counted once: the partitions' buffers are freed before the parts are copied into one.
         input.allowance.take(kept.length * (Integer.BYTES + (long) Long.BYTES * aggregates.size()), "groups");
         return groups.pick(kept);
     }

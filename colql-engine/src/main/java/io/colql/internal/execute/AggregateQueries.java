@@ -4,9 +4,9 @@ import io.colql.QueryPlan;
 import io.colql.Row;
 import io.colql.internal.aggregate.AggregateOperand;
 import io.colql.internal.aggregate.ElementCounts;
-import io.colql.internal.aggregate.GroupChoice;
 import io.colql.internal.aggregate.GroupTable;
 import io.colql.internal.aggregate.GroupTableBuilder;
+import io.colql.internal.aggregate.WantedGroups;
 import io.colql.internal.expression.AggregateFunction;
 import io.colql.internal.expression.AggregateTerm;
 import io.colql.internal.expression.ElementsOf;
@@ -59,7 +59,7 @@ public final class AggregateQueries {
         Selection<T> selection = execution.selection();
         List<AggregateOperand> aggregates = List.of(operand, AggregateOperand.ROWS);
         GroupTable all = new GroupTableBuilder(selection.evaluator(), List.of(), aggregates, selection.runs())
-                .build(GroupChoice.ALL);
+                .build(WantedGroups.ALL);
         all.cellsOf(operand).check(0);
         Object value = operand.codec().read(all.cellsOf(operand), 0);
         execution.finish(all.cellsOf(AggregateOperand.ROWS).cell(0));
@@ -174,13 +174,13 @@ public final class AggregateQueries {
     public static <T> QueryPlan explain(GroupSpec<T> spec) {
         GroupOperands operands = new GroupOperands(spec);
         spec.aggregates().forEach(operands::bind);
-        choiceOf(spec, operands);
+        bindHavingAndOrder(spec, operands);
         return Explanation.of(
                 spec.rows().scope(), spec.rows().spec(), QuerySpec.concat(spec.keys(), operands.aggregates()));
     }
 
-    static GroupChoice choiceOf(GroupSpec<?> spec, GroupOperands operands) {
-        return new GroupChoice(
+    static WantedGroups bindHavingAndOrder(GroupSpec<?> spec, GroupOperands operands) {
+        return new WantedGroups(
                 Combination.of(true, spec.having().stream().map(operands::bind).toList()),
                 spec.order().stream().map(operands::bind).toList(),
                 spec.window().end());
@@ -193,7 +193,7 @@ public final class AggregateQueries {
             GroupOperands operands,
             List<Operand> columns,
             Consumer<RowCells> action) {
-        GroupChoice choice = choiceOf(spec, operands);
+        WantedGroups choice = bindHavingAndOrder(spec, operands);
         List<Operand> ofGroups = new ArrayList<>(columns);
         choice.order().forEach(key -> ofGroups.add(key.operand()));
         choice.having().forEachOperand(ofGroups::add);

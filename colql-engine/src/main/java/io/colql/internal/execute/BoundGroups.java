@@ -2,8 +2,8 @@ package io.colql.internal.execute;
 
 import io.colql.Row;
 import io.colql.internal.aggregate.AggregateOperand;
-import io.colql.internal.aggregate.GroupChoice;
 import io.colql.internal.aggregate.GroupTable;
+import io.colql.internal.aggregate.WantedGroups;
 import io.colql.internal.expression.AggregateTerm;
 import io.colql.internal.filter.Criterion;
 import io.colql.internal.filter.Filter;
@@ -41,13 +41,13 @@ public record BoundGroups(
         } else {
             columns = AggregateQueries.recordsOf(spec, operands, rowClass).operands();
         }
-        Criterion having = AggregateQueries.choiceOf(spec, operands).having();
+        Criterion having = AggregateQueries.bindHavingAndOrder(spec, operands).having();
         return new BoundGroups(spec.keys(), List.copyOf(operands.aggregates()), having, columns);
     }
 
     /** Groups some rows. */
     public GroupTable build(Selection<?> rows) {
-        return AggregateQueries.builderOf(rows, keys, aggregates).build(GroupChoice.ALL);
+        return AggregateQueries.builderOf(rows, keys, aggregates).build(WantedGroups.ALL);
     }
 
     /** Passes on some rows as they are grouped: once each, or once for each element of a collection that is a key. */

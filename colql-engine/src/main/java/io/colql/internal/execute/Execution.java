@@ -1,7 +1,7 @@
 package io.colql.internal.execute;
 
 import io.colql.FallbackReason;
-import io.colql.internal.aggregate.GroupLimit;
+import io.colql.internal.aggregate.FirstRowsPerGroup;
 import io.colql.internal.operand.Operand;
 import io.colql.internal.plan.Plan;
 import io.colql.internal.report.Arrangement;
@@ -31,7 +31,14 @@ public final class Execution<T> {
     private final Selection<T> selection;
     private @Nullable Selection<T> second;
 
-    /** Takes a version and whether it is committed only for a write, which must not rebuild under its lock. */
+    /**
+     * Plans an operation.
+     *
+     * @param written the draft's version for a write, which must not rebuild under its lock; null for a read
+     * @param committed whether that version is a committed one
+     * @param results the operands that the plan shows as its result
+     * @param opened all operands that the result will open
+     */
     private Execution(
             Scope<T> scope,
             @Nullable Version written,
@@ -124,7 +131,7 @@ public final class Execution<T> {
         // A second pass reads the same rows again, and so does the scan after an ordered read that was given up.
         long scanned = Math.max(selection.rowsScanned(), second == null ? 0 : second.rowsScanned());
         boolean sorted = selection.sorts() || (second != null && second.sorts());
-        GroupLimit limitBy = spec.limitBy();
+        FirstRowsPerGroup limitBy = spec.limitBy();
         monitor.report(new QueryReport(
                 described,
                 grouping.after(limitBy == null ? List.of() : limitBy.keys(), sorted ? spec.order() : List.of()),

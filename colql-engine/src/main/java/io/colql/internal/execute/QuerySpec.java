@@ -3,7 +3,7 @@ package io.colql.internal.execute;
 import io.colql.ColqlException;
 import io.colql.ErrorCode;
 import io.colql.Row;
-import io.colql.internal.aggregate.GroupLimit;
+import io.colql.internal.aggregate.FirstRowsPerGroup;
 import io.colql.internal.expression.Expression;
 import io.colql.internal.expression.SortTerm;
 import io.colql.internal.expression.Term;
@@ -41,7 +41,7 @@ public record QuerySpec<T>(
         List<SortKey> order,
         Window window,
         @Nullable Anchor anchor,
-        @Nullable GroupLimit limitBy) {
+        @Nullable FirstRowsPerGroup limitBy) {
     public static <T> QuerySpec<T> all(Shape<T> shape) {
         return new QuerySpec<>(shape, Combination.ALWAYS, List.of(), List.of(), Window.ALL, null, null);
     }
@@ -123,7 +123,7 @@ public record QuerySpec<T>(
         if (terms.isEmpty()) {
             throw invalid("expected one or more columns for limitBy");
         }
-        GroupLimit limit = new GroupLimit(
+        FirstRowsPerGroup limit = new FirstRowsPerGroup(
                 rows, terms.stream().map(term -> term.bind(shape)).toList());
         return new QuerySpec<>(shape, criterion, callbacks, order, window, null, limit);
     }

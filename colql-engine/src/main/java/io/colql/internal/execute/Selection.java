@@ -1,6 +1,6 @@
 package io.colql.internal.execute;
 
-import io.colql.internal.aggregate.GroupLimit;
+import io.colql.internal.aggregate.FirstRowsPerGroup;
 import io.colql.internal.index.Access;
 import io.colql.internal.operand.Evaluator;
 import io.colql.internal.operand.SortKey;
@@ -61,7 +61,7 @@ public final class Selection<T> {
         if (!spec.callbacks().isEmpty()) {
             rows = new CallbackCursor<>(rows, builder(spec.shape().whole()), spec.callbacks());
         }
-        GroupLimit limitBy = spec.limitBy();
+        FirstRowsPerGroup limitBy = spec.limitBy();
         return spec.window()
                 .over(limitBy == null ? rows : limitBy.over(rows, evaluator(), plan.candidateRows(Runs.MANY_ROWS)));
     }
@@ -117,7 +117,7 @@ public final class Selection<T> {
 
     /** Returns, ascending, the rows that a limit by group keeps; or null if they can only be picked from sorted matches. */
     private int @Nullable [] leaders() {
-        GroupLimit limitBy = spec.limitBy();
+        FirstRowsPerGroup limitBy = spec.limitBy();
         if (limitBy == null || !spec.callbacks().isEmpty() || spec.order().isEmpty() || plan.walk() != null) {
             return null;
         }

@@ -245,7 +245,7 @@ public final class Rebuilder {
             job = newJob(lifecycle, version, index, RebuildMode.SYNC, true);
         } while (!lifecycle.begin(job));
         job.runInline();
-        publisher.awaitDelivery();
+        publisher.awaitUnlocked();
         if (job.failure() != null) {
             String detail = "could not build the index " + handle.name() + ": " + job.failure();
             throw new ColqlException(

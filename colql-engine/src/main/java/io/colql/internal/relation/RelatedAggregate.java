@@ -2,9 +2,9 @@ package io.colql.internal.relation;
 
 import io.colql.ColumnType;
 import io.colql.internal.aggregate.AggregateOperand;
-import io.colql.internal.aggregate.GroupChoice;
 import io.colql.internal.aggregate.GroupTable;
 import io.colql.internal.aggregate.GroupTableBuilder;
+import io.colql.internal.aggregate.WantedGroups;
 import io.colql.internal.compute.Numbers;
 import io.colql.internal.expression.AggregateFunction;
 import io.colql.internal.expression.AggregateTerm;
@@ -88,7 +88,7 @@ public final class RelatedAggregate extends RelatedValue {
             }
             List<Operand> keys = related().link().otherKeys();
             GroupTable groups =
-                    new GroupTableBuilder(other.evaluator(), keys, List.of(aggregate), kept).build(GroupChoice.ALL);
+                    new GroupTableBuilder(other.evaluator(), keys, List.of(aggregate), kept).build(WantedGroups.ALL);
             // Each group has a key of its own, so a key's number is its group's.
             KeyMap numbers = other.numberKeys(groups.firstRows(), new int[groups.size()]);
             return new RelatedRows.Keyed<>(numbers, groups.cellsOf(aggregate));

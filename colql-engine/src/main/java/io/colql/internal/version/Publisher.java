@@ -138,7 +138,7 @@ public final class Publisher {
                         while (held > 0) {
                             ordered[--held].unlock();
                         }
-                        busy.awaitDelivery();
+                        busy.awaitUnlocked();
                     }
                 } catch (InterruptedException e) {
                     interrupted = true; // A write of one table waits through an interrupt too.
@@ -180,9 +180,9 @@ public final class Publisher {
         deliver();
     }
 
-    /** Returns once all that was posted has run, which may mean waiting for a writer. The caller holds no lock. */
+    /** Waits for any writer to finish, by when all that was posted has run. The caller holds no lock. */
     @SuppressWarnings("LockNotBeforeTry")
-    public void awaitDelivery() {
+    public void awaitUnlocked() {
         lock.lock();
         unlock();
     }

@@ -80,7 +80,7 @@ public final class Draft {
     }
 
     /** Drops the position if the application has changed the rows, which then are no feed's any more. */
-    void leavePosition() {
+    void dropPositionIfChanged() {
         if (version.position() != null && hasChangedRows()) {
             moveTo(null);
         }

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** Lets the caller's code run statements and queries on the drafts of a write, and refuses what would break its atomicity. */
 public final class OpenTransaction {
     private final List<? extends Writer<?>> writers;
-    private final @Nullable Table<?>[] tables;
+    private final @Nullable TableScope<?>[] tables;
     private final boolean joinsTables;
     private final Thread owner = Thread.currentThread();
 
@@ -26,7 +26,7 @@ public final class OpenTransaction {
     /** @param joinsTables whether a look-up into one of its tables sees the transaction's writes */
     OpenTransaction(List<? extends Writer<?>> writers, Write write, boolean joinsTables) {
         this.writers = writers;
-        this.tables = new Table<?>[writers.size()];
+        this.tables = new TableScope<?>[writers.size()];
         this.write = write;
         this.joinsTables = joinsTables;
     }
@@ -35,7 +35,7 @@ public final class OpenTransaction {
     <R extends @Nullable Object> R run(Function<OpenTransaction, R> body) {
         try {
             R result = body.apply(this);
-            openWrite(0);
+            checkUsable();
             return result;
         } finally {
             write = null;
@@ -54,9 +54,9 @@ public final class OpenTransaction {
                 throw new ColqlException(
                         ErrorCode.INVALID_ARGUMENT, writer.shape().table(), null, detail, null);
             }
-            Table<T> table = (Table<T>) tables[place];
+            TableScope<T> table = (TableScope<T>) tables[place];
             if (table == null) {
-                table = new Table<>(writer.context(), place);
+                table = new TableScope<>(writer.context(), place);
                 tables[place] = table;
             }
             return table;
@@ -70,6 +70,10 @@ public final class OpenTransaction {
         if (failure == null && owner.equals(Thread.currentThread())) {
             failure = thrown;
         }
+    }
+
+    private void checkUsable() {
+        openWrite(0);
     }
 
     private Write openWrite(int place) {
@@ -98,12 +102,12 @@ public final class OpenTransaction {
         return new ColqlException(ErrorCode.REENTRANT_WRITE, table, null, detail, null);
     }
 
-    private final class Table<T> implements WriteScope<T> {
+    private final class TableScope<T> implements WriteScope<T> {
         private final Context<T> context;
         private final int place;
         private boolean inStatement;
 
-        Table(Context<T> context, int place) {
+        TableScope(Context<T> context, int place) {
             this.context = context;
             this.place = place;
         }

@@ -26,21 +26,21 @@ public final class Write implements AutoCloseable {
     private final @Nullable Write outer = INNERMOST.get();
 
     /** Whether it is the application's transaction over several tables, which neither holds nor is held by another write. */
-    private final boolean standsAlone;
+    private final boolean forbidsNesting;
 
     private @Nullable Cascade cascade;
     private boolean isPublished;
 
-    private Write(List<? extends Writer<?>> writers, boolean standsAlone) {
+    private Write(List<? extends Writer<?>> writers, boolean forbidsNesting) {
         this.writers = writers;
-        this.standsAlone = standsAlone;
+        this.forbidsNesting = forbidsNesting;
         this.publishers = new Publisher[writers.size()];
         this.drafts = new Draft[writers.size()];
         for (int table = 0; table < publishers.length; table++) {
             writers.get(table).checkNotWriting();
             publishers[table] = writers.get(table).publisher();
         }
-        if (outer != null && (standsAlone || outer.standsAlone)) {
+        if (outer != null && (forbidsNesting || outer.forbidsNesting)) {
             String detail = "Tables.write can neither hold another write nor be inside one, since the two would not "
                     + "be one transaction; name all the tables in one Tables.write, and write through its tx.of(table)";
             throw new ColqlException(
@@ -53,7 +53,7 @@ public final class Write implements AutoCloseable {
         return new Write(writers, false).lock();
     }
 
-    static Write beginAlone(List<? extends Writer<?>> writers) {
+    static Write beginUnnested(List<? extends Writer<?>> writers) {
         return new Write(writers, true).lock();
     }
 

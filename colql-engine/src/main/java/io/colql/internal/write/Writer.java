@@ -27,7 +27,7 @@ public final class Writer<T> implements WriteScope<T> {
     private final Tidier tidier;
     private final Subscribers subscribers;
     private final KeptWrites<T> kept = new KeptWrites<>();
-    private final List<Writer<T>> alone = List.of(this);
+    private final List<Writer<T>> onlyThis = List.of(this);
 
     /** The threads that are loading new rows off to the side. They hold no lock, but are inside a write. */
     private final Set<Thread> loaders = ConcurrentHashMap.newKeySet();
@@ -47,10 +47,10 @@ public final class Writer<T> implements WriteScope<T> {
     @Override
     public long execute(Statement statement) {
         long rows;
-        try (Write write = Write.begin(alone)) {
+        try (Write write = Write.begin(onlyThis)) {
             checkNotFollowed();
             rows = write.draft(0).run(statement);
-            write.draft(0).leavePosition();
+            write.draft(0).dropPositionIfChanged();
             write.publish();
         }
         report(statement, rows);
@@ -66,27 +66,27 @@ public final class Writer<T> implements WriteScope<T> {
 
     /** Runs the statements of a function as one write, unless one of them, or the function, fails. */
     public <R extends @Nullable Object> R transact(Function<? super WriteScope<T>, R> body) {
-        try (Write write = Write.begin(alone)) {
+        try (Write write = Write.begin(onlyThis)) {
             checkNotFollowed();
             R result = runOn(write, body);
             kept.note(this, write.draft(0), body);
-            write.draft(0).leavePosition();
+            write.draft(0).dropPositionIfChanged();
             write.publish();
             return result;
         }
     }
 
     private <R extends @Nullable Object> R runOn(Write write, Function<? super WriteScope<T>, R> body) {
-        return new OpenTransaction(alone, write, false).run(transaction -> body.apply(transaction.scopeOf(this)));
+        return new OpenTransaction(onlyThis, write, false).run(transaction -> body.apply(transaction.scopeOf(this)));
     }
 
     /** Does the same for several different tables. */
     public static <R extends @Nullable Object> R transact(List<Writer<?>> writers, Function<OpenTransaction, R> body) {
-        try (Write write = Write.beginAlone(writers)) {
+        try (Write write = Write.beginUnnested(writers)) {
             writers.forEach(Writer::checkNotFollowed);
             R result = new OpenTransaction(writers, write, true).run(body);
             for (int table = 0; table < writers.size(); table++) {
-                write.draft(table).leavePosition();
+                write.draft(table).dropPositionIfChanged();
             }
             write.publish();
             return result;
@@ -115,7 +115,7 @@ public final class Writer<T> implements WriteScope<T> {
         } finally {
             loaders.remove(Thread.currentThread());
         }
-        try (Write write = Write.begin(alone)) {
+        try (Write write = Write.begin(onlyThis)) {
             checkNotFollowed();
             write.draft(0).moveTo(position.get());
             long rows = write.draft(0).reload(reload);
@@ -142,7 +142,7 @@ public final class Writer<T> implements WriteScope<T> {
             }
             return follower;
         });
-        Cascade.realign(alone);
+        Cascade.realign(onlyThis);
     }
 
     /** Adds an index, unless the table has one like it, and builds it on this thread. */
@@ -196,7 +196,7 @@ public final class Writer<T> implements WriteScope<T> {
     }
 
     private <R extends @Nullable Object> R write(Function<Draft, R> work) {
-        try (Write write = Write.begin(alone)) {
+        try (Write write = Write.begin(onlyThis)) {
             R result = work.apply(write.draft(0));
             write.publish();
             return result;

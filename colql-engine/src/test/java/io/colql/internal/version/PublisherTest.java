@@ -39,7 +39,7 @@ class PublisherTest {
         AtomicInteger round = new AtomicInteger();
         int rounds = 2_000;
         CyclicBarrier together = new CyclicBarrier(2, () -> assertThat(received).hasValue(round.getAndIncrement()));
-        OtherThread<?> writer = OtherThread.start(() -> repeat(rounds, together, publisher::awaitDelivery));
+        OtherThread<?> writer = OtherThread.start(() -> repeat(rounds, together, publisher::awaitUnlocked));
         repeat(rounds, together, () -> publisher.post(received::incrementAndGet));
         writer.join();
         assertThat(received).hasValue(rounds);

@@ -129,7 +129,7 @@ final class Shop {
                 clock.advance(Duration.ofMinutes(random.nextInt(20)));
                 Objects.requireNonNull(TableAccess.of(sales).expiry()).run();
                 // The timer may have come first, and still be telling the watches.
-                TableAccess.of(sales).writer().publisher().awaitDelivery();
+                TableAccess.of(sales).writer().publisher().awaitUnlocked();
             }
             case 17 -> sales.query().update(sale -> withId(sale, SALES - 1 - sale.id()));
             case 18 ->

@@ -28,8 +28,8 @@ import java.util.stream.IntStream;
  *
  * @param needed how many of them, in order, are read at most
  */
-public record GroupChoice(Criterion having, List<SortKey> order, long needed) {
-    public static final GroupChoice ALL = new GroupChoice(Combination.ALWAYS, List.of(), Long.MAX_VALUE);
+public record WantedGroups(Criterion having, List<SortKey> order, long needed) {
+    public static final WantedGroups ALL = new WantedGroups(Combination.ALWAYS, List.of(), Long.MAX_VALUE);
 
     /** Returns at least the needed groups, in order. */
     public int[] inOrder(GroupTable groups) {

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.function.Function;
 
 /** Keeps the first few rows of each group of rows that agree on some keys. */
-public record GroupLimit(int rows, List<Operand> keys) {
+public record FirstRowsPerGroup(int rows, List<Operand> keys) {
     /** With more rows than this for each group, keeping their ranks in order costs more than it saves. */
     private static final int MOST_RANKED = 32;
 
