@@ -86,10 +86,14 @@ public class LinearizabilityTest {
                 .check(operations);
     }
 
-    /** These work on one version, and following their loops would take the model checker too long. */
+    /**
+     * These work on one version, and following their loops would take the model checker too long. It also crashes on
+     * reading the sentinel of an {@code IdentityHashMap}, of which a query has one to itself.
+     */
     private static ManagedStrategyGuarantee oneStepEach() {
         String classes = "io.colql.internal.((build|filter|plan|row|scan|sort|type|util)\\..*|table.Invariants)";
-        return ManagedStrategyGuaranteeKt.forClasses(name -> name.matches(classes))
+        return ManagedStrategyGuaranteeKt.forClasses(
+                        name -> name.matches(classes) || name.startsWith("java.util.IdentityHashMap"))
                 .allMethods()
                 .ignore();
     }
