@@ -170,7 +170,7 @@ class ConsoleBrowserTest {
         young.createSortedIndex("id");
         for (int id = 0; id < 20; id++) {
             young.insert(Row.of(Map.of("id", id)));
-            young.requestRebuild();
+            young.rebuildIndexes();
         }
         show("young");
 
