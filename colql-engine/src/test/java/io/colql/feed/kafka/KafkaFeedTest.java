@@ -300,7 +300,9 @@ class KafkaFeedTest extends SharedBroker {
         Await.until(() -> follower.status().reloads() > 1);
         get(follower.catchUp());
 
-        assertThat(rows(restored)).isEqualTo(rows(live)).containsExactly(new Price("a", 1), new Price("b", 2));
+        assertThat(rows(restored)).containsExactly(new Price("a", 1), new Price("b", 2));
+        // It may have read the second message before it noticed, and a replay leaves such a row in its place.
+        assertThat(rows(live)).containsExactlyInAnyOrderElementsOf(rows(restored));
     }
 
     @Test
