@@ -36,8 +36,9 @@
     <colql.testdata/>
     <!-- JUnit tags to leave out. The profiles "slow" and "long" add those tests. -->
     <colql.excludedTags>slow,long</colql.excludedTags>
-    <!-- The quick tests end before the optimizing compiler pays off. The two profiles turn it on, as users have it. -->
-    <colql.testJvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</colql.testJvm>
+    <!-- The quick tests end before the optimizing compiler pays off. The two profiles turn it on, as users have it.
+         Without it the JVM shrinks its code cache to 48 MB, which the tests fill. -->
+    <colql.testJvm>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m -XX:+UseSerialGC</colql.testJvm>
 
     <!-- Lets spring-boot:run be called from the root: only sample-app turns it on. -->
     <spring-boot.run.skip>true</spring-boot.run.skip>

@@ -199,7 +199,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <!-- These tests start many short-lived contexts, which the optimizing compiler only slows down. -->
-          <argLine>-XX:TieredStopAtLevel=1 -Xmx1g</argLine>
+          <argLine>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m -Xmx1g</argLine>
           <systemPropertyVariables>
             <liquibase.analytics.enabled>false</liquibase.analytics.enabled>
           </systemPropertyVariables>
