@@ -88,10 +88,7 @@ public final class FixedValue extends Formula {
 
     /** Opens an interned value as a code in a pool that others share. */
     CellSource openIn(GrowingPool pool) {
-        byte[] bytes = ((BytesCodec) codec()).toBytes(value);
-        int[] code = new int[1];
-        pool.intern(bytes, new int[] {bytes.length}, 1, code);
-        return cells(pool.view(), code[0]);
+        return cells(pool.view(), pool.intern(((BytesCodec) codec()).toBytes(value)));
     }
 
     private CellSource cells(@Nullable ValuePool pool, long cell) {

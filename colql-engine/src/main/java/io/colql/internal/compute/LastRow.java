@@ -7,7 +7,7 @@ import java.util.function.IntToLongFunction;
  * Remembers a function's answer for the row that each thread last asked about. A reader asks whether a row is null and
  * then for its cell, so values inside each other would otherwise double their work at each level.
  */
-final class LastRow {
+public final class LastRow {
     private static final class Answer {
         int row = -1;
         long value;
@@ -16,11 +16,11 @@ final class LastRow {
     private final PerThread<Answer> answers = new PerThread<>(Answer::new);
     private final IntToLongFunction function;
 
-    LastRow(IntToLongFunction function) {
+    public LastRow(IntToLongFunction function) {
         this.function = function;
     }
 
-    long get(int row) {
+    public long get(int row) {
         Answer last = answers.get();
         if (last.row != row) {
             last.value = function.applyAsLong(row);

@@ -183,7 +183,7 @@ final class Comparison {
         }
         BitSet present = (BitSet) same.clone();
         BitSet changed = new BitSet();
-        liveRowsOf(passed).forEach(row -> {
+        passed.liveRowIds().forEach(row -> {
             int holder = holderOf(passed, row);
             changed.set(row, holder < 0 || !AcrossStores.isSameRow(base, holder, passed, row));
             if (holder >= 0) {
@@ -196,7 +196,7 @@ final class Comparison {
             return null;
         }
         Batch differences = new Batch();
-        for (int row : liveRowsOf(base).filter(row -> !present.get(row)).toArray()) {
+        for (int row : base.liveRowIds().filter(row -> !present.get(row)).toArray()) {
             if (!index.key().read(base, row, tuple)) {
                 return null; // A row from before the table was followed may have no key to delete it by.
             }
@@ -209,16 +209,12 @@ final class Comparison {
     /** Returns copies of the matched rows that did not pass on, with which those that did are all the source's. */
     Iterable<Edit> matchedRows(Store passed) {
         if (!same.isEmpty()) {
-            liveRowsOf(passed)
+            passed.liveRowIds()
                     .map(row -> holderOf(passed, row))
                     .filter(holder -> holder >= 0)
                     .forEach(same::clear);
         }
         return () -> same.stream().mapToObj(this::copyOf).iterator();
-    }
-
-    private static IntStream liveRowsOf(Store store) {
-        return IntStream.range(0, store.rowLimit()).filter(store::isLive);
     }
 
     private int holderOf(Store rows, int row) {

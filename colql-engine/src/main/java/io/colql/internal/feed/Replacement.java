@@ -15,7 +15,6 @@ import io.colql.internal.write.Draft;
 import io.colql.internal.write.Write;
 import java.util.List;
 import java.util.function.IntFunction;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -96,8 +95,7 @@ final class Replacement {
 
     private long deleteFirstRows(Draft draft) {
         Store store = draft.version().store();
-        int[] rows = IntStream.range(0, store.rowLimit())
-                .filter(store::isLive)
+        int[] rows = store.liveRowIds()
                 .limit(Math.max(0, store.liveRows() - retention.maxRows()))
                 .toArray();
         draft.editor().delete(rows);

@@ -14,21 +14,18 @@ import io.colql.internal.util.Arguments;
 import io.colql.internal.util.Log;
 import io.colql.internal.version.Lockstep;
 import io.colql.internal.version.Publisher;
-import io.colql.internal.write.Cascade;
 import io.colql.internal.write.Statement;
 import io.colql.internal.write.Write;
+import io.colql.internal.write.Writer;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeUnit;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
@@ -37,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The sink of one run. Edits go to the table's {@link Intake}, or during a reload to a {@link Replacement}. Beyond what
- * any feed can do, it takes cells by position, and commits together with other tables.
+ * any feed can do, it takes cells by position, and can be part of a {@link JointCommit}.
  */
 public final class TableSink implements FeedSink {
     private static final String KEEPING = "colql-keeping ";
@@ -136,7 +133,7 @@ public final class TableSink implements FeedSink {
 
     @Override
     public void upsert(Record row) {
-        add(Edit.read(() -> new Edit.UpsertRecord(row, cellsOf(shape(), row))));
+        add(Edit.read(() -> new Edit.UpsertRecord(row, shape().valuesOf(row))));
     }
 
     @Override
@@ -158,14 +155,6 @@ public final class TableSink implements FeedSink {
     @Override
     public void refuse(Exception cause) {
         add(new Edit.Unreadable(Arguments.present(cause, "cause")));
-    }
-
-    private static <T> @Nullable Object[] cellsOf(Shape<T> shape, Record row) {
-        @SuppressWarnings("unchecked") // The shape checks it.
-        T typed = (T) row;
-        return shape.columns().stream()
-                .map(column -> shape.valueOf(typed, column))
-                .toArray();
     }
 
     private @Nullable Object[] cellsOf(Map<String, ?> row, BitSet given) {
@@ -255,42 +244,12 @@ public final class TableSink implements FeedSink {
         }
     }
 
-    /**
-     * Commits the same transactions of one database to several tables, at one instant, and notes that these tables are
-     * in step. Each that cannot go on is told why, and is left at the last transaction that it could take.
-     */
-    public static void commitInStep(
-            Lockstep lockstep, List<TableSink> sinks, BiConsumer<TableSink, RuntimeException> failed) {
-        List<TableSink> going = new ArrayList<>(sinks);
-        while (!going.isEmpty()) {
-            Intake.Failure failure =
-                    Intake.commit(going.stream().map(sink -> sink.intake).toList(), null, write -> {
-                        synchronized (lockstep) {
-                            lockstep.advance(openTables(going), write::publish);
-                        }
-                    });
-            Cascade.realign(going.stream().map(sink -> sink.table.writer()).toList());
-            if (failure == null) {
-                return;
-            }
-            TableSink sink = going.stream()
-                    .filter(each -> each.intake.equals(failure.intake()))
-                    .findFirst()
-                    .orElseThrow();
-            going.remove(sink);
-            failed.accept(sink, failure.cause());
-        }
+    Intake intake() {
+        return intake;
     }
 
-    /** A table whose run has ended may be reloading already. */
-    private static Set<Publisher> openTables(List<TableSink> sinks) {
-        Set<Publisher> tables = new HashSet<>();
-        for (TableSink sink : sinks) {
-            if (sink.open) {
-                tables.add(sink.publisher());
-            }
-        }
-        return tables;
+    Writer<?> writer() {
+        return table.writer();
     }
 
     public Publisher publisher() {

@@ -74,15 +74,6 @@ public final class RowDecoder {
         });
     }
 
-    /** Returns a value for each of the table's columns, or fails with the {@link ColqlException} of one. */
-    public @Nullable Object[] row() {
-        @Nullable Object[] cells = new Object[copiers.length];
-        for (int column = 0; column < cells.length; column++) {
-            cells[column] = cell(column);
-        }
-        return cells;
-    }
-
     /** Returns the value for one of the table's columns, or fails with a {@link ColqlException} that names it. */
     public @Nullable Object cell(int column) {
         try {

@@ -9,7 +9,6 @@ import io.colql.internal.json.JsonReader;
 import io.colql.internal.json.JsonRows;
 import io.colql.internal.json.JsonRows.Gap;
 import io.colql.internal.load.LoadException;
-import io.colql.internal.row.Shape;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
@@ -108,19 +107,12 @@ final class MessageDecoder {
             return adding(upsert(object, message, /* mayLackArrays= */ false));
         }
         if (value instanceof Record row && sink.rowType().isInstance(row)) {
-            keys.saw(message, () -> cellsOf(sink.shape(), row));
+            keys.saw(message, () -> sink.shape().valuesOf(row));
             return () -> sink.upsert(row);
         }
         // Null is no delete: it is how Spring's ErrorHandlingDeserializer reports a failure.
         throw refusal("expected a " + sink.rowType().getSimpleName() + " or a Map from the deserializer, got "
                 + (value == null ? "null" : value.getClass().getName()));
-    }
-
-    private static <T> @Nullable Object[] cellsOf(Shape<T> shape, Record row) {
-        T typed = shape.rowType().cast(row);
-        return shape.columns().stream()
-                .map(column -> shape.valueOf(typed, column))
-                .toArray();
     }
 
     private static boolean isChangeEvent(Map<?, ?> object) {

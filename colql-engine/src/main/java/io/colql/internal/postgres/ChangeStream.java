@@ -1,5 +1,6 @@
 package io.colql.internal.postgres;
 
+import io.colql.internal.feed.JointCommit;
 import io.colql.internal.feed.ReloadNeeded;
 import io.colql.internal.feed.TableSink;
 import io.colql.internal.util.Daemons;
@@ -280,7 +281,7 @@ final class ChangeStream {
     private void commit() {
         List<TableSink> sinks =
                 joined.stream().filter(Member::isActive).map(Member::sink).toList();
-        TableSink.commitInStep(
+        JointCommit.commit(
                 lockstep,
                 sinks,
                 (sink, failure) -> joined.stream()

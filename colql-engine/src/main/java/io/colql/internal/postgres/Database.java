@@ -52,7 +52,7 @@ public final class Database {
         };
         try (Connections.Lease connections = Connections.lease(login)) {
             connections.closeWith(sink);
-            follow(connections.use(sql -> Member.inspect(sql, login, settings, sink, connections)), arrived);
+            follow(connections.use(sql -> new Member(sql, login, settings, sink, connections)), arrived);
         } catch (SQLException e) {
             throw explained(e, sink.table());
         } finally {

@@ -56,7 +56,8 @@ final class Member {
     private long mark = NONE;
     private long barrier = Long.MAX_VALUE;
 
-    private Member(Sql sql, Login login, TableSettings settings, TableSink sink, Connections.Lease connections)
+    /** Inspects a table, and fails with what the database lacks to have it followed. */
+    Member(Sql sql, Login login, TableSettings settings, TableSink sink, Connections.Lease connections)
             throws SQLException {
         this.login = login;
         this.settings = settings;
@@ -69,12 +70,6 @@ final class Member {
         sql.execute("rollback");
         this.reader = new TableReader(login, viewpoint, source, settings.load(), sink, connections);
         this.fetcher = new RowFetcher(login, viewpoint, source);
-    }
-
-    /** Returns a table that can be followed, or fails with what the database lacks. */
-    static Member inspect(Sql sql, Login login, TableSettings settings, TableSink sink, Connections.Lease connections)
-            throws SQLException {
-        return new Member(sql, login, settings, sink, connections);
     }
 
     Login login() {

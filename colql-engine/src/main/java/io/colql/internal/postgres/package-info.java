@@ -5,7 +5,7 @@
  * An <b>LSN</b> is a place in the server's log.
  *
  * <p>A change goes from the slot's {@code Inbox} through {@code ChangeStream}, {@code Member} and {@code ChangeDecoder} to
- * the table's sink, and is published by {@code TableSink.commitInStep}.
+ * the table's sink, and is published by {@code JointCommit}.
  */
 @NullMarked
 package io.colql.internal.postgres;

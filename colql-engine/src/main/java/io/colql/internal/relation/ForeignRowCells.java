@@ -1,6 +1,7 @@
 package io.colql.internal.relation;
 
 import io.colql.internal.compute.ComputedCells;
+import io.colql.internal.compute.LastRow;
 import io.colql.internal.index.unique.HashIndex;
 import io.colql.internal.operand.Evaluator;
 import io.colql.internal.scan.Once;
@@ -14,7 +15,6 @@ import io.colql.internal.storage.Layout;
 import io.colql.internal.storage.Store;
 import io.colql.internal.type.Codec;
 import io.colql.internal.util.Limits;
-import io.colql.internal.util.PerThread;
 import it.unimi.dsi.fastutil.ints.IntArrays;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
@@ -39,15 +39,10 @@ final class ForeignRowCells extends ComputedCells {
     private final int threads;
 
     /** Where a key is computed. Reading one row asks for it several times, which would multiply as look-ups nest. */
-    private final @Nullable PerThread<Found> lastFound;
+    private final @Nullable LastRow lastFound;
 
     private final AtomicLong probes = new AtomicLong();
     private final Once<RowsByKey> array = new Once<>();
-
-    private static final class Found {
-        int row = -1;
-        int foreignRow;
-    }
 
     /** From the lowest key on, each one's row plus one, or 0. */
     private record RowsByKey(long low, int[] rows) {
@@ -63,7 +58,7 @@ final class ForeignRowCells extends ComputedCells {
         this.store = there.store();
         this.there = there;
         this.threads = store.rowLimit() > Layout.firstRowOf(2 * Layout.SEGMENT_PAGES) ? threads : 1;
-        this.lastFound = keys.isStored() ? null : new PerThread<>(Found::new);
+        this.lastFound = keys.isStored() ? null : new LastRow(this::findFor);
     }
 
     /** Returns what opens the other table's operands for all look-ups by this key. */
@@ -142,15 +137,7 @@ final class ForeignRowCells extends ComputedCells {
     /** Returns -1 where it is null. */
     @Override
     public long cell(int row) {
-        if (lastFound == null) {
-            return findFor(row);
-        }
-        Found last = lastFound.get();
-        if (last.row != row) {
-            last.foreignRow = findFor(row);
-            last.row = row;
-        }
-        return last.foreignRow;
+        return lastFound == null ? findFor(row) : lastFound.get(row);
     }
 
     private int findFor(int row) {

@@ -6,8 +6,7 @@ import io.colql.internal.storage.Layout;
 import io.colql.internal.storage.Masks;
 import io.colql.internal.util.Allowance;
 import io.colql.internal.util.Limits;
-import it.unimi.dsi.fastutil.HashCommon;
-import it.unimi.dsi.fastutil.longs.LongArrayList;
+import io.colql.internal.util.TupleNumbers;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -99,64 +98,22 @@ abstract class KeyMap {
         }
     }
 
-    /** An open-addressed table of numbers, with the keys beside it in their order. */
     private static final class Hashed extends KeyMap {
         private final int width;
-        private final LongArrayList tuples = new LongArrayList();
-        private int[] slots;
-        private int size;
+        private final TupleNumbers tuples;
 
         Hashed(long[][] keys, int count, int[] numbers) {
             this.width = keys.length;
-            this.slots = new int[HashCommon.arraySize(Math.min(count, Layout.FULL_PAGE_ROWS) + 1, 0.5f)];
+            this.tuples = new TupleNumbers(width, Math.min(count, Layout.FULL_PAGE_ROWS) + 1);
             long[] tuple = new long[width];
             for (int i = 0; i < count; i++) {
-                int slot = slotOf(HashIndex.tupleAt(keys, i, tuple), 0);
-                if (slots[slot] == 0) {
-                    tuples.addElements(tuples.size(), tuple);
-                    slots[slot] = ++size;
-                }
-                numbers[i] = slots[slot] - 1;
-                if (size > slots.length / 2) {
-                    grow();
-                }
+                numbers[i] = tuples.add(HashIndex.tupleAt(keys, i, tuple));
             }
-        }
-
-        private void grow() {
-            slots = new int[4 * slots.length];
-            for (int number = 0; number < size; number++) {
-                slots[slotOf(tuples.elements(), number * width)] = number + 1;
-            }
-        }
-
-        /** Returns the slot that has the key at a place in an array, or else the free one where it belongs. */
-        private int slotOf(long[] key, int at) {
-            long hash = 0;
-            for (int part = 0; part < width; part++) {
-                hash = HashCommon.murmurHash3(hash + key[at + part]);
-            }
-            int last = slots.length - 1;
-            int slot = (int) hash & last;
-            while (slots[slot] != 0 && !holds(slots[slot] - 1, key, at)) {
-                slot = (slot + 1) & last;
-            }
-            return slot;
-        }
-
-        private boolean holds(int number, long[] key, int at) {
-            long[] all = tuples.elements();
-            for (int part = 0; part < width; part++) {
-                if (all[number * width + part] != key[at + part]) {
-                    return false;
-                }
-            }
-            return true;
         }
 
         @Override
         int find(long[] tuple) {
-            return slots[slotOf(tuple, 0)] - 1;
+            return tuples.find(tuple);
         }
 
         @Override
@@ -169,13 +126,13 @@ abstract class KeyMap {
 
         @Override
         int size() {
-            return size;
+            return tuples.size();
         }
 
         @Override
         long[] keys(int part) {
-            long[] cells = new long[size];
-            Arrays.setAll(cells, number -> tuples.getLong(number * width + part));
+            long[] cells = new long[size()];
+            Arrays.setAll(cells, number -> tuples.part(number, part));
             return cells;
         }
     }

@@ -6,7 +6,6 @@ import io.colql.internal.operand.Operand;
 import io.colql.internal.row.Shape;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,7 +20,7 @@ public record LookupTerm(List<Term> keys, OtherTable other, Term value) implemen
 
     @Override
     public String name() {
-        String key = keys.stream().map(Term::name).collect(Collectors.joining(", "));
+        String key = RelationTerm.namesOf(keys);
         return "lookup(" + key + ", " + other.shape().table() + ", " + value.name() + ")";
     }
 

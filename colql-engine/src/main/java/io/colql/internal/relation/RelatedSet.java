@@ -57,7 +57,7 @@ final class RelatedSet extends RelatedValue {
             super(codec(), sets.view(), other, here, false);
             this.sets = sets;
             this.elements = other.evaluator().cellsOf(values().get(0));
-            this.emptySet = intern(new byte[0]);
+            this.emptySet = sets.intern(new byte[0]);
         }
 
         @Override
@@ -74,7 +74,7 @@ final class RelatedSet extends RelatedValue {
             }
             int known = values.codes[number];
             if (known == 0) {
-                known = intern(setOf(values.rows.rowsOf(number))) + 1;
+                known = sets.intern(setOf(values.rows.rowsOf(number))) + 1;
                 values.codes[number] = known;
             }
             return known - 1L;
@@ -100,12 +100,6 @@ final class RelatedSet extends RelatedValue {
                 }
             }
             return collection.join(members);
-        }
-
-        private int intern(byte[] set) {
-            int[] code = new int[1];
-            sets.intern(set, new int[] {set.length}, 1, code);
-            return code[0];
         }
 
         @Override

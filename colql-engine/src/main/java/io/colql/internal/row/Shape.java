@@ -153,6 +153,13 @@ public final class Shape<T> {
         return column.toStored(mapping.valueOf(checked(value), column));
     }
 
+    /** Returns {@link #valueOf} for each column, or refuses a record of another class. */
+    public @Nullable Object[] valuesOf(Record row) {
+        @SuppressWarnings("unchecked") // It is checked as each value is read.
+        T typed = (T) row;
+        return columns().stream().map(column -> valueOf(typed, column)).toArray();
+    }
+
     /** Replaces an existing row. */
     public void write(StoreEditor editor, int row, @Nullable T value) {
         mapping.write(editor, row, checked(value), null);

@@ -47,6 +47,13 @@ public final class GrowingPool {
         }
     }
 
+    /** Returns one value's code, adding it if it is new. */
+    public int intern(byte[] value) {
+        int[] code = new int[1];
+        intern(value, new int[] {value.length}, 1, code);
+        return code[0];
+    }
+
     private synchronized void add(byte[] bytes, int[] ends, int count, int[] codes) {
         for (int i = 0, from = 0; i < count; from = ends[i++]) {
             if (codes[i] < 0) {

@@ -1,5 +1,7 @@
 package io.colql.internal.storage;
 
+import java.util.stream.IntStream;
+
 /** A table's rows at one moment: its columns, and which row ids are deleted. Immutable. */
 public final class Store implements Journaled {
     private final ColumnData[] columns;
@@ -75,6 +77,10 @@ public final class Store implements Journaled {
     public boolean isLive(int row) {
         return liveRows == rowLimit
                 || !Masks.get(deleted.page(Layout.pageOf(row)).words(), Layout.offsetOf(row));
+    }
+
+    public IntStream liveRowIds() {
+        return IntStream.range(0, rowLimit).filter(this::isLive);
     }
 
     /** Sets the mask to a page's live rows. */

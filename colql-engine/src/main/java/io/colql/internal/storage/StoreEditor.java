@@ -48,6 +48,13 @@ public final class StoreEditor {
         return rowLimit;
     }
 
+    /** Sets a row, or the next one, to the cells of a row of another store with the same columns. */
+    public void copyRow(Store source, int sourceRow, int row) {
+        for (int index = 0; index < source.columnCount(); index++) {
+            column(index).copy(source.column(index), sourceRow, row);
+        }
+    }
+
     /** Counts in the rows that were just added to every column. */
     public void endRows(int count) {
         // Compaction keeps deleted ids to a third of the live ones, but it cannot run inside a transaction.

@@ -5,7 +5,7 @@ import io.colql.internal.operand.Evaluator;
 import io.colql.internal.scan.Batch;
 import io.colql.internal.storage.CellSource;
 import io.colql.internal.storage.CellVector;
-import io.colql.internal.write.TupleNumbers;
+import io.colql.internal.util.TupleNumbers;
 import it.unimi.dsi.fastutil.ints.IntArrays;
 
 /** A count of different values. It keeps the number of rows for each pair of a group and a value. */

@@ -11,7 +11,7 @@ import io.colql.internal.storage.ColumnData;
 import io.colql.internal.storage.Layout;
 import io.colql.internal.storage.Store;
 import io.colql.internal.storage.ValuePool;
-import io.colql.internal.write.TupleNumbers;
+import io.colql.internal.util.TupleNumbers;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.ints.IntArrays;
 import java.util.Arrays;

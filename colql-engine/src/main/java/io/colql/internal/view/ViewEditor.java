@@ -165,11 +165,7 @@ final class ViewEditor {
 
     /** Removes all rows, except those that the statement puts. */
     void removeAllUnlessPut() {
-        for (int row = 0; row < store.rowLimit(); row++) {
-            if (store.isLive(row)) {
-                removed.add(row);
-            }
-        }
+        store.liveRowIds().forEach(removed::add);
     }
 
     /** Passes the rows that were put through the record's constructor, and applies the removals. */

@@ -84,9 +84,7 @@ public final class KeptRows {
     }
 
     private static void copy(Store source, int row, StoreEditor editor) {
-        for (int column = 0; column < source.columnCount(); column++) {
-            editor.column(column).copy(source.column(column), row, editor.nextRow());
-        }
+        editor.copyRow(source, row, editor.nextRow());
         editor.endRows(1);
     }
 

@@ -9,6 +9,7 @@ import io.colql.internal.sort.RowIds;
 import io.colql.internal.storage.Store;
 import io.colql.internal.storage.StoreEditor;
 import io.colql.internal.type.Codec;
+import io.colql.internal.util.TupleNumbers;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.ints.IntList;
 import java.util.BitSet;
@@ -82,9 +83,7 @@ public final class KeyedEditor<T> {
             return column.codec().read(column.in(source), sourceRow);
         });
         int row = holder == NO_ROW ? editor.nextRow() : holder;
-        for (int column = 0; column < source.columnCount(); column++) {
-            editor.column(column).copy(source.column(column), sourceRow, row);
-        }
+        editor.copyRow(source, sourceRow, row);
         if (holder == NO_ROW) {
             editor.endRows(1);
         }

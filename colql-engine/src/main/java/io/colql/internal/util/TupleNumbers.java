@@ -1,6 +1,6 @@
-package io.colql.internal.write;
+package io.colql.internal.util;
 
-import io.colql.internal.util.Hashing;
+import it.unimi.dsi.fastutil.HashCommon;
 import it.unimi.dsi.fastutil.longs.LongArrays;
 
 /** Numbers tuples of one width in order of first sight, without an object for each. */
@@ -9,12 +9,17 @@ public final class TupleNumbers {
     private long[] tuples = LongArrays.EMPTY_ARRAY;
 
     /** An open hash table, at most half full, of the numbers plus one. */
-    private int[] slots = new int[4];
+    private int[] slots;
 
     private int size;
 
     public TupleNumbers(int width) {
+        this(width, 2);
+    }
+
+    public TupleNumbers(int width, int expected) {
         this.width = width;
+        this.slots = new int[HashCommon.arraySize(expected, 0.5f)];
     }
 
     public int size() {
@@ -22,7 +27,7 @@ public final class TupleNumbers {
     }
 
     /** Returns a tuple's number, or -1. */
-    int find(long[] tuple) {
+    public int find(long[] tuple) {
         return size == 0 ? -1 : slots[slotOf(tuple, 0)] - 1;
     }
 
