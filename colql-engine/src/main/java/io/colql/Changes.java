@@ -75,6 +75,7 @@ public final class Changes<T> implements Iterable<Change<T>> {
     /**
      * Returns what a watched query threw after this commit, such as an {@code OVERFLOW}. This is then a reset without a
      * result: asking for its size or its changes throws the same. The next call is a reset, once the query works again.
+     * An {@link Error} comes as the cause of a {@link ColqlException}.
      */
     public Optional<RuntimeException> failure() {
         return Optional.ofNullable(rows.failure());

@@ -1,5 +1,7 @@
 package io.colql.internal.live;
 
+import io.colql.ColqlException;
+import io.colql.ErrorCode;
 import io.colql.internal.execute.QuerySpec;
 import io.colql.internal.execute.Scope;
 import io.colql.internal.execute.VersionSet;
@@ -70,15 +72,25 @@ public final class Watch<T> {
             missed = false;
             failureWasTold = false;
             return rows;
-        } catch (RuntimeException failure) {
+        } catch (Throwable thrown) {
             if (!notice.commit().isReset()) {
                 // It may be only the version before that fails.
                 return tryChangesOf(notice.asReset());
             }
             boolean isNews = !failureWasTold;
             failureWasTold = true;
-            return isNews ? RowChanges.failed(query.shape(), notice.commit(), failure) : null;
+            return isNews ? RowChanges.failed(query.shape(), notice.commit(), failureOf(thrown)) : null;
         }
+    }
+
+    /** A callback may also throw an error, or a checked exception from another language. */
+    private RuntimeException failureOf(Throwable thrown) {
+        if (thrown instanceof RuntimeException failure) {
+            return failure;
+        }
+        ErrorCode code = thrown instanceof VirtualMachineError ? ErrorCode.LIMIT_EXCEEDED : ErrorCode.INVALID_QUERY;
+        String detail = "the watched query threw " + thrown.getClass().getName();
+        return new ColqlException(code, query.shape().table(), null, detail, thrown);
     }
 
     private RowChanges<T> changesOf(Notice notice) {

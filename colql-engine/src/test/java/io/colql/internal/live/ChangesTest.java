@@ -204,6 +204,27 @@ class ChangesTest {
         assertThat(heard.get(1).failure()).containsInstanceOf(ArithmeticException.class);
     }
 
+    @Test
+    void aWatchWhoseCallbackThrewAnErrorHearsOfItAndStartsAgain() {
+        Error broken = new AssertionError("secret");
+        Query<Order> query = orders.query().filter(order -> {
+            if (order.amount() == 0) {
+                throw broken;
+            }
+            return true;
+        });
+        query.watch(executor, heard::add);
+        orders.insertMany(List.of(new Order(1, 1, ""), new Order(2, 0, "")));
+        orders.deleteByKey(2);
+        executor.runAll();
+
+        assertThat(heard)
+                .map(Changes::toString)
+                .containsExactly(
+                        "commit 0: a reset to 0 rows", "commit 1: the query failed", "commit 2: a reset to 1 rows");
+        assertThat(heard.get(1).failure().orElseThrow()).hasCause(broken).hasMessageNotContaining("secret");
+    }
+
     static Stream<Function<ColTable<Order>, Query<Order>>> overflowingQueries() {
         var huge = col(Order::amount).times(Long.MAX_VALUE / 10);
         return Stream.of(
