@@ -43,6 +43,8 @@ final class FeedState {
     private long longestSilence = Long.MAX_VALUE;
     private long applied;
     private long skipped;
+    private long skippedBeforeReloading;
+    private long skippedAndReloaded;
     private long reloads;
     private long mended;
     private @Nullable String activity;
@@ -68,6 +70,12 @@ final class FeedState {
                 silent
                         ? "the source has been silent for " + TimeUnit.NANOSECONDS.toSeconds(now - heardAt) + " s"
                         : lastError);
+    }
+
+    synchronized FeedDetails details() {
+        return new FeedDetails(
+                skipped - skippedAndReloaded,
+                memories.get(CheckLog.class) instanceof CheckLog log ? log.report() : null);
     }
 
     /** Makes the lag count from the moment of the rows that the table starts with. */
@@ -173,7 +181,12 @@ final class FeedState {
         }
     }
 
+    synchronized void beginReload() {
+        skippedBeforeReloading = skipped;
+    }
+
     synchronized void reloaded() {
+        skippedAndReloaded = skippedBeforeReloading;
         mustReload = false;
         reloads++;
     }

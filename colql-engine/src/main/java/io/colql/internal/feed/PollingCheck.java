@@ -34,6 +34,7 @@ final class PollingCheck {
     private final TableSink sink;
     private final PolledRows rows;
     private final LastReading last;
+    private final CheckLog log;
 
     private @Nullable CompletableFuture<Replacement> reading;
     private Batch polled = new Batch();
@@ -45,6 +46,8 @@ final class PollingCheck {
         this.sink = sink;
         this.rows = rows;
         this.last = sink.memory(LastReading.class, LastReading::new);
+        this.log = sink.memory(CheckLog.class, () -> new CheckLog(settings.interval(), isOn()));
+        log.setChecking(false);
     }
 
     boolean isOn() {
@@ -56,6 +59,7 @@ final class PollingCheck {
         last.happened = true;
         last.endedAt = System.nanoTime();
         last.nanos = last.endedAt - start;
+        log.allRead(last.nanos);
     }
 
     /** Returns the time until the next check is due. Rows from a snapshot are checked at once. */
@@ -78,6 +82,7 @@ final class PollingCheck {
         if (nanosUntilDue() <= 0) {
             startedAt = System.nanoTime();
             abandoned = false;
+            log.setChecking(true);
             Replacement replacement = sink.beginCheck();
             ClassLoader loader = Thread.currentThread().getContextClassLoader();
             reading = CompletableFuture.supplyAsync(() -> read(replacement), work -> {
@@ -129,7 +134,7 @@ final class PollingCheck {
                 for (int i = 0; i < since.size(); i++) {
                     replacement.add(since.edit(i), since.place(i));
                 }
-                sink.mend(replacement);
+                log.checked(sink.mend(replacement));
                 sink.stopHoldingBefore(startedAt);
             }
         } catch (CompletionException e) {
@@ -139,6 +144,7 @@ final class PollingCheck {
             throw e.getCause() instanceof RuntimeException failure ? failure : e;
         } finally {
             allReadSince(startedAt);
+            log.setChecking(false);
         }
     }
 }

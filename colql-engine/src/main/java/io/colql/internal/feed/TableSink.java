@@ -14,6 +14,7 @@ import io.colql.internal.util.Arguments;
 import io.colql.internal.util.Log;
 import io.colql.internal.version.Lockstep;
 import io.colql.internal.version.Publisher;
+import io.colql.internal.write.Commit;
 import io.colql.internal.write.Statement;
 import io.colql.internal.write.Write;
 import io.colql.internal.write.Writer;
@@ -26,6 +27,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
@@ -210,6 +212,7 @@ public final class TableSink implements FeedSink {
 
     /** Gives a table that {@link #takesRowsWhole} its rows, in place of a reload. Nothing says which row a refusal is about. */
     public void replaceRows(Store rows) {
+        state.beginReload();
         finish(new Replacement.Result(rows, new Batch()), null);
     }
 
@@ -276,6 +279,7 @@ public final class TableSink implements FeedSink {
     public void beginReload() {
         checkOpen();
         reload = new Replacement(destination, owner(state::skipped, applied -> {}), holdsBack);
+        state.beginReload();
         state.fallBehind();
         intake.takeBatch();
     }
@@ -318,26 +322,34 @@ public final class TableSink implements FeedSink {
         return new Replacement(destination, owner(refusal -> {}, applied -> {}), false);
     }
 
-    /** Commits what a check has found, and counts the rows that this changes. */
-    void mend(Replacement check) {
+    /** Commits what a check has found, and returns the rows that this changes, or null if there are none. */
+    FeedDetails.@Nullable Mending mend(Replacement check) {
         Replacement.Result result = check.finish();
         if (result.rows() != null
                 && result.rows().liveRows() == 0
                 && table.version().liveRows() == 0) {
-            return;
+            return null;
         } else if (result.rows() != null) {
             throw new ReloadNeeded("the check has found more than one commit can hold");
         }
         Intake mending = new Intake(destination, owner(refusal -> {}, applied -> {}));
         mending.batch().addFrom(result.edits(), 0);
+        AtomicReference<FeedDetails.@Nullable Mending> mended = new AtomicReference<>();
         Intake.Failure failure = Intake.commit(List.of(mending), stored(position()), write -> {
-            int rows = write.draft(0).changedRowCount();
+            Commit commit = write.draft(0).toCommit(0);
             write.publish();
-            state.mended(rows);
+            if (commit != null) {
+                int added = commit.appendedRows().length;
+                int updated = commit.updatedRows().length;
+                int deleted = commit.oldRows().length - updated;
+                state.mended(added + updated + deleted);
+                mended.set(new FeedDetails.Mending(Instant.now(), added, updated, deleted));
+            }
         });
         if (failure != null) {
             throw failure.cause();
         }
+        return mended.get();
     }
 
     /** Returns an object that the follower keeps for its feed from run to run, one of each class. */

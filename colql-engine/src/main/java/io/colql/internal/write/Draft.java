@@ -101,15 +101,8 @@ public final class Draft {
     }
 
     /** Returns what was done to the rows, or null if it was nothing. */
-    @Nullable
-    Commit toCommit(long number) {
+    public @Nullable Commit toCommit(long number) {
         return hasChangedRows() ? new Commit(number, committed, version, reset, touched) : null;
-    }
-
-    /** Returns how many rows it has added, changed or deleted. */
-    public int changedRowCount() {
-        Commit commit = toCommit(0);
-        return commit == null ? 0 : commit.oldRows().length + commit.appendedRows().length;
     }
 
     private boolean hasChangedRows() {
