@@ -32,7 +32,10 @@ public interface IndexDiagnostics {
     /** Returns how many rows the build does not cover: those added or changed since, or all if there is no build. */
     long pendingRows();
 
-    /** Returns how many queries read it, patched or not. */
+    /**
+     * Returns how many operations read it, patched or not. That includes writes, other tables' look-ups and relations,
+     * and the searches that keep views, watches and a retention current.
+     */
     long useCount();
 
     /** Returns how many queries wanted it and had to patch it or do without. */

@@ -2,13 +2,16 @@ package io.colql.internal.execute;
 
 import io.colql.FallbackReason;
 import io.colql.internal.aggregate.FirstRowsPerGroup;
+import io.colql.internal.index.Index;
 import io.colql.internal.operand.Operand;
 import io.colql.internal.plan.Plan;
 import io.colql.internal.report.Arrangement;
+import io.colql.internal.report.LockWait;
 import io.colql.internal.report.PlanReport;
 import io.colql.internal.report.QueryMonitor;
 import io.colql.internal.report.QueryReport;
 import io.colql.internal.version.Version;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +33,7 @@ public final class Execution<T> {
     private final Fallback fallback;
     private final Selection<T> selection;
     private @Nullable Selection<T> second;
+    private LockWait wait = LockWait.NONE;
 
     /**
      * Plans an operation.
@@ -45,6 +49,7 @@ public final class Execution<T> {
             boolean committed,
             QuerySpec<T> spec,
             String operation,
+            long startNanos,
             List<Operand> results,
             List<Operand> opened,
             boolean countOnly) {
@@ -52,7 +57,7 @@ public final class Execution<T> {
         this.spec = spec;
         this.operation = operation;
         this.results = results;
-        this.startNanos = scope.context().monitor().nanos();
+        this.startNanos = startNanos;
         this.reading = Reading.of(scope, written, spec, opened);
         this.rebuilds = new RebuildRequests(scope.context().rebuilder());
         boolean isCurrent = written == null ? reading.isCurrent() : committed;
@@ -64,29 +69,39 @@ public final class Execution<T> {
 
     /** Starts a read. It may rebuild, on this thread, an index that it wants. */
     static <T> Execution<T> read(Scope<T> scope, QuerySpec<T> spec, String operation, List<Operand> results) {
-        return new Execution<>(scope, null, false, spec, operation, results, results, false);
+        return new Execution<>(scope, null, false, spec, operation, now(scope), results, results, false);
     }
 
     /** Starts a read that also opens operands which its plan does not show, such as those of its groups. */
     static <T> Execution<T> read(
             Scope<T> scope, QuerySpec<T> spec, String operation, List<Operand> results, List<Operand> others) {
-        return new Execution<>(scope, null, false, spec, operation, results, QuerySpec.concat(results, others), false);
+        return new Execution<>(
+                scope, null, false, spec, operation, now(scope), results, QuerySpec.concat(results, others), false);
     }
 
     /** Starts a read that wants only the number of rows. */
     static <T> Execution<T> count(Scope<T> scope, QuerySpec<T> spec, String operation) {
-        return new Execution<>(scope, null, false, spec, operation, List.of(), List.of(), true);
+        return new Execution<>(scope, null, false, spec, operation, now(scope), List.of(), List.of(), true);
     }
 
-    /** Starts the search of a write. The scheduler is asked only by {@link #finishWrite}, once the lock is free. */
+    private static long now(Scope<?> scope) {
+        return scope.context().monitor().nanos();
+    }
+
+    /**
+     * Starts the search of a write. The scheduler is asked only by {@link #finishWrite}, once the lock is free.
+     *
+     * @param startNanos when the write was called, before it had the lock
+     */
     public static <T> Execution<T> write(
             Scope<T> scope,
             Version version,
             boolean committed,
             QuerySpec<T> spec,
             String operation,
+            long startNanos,
             List<Operand> assigned) {
-        return new Execution<>(scope, version, committed, spec, operation, List.of(), assigned, false);
+        return new Execution<>(scope, version, committed, spec, operation, startNanos, List.of(), assigned, false);
     }
 
     public Selection<T> selection() {
@@ -109,19 +124,28 @@ public final class Execution<T> {
         report(reading.isCurrent(), resultCount, grouping);
     }
 
-    public void finishWrite(long rowsChanged) {
+    public void finishWrite(long rowsChanged, LockWait lockWait) {
+        wait = lockWait;
         report(scope.mayAskForRebuilds(), rowsChanged, Arrangement.NONE);
     }
 
     private void report(boolean asksForRebuilds, long resultCount, Arrangement grouping) {
+        Selection<T> main = mainSelection();
+        Fallback fallback = main.equals(selection)
+                ? this.fallback
+                : Fallback.of(main.plan(), scope.context().rebuilder(), reading.isCurrent());
         if (asksForRebuilds) {
-            rebuilds.afterReading(selection.plan());
+            rebuilds.afterReading(main.plan());
+            if (second != null) {
+                rebuilds.afterReading(second.plan());
+            }
         }
         Visits.of(selection.plan()).count(asksForRebuilds);
         // An ordered read that was given up is reported as what it became, unless that would hide a fallback.
-        Plan plan = fallback.reason() == FallbackReason.NONE ? selection.planFollowed() : selection.plan();
+        Plan plan = fallback.reason() == FallbackReason.NONE ? main.planFollowed() : main.plan();
         QueryMonitor monitor = scope.context().monitor();
         monitor.count(plan, fallback.reason());
+        List<String> totalIndexes = second == null || second.equals(main) ? List.of() : countTotal(second.plan(), plan);
         if (!monitor.isObserved()) {
             return;
         }
@@ -135,11 +159,38 @@ public final class Execution<T> {
         monitor.report(new QueryReport(
                 described,
                 grouping.after(limitBy == null ? List.of() : limitBy.keys(), sorted ? spec.order() : List.of()),
+                totalIndexes,
                 operation,
                 nanos,
+                wait.nanos(),
                 Math.min(scanned, plan.version().store().rowLimit()),
                 selection.materialized() + (second == null ? 0 : second.materialized()),
                 resultCount,
                 rebuilds.paid()));
+    }
+
+    /**
+     * Returns the selection that the operation is reported by. That is the second if it gave the rows as well, or if
+     * it took the total from an index and the first only scanned until the page was full.
+     */
+    private Selection<T> mainSelection() {
+        if (second == null) {
+            return selection;
+        }
+        boolean stoppedEarly = selection.plan().used().isEmpty() && spec.order().isEmpty();
+        boolean gaveRows = !second.plan().goal().countOnly();
+        return gaveRows || (stoppedEarly && !second.plan().used().isEmpty()) ? second : selection;
+    }
+
+    /** Counts the use of the indexes that gave only a page's total, and returns their names. */
+    private static List<String> countTotal(Plan total, Plan rows) {
+        List<String> names = new ArrayList<>(0);
+        for (Index index : total.used()) {
+            if (!rows.used().contains(index)) {
+                index.handle().uses().increment();
+                names.add(index.handle().name());
+            }
+        }
+        return names;
     }
 }

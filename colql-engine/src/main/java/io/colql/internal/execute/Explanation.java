@@ -25,6 +25,7 @@ record Explanation(QuerySpec<?> spec, List<Operand> results, Plan plan, Fallback
     /** Plans a query without running it, and without asking the scheduler for anything. */
     static QueryPlan of(Scope<?> scope, QuerySpec<?> spec, List<Operand> results) {
         Reading reading = Reading.of(scope, null, spec, results);
+        reading.evaluator().countNoUses();
         Plan plan = reading.plan(spec, false);
         if (plan.evaluator().readsOtherTables()) {
             // A relation shows in the plan once it is open, which reads no row.

@@ -35,7 +35,7 @@ public final class VersionSet {
     public <T> Selection<T> select(Scope<T> table, QuerySpec<T> query) {
         return new Selection<>(
                 query,
-                query.plan(of(table), evaluatorOf(table), false),
+                query.plan(of(table), evaluatorOf(table), false).counted(),
                 table.context().scanThreads());
     }
 

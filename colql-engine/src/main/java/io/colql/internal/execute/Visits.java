@@ -37,7 +37,7 @@ record Visits(List<Visit> all, double share) {
                 : all.stream().map(visit -> visit.describe(share)).toList();
     }
 
-    /** Tells each other table which of its indexes were used, lacking or stale, and asks for the stale ones. */
+    /** Tells each other table which of its indexes were lacking or stale, and asks for the stale ones. */
     void count(boolean asksForRebuilds) {
         for (Visit visit : all) {
             Scope<?> table = (Scope<?>) visit.table();
@@ -45,11 +45,9 @@ record Visits(List<Visit> all, double share) {
             List<Index> stale = new ArrayList<>(0);
             Plan whole = visit.wholePlan();
             if (whole != null) {
-                monitor.countIndexes(whole, FallbackReason.NONE);
+                monitor.countLacking(whole, FallbackReason.NONE);
                 stale.addAll(whole.notFresh());
             }
-            Optional.ofNullable(visit.probedIndex())
-                    .ifPresent(index -> index.handle().uses().increment());
             Optional.ofNullable(visit.unindexedColumn(share)).ifPresent(monitor::countUnindexed);
             Optional.ofNullable(visit.staleIndex(share)).ifPresent(stale::add);
             if (asksForRebuilds && !stale.isEmpty() && table.mayAskForRebuilds()) {

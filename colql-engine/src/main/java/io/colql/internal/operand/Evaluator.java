@@ -5,12 +5,14 @@ import io.colql.internal.storage.Layout;
 import io.colql.internal.storage.Store;
 import io.colql.internal.util.Allowance;
 import io.colql.internal.util.Limits;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
 /** Opens the operands of one operation on one store, each of them once. A scan's threads may open more. */
@@ -27,6 +29,8 @@ public class Evaluator {
     private final @Nullable Evaluator parent;
     private @Nullable Allowance allowance;
     private @Nullable Set<Object> notes;
+    private @Nullable List<LongAdder> counted;
+    private boolean countsUses = true;
 
     public Evaluator(Store store) {
         this(store, Map.of(), null);
@@ -65,6 +69,24 @@ public class Evaluator {
         }
         notes = notes == null ? new LinkedHashSet<>() : notes;
         notes.add(note);
+    }
+
+    /** Adds one to an index's uses, once however often the operation reads it. */
+    public final synchronized void countUse(LongAdder uses) {
+        if (parent != null) {
+            parent.countUse(uses);
+            return;
+        }
+        counted = counted == null ? new ArrayList<>(2) : counted;
+        if (countsUses && !counted.contains(uses)) {
+            counted.add(uses);
+            uses.increment();
+        }
+    }
+
+    /** Leaves all counters alone from now on, as explaining a query must. */
+    public final synchronized void countNoUses() {
+        countsUses = false;
     }
 
     /** Returns, in order, what the operation's evaluators have noted of one type. */

@@ -39,6 +39,12 @@ public record Plan(
         return usedBy(access, walk, consulted);
     }
 
+    /** Counts a use of those indexes, for a plan that is followed without a report of its own, and returns the plan. */
+    public Plan counted() {
+        used().forEach(index -> evaluator.countUse(index.handle().uses()));
+        return this;
+    }
+
     static List<Index> usedBy(@Nullable Access access, @Nullable OrderedAccess walk, List<Index> consulted) {
         List<Index> finding = walk != null ? List.of(walk.index()) : access == null ? List.of() : access.indexes();
         return consulted.isEmpty()

@@ -52,6 +52,7 @@ public final class ForeignRow extends Formula {
         if (index == null) {
             throw codec().failure(ErrorCode.UNIQUE_INDEX_REQUIRED, "the index that it looks rows up by was dropped");
         }
+        evaluator.countUse(index.handle().uses());
         Evaluator there = new Evaluator(version.store(), evaluator);
         return new ForeignRowCells(
                 codec(),

@@ -3,6 +3,7 @@ package io.colql.internal.relation;
 import io.colql.RelationPlan;
 import io.colql.internal.index.Access;
 import io.colql.internal.index.Index;
+import io.colql.internal.operand.Evaluator;
 import io.colql.internal.operand.Operand;
 import io.colql.internal.operand.StoredColumn;
 import io.colql.internal.plan.Plan;
@@ -32,6 +33,7 @@ public final class Visit {
     private final Related related;
     private final Store here;
     private final Store there;
+    private final Plan plain;
     private final @Nullable KeySearch search;
     private final boolean canProbe;
     private final long wholeCost;
@@ -49,10 +51,10 @@ public final class Visit {
         this.there = other.version().store();
         this.search = KeySearch.of(other.version(), related.link().otherKeys());
         this.canProbe = search != null && search.isReady();
-        Access access = other.plainPlan().access();
+        this.plain = other.plainPlan();
+        Access access = plain.access();
         this.wholeCost = access == null
-                ? (long) there.liveRows()
-                        * (rowCost + Math.min(other.plainPlan().filter().cost(there.rowLimit()) / TEST_COST, 4))
+                ? (long) there.liveRows() * (rowCost + Math.min(plain.filter().cost(there.rowLimit()) / TEST_COST, 4))
                 : access.matches() * (CANDIDATE_COST + rowCost) + access.patchRows();
     }
 
@@ -82,7 +84,13 @@ public final class Visit {
         if (!spend(access.matches() * CANDIDATE_COST + access.patchRows() / CANDIDATE_COST, pages)) {
             return null;
         }
-        probed = true;
+        if (!probed) {
+            probed = true;
+            // The candidates are tested by the relation's condition, which may read search indexes.
+            Evaluator evaluator = plain.evaluator();
+            evaluator.countUse(search.index().handle().uses());
+            plain.consulted().forEach(index -> evaluator.countUse(index.handle().uses()));
+        }
         return access;
     }
 
@@ -97,7 +105,7 @@ public final class Visit {
     }
 
     void noteWhole(Plan plan) {
-        whole = plan;
+        whole = plan.counted();
     }
 
     /** Notes the plan of the table here, whose condition has the keys that were found there. */
@@ -112,11 +120,6 @@ public final class Visit {
     /** Returns the plan by which the whole other table was read, if it was. */
     public @Nullable Plan wholePlan() {
         return whole;
-    }
-
-    /** Returns the index there that was probed, if one was. */
-    public @Nullable Index probedIndex() {
-        return probed && search != null ? search.index() : null;
     }
 
     /** Returns the index there that is not fresh, if probing was or would have been the better way. */

@@ -83,6 +83,26 @@ public final class QueryMonitor {
         }
     }
 
+    /** Reports a write that has no plan, if it had to wait. */
+    public void reportWait(String operation, LockWait wait) {
+        if (wait.happened()) {
+            reportWait(operation, nanos() - wait.since(), wait.nanos());
+        }
+    }
+
+    /** Reports a write that has no plan, and whose times were taken by another table's clock. */
+    public void reportWait(String operation, long nanos, long waitedNanos) {
+        for (QueryListener listener : listeners) {
+            try {
+                if (listener instanceof WaitListener waits) {
+                    waits.onWait(operation, nanos, waitedNanos);
+                }
+            } catch (Throwable thrown) {
+                Log.dropped("A query listener", shape.table(), thrown);
+            }
+        }
+    }
+
     /** Returns the start to pass to {@link #found}. */
     public long startFind() {
         return tally == null || ThreadLocalRandom.current().nextInt(SAMPLED) == 0 ? nanos() : UNTIMED;
@@ -91,7 +111,7 @@ public final class QueryMonitor {
     /** Counts and reports the reading of a row by its key. */
     public void found(Index index, String operation, long start, int rows) {
         if (tally == null) {
-            reportByKey(index, operation, start, rows, rows);
+            reportByKey(index, operation, start, LockWait.NONE, rows, rows);
         } else {
             countByKey(index);
             tally.onLookup(start == UNTIMED ? 0 : SAMPLED * (nanos() - start));
@@ -99,12 +119,21 @@ public final class QueryMonitor {
     }
 
     /** Counts and reports an operation by key that began at a reading of {@link #nanos}. */
-    public void reportByKey(Index index, String operation, long start, long rows, long materialized) {
+    public void reportByKey(Index index, String operation, long start, LockWait wait, long rows, long materialized) {
         countByKey(index);
         if (isObserved()) {
             PlanReport plan = lookupPlans.computeIfAbsent(index.handle().name(), name -> lookupPlan(index));
             report(new QueryReport(
-                    plan, Arrangement.NONE, operation, nanos() - start, rows, materialized, rows, false));
+                    plan,
+                    Arrangement.NONE,
+                    List.of(),
+                    operation,
+                    nanos() - start,
+                    wait.nanos(),
+                    rows,
+                    materialized,
+                    rows,
+                    false));
         }
     }
 
@@ -137,7 +166,10 @@ public final class QueryMonitor {
     /** Counts an operation that was planned. */
     public void count(Plan plan, FallbackReason fallback) {
         scans.increment(plan.scanType());
-        countIndexes(plan, fallback);
+        for (Index index : plan.used()) {
+            index.handle().uses().increment();
+        }
+        countLacking(plan, fallback);
     }
 
     /** Notes that a relation had to read the whole table for want of an index on a column. */
@@ -147,11 +179,8 @@ public final class QueryMonitor {
         }
     }
 
-    /** Counts the indexes that a plan used and lacked, be it for this table's operation or for another's. */
-    public void countIndexes(Plan plan, FallbackReason fallback) {
-        for (Index index : plan.used()) {
-            index.handle().uses().increment();
-        }
+    /** Counts the indexes that a plan lacked, be it for this table's operation or for another's. */
+    public void countLacking(Plan plan, FallbackReason fallback) {
         if (fallback != FallbackReason.NONE) {
             fallbacks.increment(fallback);
             plan.notFresh().forEach(index -> index.handle().fallbacks().increment());

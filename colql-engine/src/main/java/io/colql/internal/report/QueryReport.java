@@ -15,12 +15,19 @@ import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A finished operation as listeners see it. */
+/**
+ * A finished operation as listeners see it.
+ *
+ * @param totalIndexes the indexes that counted a page's total, if the plan does not name them
+ * @param waitedNanos the part of its time that a write waited for other writers
+ */
 public record QueryReport(
         @JsonUnwrapped PlanReport plan,
         @JsonIgnore Arrangement arrangement,
+        @JsonIgnore List<String> totalIndexes,
         String operation,
         @JsonIgnore long nanos,
+        @JsonIgnore long waitedNanos,
         long rowsScanned,
         long materializedRows,
         long resultCount,

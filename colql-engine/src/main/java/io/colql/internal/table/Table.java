@@ -22,6 +22,7 @@ import io.colql.internal.row.Shape;
 import io.colql.internal.version.Publisher;
 import io.colql.internal.version.Version;
 import io.colql.internal.write.Cascade;
+import io.colql.internal.write.Statement;
 import io.colql.internal.write.Writer;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -111,7 +112,8 @@ public final class Table<T> {
 
     /** Adds a source's rows, all or none, and returns their number. */
     public long append(Consumer<RowSink> source) {
-        return writer.execute(draft -> EditorSink.load(context, draft.editor(), source));
+        return writer.execute(Statement.unplanned(
+                context.monitor(), "insert", draft -> EditorSink.load(context, draft.editor(), source)));
     }
 
     /** Replaces all rows with a source's, and returns their number. */

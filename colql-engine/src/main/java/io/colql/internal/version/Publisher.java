@@ -110,6 +110,26 @@ public final class Publisher {
         lock.lock();
     }
 
+    /** Takes the lock if nobody else holds it. */
+    public boolean tryLock() {
+        return lock.tryLock();
+    }
+
+    /** Takes the locks of different tables if none of them is held by another thread, and otherwise none. */
+    public static boolean tryLockAll(Publisher[] tables) {
+        int held = 0;
+        while (held < tables.length && tables[held].tryLock()) {
+            held++;
+        }
+        if (held == tables.length) {
+            return true;
+        }
+        while (held > 0) {
+            tables[--held].unlock();
+        }
+        return false;
+    }
+
     public boolean isWriting() {
         return lock.isHeldByCurrentThread();
     }

@@ -9,6 +9,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.PriorityQueue;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -66,13 +67,13 @@ public final class Cascade {
     }
 
     /** Prepares some dependents, all that the commits reach, and all that theirs do. */
-    void prepare(Collection<Dependent> named) {
+    void prepare(Collection<Dependent> named, Consumer<Publisher> lock) {
         named.forEach(this::reach);
         tables.forEach(this::reachDependentsOf);
         for (Dependent next = due.poll(); next != null; next = due.poll()) {
             // Noted first, since that may fail for want of memory and taking the lock does not.
             locked.add(next);
-            next.publisher().lock();
+            lock.accept(next.publisher());
             next.prepare(this);
         }
     }

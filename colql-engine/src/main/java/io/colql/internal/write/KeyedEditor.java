@@ -50,6 +50,7 @@ public final class KeyedEditor<T> {
         this.index = index;
         this.tuple = new long[index.key().width()];
         this.changedKeys = new TupleNumbers(tuple.length);
+        index.handle().uses().increment();
     }
 
     /** Replaces the row that has the value's key, or else adds one at the end. Returns the row's id. */

@@ -3,6 +3,7 @@ package io.colql.internal.write;
 import io.colql.ColqlException;
 import io.colql.ErrorCode;
 import io.colql.internal.execute.Scope;
+import io.colql.internal.report.LockWait;
 import io.colql.internal.storage.StoreEditor;
 import io.colql.internal.util.Arguments;
 import io.colql.internal.version.Version;
@@ -125,7 +126,7 @@ public final class OpenTransaction {
             } finally {
                 inStatement = false;
             }
-            Writer.report(statement, rows);
+            Writer.report(statement, rows, LockWait.NONE);
             return rows;
         }
 

@@ -7,6 +7,7 @@ import io.colql.internal.execute.Selection;
 import io.colql.internal.expression.Term;
 import io.colql.internal.index.unique.HashIndex;
 import io.colql.internal.operand.Evaluator;
+import io.colql.internal.report.LockWait;
 import io.colql.internal.report.QueryMonitor;
 import io.colql.internal.row.Shape;
 import io.colql.internal.sort.RowIds;
@@ -25,7 +26,11 @@ public final class Statements {
     private Statements() {}
 
     public static <T> long insert(WriteScope<T> scope, Iterable<? extends T> rows) {
-        return scope.execute(draft -> appendAll(scope.shape(), draft.editor(), rows));
+        return run(scope, "insert", draft -> appendAll(scope.shape(), draft.editor(), rows));
+    }
+
+    private static long run(WriteScope<?> scope, String operation, Statement change) {
+        return scope.execute(Statement.unplanned(scope.context().monitor(), operation, change));
     }
 
     public static <T> long replace(WriteScope<T> scope, Iterable<? extends T> rows) {
@@ -48,7 +53,7 @@ public final class Statements {
     }
 
     public static <T> long upsert(WriteScope<T> scope, Iterable<? extends T> rows) {
-        return scope.execute(draft -> {
+        return run(scope, "upsert", draft -> {
             KeyedEditor<T> editor =
                     new KeyedEditor<>(scope.shape(), draft, RowKey.tableKey(scope.shape(), draft.version()));
             long count = 0;
@@ -64,7 +69,7 @@ public final class Statements {
     public static <T> T upsertBy(WriteScope<T> scope, Term column, T row, BinaryOperator<T> merge) {
         Shape<T> shape = scope.shape();
         List<T> stored = new ArrayList<>(1);
-        scope.execute(draft -> {
+        run(scope, "upsertBy", draft -> {
             KeyedEditor<T> editor = new KeyedEditor<>(shape, draft, RowKey.indexOn(column, shape, draft.version()));
             int id = editor.merge(row, Arguments.present(merge, "merge function"));
             stored.add(shape.read(draft.editor().toStore(), id));
@@ -75,6 +80,7 @@ public final class Statements {
 
     /** Edits the rows that a query selects. */
     public static <T> long edit(WriteScope<T> scope, String operation, QuerySpec<T> spec, RowEdit<T> edit) {
+        long start = scope.context().monitor().nanos();
         return scope.execute(new Statement() {
             private @Nullable Execution<T> execution;
 
@@ -86,6 +92,7 @@ public final class Statements {
                         scope.isCommitted(),
                         spec.inAnyOrder(),
                         operation,
+                        start,
                         edit.operands(scope.shape()));
                 Selection<T> selection = execution.selection();
                 int[] rows = RowIds.distinct(
@@ -96,8 +103,8 @@ public final class Statements {
             }
 
             @Override
-            public void report(long rows) {
-                Objects.requireNonNull(execution).finishWrite(rows);
+            public void report(long rows, LockWait wait) {
+                Objects.requireNonNull(execution).finishWrite(rows, wait);
             }
         });
     }
@@ -124,8 +131,8 @@ public final class Statements {
             }
 
             @Override
-            public void report(long rows) {
-                monitor.reportByKey(Objects.requireNonNull(index), operation, start, rows, materialized);
+            public void report(long rows, LockWait wait) {
+                monitor.reportByKey(Objects.requireNonNull(index), operation, start, wait, rows, materialized);
             }
         });
     }

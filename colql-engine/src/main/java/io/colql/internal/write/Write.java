@@ -2,6 +2,7 @@ package io.colql.internal.write;
 
 import io.colql.ColqlException;
 import io.colql.ErrorCode;
+import io.colql.internal.report.LockWait;
 import io.colql.internal.version.Publisher;
 import io.colql.internal.version.Version;
 import java.util.ArrayList;
@@ -30,6 +31,7 @@ public final class Write implements AutoCloseable {
 
     private @Nullable Cascade cascade;
     private boolean isPublished;
+    private LockWait wait = LockWait.NONE;
 
     private Write(List<? extends Writer<?>> writers, boolean forbidsNesting) {
         this.writers = writers;
@@ -58,9 +60,58 @@ public final class Write implements AutoCloseable {
     }
 
     private Write lock() {
-        Publisher.lockAll(publishers);
+        if (!Publisher.tryLockAll(publishers)) {
+            long start = nanos();
+            Publisher.lockAll(publishers);
+            noteWaitSince(start);
+        }
         INNERMOST.set(this);
         return this;
+    }
+
+    /** Takes the lock of a view or of watches, which a writer of another of their tables may hold. */
+    private void lockDependent(Publisher dependent) {
+        if (!dependent.tryLock()) {
+            long start = nanos();
+            dependent.lock();
+            noteWaitSince(start);
+        }
+    }
+
+    private void noteWaitSince(long start) {
+        try {
+            wait = wait.plus(start, nanos());
+        } catch (OutOfMemoryError | StackOverflowError exhausted) {
+            // The lock is held by now, and throwing would leave it so. Only the report of the wait is lost.
+        }
+    }
+
+    /** Reads the clock of the first table that has a listener. */
+    private long nanos() {
+        for (Writer<?> writer : writers) {
+            if (writer.context().monitor().isObserved()) {
+                return writer.context().monitor().nanos();
+            }
+        }
+        return 0;
+    }
+
+    /** Returns how long it has waited for other writers. */
+    LockWait lockWait() {
+        return wait;
+    }
+
+    /** Tells each of its tables if it had to wait. It has been published and closed. */
+    void reportWait(String operation) {
+        if (!wait.happened()) {
+            return;
+        }
+        try {
+            long nanos = nanos() - wait.since();
+            writers.forEach(writer -> writer.context().monitor().reportWait(operation, nanos, wait.nanos()));
+        } catch (OutOfMemoryError | StackOverflowError exhausted) {
+            // Throwing would say that the write had not taken effect.
+        }
     }
 
     /** Returns the changes so far to one of the tables. */
@@ -107,7 +158,7 @@ public final class Write implements AutoCloseable {
         }
         if (cascades) {
             cascade = new Cascade(tables);
-            cascade.prepare(dependents);
+            cascade.prepare(dependents, this::lockDependent);
         }
         Publisher[] all = new Publisher[tables.size()];
         Version[] after = new Version[all.length];

@@ -3,6 +3,7 @@ package io.colql.internal.write;
 import io.colql.ColqlException;
 import io.colql.ErrorCode;
 import io.colql.internal.index.IndexHandle;
+import io.colql.internal.report.LockWait;
 import io.colql.internal.storage.Store;
 import io.colql.internal.storage.StoreEditor;
 import io.colql.internal.util.Ticker;
@@ -47,33 +48,37 @@ public final class Writer<T> implements WriteScope<T> {
     @Override
     public long execute(Statement statement) {
         long rows;
-        try (Write write = Write.begin(onlyThis)) {
+        Write write = Write.begin(onlyThis);
+        try (write) {
             checkNotFollowed();
             rows = write.draft(0).run(statement);
             write.draft(0).dropPositionIfChanged();
             write.publish();
         }
-        report(statement, rows);
+        report(statement, rows, write.lockWait());
         return rows;
     }
 
     /** Runs a statement of the table's own upkeep, such as a change of its indexes or an expiry. */
     public long maintain(Statement statement) {
         long rows = write(draft -> draft.run(statement));
-        report(statement, rows);
+        report(statement, rows, LockWait.NONE);
         return rows;
     }
 
     /** Runs the statements of a function as one write, unless one of them, or the function, fails. */
     public <R extends @Nullable Object> R transact(Function<? super WriteScope<T>, R> body) {
-        try (Write write = Write.begin(onlyThis)) {
+        R result;
+        Write write = Write.begin(onlyThis);
+        try (write) {
             checkNotFollowed();
-            R result = runOn(write, body);
+            result = runOn(write, body);
             kept.note(this, write.draft(0), body);
             write.draft(0).dropPositionIfChanged();
             write.publish();
-            return result;
         }
+        write.reportWait("write");
+        return result;
     }
 
     private <R extends @Nullable Object> R runOn(Write write, Function<? super WriteScope<T>, R> body) {
@@ -82,15 +87,18 @@ public final class Writer<T> implements WriteScope<T> {
 
     /** Does the same for several different tables. */
     public static <R extends @Nullable Object> R transact(List<Writer<?>> writers, Function<OpenTransaction, R> body) {
-        try (Write write = Write.beginUnnested(writers)) {
+        R result;
+        Write write = Write.beginUnnested(writers);
+        try (write) {
             writers.forEach(Writer::checkNotFollowed);
-            R result = new OpenTransaction(writers, write, true).run(body);
+            result = new OpenTransaction(writers, write, true).run(body);
             for (int table = 0; table < writers.size(); table++) {
                 write.draft(table).dropPositionIfChanged();
             }
             write.publish();
-            return result;
         }
+        write.reportWait("write");
+        return result;
     }
 
     public KeptWrites<T> kept() {
@@ -115,14 +123,17 @@ public final class Writer<T> implements WriteScope<T> {
         } finally {
             loaders.remove(Thread.currentThread());
         }
-        try (Write write = Write.begin(onlyThis)) {
+        long rows;
+        Write write = Write.begin(onlyThis);
+        try (write) {
             checkNotFollowed();
             write.draft(0).moveTo(position.get());
-            long rows = write.draft(0).reload(reload);
+            rows = write.draft(0).reload(reload);
             kept.missed().forEach(body -> runOn(write, body));
             write.publish();
-            return rows;
         }
+        write.reportWait("replaceAll");
+        return rows;
     }
 
     /** Leaves the rows to one feed, until {@link #unfollow}. */
@@ -221,9 +232,9 @@ public final class Writer<T> implements WriteScope<T> {
         return publisher;
     }
 
-    static void report(Statement statement, long rows) {
+    static void report(Statement statement, long rows, LockWait wait) {
         try {
-            statement.report(rows);
+            statement.report(rows, wait);
         } catch (OutOfMemoryError | StackOverflowError exhausted) {
             // The write has taken effect, and throwing would say that it had not. Only its report is lost.
         }
