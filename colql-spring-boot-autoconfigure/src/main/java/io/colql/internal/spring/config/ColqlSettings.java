@@ -6,13 +6,17 @@ import io.colql.spring.Follows;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.springframework.core.env.ConfigurableEnvironment;
 
-/** Matches tables with their {@code colql.tables} entries, as loosely as Boot matches keys. */
+/**
+ * Matches tables with their {@code colql.tables} entries, as loosely as Boot matches keys. Boot keeps names in brackets
+ * apart, so {@code [a.b]} and {@code [a/b]} are two entries.
+ */
 public final class ColqlSettings {
     private final ColqlProperties properties;
     private final ConfigurableEnvironment environment;
-    private final Map<String, String> entryNames = new LinkedHashMap<>();
+    private final List<String> entryNames;
 
     public ColqlSettings(ColqlProperties properties, ConfigurableEnvironment environment) {
         this.properties = properties;
@@ -20,7 +24,12 @@ public final class ColqlSettings {
         KeyNames.checkTableNames(environment);
         // An environment variable spells order_lines as orderlines, and Boot then binds the one entry under both
         // names. The last comes from the source of lowest priority, which is the file that spells it out.
-        properties.tables().keySet().forEach(name -> entryNames.put(KeyNames.relaxed(name), name));
+        Set<String> bracketed = KeyNames.bracketedTables(environment);
+        Map<String, String> names = new LinkedHashMap<>();
+        for (String name : properties.tables().keySet()) {
+            names.put(bracketed.contains(name) ? "[" + name + "]" : KeyNames.relaxed(name), name);
+        }
+        this.entryNames = List.copyOf(names.values());
     }
 
     public boolean loadingEnabled() {
@@ -34,7 +43,7 @@ public final class ColqlSettings {
 
     /** Returns the settings of each entry, taking its key as the table's name. */
     public List<TableSettings> entries() {
-        return entryNames.values().stream().map(this::forTable).toList();
+        return entryNames.stream().map(this::forTable).toList();
     }
 
     public TableSettings forTable(String table) {
@@ -44,8 +53,21 @@ public final class ColqlSettings {
     /** Returns the settings of a table whose rows have this class, which may name its source. */
     public TableSettings forTable(String table, Class<?> rowType) {
         Follows follows = rowType.getAnnotation(Follows.class);
-        String entry = entryNames.getOrDefault(KeyNames.relaxed(table), table);
+        String entry = entryOf(table);
         TableProperties own = properties.tables().getOrDefault(entry, TableProperties.NONE);
         return new TableSettings(table, entry, own, follows == null ? null : follows.value(), properties, environment);
+    }
+
+    /** Returns whether an entry holds the settings of the table with this name. */
+    public boolean applies(TableSettings entry, String table) {
+        return entryOf(table).equals(entryOf(entry.name()));
+    }
+
+    /** The entry with the very name wins. A name that is equally like several entries' has none. */
+    private String entryOf(String table) {
+        List<String> alike = entryNames.stream()
+                .filter(entry -> KeyNames.relaxed(entry).equals(KeyNames.relaxed(table)))
+                .toList();
+        return alike.size() == 1 ? alike.get(0) : table;
     }
 }

@@ -6,8 +6,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.EnumerablePropertySource;
 import org.springframework.core.env.PropertySource;
@@ -23,11 +26,25 @@ final class KeyNames {
 
     private static final Pattern TABLE_KEY = Pattern.compile("colql\\.tables\\.(?<table>[^.\\[]+)[.\\[].*");
 
+    private static final Pattern BRACKETED_TABLE_KEY = Pattern.compile("colql\\.tables\\.?\\[(?<table>[^\\]]+)].*");
+
     private KeyNames() {}
 
     /** Returns a name without case or punctuation. */
     static String relaxed(String name) {
         return NOISE.matcher(name.toLowerCase(Locale.ROOT)).replaceAll("");
+    }
+
+    /** Returns the names of the entries that are written in brackets. */
+    static Set<String> bracketedTables(ConfigurableEnvironment environment) {
+        return environment.getPropertySources().stream()
+                .flatMap(source -> source instanceof EnumerablePropertySource<?> listed
+                        ? Arrays.stream(listed.getPropertyNames())
+                        : Stream.empty())
+                .map(BRACKETED_TABLE_KEY::matcher)
+                .filter(Matcher::matches)
+                .map(key -> key.group("table"))
+                .collect(Collectors.toSet());
     }
 
     /** Refuses the entries that Boot would bind to another table than their key names, or merge into one. */
@@ -75,6 +92,7 @@ final class KeyNames {
 
     private static Map<String, String> written(ConfigurableEnvironment environment, String table, String map) {
         Map<String, String> columns = new LinkedHashMap<>();
+        boolean inBrackets = bracketedTables(environment).contains(table);
         List<PropertySource<?>> sources =
                 environment.getPropertySources().stream().toList();
         for (int i = sources.size() - 1; i >= 0; i--) {
@@ -84,7 +102,7 @@ final class KeyNames {
             for (String key : source.getPropertyNames()) {
                 Matcher parts = COLUMN_KEY.matcher(key);
                 if (parts.matches()
-                        && relaxed(parts.group("table")).equals(relaxed(table))
+                        && isKeyOf(table, inBrackets, key, parts.group("table"))
                         && relaxed(parts.group("map")).equals(relaxed(map))) {
                     String name = parts.group("plain") != null ? parts.group("plain") : parts.group("bracketed");
                     columns.put(name, environment.resolvePlaceholders(String.valueOf(source.getProperty(key))));
@@ -92,6 +110,14 @@ final class KeyNames {
             }
         }
         return columns;
+    }
+
+    private static boolean isKeyOf(String table, boolean inBrackets, String key, String written) {
+        Matcher bracketed = BRACKETED_TABLE_KEY.matcher(key);
+        if (bracketed.matches()) {
+            return bracketed.group("table").equals(table);
+        }
+        return inBrackets ? written.equals("." + table) : relaxed(written).equals(relaxed(table));
     }
 
     private static String asBootSees(String name) {

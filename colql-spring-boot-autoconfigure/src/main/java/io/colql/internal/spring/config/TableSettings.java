@@ -65,11 +65,6 @@ public final class TableSettings {
         return ColqlProperties.PREFIX + ".tables." + entry;
     }
 
-    /** Returns whether these are the settings of the table with this name. */
-    public boolean appliesTo(String table) {
-        return KeyNames.relaxed(table).equals(KeyNames.relaxed(entry));
-    }
-
     public @Nullable SourceProperties source() {
         return own.source() == null && follows != null ? DEFAULT_SOURCE : own.source();
     }

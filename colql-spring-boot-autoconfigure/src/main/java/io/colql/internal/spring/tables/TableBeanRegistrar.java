@@ -71,9 +71,11 @@ public final class TableBeanRegistrar implements ImportBeanDefinitionRegistrar {
         ColqlSettings settings = new ColqlSettings(
                 Binder.get(environment).bindOrCreate(ColqlProperties.PREFIX, ColqlProperties.class), environment);
         for (TableSettings entry : settings.entries()) {
-            if (taken.stream().noneMatch(entry::appliesTo) && declaresTable(entry, settings.loadingEnabled())) {
+            if (taken.stream().noneMatch(name -> settings.applies(entry, name))
+                    && declaresTable(entry, settings.loadingEnabled())) {
                 taken.stream()
-                        .filter(name -> entry.appliesTo(name + "s") || entry.appliesTo(name.replaceFirst("s$", "")))
+                        .filter(name -> settings.applies(entry, name + "s")
+                                || settings.applies(entry, name.replaceFirst("s$", "")))
                         .forEach(name -> log.warn(entry.prefix() + " declares a table of its own. If it is meant for"
                                 + " table '" + name + "', correct its name."));
                 define(registry, entry.name(), Row.class, "configuredTable", entry.name());

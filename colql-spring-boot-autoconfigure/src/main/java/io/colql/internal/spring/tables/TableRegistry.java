@@ -226,8 +226,9 @@ public final class TableRegistry implements ColTables, SmartInitializingSingleto
     }
 
     private void requireUsed(TableSettings entry) {
-        List<ManagedTable> users =
-                tables.values().stream().filter(t -> entry.appliesTo(t.name())).toList();
+        List<ManagedTable> users = tables.values().stream()
+                .filter(t -> settings.applies(entry, t.name()))
+                .toList();
         if (users.isEmpty()) {
             throw new TableSetupException(
                     entry.prefix() + " has settings, but no table has that name. The tables are " + tables.keySet()
