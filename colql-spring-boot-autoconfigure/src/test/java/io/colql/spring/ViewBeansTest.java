@@ -11,7 +11,10 @@ import io.colql.PrimaryKey;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.springframework.boot.actuate.health.Status;
+import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 
@@ -34,6 +37,34 @@ class ViewBeansTest {
                     .aggregate(sum("amount").as("total"))
                     .materialize(Revenue.class);
         }
+    }
+
+    @Test
+    void healthNamesAViewsSourcesAndItsFailureButStaysUp() {
+        BARE.withUserConfiguration(Shop.class).run(context -> {
+            ColTable<Payment> payments = table(context, Payment.class);
+            payments.insert(new Payment(1, "Oslo", LocalDate.EPOCH, Long.MAX_VALUE));
+            assertThat(healthOfRevenue(context))
+                    .containsEntry("ready", true)
+                    .containsEntry("rowCount", 1L)
+                    .containsEntry("sources", List.of("payment"))
+                    .doesNotContainKey("viewError");
+
+            payments.insert(new Payment(2, "Oslo", LocalDate.EPOCH, 1));
+            assertThat(healthOfRevenue(context)).containsEntry("viewError", ErrorCode.OVERFLOW);
+            assertThat(Contexts.health(context).getStatus()).isEqualTo(Status.UP);
+            assertThat(Contexts.health(context).toString()).doesNotContain("Oslo");
+
+            payments.deleteByKey(2);
+            assertThat(healthOfRevenue(context)).doesNotContainKey("viewError");
+        });
+    }
+
+    @SuppressWarnings("unchecked")
+    private static Map<String, Object> healthOfRevenue(ApplicationContext context) {
+        return ((Map<String, Map<String, Object>>)
+                        Contexts.health(context).getDetails().get("tables"))
+                .get("revenue");
     }
 
     @Test

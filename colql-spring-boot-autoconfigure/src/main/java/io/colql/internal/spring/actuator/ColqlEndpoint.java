@@ -37,7 +37,7 @@ public class ColqlEndpoint {
 
     @ReadOperation
     public Descriptors.@Nullable Table table(@Selector String table) {
-        return tables.findManaged(table).map(Describer::table).orElse(null);
+        return TableNames.find(tables, table).map(Describer::table).orElse(null);
     }
 
     /** Requests a rebuild or a refresh. Access rules alone do not open it, since a global default would do so too. */
@@ -51,19 +51,19 @@ public class ColqlEndpoint {
         if (!allowed.contains(chosen)) {
             throw new ActionOffException("Add " + name + " to colql.endpoint.actions to allow this.");
         }
-        ManagedTable target = tables.findManaged(table).orElse(null);
+        ManagedTable target = TableNames.find(tables, table).orElse(null);
         if (target == null) {
             return null;
         }
         return switch (chosen) {
             case REBUILD ->
-                new Descriptors.ActionResult(table, name, target.table().requestRebuild());
+                new Descriptors.ActionResult(target.name(), name, target.table().requestRebuild());
             case REFRESH -> {
                 // The outcome shows in the table's source status.
                 if (target.upkeep().refresh() == null) {
                     throw invalid("The table has no source.");
                 }
-                yield new Descriptors.ActionResult(table, name, null);
+                yield new Descriptors.ActionResult(target.name(), name, null);
             }
         };
     }

@@ -1,5 +1,8 @@
 package io.colql.internal.spring.actuator;
 
+import static io.colql.internal.spring.actuator.Times.millis;
+import static io.colql.internal.spring.actuator.Times.text;
+
 import io.colql.ColumnDiagnostics;
 import io.colql.ColumnType;
 import io.colql.IndexDiagnostics;
@@ -7,30 +10,18 @@ import io.colql.IndexingPolicy;
 import io.colql.SchedulerDecision;
 import io.colql.TableDiagnostics;
 import io.colql.ViewDiagnostics;
-import io.colql.feed.FeedStatus;
-import io.colql.internal.live.Expiry;
-import io.colql.internal.live.RetentionRule;
-import io.colql.internal.spring.loading.FeedKeeper;
-import io.colql.internal.spring.loading.Refresher;
-import io.colql.internal.spring.loading.RunLog;
-import io.colql.internal.spring.loading.SnapshotKeeper;
 import io.colql.internal.spring.loading.Upkeep;
 import io.colql.internal.spring.monitor.IndexStep;
 import io.colql.internal.spring.monitor.SlowQuery;
 import io.colql.internal.spring.monitor.TableMonitor;
 import io.colql.internal.spring.tables.ManagedTable;
 import io.colql.internal.spring.tables.RebuildExecutor;
-import io.colql.internal.table.TableAccess;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.OptionalLong;
 import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.ClassUtils;
 
@@ -55,13 +46,14 @@ final class Describer {
         return new Descriptors.TableSummary(
                 table.rowCount(),
                 managed.ready(),
+                text(managed.rowsTime()),
                 memory(table),
                 indexes(table),
                 table.scans(),
-                source(upkeep),
-                snapshot(upkeep),
-                retention(managed),
-                view(table.view()));
+                UpkeepDescriber.source(upkeep),
+                UpkeepDescriber.snapshot(upkeep),
+                UpkeepDescriber.retention(managed),
+                view(managed, table.view()));
     }
 
     static Descriptors.Table table(ManagedTable managed) {
@@ -77,16 +69,18 @@ final class Describer {
                 table.deletedRows(),
                 table.epoch(),
                 managed.ready(),
+                text(managed.rowsTime()),
+                monitor != null,
                 memory(table),
                 table.columns().stream().map(Describer::column).toList(),
                 indexes(table),
                 table.scans(),
                 table.fallbacks(),
                 scheduler(table.policy(), table.decisions()),
-                source(upkeep),
-                snapshot(upkeep),
-                retention(managed),
-                view(table.view()),
+                UpkeepDescriber.source(upkeep),
+                UpkeepDescriber.snapshot(upkeep),
+                UpkeepDescriber.retention(managed),
+                view(managed, table.view()),
                 events.stream().map(Describer::event).toList(),
                 slowQueries.stream().map(Describer::slowQuery).toList(),
                 IndexAdvisor.advise(table));
@@ -98,11 +92,12 @@ final class Describer {
         return new Descriptors.Memory(table.dataBytes(), table.indexBytes(), total);
     }
 
-    private static Descriptors.@Nullable View view(@Nullable ViewDiagnostics view) {
+    private static Descriptors.@Nullable View view(ManagedTable managed, @Nullable ViewDiagnostics view) {
         return view == null
                 ? null
                 : new Descriptors.View(
                         view.sources(),
+                        managed.sources().stream().map(ManagedTable::name).toList(),
                         view.addedIndexes(),
                         view.stateBytes(),
                         view.commits(),
@@ -179,88 +174,6 @@ final class Describer {
                 type, pool.getCorePoolSize(), pool.getActiveCount(), queued, capacity, pool.getCompletedTaskCount());
     }
 
-    private static Descriptors.@Nullable Source source(Upkeep upkeep) {
-        if (upkeep.feed() != null) {
-            return source(upkeep.feed());
-        }
-        return upkeep.source() == null ? null : source(upkeep.source());
-    }
-
-    private static Descriptors.Source source(FeedKeeper feed) {
-        FeedStatus now = feed.status();
-        return new Descriptors.Source(
-                feed.kind(),
-                interval(feed.interval()),
-                now.state() == FeedStatus.State.STARTING || now.state() == FeedStatus.State.RELOADING,
-                null,
-                now.reloads(),
-                null,
-                null,
-                null,
-                null,
-                FeedKeeper.presentError(now),
-                new Descriptors.Feed(
-                        now.state(),
-                        now.lagMillis(),
-                        now.applied(),
-                        now.skipped(),
-                        now.reloads(),
-                        now.mended(),
-                        now.activity(),
-                        now.lastError()));
-    }
-
-    private static Descriptors.Source source(Refresher source) {
-        OptionalLong progress = source.rowsRead();
-        RunLog runs = source.runs();
-        RunLog.Run last = runs.last();
-        return new Descriptors.Source(
-                source.kind(),
-                interval(source.interval()),
-                progress.isPresent(),
-                progress.isPresent() ? progress.getAsLong() : null,
-                runs.successes(),
-                runs.failures(),
-                last == null ? null : last.time().toString(),
-                last == null ? null : millis(last.duration()),
-                last == null ? null : last.amount(),
-                runs.error(),
-                null);
-    }
-
-    private static Descriptors.@Nullable Snapshot snapshot(Upkeep upkeep) {
-        SnapshotKeeper snapshot = upkeep.snapshot();
-        if (snapshot == null) {
-            return null;
-        }
-        RunLog runs = snapshot.runs();
-        RunLog.Run last = runs.last();
-        return new Descriptors.Snapshot(
-                interval(snapshot.interval()),
-                snapshot.restored(),
-                Objects.toString(snapshot.restoredFileTime(), null),
-                snapshot.restoreError(),
-                runs.successes(),
-                runs.failures(),
-                last == null ? null : last.time().toString(),
-                last == null ? null : millis(last.duration()),
-                last == null ? null : last.amount(),
-                runs.error());
-    }
-
-    private static Descriptors.@Nullable Retention retention(ManagedTable managed) {
-        Expiry<?> expiry = TableAccess.of(managed.table()).expiry();
-        if (expiry == null) {
-            return null;
-        }
-        RetentionRule rule = expiry.rule();
-        return new Descriptors.Retention(
-                rule.timeColumn(),
-                rule.timeColumn() == null ? null : rule.maxAge().toMillis(),
-                rule.maxRows() == RetentionRule.KEEP_ALL.maxRows() ? null : rule.maxRows(),
-                expiry.removedRows());
-    }
-
     private static Descriptors.Event event(IndexStep step) {
         return new Descriptors.Event(
                 step.time().toString(),
@@ -277,8 +190,10 @@ final class Describer {
                 query.time().toString(),
                 query.operation(),
                 millis(query.duration()),
+                millis(query.waited()),
                 query.scanType(),
                 query.selectedIndex(),
+                query.totalIndexes(),
                 query.reasonCode(),
                 query.fallbackReason(),
                 query.predicates(),
@@ -287,13 +202,5 @@ final class Describer {
                 query.rowsScanned(),
                 query.resultCount(),
                 query.paidForRebuild());
-    }
-
-    private static @Nullable Long interval(Duration interval) {
-        return interval.isZero() ? null : TimeUnit.MILLISECONDS.convert(interval);
-    }
-
-    private static double millis(Duration duration) {
-        return (duration.getSeconds() * 1e9 + duration.getNano()) / 1e6;
     }
 }

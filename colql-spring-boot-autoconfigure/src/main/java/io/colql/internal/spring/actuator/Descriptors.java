@@ -12,6 +12,7 @@ import io.colql.RebuildMode;
 import io.colql.ScanType;
 import io.colql.SchedulerDecision;
 import io.colql.feed.FeedStatus;
+import io.colql.internal.feed.FeedDetails;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -30,10 +31,14 @@ public final class Descriptors {
     public record Overview(String time, Map<String, TableSummary> tables, Scheduler scheduler, Executor executor)
             implements OperationResponseBody {}
 
-    /** One table of the overview. It is not {@code ready} until its source or snapshot has filled it. */
+    /**
+     * One table of the overview. It is not {@code ready} until its source or snapshot has filled it. Its rows are known
+     * to have been its source's at {@code rowsTime}.
+     */
     public record TableSummary(
             long rowCount,
             boolean ready,
+            @Nullable String rowsTime,
             Memory memory,
             List<Index> indexes,
             Map<ScanType, Long> scans,
@@ -42,13 +47,15 @@ public final class Descriptors {
             @Nullable Retention retention,
             @Nullable View view) {}
 
-    /** {@code GET /actuator/colql/{table}}. Events and slow queries come oldest first. */
+    /** {@code GET /actuator/colql/{table}}. Events and slow queries come oldest first, and only if it is {@code monitored}. */
     public record Table(
             String name,
             long rowCount,
             long deletedRows,
             long epoch,
             boolean ready,
+            @Nullable String rowsTime,
+            boolean monitored,
             Memory memory,
             List<Column> columns,
             List<Index> indexes,
@@ -72,9 +79,14 @@ public final class Descriptors {
     /** Why a request was refused. */
     public record Refusal(String message) implements OperationResponseBody {}
 
-    /** What a materialized view reads and costs. Its failure is only a code, since a message may hold a row's value. */
+    /**
+     * What a materialized view reads and costs. Its failure is only a code, since a message may hold a row's value.
+     *
+     * @param upstream the application's tables that it comes from, directly or through other views
+     */
     public record View(
             List<String> sources,
+            List<String> upstream,
             List<String> addedIndexes,
             long stateBytes,
             long commits,
@@ -135,13 +147,14 @@ public final class Descriptors {
 
     /**
      * The kind is {@code csv}, {@code jdbc}, {@code bean}, {@code postgres}, {@code kafka} or {@code polling}; {@code
-     * rowsRead} is the progress while loading.
+     * rowsRead} is the progress while loading, and {@code loadingMillis} includes the wait for a thread.
      */
     public record Source(
             String kind,
             @Nullable Long refreshMillis,
             boolean loading,
             @Nullable Long rowsRead,
+            @Nullable Long loadingMillis,
             long loadCount,
             @Nullable Long failureCount,
             @Nullable String lastLoadTime,
@@ -156,10 +169,24 @@ public final class Descriptors {
             long lagMillis,
             long applied,
             long skipped,
+            long skippedSinceReload,
             long reloads,
             long mended,
             @Nullable String activity,
-            @Nullable String lastError) {}
+            @Nullable String lastError,
+            @Nullable Polling polling) {}
+
+    /** See {@link FeedDetails.Polling}. */
+    public record Polling(
+            long intervalMillis,
+            boolean checks,
+            long checkCount,
+            @Nullable Long checkingMillis,
+            @Nullable String lastCheckTime,
+            double lastReadMillis,
+            @Nullable Mending lastMending) {}
+
+    public record Mending(String time, int added, int updated, int deleted) {}
 
     /** {@code restoreError} says why the file found at start-up was set aside. */
     public record Snapshot(
@@ -167,6 +194,7 @@ public final class Descriptors {
             boolean restored,
             @Nullable String restoredFileTime,
             @Nullable String restoreError,
+            @Nullable Long writingMillis,
             long writeCount,
             long failureCount,
             @Nullable String lastWriteTime,
@@ -190,15 +218,17 @@ public final class Descriptors {
             double durationMillis,
             @Nullable String error) {}
 
-    /** {@code sortedBy} leaves out an order that an index gave. */
+    /** {@code sortedBy} leaves out an order that an index gave. A write without a plan has no scan type and no reasons. */
     public record SlowQuery(
             String time,
             String operation,
             double durationMillis,
-            ScanType scanType,
+            double waitMillis,
+            @Nullable ScanType scanType,
             @Nullable String selectedIndex,
-            ReasonCode reasonCode,
-            FallbackReason fallbackReason,
+            List<String> totalIndexes,
+            @Nullable ReasonCode reasonCode,
+            @Nullable FallbackReason fallbackReason,
             List<String> predicates,
             List<String> groupedBy,
             List<String> sortedBy,

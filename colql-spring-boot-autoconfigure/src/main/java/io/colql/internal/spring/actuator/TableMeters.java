@@ -99,7 +99,7 @@ final class TableMeters {
 
         Refresher source = managed.upkeep().source();
         if (source != null) {
-            register("colql.source", "loads", source::runs);
+            register("colql.source", "loads", source::runs, managed::rowsTime);
         }
         FeedKeeper feed = managed.upkeep().feed();
         if (feed != null) {
@@ -107,7 +107,7 @@ final class TableMeters {
         }
         SnapshotKeeper snapshot = managed.upkeep().snapshot();
         if (snapshot != null) {
-            register("colql.snapshot", "writes", snapshot::runs);
+            register("colql.snapshot", "writes", snapshot::runs, snapshot::restoredFileTime);
         }
     }
 
@@ -193,7 +193,7 @@ final class TableMeters {
                 () -> feed.status().mended());
     }
 
-    private void register(String prefix, String runs, Supplier<RunLog> log) {
+    private void register(String prefix, String runs, Supplier<RunLog> log, Supplier<@Nullable Instant> restored) {
         String name = prefix + "." + runs;
         String description = "Finished " + runs;
         counter(
@@ -206,16 +206,14 @@ final class TableMeters {
                 description,
                 tags.and("outcome", "failure"),
                 () -> log.get().failures());
-        TimeGauge.builder(prefix + ".age", () -> ageMillis(log.get()), TimeUnit.MILLISECONDS)
+        TimeGauge.builder(prefix + ".age", () -> ageMillis(log.get(), restored.get()), TimeUnit.MILLISECONDS)
                 .description("Time since the last success")
                 .tags(tags)
                 .register(registry);
     }
 
-    /** Until the first success, restored rows are at least as old as their file, which an alert must be able to see. */
-    private double ageMillis(RunLog runs) {
-        SnapshotKeeper snapshot = managed.upkeep().snapshot();
-        Instant restored = snapshot == null ? null : snapshot.restoredFileTime();
+    /** Until the first success, it is the age of what was restored, which an alert must be able to see. */
+    private static double ageMillis(RunLog runs, @Nullable Instant restored) {
         Instant since = runs.last() == null ? restored : runs.last().time();
         return since == null
                 ? Double.NaN

@@ -4,8 +4,10 @@ import io.colql.ColTable;
 import io.colql.feed.FeedException;
 import io.colql.feed.FeedStatus;
 import io.colql.feed.Follower;
+import io.colql.internal.feed.FeedDetails;
 import io.colql.internal.feed.FeedReport;
 import io.colql.internal.spring.config.SourceProperties;
+import io.colql.internal.table.TableAccess;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -54,6 +56,11 @@ public final class FeedKeeper {
                         earlier.mended() + now.mended(),
                         now.activity(),
                         now.lastError());
+    }
+
+    /** Returns null while the feed is closed. */
+    public @Nullable FeedDetails details() {
+        return FeedDetails.of(TableAccess.of(table));
     }
 
     /** Returns why a feed is broken or stopped, if it is. A status keeps its last error after a recovery too. */

@@ -1,6 +1,7 @@
 package io.colql.internal.spring.loading;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
@@ -25,7 +26,7 @@ final class Recurring {
 
     // Guarded by this.
     private State state = State.NEW;
-    private boolean running;
+    private @Nullable Instant runningSince;
     private @Nullable CompletableFuture<Long> waiting;
     private @Nullable Future<?> timer;
 
@@ -57,6 +58,11 @@ final class Recurring {
         return state == State.STOPPED;
     }
 
+    /** Returns when the run under way was handed to the executor, where it may still be waiting. */
+    synchronized @Nullable Instant runningSince() {
+        return runningSince;
+    }
+
     CompletableFuture<Long> request() {
         CompletableFuture<Long> result;
         synchronized (this) {
@@ -67,10 +73,10 @@ final class Recurring {
                 waiting = new CompletableFuture<>();
             }
             result = waiting.copy();
-            if (running) {
+            if (runningSince != null) {
                 return result;
             }
-            running = true;
+            runningSince = Instant.now();
         }
         try {
             background.execute(() -> serve(work));
@@ -108,14 +114,14 @@ final class Recurring {
     }
 
     private synchronized void end() {
-        running = false;
+        runningSince = null;
         resetTimer();
     }
 
     /** Takes on a request that came in during the run, unless another thread has. A bounded executor may have none. */
     private synchronized boolean resume() {
-        boolean unserved = waiting != null && !running;
-        running |= unserved;
+        boolean unserved = waiting != null && runningSince == null;
+        runningSince = unserved ? Instant.now() : runningSince;
         return unserved;
     }
 
@@ -131,7 +137,7 @@ final class Recurring {
         if (timer != null) {
             timer.cancel(false);
         }
-        Duration delay = state == State.STARTED && !running ? pause.get() : Duration.ZERO;
+        Duration delay = state == State.STARTED && runningSince == null ? pause.get() : Duration.ZERO;
         timer = delay.isZero() ? null : background.after(delay, this::request);
     }
 

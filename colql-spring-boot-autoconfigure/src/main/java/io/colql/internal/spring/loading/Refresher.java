@@ -6,11 +6,13 @@ import io.colql.internal.spring.config.SourceProperties;
 import io.colql.internal.spring.monitor.Failures;
 import io.colql.internal.table.TableAccess;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
 
 /** Loads one table from its source: first, on an interval and on demand. A failed load leaves the rows as they were. */
 public final class Refresher {
@@ -59,6 +61,11 @@ public final class Refresher {
         return rows == IDLE ? OptionalLong.empty() : OptionalLong.of(rows);
     }
 
+    /** Returns when the load under way was due. It may still wait for a thread. */
+    public @Nullable Instant loadingSince() {
+        return loads.runningSince();
+    }
+
     boolean hasLoaded() {
         return runs.successes() > 0;
     }
@@ -78,6 +85,7 @@ public final class Refresher {
     /** Loads on this thread. */
     long load() {
         long start = System.nanoTime();
+        Instant began = Instant.now();
         long required = properties.rowsRequired(table.size());
         nextProgressNanos = start + PROGRESS_NANOS;
         rowsRead = 0;
@@ -86,6 +94,8 @@ public final class Refresher {
                     .writer()
                     .kept()
                     .during(() -> source.replaceRowsOf(table, required, this::onProgress));
+            // A snapshot keeps this, so that restored rows are not taken to be as young as their file.
+            TableAccess.of(table).takeSourceMomentFrom(() -> began);
             RunLog.Run run = RunLog.Run.since(start, rows);
             runs = runs.succeeded(run);
             log.info("Loaded " + run.amount() + " rows into table '" + table.name() + "' in "

@@ -27,6 +27,7 @@ public final class SnapshotKeeper {
     private volatile RunLog runs = RunLog.EMPTY;
     private volatile @Nullable Instant restoredFileTime;
     private volatile @Nullable String restoreError;
+    private volatile @Nullable Instant began;
 
     /** A table that is neither restored nor {@code loaded} is not written: it would come back empty, yet ready. */
     SnapshotKeeper(
@@ -45,6 +46,12 @@ public final class SnapshotKeeper {
 
     public RunLog runs() {
         return runs;
+    }
+
+    /** Returns when the write under way was due. It may still wait for a thread. */
+    public @Nullable Instant writingSince() {
+        Instant due = writes.runningSince();
+        return due != null ? due : began;
     }
 
     public boolean restored() {
@@ -67,6 +74,7 @@ public final class SnapshotKeeper {
             throw new ColqlException(ErrorCode.INVALID_ARGUMENT, table.name(), null, "has not loaded yet", null);
         }
         long start = System.nanoTime();
+        began = Instant.now();
         try {
             long bytes = replaceFile();
             runs = runs.succeeded(RunLog.Run.since(start, bytes));
@@ -75,6 +83,8 @@ public final class SnapshotKeeper {
             runs = runs.failed(Failures.describe(e));
             log.error("Table '" + table.name() + "' could not be written to " + file.path() + ": " + runs.error());
             throw e;
+        } finally {
+            began = null;
         }
     }
 

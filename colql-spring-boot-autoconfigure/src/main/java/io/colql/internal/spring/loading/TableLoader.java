@@ -117,11 +117,6 @@ public final class TableLoader {
             FeedKeeper feed = started.get();
             return feed != null && feed.status().ready();
         });
-        Instant written = snapshot == null ? null : snapshot.restoredFileTime();
-        if (written != null && TableAccess.of(table).sourceMoment() == null) {
-            // No feed wrote the file, so its time is all that is known of the rows' age.
-            TableAccess.of(table).takeSourceMomentFrom(() -> written);
-        }
         startup.run(new FirstLoad(
                 table,
                 settings,
@@ -175,6 +170,13 @@ public final class TableLoader {
                             e);
                 }
                 keeper.setAside(e);
+            }
+            Instant written = keeper.restoredFileTime();
+            if (written != null
+                    && settings.source() != null
+                    && TableAccess.of(table).sourceMoment() == null) {
+                // The file does not say how old its rows are, so its own time is all that is known.
+                TableAccess.of(table).takeSourceMomentFrom(() -> written);
             }
             return keeper;
         } catch (IOException | InvalidPathException e) {

@@ -6,6 +6,7 @@ import io.colql.QueryInfo;
 import io.colql.RebuildMode;
 import io.colql.ScanType;
 import io.colql.internal.report.LookupTally;
+import io.colql.internal.report.WaitListener;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +20,7 @@ import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 
 /** Listens to one table: times its queries and rebuilds, keeps the recent events and slow queries, and logs both. */
-public final class TableMonitor implements LookupTally, IndexListener {
+public final class TableMonitor implements LookupTally, WaitListener, IndexListener {
     private static final Log queryLog = LogFactory.getLog("io.colql.query");
     private static final Log indexLog = LogFactory.getLog("io.colql.index");
     private static final long LOG_PAUSE_NANOS = TimeUnit.SECONDS.toNanos(1);
@@ -47,6 +48,13 @@ public final class TableMonitor implements LookupTally, IndexListener {
         queries(info.scanType()).add(nanos);
         if (nanos >= slowNanos) {
             onSlowQuery(SlowQuery.of(info));
+        }
+    }
+
+    @Override
+    public void onWait(String operation, long nanos, long waitedNanos) {
+        if (nanos >= slowNanos) {
+            onSlowQuery(SlowQuery.ofWait(operation, Duration.ofNanos(nanos), Duration.ofNanos(waitedNanos)));
         }
     }
 

@@ -3,7 +3,11 @@ package io.colql.internal.spring.tables;
 import io.colql.ColTable;
 import io.colql.internal.spring.loading.Upkeep;
 import io.colql.internal.spring.monitor.TableMonitor;
+import io.colql.internal.table.TableAccess;
+import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +25,18 @@ public record ManagedTable(
     /** Returns false while it, or a table that it is a view of, waits for its first rows. */
     public boolean ready() {
         return upkeep.ready() && sources.stream().allMatch(ManagedTable::ready);
+    }
+
+    /** Returns when its rows are known to have been its source's. A view is as old as the oldest table under it. */
+    public @Nullable Instant rowsTime() {
+        if (upkeep.source() != null || upkeep.feed() != null) {
+            return TableAccess.of(table).sourceMoment();
+        }
+        return sources.stream()
+                .map(ManagedTable::rowsTime)
+                .filter(Objects::nonNull)
+                .min(Comparator.naturalOrder())
+                .orElse(null);
     }
 
     public String name() {
