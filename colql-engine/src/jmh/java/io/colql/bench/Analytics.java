@@ -13,19 +13,21 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Times computed values and groups against DuckDB, both on two threads, and fails if their answers differ. The two take
- * turns in one JVM, so that a drift in the machine's speed meets both. Times are medians. Beside them are the ratio of
- * the processor time of all samples, which other work on the machine disturbs less, and all that one call allocates, which
- * bounds its peak memory.
+ * Times queries against a peer, which is DuckDB unless a suite says otherwise, and fails if their answers differ. Both have
+ * two threads, and take turns in one JVM, so that a drift in the machine's speed meets both. Times are medians. Beside them
+ * are the ratio of the processor time of all samples, which other work on the machine disturbs less, and all that one call
+ * allocates, which bounds its peak memory.
  *
- * <p>The first argument is {@code tpch}, {@code relations} with an optional number of orders, {@code events}, {@code functions}, or {@code groups} with an optional form such as {@code
- * groups:nulls}. A second is a pattern for the questions to ask.
+ * <p>The first argument is {@code tpch}, {@code events}, {@code functions}, {@code scripts}, {@code small}, {@code relations}
+ * or {@code everyday} with an optional number of rows, or {@code groups} with an optional form such as {@code groups:nulls}. A
+ * second is a pattern for the questions to ask. With {@code -Dcold=true}, a time is the mean of a question's first 20 runs.
  */
 public final class Analytics {
     static final int THREADS = 2;
@@ -35,10 +37,27 @@ public final class Analytics {
 
     private static final int FEWEST_SAMPLES = 3;
 
+    /** A sample repeats a quick call for about this long. */
+    private static final long SAMPLE_NANOS = 1_000_000;
+
+    private static final int COLD_RUNS = 20;
+
     private Analytics() {}
 
-    /** A question to both engines. The answers are all their numbers but zeros, row by row: SQL's sum of nothing is null. Texts may count too, by their hashes. */
-    record Question(String id, Supplier<List<Double>> colql, String sql, boolean hasTexts) {
+    /**
+     * A question to both engines. The answers are all their numbers but zeros, row by row: SQL's sum of nothing is null.
+     * Texts may count too, by their hashes.
+     */
+    record Question(String id, Supplier<List<Double>> colql, Function<DuckDb, List<Double>> peer) {
+        Question(String id, Supplier<List<Double>> colql, String sql, boolean hasTexts) {
+            this(
+                    id,
+                    colql,
+                    duckDb -> duckDb.list(sql, row -> numbersOf(row, hasTexts)).stream()
+                            .flatMap(List::stream)
+                            .toList());
+        }
+
         Question(String id, Supplier<List<Double>> colql, String sql) {
             this(id, colql, sql, false);
         }
@@ -55,13 +74,15 @@ public final class Analytics {
                 case "events" -> EventQuestions.load(duckDb);
                 case "functions" -> FunctionQuestions.load(duckDb);
                 case "groups" -> GroupQuestions.load(duckDb, suite.length > 1 ? suite[1] : "plain");
-                default ->
-                    throw new IllegalArgumentException(
-                            "expected tpch, relations, events, functions or groups, got " + suite[0]);
+                case "everyday" ->
+                    EverydayQuestions.load(duckDb, suite.length > 1 ? Integer.parseInt(suite[1]) : 2_000_000);
+                case "scripts" -> ScriptQuestions.load(duckDb);
+                case "small" -> SmallQuestions.load();
+                default -> throw new IllegalArgumentException("no suite is called " + suite[0]);
             };
             System.out.printf(
-                    "%-18s %10s %10s %7s %7s %9s%n",
-                    arguments[0], "ColQL ms", "DuckDB ms", "speed", "by CPU", "ColQL MB");
+                    "%-24s %10s %10s %7s %7s %9s%n",
+                    arguments[0], "ColQL ms", "peer ms", "speed", "by CPU", "ColQL MB");
             double logarithms = 0;
             int asked = 0;
             for (Question question : questions) {
@@ -70,17 +91,16 @@ public final class Analytics {
                     asked++;
                 }
             }
-            System.out.printf("%-40s %6.2fx%n", "geometric mean", Math.exp(logarithms / asked));
+            System.out.printf("%-46s %6.2fx%n", "geometric mean", Math.exp(logarithms / asked));
         }
     }
 
     private static double ask(Question question, DuckDb duckDb) {
-        Supplier<List<Double>> peer =
-                () -> duckDb.list(question.sql(), row -> numbersOf(row, question.hasTexts())).stream()
-                        .flatMap(List::stream)
-                        .toList();
-        List<Double> ours = warmUp(question.colql());
-        List<Double> theirs = warmUp(peer);
+        Samples colql = new Samples(question.colql());
+        Samples other = new Samples(() -> question.peer().apply(duckDb));
+        boolean cold = Boolean.getBoolean("cold");
+        List<Double> ours = cold ? colql.takeFirstRuns() : colql.warmUp();
+        List<Double> theirs = cold ? other.takeFirstRuns() : other.warmUp();
         boolean same = ours.size() == theirs.size()
                 && IntStream.range(0, ours.size())
                         .allMatch(i -> Math.abs(ours.get(i) - theirs.get(i)) <= 1e-9 * Math.abs(ours.get(i)));
@@ -89,21 +109,19 @@ public final class Analytics {
                     + ours.stream().limit(20).toList() + " and "
                     + theirs.stream().limit(20).toList());
         }
-        Samples colql = new Samples();
-        Samples other = new Samples();
         for (long end = System.nanoTime() + 2 * PACE_NANOS;
-                colql.millis.size() < FEWEST_SAMPLES || System.nanoTime() < end; ) {
-            colql.take(question.colql());
-            other.take(peer);
+                !cold && (colql.millis.size() < FEWEST_SAMPLES || System.nanoTime() < end); ) {
+            colql.take();
+            other.take();
         }
         double speed = other.median() / colql.median();
         System.out.printf(
-                "%-18s %10.3f %10.3f %6.2fx %6.2fx %9.1f%n",
+                "%-24s %10.5f %10.5f %6.2fx %6.2fx %9.3f%n",
                 question.id(),
                 colql.median(),
                 other.median(),
                 speed,
-                (double) other.processorNanos / colql.processorNanos,
+                other.processorNanos / colql.processorNanos,
                 allocatedBy(question.colql()) / 1e6);
         return speed;
     }
@@ -116,25 +134,39 @@ public final class Analytics {
         return LongStream.of(threads.getThreadAllocatedBytes(ids)).sum() - before;
     }
 
-    private static List<Double> warmUp(Supplier<List<Double>> call) {
-        long end = System.nanoTime() + PACE_NANOS;
-        List<Double> answer = call.get();
-        while (System.nanoTime() < end) {
-            answer = call.get();
-        }
-        return answer;
-    }
-
     private static final class Samples {
+        final Supplier<List<Double>> call;
         final List<Double> millis = new ArrayList<>();
-        long processorNanos;
+        double processorNanos;
+        long callsEach = 1;
 
-        void take(Supplier<?> call) {
+        Samples(Supplier<List<Double>> call) {
+            this.call = call;
+        }
+
+        List<Double> warmUp() {
+            long calls = 0;
+            for (long end = System.nanoTime() + PACE_NANOS; System.nanoTime() < end; calls++) {
+                Objects.requireNonNull(call.get());
+            }
+            callsEach = Math.max(1, calls * SAMPLE_NANOS / PACE_NANOS);
+            return call.get();
+        }
+
+        List<Double> takeFirstRuns() {
+            callsEach = COLD_RUNS;
+            take();
+            return call.get();
+        }
+
+        void take() {
             long used = processorTime();
             long start = System.nanoTime();
-            Objects.requireNonNull(call.get());
-            millis.add((System.nanoTime() - start) / 1e6);
-            processorNanos += processorTime() - used;
+            for (long i = 0; i < callsEach; i++) {
+                Objects.requireNonNull(call.get());
+            }
+            millis.add((double) (System.nanoTime() - start) / 1e6 / (double) callsEach);
+            processorNanos += (double) (processorTime() - used) / (double) callsEach;
         }
 
         private static long processorTime() {
@@ -178,7 +210,8 @@ public final class Analytics {
     }
 
     private static @Nullable Object hashOfText(@Nullable Object value) {
-        return value instanceof String text ? (Object) text.hashCode() : value;
+        Object present = value instanceof Optional<?> optional ? optional.orElse(null) : value;
+        return present instanceof String text ? (Object) text.hashCode() : present;
     }
 
     private static void add(@Nullable Object result, List<Double> numbers) {

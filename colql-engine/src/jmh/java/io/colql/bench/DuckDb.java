@@ -9,13 +9,17 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
+import java.util.UUID;
 import java.util.stream.Collectors;
 import org.duckdb.DuckDBAppender;
 import org.duckdb.DuckDBConnection;
@@ -65,7 +69,7 @@ final class DuckDb implements AutoCloseable {
         });
     }
 
-    /** Copies a table of ints, decimals, dates and text, with its key if that is one column. Text of few values is an enum. */
+    /** Copies a table of numbers, times, UUIDs and text, with its key if that is one column. Text of few values is an enum. */
     void copy(ColTable<?> table) {
         StringJoiner columns = new StringJoiner(", ", "create table " + table.name() + " (", ")");
         table.schema()
@@ -82,19 +86,35 @@ final class DuckDb implements AutoCloseable {
                     appender.append(number);
                 } else if (value instanceof LocalDate date) {
                     appender.append(date);
+                } else if (value instanceof Long number) {
+                    appender.append(number.longValue());
+                } else if (value instanceof Double number) {
+                    appender.append(number.doubleValue());
+                } else if (value instanceof UUID id) {
+                    appender.append(id);
+                } else if (value instanceof Instant time) {
+                    appender.append(LocalDateTime.ofInstant(time, ZoneOffset.UTC));
+                } else if (value == null) {
+                    appender.appendNull();
                 } else {
-                    appender.append((String) value);
+                    appender.append(value.toString());
                 }
             }
         });
     }
 
     private static String typeOf(ColTable<?> table, String column, ColumnType type) {
-        if (type.kind() != ColumnType.Kind.STRING) {
-            return type.kind() == ColumnType.Kind.DECIMAL
-                    ? "decimal(15, " + type.scale() + ")"
-                    : type.notNull().toString();
-        }
+        return switch (type.kind()) {
+            case STRING -> typeOfText(table, column);
+            case DICTIONARY -> enumOf(type.values());
+            case DECIMAL -> "decimal(15, " + type.scale() + ")";
+            case FLOAT64 -> "double";
+            case TIMESTAMP -> "timestamp";
+            default -> type.notNull().toString();
+        };
+    }
+
+    private static String typeOfText(ColTable<?> table, String column) {
         boolean repeats =
                 table.query().countDistinct(column) <= Math.min(MOST_ENUM_VALUES, table.size() / MOST_ENUM_VALUES);
         return repeats
