@@ -18,24 +18,98 @@ import java.time.zone.ZoneRules;
  * unit of its own, while a day begins at its first midnight.
  */
 record Calendar(TemporalUnit unit, ZoneRules rules) {
-    /** Seconds from {@code from} up to {@code to}, whose unit begins at {@code start}. */
-    record Stretch(long from, long to, long start) {}
+    /** The longest stretch, in seconds: about 34 years, so that a {@link Divisor} takes any distance within it. */
+    private static final long LONGEST = 1 << 30;
 
-    /** Returns a stretch around a second: as much of its unit as has the same offset. */
-    Stretch around(long second) {
-        Instant instant = Instant.ofEpochSecond(second);
-        ZoneOffset offset = rules.getOffset(instant);
+    /** Finding the changes of the clocks in more seconds than this, about 270 years, is not worth it. */
+    private static final long LONGEST_SEARCH = 1L << 33;
+
+    /** A stretch of units that are equally long, the first of which begins at {@code start}; or a part of one unit. */
+    static final class Units extends Stretches.Stretch {
+        private static final Divisor ONE_UNIT = new Divisor(0, 0, 0);
+
+        private final long start;
+        private final Divisor length;
+
+        private Units(long from, long to, long start, Divisor length) {
+            super(from, to);
+            this.start = start;
+            this.length = length;
+        }
+
+        long startOf(long second) {
+            return start + length.roundDown(second - start);
+        }
+    }
+
+    /** A stretch in which a zone has one offset. */
+    static final class Period extends Stretches.Stretch {
+        final int offset;
+
+        /** The first second whose local time has not come before. */
+        private final long firstNew;
+
+        private Period(long from, long to, int offset, long firstNew) {
+            super(from, to);
+            this.offset = offset;
+            this.firstNew = firstNew;
+        }
+
+        static Period around(long second, ZoneRules rules) {
+            Instant instant = Instant.ofEpochSecond(second);
+            ZoneOffsetTransition last = rules.previousTransition(instant.plusSeconds(1));
+            ZoneOffsetTransition next = rules.nextTransition(instant);
+            long from = second & -LONGEST;
+            long to = from + LONGEST;
+            return new Period(
+                    last == null ? from : Math.max(from, last.toEpochSecond()),
+                    next == null ? to : Math.min(to, next.toEpochSecond()),
+                    rules.getOffset(instant).getTotalSeconds(),
+                    last == null
+                            ? from
+                            : last.toEpochSecond() - last.getDuration().toSeconds());
+        }
+    }
+
+    /** Returns the second at which a second's unit begins. */
+    long startOf(long second) {
+        ZoneOffset offset = rules.getOffset(Instant.ofEpochSecond(second));
+        return secondOf(startOf(LocalDateTime.ofEpochSecond(second, 0, offset)), offset);
+    }
+
+    /** Returns a stretch around a second, in which the zone has one offset. */
+    Units around(long second) {
+        Period period = Period.around(second, rules);
+        ZoneOffset offset = ZoneOffset.ofTotalSeconds(period.offset);
         LocalDateTime local = startOf(LocalDateTime.ofEpochSecond(second, 0, offset));
         long from = local.toEpochSecond(offset);
+        long firstRegular = unit.isTimeBased() ? period.from : Math.max(period.from, period.firstNew);
+        long length = unit.getDuration().toSeconds();
+        if (length <= ChronoUnit.WEEKS.getDuration().toSeconds() && from >= firstRegular) {
+            long first = from - (from - firstRegular) / length * length;
+            return new Units(first, period.to, first, Divisor.of(length));
+        }
         long to = local.getYear() == LocalDate.MAX.getYear()
                 ? second + 1
                 : local.plus(1, unit).toEpochSecond(offset);
-        ZoneOffsetTransition last = rules.previousTransition(instant.plusSeconds(1));
-        ZoneOffsetTransition next = rules.nextTransition(instant);
-        return new Stretch(
-                last == null ? from : Math.max(from, last.toEpochSecond()),
-                next == null ? to : Math.min(to, next.toEpochSecond()),
-                secondOf(local, offset));
+        return new Units(Math.max(from, period.from), Math.min(to, period.to), secondOf(local, offset), Units.ONE_UNIT);
+    }
+
+    /** Returns a number of seconds that the start of each unit is a multiple of, among those between two seconds. */
+    long step(long first, long last) {
+        if (last - first > LONGEST_SEARCH) {
+            return 1;
+        }
+        Instant time = Instant.ofEpochSecond(first);
+        long step = Numbers.gcd(
+                Math.min(unit.getDuration().toSeconds(), Timeline.SECONDS_PER_DAY),
+                rules.getOffset(time).getTotalSeconds());
+        for (ZoneOffsetTransition change = rules.nextTransition(time);
+                change != null && change.toEpochSecond() <= last;
+                change = rules.nextTransition(change.getInstant())) {
+            step = Numbers.gcd(Numbers.gcd(step, change.getOffsetAfter().getTotalSeconds()), change.toEpochSecond());
+        }
+        return step;
     }
 
     private LocalDateTime startOf(LocalDateTime time) {

@@ -68,6 +68,17 @@ public final class Numbers {
         return (difference ^ ((x ^ y) & (difference ^ x))) >>> 63;
     }
 
+    /** Returns the greatest common divisor of a positive number and another. */
+    static long gcd(long positive, long other) {
+        return other == 0 ? positive : gcd(Math.abs(other), positive % other);
+    }
+
+    /** As {@link Math#floorDiv} for a positive divisor, without its branch and its second multiplication. */
+    static long floorDiv(long number, long divisor) {
+        long sign = number >> 63;
+        return ((number ^ sign) / divisor) ^ sign;
+    }
+
     /** Returns whether a product fits a long. */
     public static boolean productFits(long a, long b) {
         return Math.multiplyHigh(a, b) == (a * b) >> 63;

@@ -11,6 +11,7 @@ import io.colql.internal.storage.Frame;
 import io.colql.internal.type.Codec;
 import io.colql.internal.util.Arguments;
 import io.colql.internal.util.Messages;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -18,7 +19,6 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalField;
-import java.time.zone.ZoneOffsetTransition;
 import java.time.zone.ZoneRules;
 import java.util.List;
 import java.util.Locale;
@@ -68,16 +68,13 @@ public record Part(TemporalField field, @Nullable ZoneId zone) implements Call {
     }
 
     private static final class Cells extends StrictCells {
-        /** Offsets are remembered for spans of two to this power of seconds. */
-        private static final int SPAN_SHIFT = 16;
-
-        private static final int CHANGING = Integer.MIN_VALUE;
-
         private final Timeline line;
         private final TemporalField field;
         private final ZoneRules rules;
         private final RecentAnswers days = new RecentAnswers(this::ofDay);
-        private final RecentAnswers offsets = new RecentAnswers(this::offsetOfSpan);
+
+        /** Made on first need. Threads may race to do so, which only repeats some work. */
+        private @Nullable Stretches<Calendar.Period> periods;
 
         Cells(Codec codec, CellSource[] time, Timeline line, TemporalField field, ZoneRules rules) {
             super(codec, null, time);
@@ -92,11 +89,6 @@ public record Part(TemporalField field, @Nullable ZoneId zone) implements Call {
 
         private int offsetAt(long second) {
             return rules.getOffset(Instant.ofEpochSecond(second)).getTotalSeconds();
-        }
-
-        private int offsetOfSpan(long span) {
-            ZoneOffsetTransition next = rules.nextTransition(Instant.ofEpochSecond(span << SPAN_SHIFT));
-            return next != null && next.toEpochSecond() >> SPAN_SHIFT == span ? CHANGING : offsetAt(span << SPAN_SHIFT);
         }
 
         @Override
@@ -116,22 +108,22 @@ public record Part(TemporalField field, @Nullable ZoneId zone) implements Call {
             long[] times = readInputs(frame, out)[0];
             long[] cells = out.cells();
             int count = frame.size();
-            if (line == Timeline.DAYS) {
-                for (int i = 0; i < count; i++) {
-                    cells[i] = out.isNull(i) ? 0 : days.get(times[i]);
-                }
+            // A null's cell may be no time at all.
+            System.arraycopy(times, 0, cells, 0, count);
+            out.zeroNulls();
+            if (line != Timeline.DAYS) {
+                line.toSeconds(cells, count);
+                addOffsets(cells, count);
+            }
+            if (!field.isDateBased()) {
+                readClock(times, cells, count);
                 return;
             }
-            for (int i = 0; i < count; i++) {
-                cells[i] = out.isNull(i) ? 0 : line.secondOf(times[i]);
+            for (int i = 0; line != Timeline.DAYS && i < count; i++) {
+                cells[i] = Numbers.floorDiv(cells[i], Timeline.SECONDS_PER_DAY);
             }
-            addOffsets(cells, count);
-            if (field.isDateBased()) {
-                for (int i = 0; i < count; i++) {
-                    cells[i] = days.get(Math.floorDiv(cells[i], Timeline.SECONDS_PER_DAY));
-                }
-            } else {
-                readClock(times, cells, count);
+            for (int i = 0; i < count; i++) {
+                cells[i] = days.get(cells[i]);
             }
         }
 
@@ -141,24 +133,41 @@ public record Part(TemporalField field, @Nullable ZoneId zone) implements Call {
                 for (int i = 0; i < count; i++) {
                     seconds[i] += offset;
                 }
-                return;
-            }
-            for (int i = 0; i < count; i++) {
-                int offset = offsets.get(seconds[i] >> SPAN_SHIFT);
-                seconds[i] += offset == CHANGING ? offsetAt(seconds[i]) : offset;
+            } else if (count < Stretches.FEW_ROWS) {
+                for (int i = 0; i < count; i++) {
+                    seconds[i] += offsetAt(seconds[i]);
+                }
+            } else {
+                Stretches<Calendar.Period> known =
+                        periods == null ? new Stretches<>(second -> Calendar.Period.around(second, rules)) : periods;
+                periods = known;
+                for (int i = 0; i < count; i++) {
+                    seconds[i] += known.around(seconds[i]).offset;
+                }
             }
         }
 
         /** A field of the clock counts its units within a larger one. Where it begins at 1, its last value stands for 0. */
         private void readClock(long[] times, long[] seconds, int count) {
-            long unit = field.getBaseUnit().getDuration().toNanos();
-            long range = field.getRangeUnit().getDuration().toNanos();
-            long ofZero = field.range().getMinimum() * field.range().getMaximum();
+            Duration unit = field.getBaseUnit().getDuration();
+            Duration range = field.getRangeUnit().getDuration();
+            if (unit.toSeconds() == 0) {
+                for (int i = 0; i < count; i++) {
+                    long nanos = Math.floorMod(seconds[i], range.toSeconds()) * Timeline.NANOS_PER_SECOND;
+                    seconds[i] = (nanos + line.nanoOf(times[i])) / unit.toNanos();
+                }
+                return;
+            }
+            Divisor units = Divisor.of(unit.toSeconds());
+            Divisor ranges = Divisor.of(range.toSeconds());
             for (int i = 0; i < count; i++) {
-                long nanos = Math.floorMod(seconds[i], Timeline.SECONDS_PER_DAY) * Timeline.NANOS_PER_SECOND
-                        + line.nanoOf(times[i]);
-                long units = (range == Timeline.NANOS_PER_DAY ? nanos : nanos % range) / unit;
-                seconds[i] = units == 0 ? ofZero : units;
+                long ofDay =
+                        seconds[i] - Numbers.floorDiv(seconds[i], Timeline.SECONDS_PER_DAY) * Timeline.SECONDS_PER_DAY;
+                seconds[i] = units.quotientOf(ofDay - ranges.roundDown(ofDay));
+            }
+            long ofZero = field.range().getMaximum();
+            for (int i = 0, end = field.range().getMinimum() == 0 ? 0 : count; i < end; i++) {
+                seconds[i] = seconds[i] == 0 ? ofZero : seconds[i];
             }
         }
 

@@ -84,7 +84,26 @@ enum Timeline {
     long secondOf(long cell) {
         return this == DAYS
                 ? cell * SECONDS_PER_DAY
-                : this == MICROS ? Math.floorDiv(cell, MICROS_PER_SECOND) : Math.floorDiv(cell, NANOS_PER_SECOND);
+                : this == MICROS ? Numbers.floorDiv(cell, MICROS_PER_SECOND) : Numbers.floorDiv(cell, NANOS_PER_SECOND);
+    }
+
+    /** Returns the cell of a second, which for dates is a midnight. */
+    long cellOf(long second) {
+        return this == DAYS
+                ? Math.floorDiv(second, SECONDS_PER_DAY)
+                : second * (this == MICROS ? MICROS_PER_SECOND : NANOS_PER_SECOND);
+    }
+
+    void toSeconds(long[] cells, int count) {
+        for (int i = 0; i < count; i++) {
+            cells[i] = secondOf(cells[i]);
+        }
+    }
+
+    void toCells(long[] seconds, int count) {
+        for (int i = 0; i < count; i++) {
+            seconds[i] = cellOf(seconds[i]);
+        }
     }
 
     int nanoOf(long cell) {

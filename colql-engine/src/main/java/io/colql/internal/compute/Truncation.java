@@ -9,8 +9,8 @@ import io.colql.internal.operand.StoredColumn;
 import io.colql.internal.storage.CellSource;
 import io.colql.internal.storage.CellVector;
 import io.colql.internal.storage.Extent;
+import io.colql.internal.storage.Store;
 import io.colql.internal.type.CellCodec;
-import io.colql.internal.util.PerThread;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -23,8 +23,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The start of the minute, day, month or other unit of the calendar that a date or time lies in. */
 public final class Truncation extends Formula {
-    private static final long SECONDS_PER_DAY = 86_400;
-
     private final Calendar calendar;
 
     private Truncation(String table, String name, Operand input, TemporalUnit unit, ZoneId zone) {
@@ -67,43 +65,28 @@ public final class Truncation extends Formula {
 
     @Override
     public CellSource open(Evaluator evaluator) {
-        return new Cells(evaluator.cellsOf(input(0)));
+        return new Cells(evaluator.cellsOf(input(0)), evaluator.store());
     }
 
     private final class Cells extends UnaryCells {
-        /** A memo has two stretches for each of so many slots. */
-        private static final int SLOTS = 4096;
-
-        /** Fewer rows than this are not worth a memo. */
-        private static final int FEW_ROWS = 32;
-
         private final CellCodec range = (CellCodec) codec();
-        private final boolean dates = type().kind() == ColumnType.Kind.DATE;
-        private final long cellsPerSecond = Numbers.powerOfTen(type().scale());
+        private final Timeline line = Timeline.of(input(0), "truncate");
+        private final Store store;
 
         /** No unit starts more seconds than this before a time in it, however the clocks changed. */
-        private final long reach = calendar.unit().getDuration().toSeconds() + 4 * SECONDS_PER_DAY;
+        private final long reach = calendar.unit().getDuration().toSeconds() + 4 * Timeline.SECONDS_PER_DAY;
 
-        /** A slot is for two to this power of seconds, which is at most one unit, and so meets two at most. */
-        private final int slotShift =
-                63 - Long.numberOfLeadingZeros(calendar.unit().getDuration().toSeconds());
+        /** Made on first need. Threads may race to do so, which only repeats some work. */
+        private @Nullable Stretches<Calendar.Units> stretches;
 
-        private final PerThread<Calendar.Stretch[]> memos = new PerThread<>(() -> new Calendar.Stretch[2 * SLOTS]);
-
-        Cells(CellSource input) {
+        Cells(CellSource input, Store store) {
             super(codec(), input);
-        }
-
-        private long secondOf(long cell) {
-            return dates ? cell * SECONDS_PER_DAY : Math.floorDiv(cell, cellsPerSecond);
-        }
-
-        private long cellOf(long second) {
-            return dates ? Math.floorDiv(second, SECONDS_PER_DAY) : second * cellsPerSecond;
+            this.store = store;
         }
 
         private boolean holds(long second) {
-            return Numbers.productFits(second, cellsPerSecond) && range.isValid(cellOf(second));
+            return Numbers.productFits(second, Numbers.powerOfTen(type().scale()))
+                    && range.isValid(line.cellOf(second));
         }
 
         @Override
@@ -111,52 +94,56 @@ public final class Truncation extends Formula {
             if (!range.isValid(cell)) {
                 return false;
             }
-            long second = secondOf(cell);
-            return holds(second - reach) || holds(calendar.around(second).start());
+            long second = line.secondOf(cell);
+            return holds(second - reach) || holds(calendar.startOf(second));
         }
 
         @Override
         long apply(long cell) {
-            return cellOf(calendar.around(secondOf(cell)).start());
+            return line.cellOf(calendar.startOf(line.secondOf(cell)));
         }
 
         @Override
         Extent apply(Extent cells) {
-            long earliest = secondOf(cells.min()) - reach;
+            long earliest = line.secondOf(cells.min()) - reach;
             return range.isValid(cells.min()) && holds(earliest)
-                    ? cells.between(cellOf(earliest), cells.max())
+                    ? cells.between(line.cellOf(earliest), cells.max())
                     : Extent.OVERFLOWING;
         }
 
         @Override
         void applyInPlace(CellVector vector, int count) {
             long[] cells = vector.cells();
-            Calendar.Stretch[] memo = count < FEW_ROWS ? null : memos.get();
-            for (int i = 0; i < count; i++) {
-                if (!vector.isNull(i)) {
-                    cells[i] = memo == null ? apply(cells[i]) : cellOf(startOf(secondOf(cells[i]), memo));
+            vector.zeroNulls();
+            line.toSeconds(cells, count);
+            if (count < Stretches.FEW_ROWS) {
+                for (int i = 0; i < count; i++) {
+                    cells[i] = calendar.startOf(cells[i]);
+                }
+            } else {
+                Stretches<Calendar.Units> known = stretches == null ? new Stretches<>(calendar::around) : stretches;
+                stretches = known;
+                for (int i = 0; i < count; i++) {
+                    cells[i] = known.around(cells[i]).startOf(cells[i]);
                 }
             }
+            line.toCells(cells, count);
         }
 
-        private long startOf(long second, Calendar.Stretch[] memo) {
-            int slot = 2 * (int) (second >> slotShift & (SLOTS - 1));
-            for (int way = 0; way < 2; way++) {
-                Calendar.Stretch known = memo[slot + way];
-                if (known != null && second >= known.from() && second < known.to()) {
-                    return known.start();
-                }
+        @Override
+        public long step() {
+            Extent cells = input.extent(store);
+            if (line == Timeline.DAYS || cells.isEmpty()) {
+                return 1;
             }
-            Calendar.Stretch found = calendar.around(second);
-            memo[slot + (found.from() >> slotShift < second >> slotShift ? 0 : 1)] = found;
-            return found.start();
+            return line.cellOf(calendar.step(line.secondOf(cells.min()) - reach, line.secondOf(cells.max())));
         }
 
         /** A time with an offset gets the zone's. */
         @Override
         public long detail(int row) {
             return calendar.rules()
-                    .getOffset(Instant.ofEpochSecond(secondOf(cell(row))))
+                    .getOffset(Instant.ofEpochSecond(line.secondOf(cell(row))))
                     .getTotalSeconds();
         }
     }

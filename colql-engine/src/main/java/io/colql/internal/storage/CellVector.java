@@ -51,6 +51,15 @@ public final class CellVector {
         hasNulls = true;
     }
 
+    /** Sets the cells of its null rows to 0. */
+    public void zeroNulls() {
+        for (int word = 0; hasNulls && word < nullWords(); word++) {
+            for (long rest = nulls[word]; rest != 0; rest &= rest - 1) {
+                cells[word * Long.SIZE + Long.numberOfTrailingZeros(rest)] = 0;
+            }
+        }
+    }
+
     /** Makes rows null by a word of bits, whose lowest stands for a position. */
     void setNulls(int position, long bits) {
         nulls[position >>> 6] |= bits << position;
