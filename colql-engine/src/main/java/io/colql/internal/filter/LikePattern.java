@@ -74,7 +74,7 @@ final class LikePattern implements BytesPredicate {
         if (!prefix.isEmpty()) {
             return new JoinedTests(true, List.of(TextMatchers.matching(Operator.STARTS_WITH, prefix), whole));
         }
-        return longest.isEmpty() ? whole : new TextSearch(whole, longest.getBytes(StandardCharsets.UTF_8));
+        return longest.isEmpty() ? whole : new TextSearch(whole, longest, false, null);
     }
 
     private static List<int[]> parse(String pattern, Codec column) {

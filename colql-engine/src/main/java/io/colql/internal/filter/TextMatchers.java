@@ -33,11 +33,15 @@ final class TextMatchers {
         if (text.isEmpty() || plain instanceof TextRange) {
             return plain;
         }
-        return new TextSearch(
-                plain,
-                ignoresCase ? CaseFolding.fold(text) : text.getBytes(StandardCharsets.UTF_8),
-                atEnd,
-                ignoresCase);
+        byte[] needle = ignoresCase ? CaseFolding.fold(text) : text.getBytes(StandardCharsets.UTF_8);
+        if (atEnd) {
+            return new TextEnding(plain, needle, ignoresCase);
+        }
+        int[] folded = text.codePoints().map(CaseFolding::fold).toArray();
+        BytesPredicate startsWith = ignoresCase
+                ? (bytes, from, to) -> !CaseFolding.continues(bytes[from]) && endOfMatch(bytes, from, to, folded) >= 0
+                : (bytes, from, to) -> to - from >= needle.length && occursAt(bytes, from, needle);
+        return new TextSearch(plain, text, ignoresCase, startsWith);
     }
 
     private static BytesPredicate plainly(Operator operator, String text) {

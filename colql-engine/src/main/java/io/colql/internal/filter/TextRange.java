@@ -47,11 +47,6 @@ final class TextRange implements BytesPredicate {
             }
             found = found >>> 1 | ((lowHead - head) & (head - highHead) & Long.MIN_VALUE);
         }
-        found >>>= Long.SIZE - count;
-        for (; unsure != 0; unsure &= unsure - 1) {
-            int i = Long.numberOfTrailingZeros(unsure);
-            found |= (test(bytes, i == 0 ? from : ends[first + i - 1], ends[first + i]) ? 1L : 0) << i;
-        }
-        return found;
+        return (found >>> (Long.SIZE - count)) | testAmong(unsure, bytes, from, ends, first);
     }
 }

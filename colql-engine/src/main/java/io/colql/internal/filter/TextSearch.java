@@ -1,56 +1,95 @@
 package io.colql.internal.filter;
 
+import io.colql.internal.filter.ByteScreen.Probe;
 import io.colql.internal.storage.BytesPredicate;
-import io.colql.internal.storage.Scratch;
+import io.colql.internal.util.CaseFolding;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Finds a text inside values, or at their ends, many values at a time. Whatever it can neither rule out nor confirm goes
- * to the plain test. With case ignored, that includes each value beyond ASCII, whose case takes a table to fold.
+ * Finds a text inside values, many values at a time. Whatever it can neither rule out nor confirm goes to the plain test.
+ *
+ * <p>If case is ignored, a letter has several spellings in UTF-8. Most are equally long, so a screen finds them by the bits that
+ * they share. A few, such as the Kelvin sign for a k, would shift the bytes behind them, and a value that has one of those is
+ * tested plainly.
  */
 final class TextSearch implements BytesPredicate {
     /** A needle of up to so many bytes may be compared at each position. For a longer one that takes quadratic time. */
     static final int SHORT_BYTES = 64;
 
     private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
-    private static final long ONES = 0x0101_0101_0101_0101L;
     private static final long TOPS = 0x8080_8080_8080_8080L;
-
-    private static final byte[] UNMARKED = new byte[Scratch.BYTES];
+    private static final BytesPredicate ANY = (bytes, from, to) -> true;
 
     private final BytesPredicate plain;
-    private final byte[] needle;
-    private final boolean atEnd;
+    private final int[] points;
+    private final boolean ignoresCase;
+    private final @Nullable BytesPredicate startsWith;
 
-    /** Whether the screen itself settles each value. */
-    private final boolean confirms;
+    /** Made on first need, since a few values are tested one by one. Threads may race to do so, as it is immutable. */
+    private @Nullable Screens screens;
 
-    /** If case is ignored, the bit of each byte that tells a small letter from its capital. */
-    private final long caseBits;
+    /** The screen for the needle, and those for its letters' spellings of another length. */
+    private record Screens(ByteScreen needle, List<ByteScreen> shifting) {}
 
-    /** If case is ignored, the bit of each byte that marks it as no ASCII. */
-    private final long unsureBits;
-
-    /** Takes the plain test, and the bytes that it looks for: one or more, folded if it ignores case. */
-    TextSearch(BytesPredicate plain, byte[] needle, boolean atEnd, boolean ignoresCase) {
-        this(plain, needle, atEnd, ignoresCase, !atEnd && !ignoresCase && needle.length <= SHORT_BYTES);
-    }
-
-    /** Takes a plain test that asks more of a value than to have these bytes. */
-    TextSearch(BytesPredicate plain, byte[] needle) {
-        this(plain, needle, false, false, false);
-    }
-
-    private TextSearch(BytesPredicate plain, byte[] needle, boolean atEnd, boolean ignoresCase, boolean confirms) {
+    /**
+     * Takes the plain test, and a text that is not empty and that any value which passes has.
+     *
+     * @param startsWith the test of whether bytes begin with that text, if having it is all that the plain test asks
+     */
+    TextSearch(BytesPredicate plain, String text, boolean ignoresCase, @Nullable BytesPredicate startsWith) {
         this.plain = plain;
-        this.needle = needle;
-        this.atEnd = atEnd;
-        this.confirms = confirms;
-        this.caseBits = ignoresCase ? 0x20 * ONES : 0;
-        this.unsureBits = ignoresCase ? TOPS : 0;
+        this.points = text.codePoints().toArray();
+        this.ignoresCase = ignoresCase;
+        this.startsWith = points.length <= SHORT_BYTES ? startsWith : null;
+    }
+
+    private Screens makeScreens() {
+        // A letter's last byte tells the most about it.
+        List<Probe> telling = new ArrayList<>();
+        List<Probe> others = new ArrayList<>();
+        Map<Byte, List<byte[]>> shiftingByLead = new HashMap<>();
+        int offset = 0;
+        for (int point : Arrays.copyOf(points, Math.min(points.length, SHORT_BYTES))) {
+            int usual = ignoresCase ? CaseFolding.fold(point) : point;
+            int length = utf8Of(usual).length;
+            List<byte[]> alike = new ArrayList<>();
+            for (int spelling : ignoresCase ? CaseFolding.foldingTo(usual) : new int[] {point}) {
+                byte[] bytes = utf8Of(spelling);
+                (bytes.length == length ? alike : shiftingByLead.computeIfAbsent(bytes[0], lead -> new ArrayList<>()))
+                        .add(bytes);
+            }
+            for (int at = 0; at < length; at++) {
+                (at == length - 1 ? telling : others).add(Probe.of(offset++, alike.toArray(byte[][]::new), at));
+            }
+        }
+        if (telling.size() < 3 && !others.isEmpty()) {
+            telling.add(others.get(others.size() - 1));
+        }
+        return new Screens(
+                screenOf(telling),
+                shiftingByLead.values().stream()
+                        .map(spellings -> screenOf(IntStream.range(0, spellings.get(0).length)
+                                .mapToObj(at -> Probe.of(at, spellings.toArray(byte[][]::new), at))
+                                .toList()))
+                        .toList());
+    }
+
+    private static byte[] utf8Of(int point) {
+        return Character.toString(point).getBytes(StandardCharsets.UTF_8);
+    }
+
+    private static ByteScreen screenOf(List<Probe> probes) {
+        return new ByteScreen(probes.get(0), probes.get(probes.size() / 2), probes.get(probes.size() - 1));
     }
 
     @Override
@@ -60,92 +99,27 @@ final class TextSearch implements BytesPredicate {
 
     @Override
     public long testAdjacent(byte[] bytes, int from, int[] ends, int first, int count, int shared) {
-        long possible = atEnd ? screenEnds(bytes, ends, first, count) : screen(bytes, from, ends, first, count);
-        if (confirms) {
-            return possible;
-        }
-        long found = 0;
-        for (long rest = possible; rest != 0; rest &= rest - 1) {
-            int value = Long.numberOfTrailingZeros(rest);
-            found |= (plain.test(bytes, value == 0 ? from : ends[first + value - 1], ends[first + value]) ? 1L : 0)
-                    << value;
-        }
-        return found;
-    }
-
-    /** Returns a bit for each value whose last word may be the needle's. */
-    private long screenEnds(byte[] bytes, int[] ends, int first, int count) {
-        int length = Math.min(needle.length, Long.BYTES);
-        long compared = -1L << (Byte.SIZE * (Long.BYTES - length));
-        long wanted = 0;
-        for (int at = needle.length - length; at < needle.length; at++) {
-            wanted = wanted >>> Byte.SIZE | (long) needle[at] << (Long.SIZE - Byte.SIZE);
-        }
-        wanted |= caseBits;
-        long possible = 0;
-        for (int value = 0; value < count; value++) {
-            int end = ends[first + value];
-            long word = end < Long.BYTES ? wanted : (long) WORDS.get(bytes, end - Long.BYTES);
-            if ((((word | caseBits) ^ wanted) & compared) == 0 || (word & unsureBits & compared) != 0) {
-                possible |= 1L << value;
+        Screens made = screens == null ? makeScreens() : screens;
+        screens = made;
+        long screened = made.needle.find(bytes, from, ends, first, count, startsWith == null ? ANY : startsWith);
+        long found = startsWith == null ? 0 : screened;
+        long possible = screened;
+        if (!made.shifting.isEmpty() && !isAscii(bytes, from, ends[first + count - 1])) {
+            for (int i = 0; i < made.shifting.size(); i++) {
+                possible |= made.shifting.get(i).find(bytes, from, ends, first, count, ANY);
             }
         }
-        return possible;
+        return found | plain.testAmong(possible & ~found, bytes, from, ends, first);
     }
 
-    /** Returns a bit for each value that has the needle or, unless it confirms them, may have it. */
-    private long screen(byte[] bytes, int from, int[] ends, int first, int count) {
-        int end = ends[first + count - 1];
-        long possible = 0;
-        int value = 0;
-        for (int window = from; window < end; window += Scratch.BYTES) {
-            int size = Math.min(end - window, Scratch.BYTES);
-            byte[] marks = markStarts(bytes, window, size, end);
-            for (int at = 0, gap; at < size && (gap = Arrays.mismatch(marks, at, size, UNMARKED, at, size)) >= 0; ) {
-                int start = window + at + gap;
-                while (ends[first + value] <= start) {
-                    value++;
-                }
-                boolean passes = !confirms || isAt(bytes, start, ends[first + value]);
-                possible |= (passes ? 1L : 0) << value;
-                at = (passes ? ends[first + value] : start + 1) - window;
-            }
+    private static boolean isAscii(byte[] bytes, int from, int to) {
+        long bits = 0;
+        for (; from + Long.BYTES <= to && (bits & TOPS) == 0; from += Long.BYTES) {
+            bits |= (long) WORDS.get(bytes, from);
         }
-        return possible;
-    }
-
-    private boolean isAt(byte[] bytes, int start, int end) {
-        return end - start >= needle.length
-                && Arrays.equals(bytes, start, start + needle.length, needle, 0, needle.length);
-    }
-
-    /**
-     * Marks each position of a window that has the needle's first, middle and last bytes in their places, or is beyond ASCII
-     * where that matters. The compiler vectorizes the loop only if all its arrays have the same index, hence the copies.
-     */
-    private byte[] markStarts(byte[] bytes, int window, int size, int end) {
-        int last = needle.length - 1;
-        byte[][] scratch = Scratch.bytes();
-        byte[] firsts = copy(bytes, window, end, scratch[0]);
-        byte[] middles = copy(bytes, window + last / 2, end, scratch[1]);
-        byte[] lasts = copy(bytes, window + last, end, scratch[2]);
-        byte firstByte = needle[0];
-        byte middleByte = needle[last / 2];
-        byte lastByte = needle[last];
-        byte compared = (byte) ~caseBits;
-        byte unsure = (byte) unsureBits;
-        for (int i = 0; i < size; i++) {
-            int difference = ((firsts[i] ^ firstByte) | (middles[i] ^ middleByte) | (lasts[i] ^ lastByte)) & compared;
-            firsts[i] = (byte) ((((difference - 1) & ~difference) | (firsts[i] & unsure)) & 0x80);
+        for (; from < to && (bits & TOPS) == 0; from++) {
+            bits |= bytes[from];
         }
-        return firsts;
-    }
-
-    /** Copies as much as fits. What was there before stays behind it, and can only make a mark too many. */
-    private static byte[] copy(byte[] bytes, int from, int to, byte[] out) {
-        if (from < to) {
-            System.arraycopy(bytes, from, out, 0, Math.min(to - from, out.length));
-        }
-        return out;
+        return (bits & TOPS) == 0;
     }
 }

@@ -24,4 +24,14 @@ public interface BytesPredicate {
         }
         return found;
     }
+
+    /** Tests those of some adjacent values that have a bit, one by one, and returns the bits of those that pass. */
+    default long testAmong(long values, byte[] bytes, int from, int[] ends, int first) {
+        long found = 0;
+        for (long rest = values; rest != 0; rest &= rest - 1) {
+            int i = Long.numberOfTrailingZeros(rest);
+            found |= (test(bytes, i == 0 ? from : ends[first + i - 1], ends[first + i]) ? 1L : 0) << i;
+        }
+        return found;
+    }
 }

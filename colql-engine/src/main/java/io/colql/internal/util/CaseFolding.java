@@ -1,7 +1,12 @@
 package io.colql.internal.util;
 
+import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
+import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import it.unimi.dsi.fastutil.ints.IntList;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /** Reads UTF-8 text, where it lies, with each code point's case folded. The default locale plays no part. */
 public final class CaseFolding {
@@ -10,6 +15,33 @@ public final class CaseFolding {
     /** Goes through upper case, so that letters with two lower cases, such as the Greek sigma, meet. */
     public static int fold(int point) {
         return Character.toLowerCase(Character.toUpperCase(point));
+    }
+
+    /** Returns all the code points that fold to one that is folded. */
+    public static int[] foldingTo(int folded) {
+        return IntStream.concat(
+                        IntStream.of(folded),
+                        Unfolded.POINTS.getOrDefault(folded, IntList.of()).intStream())
+                .toArray();
+    }
+
+    /** A class of its own, so that only a search pays for making the table. */
+    private static final class Unfolded {
+        /** Unicode has letters with a case in its first two planes only. */
+        static final int CASED_POINTS = 0x2_0000;
+
+        static final Int2ObjectMap<IntList> POINTS = new Int2ObjectOpenHashMap<>();
+
+        static {
+            for (int point = 0; point < CASED_POINTS; point++) {
+                if (fold(point) != point) {
+                    POINTS.computeIfAbsent(fold(point), folded -> new IntArrayList(2))
+                            .add(point);
+                }
+            }
+        }
+
+        private Unfolded() {}
     }
 
     public static byte[] fold(String text) {

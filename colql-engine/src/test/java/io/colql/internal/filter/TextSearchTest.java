@@ -22,6 +22,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -30,7 +31,28 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Tag("edges")
 class TextSearchTest {
     private static final String[] PIECES = {
-        "a", "A", "b", "k", "\u212A", "s", "\u017F", "é", "É", "@", "`", "\0", " ", "abab", "\uD83D\uDE00"
+        "a",
+        "A",
+        "b",
+        "k",
+        "\u212A",
+        "s",
+        "\u017F",
+        "é",
+        "É",
+        "@",
+        "`",
+        "\0",
+        " ",
+        "abab",
+        "\uD83D\uDE00",
+        "р",
+        "Р",
+        "ς",
+        "Σ",
+        "i",
+        "İ",
+        "中"
     };
 
     @ParameterizedTest
@@ -57,6 +79,27 @@ class TextSearchTest {
             matches += Masks.count(answers);
         }
         assertThat(matches).isGreaterThan(1_000);
+    }
+
+    @Test
+    void everyLetterIsFoundInEachOfItsCases() {
+        int[] cased = IntStream.rangeClosed(0, Character.MAX_CODE_POINT)
+                .filter(point -> CaseFolding.fold(point) != point)
+                .toArray();
+
+        assertThat(cased).hasSizeGreaterThan(1_000);
+        assertThat(Arrays.stream(cased).filter(point -> {
+                    int folded = CaseFolding.fold(point);
+                    return !finds(point, folded) || !finds(folded, point);
+                }))
+                .isEmpty();
+    }
+
+    private static boolean finds(int sought, int stored) {
+        byte[] value = ("x1" + Character.toString(stored) + "2").getBytes(StandardCharsets.UTF_8);
+        return TextMatchers.matching(Operator.CONTAINS_IGNORE_CASE, "1" + Character.toString(sought) + "2")
+                        .testAdjacent(value, 0, new int[] {value.length}, 0, 1, 0)
+                == 1;
     }
 
     @ParameterizedTest
