@@ -12,6 +12,7 @@ import io.colql.internal.expression.Operator;
 import io.colql.internal.expression.Term;
 import io.colql.internal.expression.ValueTerm;
 import io.colql.internal.util.Arguments;
+import io.colql.internal.util.Lists;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -310,9 +311,7 @@ public final class Aggregate<T, R> {
     }
 
     static List<Term> terms(List<? extends Aggregate<?, ?>> aggregates) {
-        return Arguments.copyOf(aggregates, "aggregates").stream()
-                .map(aggregate -> aggregate.term)
-                .toList();
+        return Lists.map(Arguments.copyOf(aggregates, "aggregates"), aggregate -> aggregate.term);
     }
 
     @Override

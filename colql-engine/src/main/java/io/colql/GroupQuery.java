@@ -4,7 +4,9 @@ import io.colql.internal.execute.AggregateQueries;
 import io.colql.internal.execute.GroupSpec;
 import io.colql.internal.execute.Guarded;
 import io.colql.internal.util.Arguments;
+import io.colql.internal.util.Lists;
 import io.colql.internal.view.Views;
+import java.util.Collections;
 import java.util.List;
 
 /**
@@ -72,9 +74,7 @@ public final class GroupQuery<T> {
 
     /** Runs the query, and returns the groups as an unmodifiable list. */
     public List<Group<T>> list() {
-        return query.run(spec -> AggregateQueries.groups(spec)).stream()
-                .map(Group<T>::new)
-                .toList();
+        return Collections.unmodifiableList(Lists.map(query.run(spec -> AggregateQueries.groups(spec)), Group<T>::new));
     }
 
     /**

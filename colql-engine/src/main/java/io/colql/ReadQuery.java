@@ -10,6 +10,7 @@ import io.colql.internal.expression.ColumnName;
 import io.colql.internal.expression.Term;
 import io.colql.internal.util.Arguments;
 import io.colql.internal.util.Facades;
+import io.colql.internal.util.Lists;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -323,8 +324,6 @@ public sealed class ReadQuery<T> extends Results<T> permits Query {
     }
 
     private static List<Term> terms(String[] columns) {
-        return Arguments.listOf(columns, "columns").stream()
-                .<Term>map(ColumnName::of)
-                .toList();
+        return Lists.map(Arguments.listOf(columns, "columns"), ColumnName::of);
     }
 }

@@ -6,9 +6,9 @@ import io.colql.internal.storage.Page;
 import it.unimi.dsi.fastutil.longs.LongArrays;
 import java.util.Arrays;
 
-/** Finds the smallest or the largest value. */
+/** Finds the smallest or the largest of cells that sort as their values do. */
 final class Extreme extends ValueAccumulator {
-    /** No rank is below it, and no code of an interned value has it. */
+    /** No rank is below it. */
     private static final long NONE = Long.MIN_VALUE;
 
     /** Turns a cell into a <b>rank</b>, of which the highest is wanted, and back. */
@@ -32,14 +32,14 @@ final class Extreme extends ValueAccumulator {
     /** A page whose bound does not beat the best so far is not read at all. */
     @Override
     boolean addInPlace(Batch batch, Page page, long[] mask, int count) {
-        return !column.isInterned() && (flip == 0 ? page.max() : ~page.min()) <= best[0];
+        return (flip == 0 ? page.max() : ~page.min()) <= best[0];
     }
 
     @Override
     void add(long[] cells, int count) {
         long leader = best[0];
         for (int i = 0; i < count; i++) {
-            leader = better(leader, cells[i] ^ flip);
+            leader = Math.max(leader, cells[i] ^ flip);
         }
         best[0] = leader;
     }
@@ -47,23 +47,20 @@ final class Extreme extends ValueAccumulator {
     @Override
     void add(long[] cells, int[] groups, int count) {
         long[] ranks = best;
+        long turn = flip;
         for (int i = 0; i < count; i++) {
-            ranks[groups[i]] = better(ranks[groups[i]], cells[i] ^ flip);
+            // Few rows beat their group's best, so this branch is cheaper than a store.
+            if ((cells[i] ^ turn) > ranks[groups[i]]) {
+                ranks[groups[i]] = cells[i] ^ turn;
+            }
         }
     }
 
     @Override
     void absorbValues(ValueAccumulator twin, int[] groups, int count) {
         for (int i = 0; i < count; i++) {
-            best[groups[i]] = better(best[groups[i]], ((Extreme) twin).best[groups[i]]);
+            best[groups[i]] = Math.max(best[groups[i]], ((Extreme) twin).best[groups[i]]);
         }
-    }
-
-    private long better(long one, long other) {
-        if (!column.isInterned() || one == NONE || other == NONE) {
-            return Math.max(one, other);
-        }
-        return (column.compare(one ^ flip, other ^ flip) < 0) == (flip == 0) ? other : one;
     }
 
     @Override

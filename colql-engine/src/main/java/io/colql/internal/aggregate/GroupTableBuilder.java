@@ -79,7 +79,7 @@ public final class GroupTableBuilder {
                 boolean largest = aggregate.function() == AggregateFunction.MAX;
                 yield () -> cells.encoding() == Encoding.DETAILED
                         ? new ExtremeRow(cells, largest)
-                        : new Extreme(cells, largest);
+                        : cells.isInterned() ? new TextExtreme(cells, largest) : new Extreme(cells, largest);
             }
             case PERCENTILE -> () -> new Percentiles(cells, codec, input::keepValues);
             case STDDEV -> () -> new Moments(new Doubles(cells, codec), null);

@@ -10,6 +10,7 @@ import io.colql.internal.storage.Frame;
 import io.colql.internal.storage.Layout;
 import io.colql.internal.storage.Page;
 import io.colql.internal.util.Hashing;
+import io.colql.internal.util.Lists;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -44,7 +45,6 @@ final class KeyPacker {
     }
 
     private void add(CellSource key, Extent extent) {
-        long step = key.step();
         long low = extent.isEmpty() ? 0 : extent.min();
         long span = extent.isEmpty() ? 0 : key.keyOf(extent.max()) - low;
         if (span < 0 || span > Long.MAX_VALUE / 2) {
@@ -56,8 +56,10 @@ final class KeyPacker {
             return;
         }
         // Distances are multiples of the step only if they are from a multiple.
-        step = low % step == 0 ? step : 1;
-        long values = span / step + 1;
+        long step = key.step();
+        long below = Math.floorMod(low, step);
+        low -= below;
+        long values = Long.divideUnsigned(span + below, step) + 1;
         long weight = reserve(extent.mayBeNull() ? values + 1 : values);
         int twos = Long.numberOfTrailingZeros(step);
         digits.add(new Digit(key, openWord, low, twos, inverseOf(step >>> twos) * weight, values * weight, false));
@@ -99,7 +101,7 @@ final class KeyPacker {
     /** Returns whether there are keys, and all are stored columns in which equal values have equal cells. */
     boolean hasPlainKeys() {
         return !keys.isEmpty()
-                && keys.stream().allMatch(key -> key instanceof ColumnData && key.encoding() != Encoding.FLOATING);
+                && !Lists.any(keys, key -> !(key instanceof ColumnData) || key.encoding() == Encoding.FLOATING);
     }
 
     /** Returns what a cell of one of the keys adds to the only word. */

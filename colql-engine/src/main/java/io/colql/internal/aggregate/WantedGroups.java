@@ -34,7 +34,7 @@ public record WantedGroups(Criterion having, List<SortKey> order, long needed) {
     /** Returns at least the needed groups, in order. */
     public int[] inOrder(GroupTable groups) {
         int[] chosen = shortlist(groups);
-        if (groups.readsOtherTables() && chosen.length > groups.size() / 2) {
+        if (chosen.length > groups.size() / 2) {
             groups.copyComputedKeys();
         }
         return chosen.length < 2 ? chosen : orderOf(groups).first(chosen, needed);

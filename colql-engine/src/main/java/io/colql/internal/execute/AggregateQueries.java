@@ -26,6 +26,7 @@ import io.colql.internal.sort.Direction;
 import io.colql.internal.storage.CellSource;
 import io.colql.internal.storage.RowCells;
 import io.colql.internal.util.Limits;
+import io.colql.internal.util.Lists;
 import io.colql.internal.version.Version;
 import it.unimi.dsi.fastutil.ints.IntArrays;
 import java.util.ArrayList;
@@ -135,9 +136,7 @@ public final class AggregateQueries {
         heading.aggregates().forEach(term -> columns.add(operands.bind(term)));
         columns.add(operands.bind(AggregateTerm.COUNT));
         int keys = spec.keys().size();
-        RowReader<Row> key = keys == 0
-                ? group -> Row.of(Map.of())
-                : RowView.ofRows(spec.namedKeys()).reader();
+        RowReader<Row> key = keys == 0 ? group -> Row.of(Map.of()) : RowView.readerOf(spec.namedKeys());
         List<GroupValues> groups = new ArrayList<>();
         forEachGroup(spec, keys == 0 ? "aggregate" : "groupBy", operands, columns, group -> {
             @Nullable Object[] results = new Object[heading.aggregates().size()];
@@ -165,7 +164,7 @@ public final class AggregateQueries {
     }
 
     static <R> RowView<R> recordsOf(GroupSpec<?> spec, GroupOperands operands, Class<R> type) {
-        List<String> names = QuerySpec.concat(spec.keyTerms(), spec.aggregates()).stream()
+        List<String> names = Lists.concat(spec.keyTerms(), spec.aggregates()).stream()
                 .map(Term::name)
                 .toList();
         return RowView.ofRecords(type, names::contains, operands::bindColumns);
@@ -176,13 +175,13 @@ public final class AggregateQueries {
         spec.aggregates().forEach(operands::bind);
         bindHavingAndOrder(spec, operands);
         return Explanation.of(
-                spec.rows().scope(), spec.rows().spec(), QuerySpec.concat(spec.keys(), operands.aggregates()));
+                spec.rows().scope(), spec.rows().spec(), Lists.concat(spec.keys(), operands.aggregates()));
     }
 
     static WantedGroups bindHavingAndOrder(GroupSpec<?> spec, GroupOperands operands) {
         return new WantedGroups(
-                Combination.of(true, spec.having().stream().map(operands::bind).toList()),
-                spec.order().stream().map(operands::bind).toList(),
+                Combination.of(true, Lists.map(spec.having(), operands::bind)),
+                Lists.map(spec.order(), operands::bind),
                 spec.window().end());
     }
 
@@ -201,20 +200,20 @@ public final class AggregateQueries {
                 spec.rows().scope(),
                 spec.rows().spec(),
                 operation,
-                QuerySpec.concat(spec.keys(), operands.aggregates()),
+                Lists.concat(spec.keys(), operands.aggregates()),
                 ofGroups);
         GroupTable groups = builderOf(execution.selection(), spec.keys(), operands.aggregates())
                 .build(choice);
         int[] chosen = spec.window().slice(choice.inOrder(groups));
         long groupBytes = GROUP_BYTES + (long) RESULT_BYTES * columns.size();
         Limits.checkHeap(chosen.length * groupBytes, "groups", spec.shape().table());
-        CellSource[] sources = columns.stream().map(groups::cellsOf).toArray(CellSource[]::new);
-        CellSource[] fallible =
-                Arrays.stream(sources).filter(CellSource::canOverflow).toArray(CellSource[]::new);
+        CellSource[] sources = Lists.map(columns, groups::cellsOf).toArray(new CellSource[0]);
+        List<CellSource> fallible = new ArrayList<>(Arrays.asList(sources));
+        fallible.removeIf(source -> !source.canOverflow());
         for (RowCells cells = new RowCells(sources, chosen, chosen.length); cells.hasNext(); ) {
             int group = cells.next().row();
-            for (CellSource source : fallible) {
-                source.check(group);
+            for (int i = 0; i < fallible.size(); i++) {
+                fallible.get(i).check(group);
             }
             action.accept(cells);
         }

@@ -2,16 +2,13 @@ package io.colql.internal.execute;
 
 import io.colql.ColqlException;
 import io.colql.ErrorCode;
-import io.colql.internal.filter.CellCriterion;
 import io.colql.internal.filter.Combination;
-import io.colql.internal.filter.ComparisonKind;
 import io.colql.internal.filter.Criterion;
 import io.colql.internal.filter.Keyset;
 import io.colql.internal.index.unique.HashIndex;
 import io.colql.internal.operand.Evaluator;
 import io.colql.internal.operand.Operand;
 import io.colql.internal.operand.Positional;
-import io.colql.internal.operand.RowId;
 import io.colql.internal.operand.SortKey;
 import io.colql.internal.operand.StoredColumn;
 import io.colql.internal.row.Shape;
@@ -51,27 +48,26 @@ record Anchor(
     /** Refuses values that the order or the key lacks, or cannot have. */
     void checkValues(Version version) {
         List<StoredColumn> keyColumns = RowKey.tableKey(shape, version).key().columns();
-        Keyset.after(order, position(), Combination.ALWAYS);
+        new Keyset(order, position(), Keyset.NO_TIED_ROW).behind();
         keyColumns.forEach(this::checkNotNull);
         keyColumns.forEach(this::hasValueIn);
     }
 
-    /** Returns what a row of a version must meet to be among a query's matches, and behind this one. */
-    Criterion narrow(Criterion matches, Version version) {
+    /** Returns its place among a query's matches in a version. */
+    Keyset placeAmong(Criterion matches, Version version) {
         HashIndex key = RowKey.tableKey(shape, version);
-        List<@Nullable Object> position = position();
-        CellSet laterRows = CellSet.NONE;
-        if (mayTie(key)) {
-            Store store = version.store();
-            int[] places = placesIn(store, key);
-            int last = places.length == 0 ? store.rowLimit() : places[places.length - 1];
-            if (places.length != 1) {
-                CellSet inDoubt = CellSet.range(places.length == 0 ? 0 : places[0] + 1L, last - 1L);
-                checkNone(store, List.of(matches, Keyset.tiesWith(order, position), among(inDoubt)), key);
-            }
-            laterRows = CellSet.range(last + 1L, Long.MAX_VALUE);
+        if (!mayTie(key)) {
+            return new Keyset(order, position(), Keyset.NO_TIED_ROW);
         }
-        return Combination.of(true, List.of(matches, Keyset.after(order, position, among(laterRows))));
+        Store store = version.store();
+        int[] places = placesIn(store, key);
+        int last = places.length == 0 ? store.rowLimit() : places[places.length - 1];
+        Keyset place = new Keyset(order, position(), last + 1L);
+        if (places.length != 1) {
+            CellSet inDoubt = CellSet.range(places.length == 0 ? 0 : places[0] + 1L, last - 1L);
+            checkNone(store, List.of(matches, place.tiesAmong(inDoubt)), key);
+        }
+        return place;
     }
 
     boolean mayTie(@Nullable HashIndex key) {
@@ -86,10 +82,6 @@ record Anchor(
             position.add(isNamed ? named.get(sort.operand().name()) : valueOf(sort, values));
         }
         return position;
-    }
-
-    private static Criterion among(CellSet rows) {
-        return new CellCriterion(RowId.OPERAND, rows, false, ComparisonKind.OTHER, "after ?");
     }
 
     private void checkNone(Store store, List<Criterion> inDoubt, HashIndex key) {

@@ -10,6 +10,7 @@ import io.colql.internal.report.LockWait;
 import io.colql.internal.report.PlanReport;
 import io.colql.internal.report.QueryMonitor;
 import io.colql.internal.report.QueryReport;
+import io.colql.internal.util.Lists;
 import io.colql.internal.version.Version;
 import java.util.ArrayList;
 import java.util.List;
@@ -76,7 +77,7 @@ public final class Execution<T> {
     static <T> Execution<T> read(
             Scope<T> scope, QuerySpec<T> spec, String operation, List<Operand> results, List<Operand> others) {
         return new Execution<>(
-                scope, null, false, spec, operation, now(scope), results, QuerySpec.concat(results, others), false);
+                scope, null, false, spec, operation, now(scope), results, Lists.concat(results, others), false);
     }
 
     /** Starts a read that wants only the number of rows. */

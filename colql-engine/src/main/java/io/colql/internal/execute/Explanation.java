@@ -14,6 +14,7 @@ import io.colql.internal.plan.Plan;
 import io.colql.internal.rebuild.Rebuilder;
 import io.colql.internal.report.Outline;
 import io.colql.internal.report.PlanReport;
+import io.colql.internal.util.Lists;
 import java.util.List;
 
 /**
@@ -29,7 +30,7 @@ record Explanation(QuerySpec<?> spec, List<Operand> results, Plan plan, Fallback
         Plan plan = reading.plan(spec, false);
         if (plan.evaluator().readsOtherTables()) {
             // A relation shows in the plan once it is open, which reads no row.
-            QuerySpec.concat(spec.arrangingOperands(), results).forEach(operand -> open(operand, plan.evaluator()));
+            Lists.concat(spec.arrangingOperands(), results).forEach(operand -> open(operand, plan.evaluator()));
         }
         Rebuilder rebuilder = scope.context().rebuilder();
         SchedulerDecision decision = reading.isCurrent() && !plan.notFresh().isEmpty()
@@ -65,7 +66,7 @@ record Explanation(QuerySpec<?> spec, List<Operand> results, Plan plan, Fallback
                 spec.criterion(),
                 plan.filter(),
                 spec.callbacks().size(),
-                () -> QuerySpec.concat(spec.arrangingOperands(), results));
+                () -> Lists.concat(spec.arrangingOperands(), results));
         return new PlanReport(
                 spec.shape().table(),
                 plan.scanType(),

@@ -14,6 +14,7 @@ import io.colql.internal.filter.Criterion;
 import io.colql.internal.operand.Alias;
 import io.colql.internal.operand.Operand;
 import io.colql.internal.operand.SortKey;
+import io.colql.internal.util.Lists;
 import io.colql.internal.util.Messages;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -92,7 +93,7 @@ final class GroupOperands {
      * number of rows. The others take the computed keys and the aggregates that have no name, in order.
      */
     List<Operand> bindColumns(List<String> names) {
-        List<Term> all = QuerySpec.concat(spec.keyTerms(), spec.aggregates());
+        List<Term> all = Lists.concat(spec.keyTerms(), spec.aggregates());
         Map<String, Term> named = new LinkedHashMap<>();
         List<Term> unnamed = new ArrayList<>();
         for (Term term : all) {

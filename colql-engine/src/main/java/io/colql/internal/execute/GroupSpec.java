@@ -11,8 +11,10 @@ import io.colql.internal.operand.Operand;
 import io.colql.internal.relation.Projections;
 import io.colql.internal.row.Shape;
 import io.colql.internal.scan.Window;
+import io.colql.internal.util.Lists;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -32,12 +34,17 @@ public record GroupSpec<T>(
         Window window) {
     public static <T> GroupSpec<T> of(RowQuery<T, ?> rows, List<Term> keys) {
         List<Operand> operands =
-                keys.stream().map(key -> key.bindGroupKey(rows.spec().shape())).toList();
-        if (operands.stream().filter(Element.class::isInstance).distinct().count() > 1) {
+                Lists.map(keys, key -> key.bindGroupKey(rows.spec().shape()));
+        if (keys.size() > 1
+                && operands.stream()
+                                .filter(Element.class::isInstance)
+                                .distinct()
+                                .count()
+                        > 1) {
             throw rows.spec().invalid("expected the elements of at most one collection to group by");
         }
         GroupSpec<T> spec = new GroupSpec<>(rows, keys, operands, List.of(), List.of(), List.of(), Window.ALL);
-        Projections.distinct(spec.shape().table(), spec.namedKeys(), "groupBy");
+        Projections.checkNames(spec.shape().table(), Lists.map(keys, Term::name), "groupBy");
         return spec;
     }
 
@@ -53,28 +60,39 @@ public record GroupSpec<T>(
 
     /** Returns the keys under the names that results give them. */
     List<Operand> namedKeys() {
-        return IntStream.range(0, keys.size())
-                .mapToObj(i -> Alias.of(keyTerms.get(i).name(), keys.get(i)))
-                .toList();
+        List<Operand> named = new ArrayList<>(keys.size());
+        for (int i = 0; i < keys.size(); i++) {
+            named.add(Alias.of(keyTerms.get(i).name(), keys.get(i)));
+        }
+        return named;
     }
 
     /** Returns the aggregates that each group gives: those asked for, and those that it is ordered by. */
     List<Term> results() {
-        return Stream.concat(
-                        aggregates.stream(), order.stream().map(SortTerm::term).filter(AggregateTerm::isIn))
-                .distinct()
-                .toList();
+        List<Term> sorts = Lists.map(order, SortTerm::term);
+        sorts.removeIf(term -> !AggregateTerm.isIn(term));
+        return aggregatesAnd(sorts);
+    }
+
+    private List<Term> aggregatesAnd(List<Term> more) {
+        if (more.isEmpty()) {
+            return aggregates;
+        }
+        List<Term> all = Lists.concat(aggregates, more);
+        return all.size() == 1 ? all : List.copyOf(new LinkedHashSet<>(all));
     }
 
     public GroupSpec<T> aggregate(List<Term> terms) {
         terms.forEach(new GroupOperands(this)::bind);
-        List<Term> all = QuerySpec.concat(aggregates, terms).stream().distinct().toList();
-        Projections.checkNamesDiffer(
-                shape().table(),
-                Stream.concat(keyTerms.stream(), all.stream().filter(NamedTerm.class::isInstance))
-                        .map(Term::name)
-                        .toList(),
-                "aggregate");
+        List<Term> all = aggregatesAnd(terms);
+        if (Lists.any(terms, NamedTerm.class::isInstance)) {
+            Projections.checkNames(
+                    shape().table(),
+                    Stream.concat(keyTerms.stream(), all.stream().filter(NamedTerm.class::isInstance))
+                            .map(Term::name)
+                            .toList(),
+                    "aggregate");
+        }
         return new GroupSpec<>(rows, keyTerms, keys, all, having, order, window);
     }
 
@@ -82,13 +100,13 @@ public record GroupSpec<T>(
         rows.spec().checkNoWindow(window, "having");
         new GroupOperands(this).bind(condition);
         return new GroupSpec<>(
-                rows, keyTerms, keys, aggregates, QuerySpec.concat(having, List.of(condition)), order, window);
+                rows, keyTerms, keys, aggregates, Lists.concat(having, List.of(condition)), order, window);
     }
 
     public GroupSpec<T> orderBy(List<SortTerm> sorts) {
         rows.spec().checkNoWindow(window, "orderBy");
         sorts.forEach(new GroupOperands(this)::bind);
-        return new GroupSpec<>(rows, keyTerms, keys, aggregates, having, QuerySpec.concat(order, sorts), window);
+        return new GroupSpec<>(rows, keyTerms, keys, aggregates, having, Lists.concat(order, sorts), window);
     }
 
     public GroupSpec<T> offset(long groups) {

@@ -6,6 +6,7 @@ import io.colql.Row;
 import io.colql.internal.expression.AggregateTerm;
 import io.colql.internal.expression.Term;
 import io.colql.internal.row.Shape;
+import io.colql.internal.util.Lists;
 import io.colql.internal.util.Messages;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -42,7 +43,7 @@ public record GroupValues(Heading columns, Row key, long count, List<@Nullable O
         }
         position = GroupOperands.placeOf(term, columns.aggregates);
         if (position < 0) {
-            List<String> known = QuerySpec.concat(columns.keys, columns.aggregates).stream()
+            List<String> known = Lists.concat(columns.keys, columns.aggregates).stream()
                     .map(Term::name)
                     .toList();
             throw Messages.unknownColumn(null, term.name(), known);

@@ -11,6 +11,7 @@ import io.colql.internal.filter.Binder;
 import io.colql.internal.filter.Combination;
 import io.colql.internal.filter.Criterion;
 import io.colql.internal.filter.Filter;
+import io.colql.internal.filter.Keyset;
 import io.colql.internal.filter.Overflows;
 import io.colql.internal.operand.Evaluator;
 import io.colql.internal.operand.Operand;
@@ -23,6 +24,7 @@ import io.colql.internal.row.Shape;
 import io.colql.internal.scan.Window;
 import io.colql.internal.storage.Store;
 import io.colql.internal.util.Arguments;
+import io.colql.internal.util.Lists;
 import io.colql.internal.version.Version;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,7 +32,6 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a query selects, bound to a table's operands but to no version. */
@@ -58,7 +59,8 @@ public record QuerySpec<T>(
 
     public QuerySpec<T> filter(Predicate<? super T> callback) {
         checkNoLimit("filter");
-        return new QuerySpec<>(shape, criterion, concat(callbacks, List.of(callback)), order, window, anchor, limitBy);
+        return new QuerySpec<>(
+                shape, criterion, Lists.concat(callbacks, List.of(callback)), order, window, anchor, limitBy);
     }
 
     public QuerySpec<T> orderBy(List<SortTerm> terms) {
@@ -217,15 +219,12 @@ public record QuerySpec<T>(
     }
 
     Plan plan(Version version, Evaluator evaluator, boolean countOnly) {
-        Criterion all = anchor == null ? criterion : anchor.narrow(criterion, version);
+        Keyset start = anchor == null ? null : anchor.placeAmong(criterion, version);
+        Criterion all = start == null ? criterion : Combination.of(true, List.of(criterion, start.behind()));
         boolean hasCallback = !callbacks.isEmpty();
         boolean dropsMatches = hasCallback || limitBy != null;
         long needed = dropsMatches ? Long.MAX_VALUE : window.end();
-        Planner.Goal goal = new Planner.Goal(all, order, needed, hasCallback, countOnly && !dropsMatches);
+        Planner.Goal goal = new Planner.Goal(all, order, start, needed, hasCallback, countOnly && !dropsMatches);
         return JoinPlanner.improve(Planner.plan(version, evaluator, goal));
-    }
-
-    static <E> List<E> concat(List<? extends E> first, List<? extends E> second) {
-        return Stream.<E>concat(first.stream(), second.stream()).toList();
     }
 }

@@ -19,6 +19,7 @@ import io.colql.internal.sort.Direction;
 import io.colql.internal.storage.CellSource;
 import io.colql.internal.util.Arguments;
 import io.colql.internal.util.Limits;
+import io.colql.internal.util.Lists;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Iterator;
@@ -121,8 +122,7 @@ public record RowQuery<T, R>(Scope<T> scope, QuerySpec<T> spec, RowView<R> view)
         Arguments.notNegative(count, "number of rows");
         String operation = largest ? "top" : "bottom";
         Operand operand = term.bind(spec.shape());
-        List<SortKey> order =
-                QuerySpec.concat(List.of(SortKey.of(operand, new Direction(largest, false))), spec.order());
+        List<SortKey> order = Lists.concat(List.of(SortKey.of(operand, new Direction(largest, false))), spec.order());
         if (spec.keepsAllMatches()) {
             QuerySpec<T> query = operand.type().isNullable()
                     ? spec.and(CellCriterion.notNull(operand, Operator.IS_NOT_NULL.label()))

@@ -87,7 +87,7 @@ public final class Selection<T> {
     /** Returns the rows: by segments if they are simply the matches, and otherwise as one run. */
     Runs runs() {
         if (spec.callbacks().isEmpty() && spec.keepsAllMatches() && spec.order().isEmpty()) {
-            return matches.runs();
+            return matches.runs(Matches.GROUPED_ROW);
         }
         long expected =
                 Math.min(plan.candidateRows(Runs.MANY_ROWS), spec.window().limit());
@@ -107,10 +107,11 @@ public final class Selection<T> {
 
     private RowCursor matchCursor() {
         if (plan.walk() != null) {
-            return plan.walk().cursor(scan, order(), plan.goal().needed(), () -> {
-                gaveUpWalk = true;
-                return withoutWalk();
-            });
+            return plan.walk()
+                    .cursor(scan, order(), plan.goal().start(), plan.goal().needed(), () -> {
+                        gaveUpWalk = true;
+                        return withoutWalk();
+                    });
         }
         return isLazy() ? scan.cursor(0, store.pageCount()) : new ListCursor(inOrder());
     }
@@ -122,7 +123,7 @@ public final class Selection<T> {
             return null;
         }
         RowOrder order = order();
-        return limitBy.canRankBy(order) ? limitBy.leaders(matches.runs(), evaluator(), order) : null;
+        return limitBy.canRankBy(order) ? limitBy.leaders(matches.runs(Matches.GROUPED_ROW), evaluator(), order) : null;
     }
 
     /** Returns the rows that meet the conditions, in order: at least as many as the plan's goal needs. */
@@ -144,7 +145,7 @@ public final class Selection<T> {
 
         if (plan.access() == null && RowOrder.prefersHeap(needed, store.liveRows())) {
             return TopRows.find(
-                    scan, spec.order().get(0).operand(), order, (int) needed, matches.threadsFor(store.liveRows()));
+                    scan, spec.order(), order, plan.goal().start(), (int) needed, matches.threadsFor(store.liveRows()));
         }
         int[] rows = matches.rows();
         if (spec.order().get(0).operand().joinCost() > 0 && RowOrder.prefersHeap(needed, rows.length)) {

@@ -4,32 +4,32 @@ import io.colql.internal.expression.ColumnName;
 import io.colql.internal.expression.Expression;
 import io.colql.internal.expression.Operator;
 import io.colql.internal.operand.Operand;
+import io.colql.internal.operand.RowId;
 import io.colql.internal.operand.SortKey;
 import io.colql.internal.sort.Alphabetical;
-import io.colql.internal.sort.CellOrder;
 import io.colql.internal.sort.Collation;
-import io.colql.internal.storage.BytesPredicate;
 import io.colql.internal.storage.CellSet;
-import io.colql.internal.storage.ValuePool;
+import io.colql.internal.storage.CellSource;
 import io.colql.internal.type.BytesCodec;
 import io.colql.internal.util.CaseFolding;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The conditions that put a row behind a position in an order. */
-public final class Keyset {
+/**
+ * A position in an order, and the conditions that put a row behind it.
+ *
+ * @param values one for each sort key
+ * @param firstTiedRow the id from which on rows with those very values are behind it
+ */
+public record Keyset(List<SortKey> order, List<@Nullable Object> values, long firstTiedRow) {
+    public static final long NO_TIED_ROW = Long.MAX_VALUE;
+
     private static final String LABEL = "after ?";
 
-    private Keyset() {}
-
-    /**
-     * Returns the criterion for coming after some values, one for each key.
-     *
-     * @param onTie what a row must meet that has those very values
-     */
-    public static Criterion after(List<SortKey> order, List<@Nullable Object> values, Criterion onTie) {
-        Criterion behind = onTie;
+    public Criterion behind() {
+        Criterion behind =
+                among(firstTiedRow == NO_TIED_ROW ? CellSet.NONE : CellSet.range(firstTiedRow, Long.MAX_VALUE));
         for (int i = order.size() - 1; i >= 0; i--) {
             // Written as "not before, and either after or behind in the later keys", whose first half an index can
             // serve.
@@ -39,9 +39,9 @@ public final class Keyset {
         return behind;
     }
 
-    /** Returns the criterion for sorting neither before nor after some values. */
-    public static Criterion tiesWith(List<SortKey> order, List<@Nullable Object> values) {
-        List<Criterion> parts = new ArrayList<>();
+    /** Returns the criterion for having one of some ids, and sorting neither before nor after the values. */
+    public Criterion tiesAmong(CellSet rows) {
+        List<Criterion> parts = new ArrayList<>(List.of(among(rows)));
         for (int i = 0; i < order.size(); i++) {
             parts.add(from(order.get(i), values.get(i), true));
             parts.add(from(order.get(i).reversed(), values.get(i), true));
@@ -55,18 +55,16 @@ public final class Keyset {
                 : compare(operand, Operator.EQ, value);
     }
 
-    /** Returns the filter of the rows that do not sort after one whose interned value is not null. */
-    public static Filter textUpTo(Operand operand, CellOrder order, int row, int rowLimit) {
-        ValuePool pool = order.cells().pool();
-        int code = (int) order.cells().cell(row);
-        boolean folded = order.collation() == Collation.FOLDED;
-        List<byte[]> bound = List.of(folded ? CaseFolding.fold(pool.text(code)) : pool.value(code));
-        Operator operator = order.direction().descending() ? Operator.GTE : Operator.LTE;
-        BytesPredicate test = order.collation() instanceof Alphabetical language
-                ? new AlphabeticalBound(language.alphabet(), operator, pool.text(code))
-                : TextMatchers.comparing(operator, bound, folded);
-        return new TextFilter(
-                new TextCriterion(operand, test, order.direction().nullsFirst(), LABEL), order.cells(), rowLimit);
+    /** Returns the filter of one sort key's cells that are after the position's value, or perhaps level with it. */
+    public Filter reaching(int key, CellSource cells, boolean inclusive) {
+        Criterion criterion = from(order.get(key), values.get(key), inclusive);
+        return criterion instanceof TextCriterion text
+                ? new TextFilter(text, cells, 0)
+                : ((CellCriterion) criterion).on(cells);
+    }
+
+    private static Criterion among(CellSet rows) {
+        return new CellCriterion(RowId.OPERAND, rows, false, ComparisonKind.OTHER, LABEL);
     }
 
     /** Returns the criterion for sorting after a value by one key, or perhaps level with it. */

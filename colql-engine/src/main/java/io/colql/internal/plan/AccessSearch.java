@@ -8,6 +8,7 @@ import io.colql.internal.filter.Junction;
 import io.colql.internal.filter.OperandFilter;
 import io.colql.internal.index.Access;
 import io.colql.internal.index.Index;
+import io.colql.internal.util.Lists;
 import io.colql.internal.util.Tuning;
 import io.colql.internal.version.Version;
 import java.util.ArrayList;
@@ -120,8 +121,9 @@ final class AccessSearch {
     /** Blames an operator only if its column has an index of its own. */
     private ReasonCode unserved(Filter filter) {
         if (filter instanceof OperandFilter test) {
-            boolean indexed = version.indexes().stream()
-                    .anyMatch(index -> index.kind() != IndexKind.SEARCH
+            boolean indexed = Lists.any(
+                    version.indexes(),
+                    index -> index.kind() != IndexKind.SEARCH
                             && index.key().width() == 1
                             && index.key().column(0).equals(test.operand()));
             if (!indexed || !offers(List.of(test)).isEmpty()) {

@@ -1,5 +1,6 @@
 package io.colql.internal.plan;
 
+import io.colql.internal.filter.Filter;
 import io.colql.internal.filter.Overflows;
 import io.colql.internal.index.Access;
 import io.colql.internal.scan.RowCursor;
@@ -17,8 +18,14 @@ public final class Matches {
     /** A scan of fewer rows than this is over before another thread would arrive. */
     private static final long PARALLEL_ROWS = 4L * Layout.SEGMENT_PAGES * Layout.PAGE_ROWS;
 
-    /** Reading another table for a row takes about as long as scanning this many. */
-    private static final int JOINED_ROW_COST = 16;
+    /** Reading another table for a row, computing a value or testing text takes about as long as scanning this many. */
+    private static final int COSTLY_ROW = 16;
+
+    /** The {@linkplain Filter#cost cost} of a filter that does any of those. */
+    private static final int COSTLY_FILTER = 4 * Long.SIZE;
+
+    /** Grouping a row takes at least as long as scanning this many. */
+    public static final int GROUPED_ROW = 4;
 
     private final Plan plan;
     private final Store store;
@@ -72,6 +79,11 @@ public final class Matches {
 
     /** Returns the matches of each segment. */
     public Runs runs() {
+        return runs(1);
+    }
+
+    /** Takes how many rows could be scanned in the time that the caller spends on one. */
+    public Runs runs(int rowCost) {
         if (plan.access() != null) {
             int[] rows = rows();
             return Runs.ofAscending(rows, plan.evaluator().readsOtherTables() ? threadsFor(rows.length) : 1);
@@ -81,12 +93,16 @@ public final class Matches {
                 SegmentFold.segmentsOf(store),
                 segment -> scan.cursor(
                         SegmentFold.firstPageOf(store, segment), SegmentFold.firstPageOf(store, segment + 1)),
-                threadsFor(expected),
+                threadsFor(expected * rowCost),
                 true,
                 expected);
     }
 
     public int threadsFor(long rows) {
-        return rows * (plan.evaluator().readsOtherTables() ? JOINED_ROW_COST : 1) >= PARALLEL_ROWS ? scanThreads : 1;
+        if (rows * COSTLY_ROW < PARALLEL_ROWS) {
+            return 1;
+        }
+        boolean costly = plan.evaluator().readsOtherTables() || plan.filter().cost(store.rowLimit()) >= COSTLY_FILTER;
+        return costly || rows >= PARALLEL_ROWS ? scanThreads : 1;
     }
 }

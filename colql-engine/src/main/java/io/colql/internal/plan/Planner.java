@@ -4,6 +4,7 @@ import io.colql.ReasonCode;
 import io.colql.ScanType;
 import io.colql.internal.filter.Criterion;
 import io.colql.internal.filter.Filter;
+import io.colql.internal.filter.Keyset;
 import io.colql.internal.filter.TextFilter;
 import io.colql.internal.index.Access;
 import io.colql.internal.index.Index;
@@ -28,10 +29,17 @@ public final class Planner {
     /**
      * What the planner must know of a query.
      *
+     * @param start a position that the criterion puts all rows behind, if it has one
      * @param needed how many of the rows, in order, will be read at most
      * @param countOnly whether only their number is wanted
      */
-    public record Goal(Criterion criterion, List<SortKey> order, long needed, boolean hasCallback, boolean countOnly) {}
+    public record Goal(
+            Criterion criterion,
+            List<SortKey> order,
+            @Nullable Keyset start,
+            long needed,
+            boolean hasCallback,
+            boolean countOnly) {}
 
     /** Plans a query on the version whose store the evaluator has. */
     public static Plan plan(Version version, Evaluator evaluator, Goal goal) {

@@ -218,6 +218,7 @@ public final class JoinPlanner {
                 new Planner.Goal(
                         Combination.of(true, parts),
                         goal.order(),
+                        goal.start(),
                         goal.needed(),
                         goal.hasCallback(),
                         goal.countOnly()));

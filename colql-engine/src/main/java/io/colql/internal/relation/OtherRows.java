@@ -70,7 +70,7 @@ final class OtherRows {
         this.plain = Planner.plan(
                 version,
                 there,
-                new Planner.Goal(Combination.of(true, conditions), List.of(), Long.MAX_VALUE, false, false));
+                new Planner.Goal(Combination.of(true, conditions), List.of(), null, Long.MAX_VALUE, false, false));
         this.canOverflow = overflowsOf(plain.filter()).arePossible();
     }
 

@@ -9,6 +9,7 @@ import io.colql.internal.operand.Alias;
 import io.colql.internal.operand.Operand;
 import io.colql.internal.row.RowView;
 import io.colql.internal.row.Shape;
+import io.colql.internal.util.Lists;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -42,18 +43,18 @@ public final class Projections {
         return operands;
     }
 
-    /** Returns the operands, if there are any and their names differ. */
-    public static List<Operand> distinct(String table, List<Operand> operands, String method) {
-        if (operands.isEmpty()) {
-            throw new ColqlException(
-                    ErrorCode.INVALID_QUERY, table, null, "expected one or more columns for " + method, null);
-        }
-        checkNamesDiffer(table, operands.stream().map(Operand::name).toList(), method);
+    private static List<Operand> distinct(String table, List<Operand> operands, String method) {
+        checkNames(table, Lists.map(operands, Operand::name), method);
         return operands;
     }
 
-    public static void checkNamesDiffer(String table, List<String> names, String method) {
-        if (Set.copyOf(names).size() < names.size()) {
+    /** Refuses a method's columns unless there are some, and their names differ. */
+    public static void checkNames(String table, List<String> names, String method) {
+        if (names.isEmpty()) {
+            throw new ColqlException(
+                    ErrorCode.INVALID_QUERY, table, null, "expected one or more columns for " + method, null);
+        }
+        if (names.size() > 1 && Set.copyOf(names).size() < names.size()) {
             String detail = "expected different columns for " + method + ", got " + names + "; rename one with as";
             throw new ColqlException(ErrorCode.INVALID_QUERY, table, null, detail, null);
         }

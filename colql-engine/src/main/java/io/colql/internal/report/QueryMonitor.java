@@ -20,6 +20,7 @@ import io.colql.internal.operand.StoredColumn;
 import io.colql.internal.plan.Plan;
 import io.colql.internal.row.Shape;
 import io.colql.internal.util.EnumCounter;
+import io.colql.internal.util.Lists;
 import io.colql.internal.util.Log;
 import io.colql.internal.util.Ticker;
 import io.colql.internal.version.Version;
@@ -213,8 +214,7 @@ public final class QueryMonitor {
         boolean unique = filter.kind() == ComparisonKind.EQUALITY && version.unique(List.of(column)) != null;
         if (counts != null
                 && !unique
-                && version.indexes().stream()
-                        .allMatch(index -> index.search(List.of(filter), version.store()) == null)) {
+                && !Lists.any(version.indexes(), index -> index.search(List.of(filter), version.store()) != null)) {
             counts.incrementAndGet(column.position());
         }
     }

@@ -1,6 +1,7 @@
 package io.colql.internal.row;
 
 import io.colql.internal.util.Arguments;
+import java.util.AbstractList;
 import java.util.AbstractMap;
 import java.util.AbstractSet;
 import java.util.ArrayList;
@@ -11,7 +12,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The entries of a {@link io.colql.Row}. The rows of one result share their names. Immutable. */
@@ -84,10 +84,17 @@ public final class RowValues extends AbstractMap<String, @Nullable Object> {
         return new AbstractSet<>() {
             @Override
             public Iterator<Entry<String, @Nullable Object>> iterator() {
-                return IntStream.range(0, values.length)
-                        .<Entry<String, @Nullable Object>>mapToObj(
-                                i -> new SimpleImmutableEntry<>(names.list().get(i), values[i]))
-                        .iterator();
+                return new AbstractList<Entry<String, @Nullable Object>>() {
+                    @Override
+                    public Entry<String, @Nullable Object> get(int i) {
+                        return new SimpleImmutableEntry<>(names.list().get(i), values[i]);
+                    }
+
+                    @Override
+                    public int size() {
+                        return values.length;
+                    }
+                }.iterator();
             }
 
             @Override

@@ -8,6 +8,7 @@ import io.colql.internal.operand.Evaluator;
 import io.colql.internal.operand.Operand;
 import io.colql.internal.storage.CellSource;
 import io.colql.internal.type.Codec;
+import io.colql.internal.util.Lists;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -24,21 +25,25 @@ public record RowView<R>(Class<R> rowClass, @Nullable Schema columns, List<Opera
 
     /** Returns the view of some operands, with different names, as {@link Row}s. */
     public static RowView<Row> ofRows(List<? extends Operand> operands) {
-        Schema schema = schemaOf(operands);
-        RowValues.Names names =
-                RowValues.Names.of(operands.stream().map(Operand::name).toList());
-        Codec[] codecs = operands.stream().map(Operand::codec).toArray(Codec[]::new);
-        return new RowView<>(Row.class, schema, List.copyOf(operands), row -> {
+        return new RowView<>(Row.class, schemaOf(operands), List.copyOf(operands), readerOf(operands));
+    }
+
+    /** Returns that view's reader alone. */
+    public static RowReader<Row> readerOf(List<? extends Operand> operands) {
+        RowValues.Names names = RowValues.Names.of(Lists.map(operands, Operand::name));
+        Codec[] codecs = Lists.map(operands, Operand::codec).toArray(new Codec[0]);
+        boolean nests = Lists.any(operands, NestedRows.class::isInstance);
+        return row -> {
             @Nullable Object[] values = new Object[codecs.length];
             for (int i = 0; i < values.length; i++) {
-                if (schema == null && operands.get(i) instanceof NestedRows) {
+                if (nests && operands.get(i) instanceof NestedRows) {
                     values[i] = NestedRows.read(i, row);
                 } else {
                     values[i] = row.isNull(i) ? null : codecs[i].decode(row.source(i), row.row(), row.cell(i));
                 }
             }
             return Row.of(RowValues.adopt(names, values));
-        });
+        };
     }
 
     /**
@@ -76,7 +81,7 @@ public record RowView<R>(Class<R> rowClass, @Nullable Schema columns, List<Opera
     }
 
     static @Nullable Schema schemaOf(List<? extends Operand> operands) {
-        if (operands.stream().anyMatch(NestedRows.class::isInstance)) {
+        if (Lists.any(operands, NestedRows.class::isInstance)) {
             return null;
         }
         Schema.Builder schema = Schema.builder();

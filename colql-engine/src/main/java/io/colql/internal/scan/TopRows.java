@@ -1,21 +1,22 @@
 package io.colql.internal.scan;
 
-import io.colql.internal.filter.CellCriterion;
-import io.colql.internal.filter.ComparisonKind;
+import io.colql.internal.filter.CellFilter;
+import io.colql.internal.filter.Contenders;
 import io.colql.internal.filter.Filter;
 import io.colql.internal.filter.Keyset;
-import io.colql.internal.operand.Operand;
+import io.colql.internal.operand.SortKey;
+import io.colql.internal.sort.CellOrder;
 import io.colql.internal.sort.Collation;
 import io.colql.internal.sort.Direction;
 import io.colql.internal.sort.RadixSort;
 import io.colql.internal.sort.RowHeap;
 import io.colql.internal.sort.RowOrder;
-import io.colql.internal.storage.CellSet;
 import io.colql.internal.storage.CellSource;
 import io.colql.internal.storage.Layout;
 import io.colql.internal.storage.Masks;
 import io.colql.internal.storage.Page;
 import io.colql.internal.storage.Store;
+import java.util.List;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -28,32 +29,70 @@ public final class TopRows {
     private static final int BEST_FIRST_SHARE = 16;
 
     private final Scan scan;
+    private final Contenders contenders;
     private final RowOrder order;
-    private final Operand first;
     private final Direction direction;
     private final CellSource column;
     private final RowHeap heap;
     private final long[] mask = Masks.forPage();
 
-    /** For text, whose pages have no bounds: what lets through only the rows that can beat some earlier threshold. */
-    private @Nullable Filter textContenders;
-    /** A row that is known to be beaten by no more rows than are wanted, or -1. */
-    private int threshold;
+    /** The ranks that the first key is at least, in rows before an id and in the others. */
+    private final Floor floor;
 
-    private TopRows(Scan scan, Operand first, RowOrder order, int count, int threshold) {
+    /** What lets through only the rows that can beat the threshold by the keys before the first text. */
+    private @Nullable Filter cellBar;
+
+    /** Likewise by all keys, if one is text, for some earlier threshold. */
+    private @Nullable Filter textBar;
+
+    /** A row that is known to be beaten by no more rows than are wanted, or -1. */
+    private int threshold = -1;
+
+    private record Floor(long early, long fromRow, long late) {
+        static final Floor NONE = new Floor(Long.MIN_VALUE, 0, Long.MIN_VALUE);
+
+        long of(int page) {
+            return Layout.firstRowOf(page) + (long) Layout.PAGE_ROWS <= fromRow ? early : late;
+        }
+    }
+
+    private TopRows(Scan scan, Contenders contenders, Floor floor, int count) {
         this.scan = scan;
-        this.first = first;
-        this.order = order;
+        this.contenders = contenders;
+        this.floor = floor;
+        this.order = contenders.order();
         this.direction = order.keys().get(0).direction();
         this.column = order.keys().get(0).cells();
         this.heap = new RowHeap(order, count);
-        this.threshold = threshold;
     }
 
-    /** Returns the first {@code count} matches in an order whose first key is on the given operand. */
-    public static int[] find(Scan scan, Operand first, RowOrder order, int count, int threads) {
+    /** Behind a position, no page can promise more than that. With one key, the rows before it cannot even tie. */
+    private static Floor floorOf(RowOrder order, @Nullable Keyset start) {
+        CellOrder first = order.keys().get(0);
+        if (start == null || first.collation() != Collation.KEYS) {
+            return Floor.NONE;
+        }
+        long late = leastRank(first, start.reaching(0, first.cells(), true));
+        long early = order.keys().size() == 1 ? leastRank(first, start.reaching(0, first.cells(), false)) : late;
+        return new Floor(early, start.firstTiedRow(), late);
+    }
+
+    private static long leastRank(CellOrder key, Filter filter) {
+        if (!(filter instanceof CellFilter reached)
+                || reached.cells().ranges() != 1
+                || (reached.matchesNull() && key.direction().nullsFirst())) {
+            return Long.MIN_VALUE;
+        }
+        return key.direction().descending()
+                ? ~key.cells().keyOf(reached.cells().last(0))
+                : key.cells().keyOf(reached.cells().first(0));
+    }
+
+    /** Returns the first {@code count} matches, which are all behind the start if there is one. */
+    public static int[] find(
+            Scan scan, List<SortKey> keys, RowOrder order, @Nullable Keyset start, int count, int threads) {
         Store store = scan.store();
-        TopRows best = new TopRows(scan, first, order, count, -1);
+        TopRows best = new TopRows(scan, new Contenders(keys, order, store.rowLimit()), floorOf(order, start), count);
         int[] pages = best.pagesByPromise();
         long[] visited = Masks.withCapacity(pages.length);
         for (int i = 0; i < pages.length && count > 0 && best.mayImprove(pages[i]); i++) {
@@ -62,8 +101,9 @@ public final class TopRows {
             }
             if (i > pages.length / BEST_FIRST_SHARE) {
                 IntFunction<RowHeap> segment = index -> {
-                    TopRows part = new TopRows(scan, first, order, count, best.threshold);
-                    part.textContenders = best.textContenders;
+                    TopRows part = new TopRows(scan, best.contenders, best.floor, count);
+                    part.threshold = best.threshold;
+                    part.textBar = best.textBar;
                     for (int page = SegmentFold.firstPageOf(store, index);
                             page < SegmentFold.firstPageOf(store, index + 1);
                             page++) {
@@ -100,9 +140,9 @@ public final class TopRows {
     private long promise(int page) {
         Page data = column.bounds(page);
         if (!goesByKeys() || (direction.nullsFirst() && data.nulls() != null)) {
-            return Long.MIN_VALUE;
+            return floor.of(page);
         }
-        return rank(column.keyOf(direction.descending() ? data.max() : data.min()));
+        return Math.max(floor.of(page), rank(column.keyOf(direction.descending() ? data.max() : data.min())));
     }
 
     /** Turns a key into a number that ascends in the order asked for. */
@@ -120,9 +160,8 @@ public final class TopRows {
 
     /** A new filter must test the pool's values anew, so this is done ever less often. */
     private void raiseTextBar() {
-        if (threshold >= 0 && column.isInterned() && !column.isNull(threshold)) {
-            textContenders = Keyset.textUpTo(
-                    first, order.keys().get(0), threshold, scan.store().rowLimit());
+        if (threshold >= 0 && order.keys().stream().anyMatch(key -> key.cells().isInterned())) {
+            textBar = contenders.upTo(threshold, true);
         }
     }
 
@@ -142,29 +181,27 @@ public final class TopRows {
         if (!scan.matches(page, mask)) {
             return;
         }
-        if (hasBar()) {
-            long bar = column.key(threshold);
-            // The cell below a key of 0 may be -0.0, which ties with it.
-            CellSet contenders = direction.descending()
-                    ? CellSet.range(bar == 0 ? -1 : bar, Long.MAX_VALUE)
-                    : CellSet.range(Long.MIN_VALUE, bar);
-            new CellCriterion(first, contenders, direction.nullsFirst(), ComparisonKind.RANGE, "")
-                    .on(column)
-                    .narrow(page, mask);
-        } else if (textContenders != null) {
-            textContenders.narrow(page, mask);
-        } else if (first.joinCost() > 0) {
+        if (threshold >= 0) {
+            cellBar = cellBar == null ? contenders.upTo(threshold, false) : cellBar;
+            cellBar.narrow(page, mask);
+        }
+        if (textBar != null) {
+            textBar.narrow(page, mask);
+        }
+        int[] rows = new int[Masks.count(mask)];
+        if (rows.length == 0) {
+            return;
+        }
+        if (contenders.keys().get(0).operand().joinCost() > 0) {
             // The heap reads one row at a time, and a relation would search the other table for each alone.
             column.page(page, mask);
         }
-        for (int group = 0; group < mask.length; group++) {
-            for (long rows = mask[group]; rows != 0; rows &= rows - 1) {
-                heap.offer(Layout.firstRowOf(page) + group * Long.SIZE + Long.numberOfTrailingZeros(rows));
-            }
-        }
+        Masks.positions(mask, Layout.firstRowOf(page), rows, 0);
+        heap.offerAll(rows);
         int last = heap.threshold();
         if (last >= 0 && (threshold < 0 || order.compare(last, threshold) < 0)) {
             threshold = last;
+            cellBar = null;
         }
     }
 }

@@ -33,7 +33,7 @@ public final class RowHeap {
     }
 
     /** Reads the first key a block of rows at a time, and compares in full only rows that it does not rule out. */
-    void offerAll(int[] offered) {
+    public void offerAll(int[] offered) {
         CellOrder first = order.keys().isEmpty() ? null : order.keys().get(0);
         int[] block = new int[Math.min(offered.length, BLOCK_ROWS)];
         long[] keys = new long[block.length];

@@ -161,6 +161,12 @@ public final class ValuePool implements Journaled {
         return function.apply(block.bytes, block.start(code), block.end(code), argument);
     }
 
+    /** Returns a value's {@linkplain Heads head}, from its first byte on. */
+    public long headOf(int code) {
+        PoolBlock block = block(code);
+        return Heads.of(block.bytes, block.start(code), block.end(code));
+    }
+
     /** Returns how many bytes a value has. */
     public int lengthOf(int code) {
         PoolBlock block = block(code);

@@ -27,7 +27,7 @@ final class IndexWalk implements RowCursor {
     private final RowOrder order;
     private final OrderedIndex index;
     private final RowKeys current;
-    private final boolean tiesInOrder;
+    private final BuildOrder.Course course;
     private final BuildOrder entries;
     private final int[] patch;
     private final Supplier<int[]> sortInstead;
@@ -44,7 +44,7 @@ final class IndexWalk implements RowCursor {
     IndexWalk(
             OrderedIndex index,
             BuildOrder entries,
-            boolean tiesInOrder,
+            BuildOrder.Course course,
             Scan scan,
             RowOrder order,
             long needed,
@@ -57,7 +57,7 @@ final class IndexWalk implements RowCursor {
                 ? index.requireBuild().keys()
                 : index.key().in(store);
         this.entries = entries;
-        this.tiesInOrder = tiesInOrder;
+        this.course = course;
         this.needed = needed;
         this.patch = index.patchSize(store) == 0 ? IntArrays.EMPTY_ARRAY : order.first(patchRows(index, scan), needed);
         this.sortInstead = sortInstead;
@@ -101,20 +101,29 @@ final class IndexWalk implements RowCursor {
         return !ready.isEmpty();
     }
 
-    /** Takes one row or, if the index breaks ties in another way, all rows that tie on the first key. */
+    /** Takes one row or, if the index breaks ties in another way, all rows that tie on the keys that it has. */
     private void takeNext() {
         int first = take();
-        if (tiesInOrder) {
+        if (course.settlesTies()) {
             ready.add(first);
             return;
         }
         IntArrayList ties = IntArrayList.of(first);
-        while (peek() != END && order.keys().get(0).compare(first, peek()) == 0 && --patience >= 0) {
+        while (peek() != END && tie(first, peek()) && --patience >= 0) {
             ties.add(take());
         }
         int[] rows = ties.toIntArray();
         Arrays.sort(rows);
         ready.addElements(ready.size(), order.first(rows, Long.MAX_VALUE));
+    }
+
+    private boolean tie(int left, int right) {
+        for (int key = 0; key < course.keys().size(); key++) {
+            if (order.keys().get(key).compare(left, right) != 0) {
+                return false;
+            }
+        }
+        return true;
     }
 
     private int peek() {

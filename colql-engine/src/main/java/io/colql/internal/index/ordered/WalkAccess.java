@@ -2,13 +2,13 @@ package io.colql.internal.index.ordered;
 
 import io.colql.internal.filter.ComparisonKind;
 import io.colql.internal.filter.Filter;
+import io.colql.internal.filter.Keyset;
 import io.colql.internal.index.Index;
 import io.colql.internal.index.IndexKey;
 import io.colql.internal.index.OrderedAccess;
 import io.colql.internal.operand.SortKey;
 import io.colql.internal.scan.RowCursor;
 import io.colql.internal.scan.Scan;
-import io.colql.internal.sort.Direction;
 import io.colql.internal.sort.RowOrder;
 import io.colql.internal.storage.Store;
 import io.colql.internal.util.Tuning;
@@ -103,19 +103,19 @@ final class WalkAccess implements OrderedAccess {
     }
 
     @Override
-    public RowCursor cursor(Scan scan, RowOrder rowOrder, long needed, Supplier<int[]> sortInstead) {
-        BuildOrder rows =
-                new BuildOrder(index.requireBuild(), store, part, order.get(0).direction(), entries());
-        return new IndexWalk(index, rows, breaksTiesAlike(), scan, rowOrder, needed, sortInstead);
-    }
-
-    /** Returns whether the index has the rows that tie on the first sort key in the query's order too. */
-    private boolean breaksTiesAlike() {
-        boolean alike = part + order.size() == index.key().width();
-        for (int key = 1; alike && key < order.size(); key++) {
-            alike = index.key().parts().get(part + key).orders(order.get(key))
-                    && order.get(key).direction().equals(Direction.ASCENDING);
+    public RowCursor cursor(
+            Scan scan, RowOrder rowOrder, @Nullable Keyset start, long needed, Supplier<int[]> sortInstead) {
+        List<IndexKey.Part> parts = index.key().parts();
+        int keys = 1;
+        while (keys < order.size()
+                && part + keys < parts.size()
+                && parts.get(part + keys).orders(order.get(keys))) {
+            keys++;
         }
-        return alike;
+        boolean settlesTies = keys == order.size() && part + keys == parts.size();
+        BuildOrder.Course course =
+                new BuildOrder.Course(index.requireBuild(), store, part, order.subList(0, keys), settlesTies);
+        return new IndexWalk(
+                index, new BuildOrder(course, 0, entries(), start), course, scan, rowOrder, needed, sortInstead);
     }
 }

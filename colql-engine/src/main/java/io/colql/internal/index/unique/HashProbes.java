@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 record HashProbes(HashIndex index, Store store, List<CellFilter> filters, long matches) implements Access {
     /** Returns null unless the conjuncts list values for every part. */
     static @Nullable HashProbes of(HashIndex index, List<Filter> conjuncts, Store store) {
+        if (CellFilter.on(index.key().column(0), conjuncts) == null) {
+            return null;
+        }
         List<CellFilter> filters = new ArrayList<>(index.key().width());
         long combinations = 1;
         for (IndexKey.Part part : index.key().parts()) {
