@@ -5,6 +5,7 @@ import io.colql.internal.type.Codecs;
 import io.colql.internal.type.TypeName;
 import io.colql.internal.type.ValueType;
 import io.colql.internal.util.Arguments;
+import io.colql.internal.util.Facades;
 import io.colql.internal.util.MarkedConstants;
 import io.colql.internal.util.Messages;
 import java.math.BigDecimal;
@@ -97,6 +98,10 @@ public final class ColumnType {
 
     /** A {@code Duration} of up to 292 years either way, to the nanosecond. */
     public static final ColumnType DURATION = plain(Kind.DURATION, Duration.class);
+
+    static {
+        Facades.register(ColumnType.class, ColumnType.class, ColumnType::notNull);
+    }
 
     private final Kind kind;
     private final Class<?> javaType;
@@ -274,8 +279,7 @@ public final class ColumnType {
         return nullable ? this : new ColumnType(kind, javaType, scale, values, element, true);
     }
 
-    /** Returns this type without nulls. */
-    public ColumnType notNull() {
+    private ColumnType notNull() {
         return nullable ? new ColumnType(kind, javaType, scale, values, element, false) : this;
     }
 

@@ -110,7 +110,7 @@ final class DuckDb implements AutoCloseable {
             case DECIMAL -> "decimal(15, " + type.scale() + ")";
             case FLOAT64 -> "double";
             case TIMESTAMP -> "timestamp";
-            default -> type.notNull().toString();
+            default -> type.toString().replace("?", "");
         };
     }
 

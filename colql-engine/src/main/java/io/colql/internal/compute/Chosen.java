@@ -55,11 +55,10 @@ public final class Chosen extends Formula {
                 .findFirst()
                 .orElseGet(() -> FixedValue.of(table, name, given.get(0)));
         boolean widened = widens && Numbers.isNumber(first.type());
-        ColumnType type =
-                widened ? Numbers.resultOf(first.type()) : first.type().notNull();
+        ColumnType type = widened ? Numbers.resultOf(first.type()) : Operand.withoutNulls(first.type());
         for (Object value : given) {
             if (value instanceof Operand operand) {
-                type = common(table, name, type, operand.type().notNull());
+                type = common(table, name, type, Operand.withoutNulls(operand.type()));
             } else if (widened || first instanceof FixedValue || isNewName(type, value)) {
                 type = common(
                         table, name, type, FixedValue.of(table, name, value).type());

@@ -5,6 +5,7 @@ import io.colql.internal.storage.CellSource;
 import io.colql.internal.type.Codec;
 import io.colql.internal.type.Codecs;
 import io.colql.internal.type.ValueType;
+import io.colql.internal.util.Facades;
 import java.util.BitSet;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -57,6 +58,10 @@ public interface Operand {
     /** Returns the codec for an operand of this type, whose errors name it. */
     static Codec codecOf(ColumnType type, @Nullable String table, @Nullable String name) {
         return Codecs.of(valueTypeOf(type), table, name);
+    }
+
+    static ColumnType withoutNulls(ColumnType type) {
+        return Facades.unwrap(type, ColumnType.class);
     }
 
     static ValueType valueTypeOf(ColumnType type) {

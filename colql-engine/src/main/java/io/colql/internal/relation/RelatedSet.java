@@ -32,7 +32,7 @@ final class RelatedSet extends RelatedValue {
             throw value.codec()
                     .unsupported("values", "text, enums, whole numbers or UUIDs without a converter (rows takes any)");
         }
-        return ColumnType.set(value.type().notNull());
+        return ColumnType.set(Operand.withoutNulls(value.type()));
     }
 
     @Override

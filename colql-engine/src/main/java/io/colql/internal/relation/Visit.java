@@ -7,6 +7,7 @@ import io.colql.internal.operand.Evaluator;
 import io.colql.internal.operand.Operand;
 import io.colql.internal.operand.StoredColumn;
 import io.colql.internal.plan.Plan;
+import io.colql.internal.report.RelationReport;
 import io.colql.internal.storage.Store;
 import io.colql.internal.util.Tuning;
 import java.util.List;
@@ -154,17 +155,17 @@ public final class Visit {
                     .findFirst()
                     .orElse(null);
             String missing = KeySearch.of(own.version(), keys) == null ? namesOf(keys) : null;
-            return new RelationPlan(related.name(), table, RelationPlan.Direction.REVERSE, index, missing);
+            return new RelationReport(related.name(), table, RelationPlan.Direction.REVERSE, index, missing);
         }
         String missing = search == null ? namesOf(related.link().otherKeys()) : null;
         return whole == null && search != null && (probed || (canProbe && prefersProbes(share)))
-                ? new RelationPlan(
+                ? new RelationReport(
                         related.name(),
                         table,
                         RelationPlan.Direction.PROBE,
                         search.index().handle().name(),
                         null)
-                : new RelationPlan(related.name(), table, RelationPlan.Direction.WHOLE, null, missing);
+                : new RelationReport(related.name(), table, RelationPlan.Direction.WHOLE, null, missing);
     }
 
     private static @Nullable String namesOf(List<Operand> keys) {
