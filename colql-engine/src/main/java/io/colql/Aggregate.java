@@ -87,7 +87,7 @@ public final class Aggregate<T, R> {
         return avg(Columns.col(column));
     }
 
-    /** Adds durations, to any length. */
+    /** Adds durations. The sum is not limited to the 292 years that a column can hold. */
     public static <T> Aggregate<T, Duration> sum(Column<? super T, Duration> column) {
         return ofDurations(AggregateFunction.SUM, column, 0);
     }

@@ -57,25 +57,26 @@ public final class Changes<T> implements Iterable<Change<T>> {
     }
 
     /**
-     * Returns the number of the commit. A table numbers those that change rows from 1. If a watch hears of a write to
-     * another table that its query reads, it is the number of its own table's last commit.
+     * Returns the number of the commit. A table counts the commits that change its rows, from 1. When a watch reports a
+     * write to another table that its query reads, this is the number of the last commit to the watched table.
      */
     public long number() {
         return rows.commit().number();
     }
 
     /**
-     * Returns whether the listener must forget what it knew: a watch has begun, the table was reloaded, or the listener
-     * fell too far behind. The changes are then an insert of each row that there is, unless there is a {@link #failure()}.
+     * Returns whether the listener must discard the rows that it knows: a watch has begun, the table was reloaded, or
+     * the listener fell too far behind. The changes are then one insert for each current row, unless there is a {@link
+     * #failure()}.
      */
     public boolean isReset() {
         return rows.commit().isReset();
     }
 
     /**
-     * Returns what a watched query threw after this commit, such as an {@code OVERFLOW}. This is then a reset without a
-     * result: asking for its size or its changes throws the same. The next call is a reset, once the query works again.
-     * An {@link Error} comes as the cause of a {@link ColqlException}.
+     * Returns the exception that a watched query threw after this commit, such as an {@code OVERFLOW}. If there is one,
+     * {@link #isReset()} is true, and reading the changes or their number throws it. The listener is next called, with
+     * a reset, when the query works again. An {@link Error} comes as the cause of a {@link ColqlException}.
      */
     public Optional<RuntimeException> failure() {
         return Optional.ofNullable(rows.failure());

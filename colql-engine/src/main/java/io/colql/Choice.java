@@ -7,8 +7,11 @@ import io.colql.internal.util.Arguments;
 import java.util.List;
 
 /**
- * SQL's {@code case}, begun by {@code Columns.when} and ended by {@code otherwise}. Each row takes the value beside the
- * first condition that is true of it. A value that a row does not take cannot fail the query with an overflow.
+ * A {@code CASE} expression under construction. Start it with {@code Columns.when}, add branches with {@code when}, and
+ * end it with {@code otherwise}, which returns a column. Each row takes the value of the first branch whose condition
+ * is true. An overflow in a branch that the row does not take is ignored.
+ *
+ * <p>The nested classes only carry the result's type from one call to the next. You need not name them.
  */
 public abstract sealed class Choice {
     final ChoiceTerm term;

@@ -228,7 +228,8 @@ public final class ColTable<T> extends MutableTable<T> {
     }
 
     /**
-     * Asks the scheduler about each index that is not fresh, as a query that wanted it would, and acts on the answer.
+     * Asks the scheduler to rebuild each index that is not fresh. It decides as it would for a query that needed the
+     * index, so it may put a rebuild off.
      *
      * @return the decisions, by index name
      */
@@ -316,7 +317,8 @@ public final class ColTable<T> extends MutableTable<T> {
         }
 
         /**
-         * Sets what cuts a column, and the text typed for it, into words for a {@link Search}, with or without an index.
+         * Sets the analyzer that splits a column into words for a {@link Search}. It also splits the search text, and
+         * applies whether or not the column has a search index.
          *
          * @param analyzer a Lucene {@code Analyzer}, which the table does not close, or the class of one. The parameter
          *     has no Lucene type, since that library is optional
@@ -375,8 +377,9 @@ public final class ColTable<T> extends MutableTable<T> {
         }
 
         /**
-         * Keeps only the rows that meet a condition on their own columns. Others never show, whether they come from a
-         * source or from a write, and a row that stops meeting it is deleted. Several calls must all hold.
+         * Stores only the rows that meet a condition on their own columns. Other rows are dropped, whether they come
+         * from a source or from a write, and a row that stops meeting the condition is deleted. If this is called
+         * several times, a row must meet all the conditions.
          *
          * @throws ColqlException {@code INVALID_QUERY} if the condition reads another table
          */

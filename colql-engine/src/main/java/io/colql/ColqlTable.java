@@ -23,6 +23,6 @@ public @interface ColqlTable {
     /** Sorted indexes, each a column or several, as in {@code "category+price.amount"} or {@code "lower(name)"}. */
     String[] sortedIndexes() default {};
 
-    /** Search indexes, each one column. */
+    /** Columns that each get a {@linkplain IndexKind#SEARCH search} index. */
     String[] searchIndexes() default {};
 }

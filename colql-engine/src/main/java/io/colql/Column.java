@@ -123,72 +123,72 @@ public sealed class Column<T, V> extends ColumnRef<T, V> permits NumberColumn, T
         return new Column<>(NamedTerm.of(name, term));
     }
 
-    /** Returns this value, or where it is null a constant that fits its type. */
+    /** Returns this value, or a constant where it is null. The constant must fit this column's type. */
     public Column<T, V> orElse(V fallback) {
         return new Column<>(withFallback(fallback));
     }
 
-    /** Returns this value, or where it is null another column's. */
+    /** Returns this value, or another column's where this one is null, as SQL's {@code COALESCE} does. */
     public final <U extends T> Column<U, V> orElse(Column<? super U, V> fallback, Void @Nullable ... none) {
         return new Column<>(withFallback(fallback));
     }
 
-    /** Makes a time later by a duration. */
+    /** Adds a duration to a time. */
     public final Column<T, V> plus(Duration duration) {
         return new Column<>(with(Operation.PLUS, duration));
     }
 
-    /** Makes a time later by a column of durations. */
+    /** Adds a column of durations to a time. */
     public final <U extends T> Column<U, V> plus(Column<? super U, Duration> duration) {
         return new Column<>(with(Operation.PLUS, duration));
     }
 
-    /** Makes a date or time later by a number of units. An instant's day has 24 hours. */
+    /** Adds a number of units to a date or time. For an instant, a day is 24 hours. */
     public final Column<T, V> plus(long amount, TemporalUnit unit) {
         return new Column<>(call(new Shift(false, unit, null), amount));
     }
 
-    /** Makes an instant later by a number of a zone's days, months or other units. */
+    /** Adds a number of units to an instant, with days and months as they are in a time zone. */
     public final Column<T, V> plus(long amount, TemporalUnit unit, ZoneId zone) {
         return new Column<>(call(new Shift(false, unit, Arguments.present(zone, "zone")), amount));
     }
 
-    /** Makes a date or time later by a column's whole number of units. An instant's day has 24 hours. */
+    /** Adds the number of units in a column of integers. For an instant, a day is 24 hours. */
     public final <U extends T> Column<U, V> plus(ColumnRef<? super U, ?> amount, TemporalUnit unit) {
         return new Column<>(call(new Shift(false, unit, null), amount));
     }
 
-    /** Makes an instant later by a column's whole number of a zone's days, months or other units. */
+    /** Adds the number of units in a column of integers, with days and months as they are in a time zone. */
     public final <U extends T> Column<U, V> plus(ColumnRef<? super U, ?> amount, TemporalUnit unit, ZoneId zone) {
         return new Column<>(call(new Shift(false, unit, Arguments.present(zone, "zone")), amount));
     }
 
-    /** Makes a time earlier by a duration. */
+    /** Subtracts a duration from a time. */
     public final Column<T, V> minus(Duration duration) {
         return new Column<>(with(Operation.MINUS, duration));
     }
 
-    /** Makes a time earlier by a column of durations. */
+    /** Subtracts a column of durations from a time. */
     public final <U extends T> Column<U, V> minus(Column<? super U, Duration> duration) {
         return new Column<>(with(Operation.MINUS, duration));
     }
 
-    /** Makes a date or time earlier by a number of units. An instant's day has 24 hours. */
+    /** Subtracts a number of units from a date or time. For an instant, a day is 24 hours. */
     public final Column<T, V> minus(long amount, TemporalUnit unit) {
         return new Column<>(call(new Shift(true, unit, null), amount));
     }
 
-    /** Makes an instant earlier by a number of a zone's days, months or other units. */
+    /** Subtracts a number of units from an instant, with days and months as they are in a time zone. */
     public final Column<T, V> minus(long amount, TemporalUnit unit, ZoneId zone) {
         return new Column<>(call(new Shift(true, unit, Arguments.present(zone, "zone")), amount));
     }
 
-    /** Makes a date or time earlier by a column's whole number of units. An instant's day has 24 hours. */
+    /** Subtracts the number of units in a column of integers. For an instant, a day is 24 hours. */
     public final <U extends T> Column<U, V> minus(ColumnRef<? super U, ?> amount, TemporalUnit unit) {
         return new Column<>(call(new Shift(true, unit, null), amount));
     }
 
-    /** Makes an instant earlier by a column's whole number of a zone's days, months or other units. */
+    /** Subtracts the number of units in a column of integers, with days and months as they are in a time zone. */
     public final <U extends T> Column<U, V> minus(ColumnRef<? super U, ?> amount, TemporalUnit unit, ZoneId zone) {
         return new Column<>(call(new Shift(true, unit, Arguments.present(zone, "zone")), amount));
     }
@@ -203,7 +203,7 @@ public sealed class Column<T, V> extends ColumnRef<T, V> permits NumberColumn, T
         return new NumberColumn<>(call(new Until(Arguments.present(unit, "unit"), null), end));
     }
 
-    /** Counts a zone's whole days, months or other units from an instant to another column. */
+    /** Counts the whole units from an instant to another column, with days and months as they are in a time zone. */
     public final <U extends T> NumberColumn<U, Long, Long> until(
             ColumnRef<? super U, ?> end, TemporalUnit unit, ZoneId zone) {
         return new NumberColumn<>(
@@ -220,7 +220,7 @@ public sealed class Column<T, V> extends ColumnRef<T, V> permits NumberColumn, T
         return new NumberColumn<>(call(new Until(Arguments.present(unit, "unit"), null), end));
     }
 
-    /** Counts a zone's whole days, months or other units from an instant to a fixed time. */
+    /** Counts the whole units from an instant to a fixed time, with days and months as they are in a time zone. */
     public final NumberColumn<T, Long, Long> until(Temporal end, TemporalUnit unit, ZoneId zone) {
         return new NumberColumn<>(
                 call(new Until(Arguments.present(unit, "unit"), Arguments.present(zone, "zone")), end));

@@ -214,14 +214,17 @@ public final class Columns {
     }
 
     /**
-     * Returns the start of the unit that an instant lies in, by the clocks of a zone. An hour that comes twice is two
-     * hours, and a day whose midnight was skipped begins when the clocks changed.
+     * Truncates an instant to the start of its hour, day or other unit in a time zone. An hour that is repeated when
+     * the clocks go back counts as two hours. A day whose midnight was skipped begins when the clocks changed.
      */
     public static <T, V> Column<T, V> truncate(Column<T, V> column, TemporalUnit unit, ZoneId zone) {
         return new Column<>(TruncateTerm.of(ColumnRef.termOf(column), unit, Arguments.present(zone, "zone")));
     }
 
-    /** Returns the start of the unit that an instant lies in, by the clocks of a zone. */
+    /**
+     * Truncates an instant to the start of its hour, day or other unit in a time zone. An hour that is repeated when
+     * the clocks go back counts as two hours. A day whose midnight was skipped begins when the clocks changed.
+     */
     public static NamedColumn truncate(NamedColumn column, TemporalUnit unit, ZoneId zone) {
         return new NamedColumn(TruncateTerm.of(ColumnRef.termOf(column), unit, Arguments.present(zone, "zone")));
     }
@@ -287,7 +290,7 @@ public final class Columns {
         return new NumberColumn<>(CallTerm.of(new Part(field, null), List.of(ColumnRef.termOf(column))));
     }
 
-    /** Returns a field of an instant, by the clocks of a zone. */
+    /** Returns a field of an instant, such as its hour, in a time zone. */
     public static <T> NumberColumn<T, Integer, Long> part(Column<T, ?> column, TemporalField field, ZoneId zone) {
         return new NumberColumn<>(
                 CallTerm.of(new Part(field, Arguments.present(zone, "zone")), List.of(ColumnRef.termOf(column))));
@@ -298,18 +301,19 @@ public final class Columns {
         return new NamedColumn(CallTerm.of(new Part(field, null), List.of(ColumnRef.termOf(column))));
     }
 
-    /** Returns a field of an instant, by the clocks of a zone. */
+    /** Returns a field of an instant, such as its hour, in a time zone. */
     public static NamedColumn part(NamedColumn column, TemporalField field, ZoneId zone) {
         return new NamedColumn(
                 CallTerm.of(new Part(field, Arguments.present(zone, "zone")), List.of(ColumnRef.termOf(column))));
     }
 
     /**
-     * Returns a value of the row of another table whose {@linkplain TableView#key() key} is in {@code key}, or null if
-     * there is no such row. A query reads one version of that table. The key and the value may be look-ups themselves.
+     * Looks up a value in another table: it finds the row whose {@linkplain TableView#key() key} equals {@code key},
+     * and gives null if there is none. A query reads one version of that table. The key and the value may be look-ups
+     * themselves.
      *
-     * <p>A query refuses it with {@code UNIQUE_INDEX_REQUIRED} if the table has no key of one column, and with {@code
-     * TYPE_MISMATCH} if that holds another kind of value.
+     * <p>A query fails with {@code UNIQUE_INDEX_REQUIRED} if that table has no key of one column, and with {@code
+     * TYPE_MISMATCH} if the two keys hold different kinds of value.
      */
     public static <T, O, V> Column<T, V> lookup(
             ColumnRef<? super T, ?> key, TableView<O> table, Column<? super O, V> value) {
@@ -346,8 +350,8 @@ public final class Columns {
     }
 
     /**
-     * Returns a search for the words of a text, as a user typed it, in up to 16 columns: the most important first. They
-     * hold text, or sets or lists of texts. It needs {@code org.apache.lucene:lucene-analysis-icu}.
+     * Returns a word search for the text that a user typed. Name up to 16 columns, the most important first. Each holds
+     * text, or a set or list of texts. It needs {@code org.apache.lucene:lucene-analysis-icu}.
      *
      * @throws ColqlException {@code LIMIT_EXCEEDED} for more than 1,000 characters or, in a query, 64 words
      */
@@ -367,10 +371,11 @@ public final class Columns {
     }
 
     /**
-     * Relates each row to the rows of another table whose {@code otherKey} equals its {@code key}. Either may be
-     * computed. An index on {@code otherKey} makes it fast for a few rows, and never changes a result.
+     * Returns a one-to-many relation: for each row, the rows of another table whose {@code otherKey} equals its {@code
+     * key}. Either key may be computed. With an index on {@code otherKey}, a query of a few rows need not scan the
+     * other table.
      *
-     * <p>A query refuses it with {@code TYPE_MISMATCH} if the two hold different kinds of value.
+     * <p>A query fails with {@code TYPE_MISMATCH} if the two keys hold different kinds of value.
      */
     public static <T, O> Relation<T, O> related(
             ColumnRef<? super T, ?> key, TableView<O> table, ColumnRef<? super O, ?> otherKey) {

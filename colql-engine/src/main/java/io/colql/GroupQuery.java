@@ -78,17 +78,18 @@ public final class GroupQuery<T> {
     }
 
     /**
-     * Runs the query, and returns the groups as records. A component takes the key or aggregate of its name, and {@code
-     * count} the number of rows. The other components take the computed keys and aggregates that have no name, in
-     * order, and must be as many. An empty aggregate is null, which a primitive component refuses.
+     * Runs the query, and returns the groups as records. A component is filled from the key or aggregate of the same
+     * name, and one called {@code count} with the number of rows. The remaining components take the unnamed computed
+     * keys and aggregates, in order, and their numbers must match. An empty aggregate is null, so its component cannot
+     * be primitive.
      */
     public <R extends Record> List<R> list(Class<R> type) {
         return query.run(spec -> AggregateQueries.groups(spec, Arguments.present(type, "record class")));
     }
 
     /**
-     * Returns a table that always has these groups, as records that are filled as for {@link #list(Class)}. Its key is
-     * the columns grouped by, which the record must have. See {@link Results#materialize()} for all else about a view.
+     * Returns a materialized view of these groups, as records that are filled as for {@link #list(Class)}. The view's
+     * key is the columns grouped by, so the record must have them. {@link Results#materialize()} describes views.
      *
      * @throws ColqlException {@code INVALID_QUERY} if the query has an order, a window or a callback; {@code
      *     INVALID_SCHEMA}, {@code INVALID_COLUMN} or {@code TYPE_MISMATCH} if the record does not fit it

@@ -21,8 +21,8 @@ public interface IndexDiagnostics {
     DirtyReason dirtyReason();
 
     /**
-     * Returns how many writes were too large for its update log, counting each time that its column's dead text was
-     * dropped. A rebuild begun before one is stale.
+     * Returns the index's generation. It rises when a write is too large for the update log, and when unused text is
+     * freed from the column. A rebuild that began in an earlier generation is discarded.
      */
     long generation();
 

@@ -61,7 +61,8 @@ public abstract sealed class MutableTable<T> extends TableView<T> permits ColTab
     }
 
     /**
-     * Adds the row or, if its key in this column is taken, replaces the holder with {@code merge(holder, row)}.
+     * Inserts the row. If a row with the same value in this column exists, replaces that one with {@code
+     * merge(existing, row)} instead.
      *
      * @return the row as stored
      */
@@ -69,7 +70,10 @@ public abstract sealed class MutableTable<T> extends TableView<T> permits ColTab
         return target.run(scope -> Statements.upsertBy(scope, ColumnRef.termOf(column), row, merge));
     }
 
-    /** Adds the row or, if its key in this column is taken, replaces the holder with {@code merge(holder, row)}. */
+    /**
+     * Inserts the row. If a row with the same value in this column exists, replaces that one with {@code
+     * merge(existing, row)} instead.
+     */
     public final T upsertBy(String column, T row, BinaryOperator<T> merge) {
         return upsertBy(ColumnRef.named(column), row, merge);
     }

@@ -131,72 +131,75 @@ public final class NamedColumn extends ColumnRef<Object, Object> {
         return new NamedColumn(with(Operation.DIVIDED_BY, number));
     }
 
-    /** Returns the number without its sign. */
+    /** Returns the absolute value. */
     public NamedColumn abs() {
         return new NamedColumn(call(new Sign(true)));
     }
 
-    /** Returns the number with the other sign. */
+    /** Returns the number multiplied by -1. */
     public NamedColumn negate() {
         return new NamedColumn(call(new Sign(false)));
     }
 
-    /** Rounds to -18 to 18 digits after the point, halves away from zero. A product need fit only once it is rounded. */
+    /**
+     * Rounds to a number of decimal places, from -18 to 18. Halves round away from zero. In {@code a.times(b).round(2)}
+     * only the rounded result must fit 18 digits.
+     */
     public NamedColumn round(int scale) {
         return new NamedColumn(RoundTerm.of(term, scale));
     }
 
-    /** Returns this value, or where it is null a constant or another column's. */
+    /** Returns this value, or the fallback where it is null. The fallback is a constant or another column. */
     public NamedColumn orElse(Object fallback) {
         return new NamedColumn(withFallback(fallback));
     }
 
-    /** Makes a time later by a duration. */
+    /** Adds a duration to a time. */
     public NamedColumn plus(Duration duration) {
         return new NamedColumn(with(Operation.PLUS, duration));
     }
 
-    /** Makes a date or time later by a number of units. An instant's day has 24 hours. */
+    /** Adds a number of units to a date or time. For an instant, a day is 24 hours. */
     public NamedColumn plus(long amount, TemporalUnit unit) {
         return new NamedColumn(call(new Shift(false, unit, null), amount));
     }
 
-    /** Makes an instant later by a number of a zone's days, months or other units. */
+    /** Adds a number of units to an instant, with days and months as they are in a time zone. */
     public NamedColumn plus(long amount, TemporalUnit unit, ZoneId zone) {
         return new NamedColumn(call(new Shift(false, unit, Arguments.present(zone, "zone")), amount));
     }
 
-    /** Makes a date or time later by a column's whole number of units. An instant's day has 24 hours. */
+    /** Adds the number of units in a column of integers. For an instant, a day is 24 hours. */
     public NamedColumn plus(ColumnRef<?, ?> amount, TemporalUnit unit) {
         return new NamedColumn(call(new Shift(false, unit, null), amount));
     }
 
-    /** Makes an instant later by a column's whole number of a zone's days, months or other units. */
+    /** Adds the number of units in a column of integers, with days and months as they are in a time zone. */
     public NamedColumn plus(ColumnRef<?, ?> amount, TemporalUnit unit, ZoneId zone) {
         return new NamedColumn(call(new Shift(false, unit, Arguments.present(zone, "zone")), amount));
     }
 
-    /** Makes a time earlier by a duration. */
+    /** Subtracts a duration from a time. */
     public NamedColumn minus(Duration duration) {
         return new NamedColumn(with(Operation.MINUS, duration));
     }
 
-    /** Makes a date or time earlier by a number of units. An instant's day has 24 hours. */
+    /** Subtracts a number of units from a date or time. For an instant, a day is 24 hours. */
     public NamedColumn minus(long amount, TemporalUnit unit) {
         return new NamedColumn(call(new Shift(true, unit, null), amount));
     }
 
-    /** Makes an instant earlier by a number of a zone's days, months or other units. */
+    /** Subtracts a number of units from an instant, with days and months as they are in a time zone. */
     public NamedColumn minus(long amount, TemporalUnit unit, ZoneId zone) {
         return new NamedColumn(call(new Shift(true, unit, Arguments.present(zone, "zone")), amount));
     }
 
-    /** Makes a date or time earlier by a column's whole number of units. An instant's day has 24 hours. */
+    /** Subtracts the number of units in a column of integers. For an instant, a day is 24 hours. */
     public NamedColumn minus(ColumnRef<?, ?> amount, TemporalUnit unit) {
         return new NamedColumn(call(new Shift(true, unit, null), amount));
     }
 
-    /** Makes an instant earlier by a column's whole number of a zone's days, months or other units. */
+    /** Subtracts the number of units in a column of integers, with days and months as they are in a time zone. */
     public NamedColumn minus(ColumnRef<?, ?> amount, TemporalUnit unit, ZoneId zone) {
         return new NamedColumn(call(new Shift(true, unit, Arguments.present(zone, "zone")), amount));
     }
@@ -211,12 +214,15 @@ public final class NamedColumn extends ColumnRef<Object, Object> {
         return new NamedColumn(call(new Until(Arguments.present(unit, "unit"), null), end));
     }
 
-    /** Counts a zone's whole days, months or other units from an instant to a column or a time. */
+    /**
+     * Counts the whole units from an instant to a column or a fixed time, with days and months as they are in a time
+     * zone.
+     */
     public NamedColumn until(Object end, TemporalUnit unit, ZoneId zone) {
         return new NamedColumn(call(new Until(Arguments.present(unit, "unit"), Arguments.present(zone, "zone")), end));
     }
 
-    /** Returns this column as one of durations, which {@code sum}, {@code avg} and {@code percentile} take. */
+    /** Declares that this column holds durations, so that {@code sum}, {@code avg} and {@code percentile} accept it. */
     public <T> Column<T, Duration> asDuration() {
         return new Column<>(DurationTerm.of(term));
     }
@@ -231,7 +237,10 @@ public final class NamedColumn extends ColumnRef<Object, Object> {
         return new NamedColumn(call(new TextEdit.Case(true)));
     }
 
-    /** Returns the code points from {@code from}, counted from 0, up to but without {@code to} or the text's end. */
+    /**
+     * Returns the code points from {@code from}, inclusive and counted from 0, to {@code to}, exclusive. A shorter text
+     * gives those that it has.
+     */
     public NamedColumn substring(int from, int to) {
         return new NamedColumn(call(new TextEdit.Substring(from, to)));
     }
@@ -246,7 +255,10 @@ public final class NamedColumn extends ColumnRef<Object, Object> {
         return new NamedColumn(call(new TextLength()));
     }
 
-    /** Matches text by SQL's pattern: {@code %} is any text, {@code _} is one code point, and a backslash escapes. */
+    /**
+     * Matches a pattern as SQL's {@code LIKE} does: {@code %} is any text, {@code _} is one code point, and a backslash
+     * makes the next character literal.
+     */
     public <T> Condition<T> like(String pattern) {
         return test(Operator.LIKE, pattern);
     }

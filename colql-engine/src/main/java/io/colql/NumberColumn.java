@@ -160,17 +160,20 @@ public final class NumberColumn<T, V, S extends Number> extends Column<T, V> {
         return new NumberColumn<>(with(Operation.DIVIDED_BY, number));
     }
 
-    /** Returns the number without its sign. */
+    /** Returns the absolute value. */
     public NumberColumn<T, S, S> abs() {
         return new NumberColumn<>(call(new Sign(true)));
     }
 
-    /** Returns the number with the other sign. */
+    /** Returns the number multiplied by -1. */
     public NumberColumn<T, S, S> negate() {
         return new NumberColumn<>(call(new Sign(false)));
     }
 
-    /** Rounds to -18 to 18 digits after the point, halves away from zero. A product need fit only once it is rounded. */
+    /**
+     * Rounds to a number of decimal places, from -18 to 18. Halves round away from zero. In {@code a.times(b).round(2)}
+     * only the rounded result must fit 18 digits.
+     */
     public NumberColumn<T, S, S> round(int scale) {
         return new NumberColumn<>(RoundTerm.of(term, scale));
     }
@@ -180,17 +183,17 @@ public final class NumberColumn<T, V, S extends Number> extends Column<T, V> {
         return new NumberColumn<>(withFallback(fallback));
     }
 
-    /** Returns this value, or where it is null a constant that fits its type. */
+    /** Returns this value, or a constant where it is null. The constant must fit this column's type. */
     public NumberColumn<T, V, S> orElse(long fallback) {
         return new NumberColumn<>(withFallback(fallback));
     }
 
-    /** Returns this value, or where it is null a constant that fits its type. */
+    /** Returns this value, or a constant where it is null. The constant must fit this column's type. */
     public NumberColumn<T, V, S> orElse(double fallback) {
         return new NumberColumn<>(withFallback(fallback));
     }
 
-    /** Returns this value, or where it is null another column's. */
+    /** Returns this value, or another column's where this one is null, as SQL's {@code COALESCE} does. */
     public <U extends T> NumberColumn<U, V, S> orElse(NumberColumn<? super U, V, S> fallback, Void @Nullable ... none) {
         return new NumberColumn<>(withFallback(fallback));
     }

@@ -134,11 +134,13 @@ public final class Query<T> extends ReadQuery<T> {
     }
 
     /**
-     * Tells a listener of the query's rows, as a {@linkplain Changes#isReset() reset}, and then of each commit that
-     * changes them, as {@link ColTable#onChange} does. It follows the tables of its look-ups and relations too.
-     * Only the rows that a commit affects are tested, and a window is run again only if one of those can change it.
-     * If the query fails, the listener gets its {@link Changes#failure()}, and a reset
-     * once it works again.
+     * Watches the query. The listener first gets the current rows, as a {@linkplain Changes#isReset() reset}, and then
+     * each commit that changes them. That includes commits to the tables of the query's look-ups and relations. It is
+     * called as a listener of {@link ColTable#onChange} is. Close the subscription to end the watch.
+     *
+     * <p>Only the rows that a commit affects are tested. A query with a limit or an offset is run again only if one of
+     * those rows can change its result. If the query fails, the listener gets the {@link Changes#failure()}, and a
+     * reset once it works again.
      *
      * @throws ColqlException {@code INVALID_QUERY} for a transaction's query, or one that looks into a snapshot
      */

@@ -12,8 +12,8 @@ public interface QueryPlan {
     ScanType scanType();
 
     /**
-     * Returns the index that the query reads or, if it scans for want of a build, the one that it wanted: for example
-     * {@code sorted:amount}. An {@code or} over several indexes lists them with commas.
+     * Returns the index that the query reads, for example {@code sorted:amount}. If the query scans because its index
+     * is not built, it is the index that it would have read. An {@code or} over several indexes lists them with commas.
      */
     @Nullable
     String selectedIndex();

@@ -90,10 +90,12 @@ public sealed class ReadQuery<T> extends Results<T> permits Query {
     }
 
     /**
-     * Goes on behind a row of an earlier page, in the order given so far. Unlike an offset, this costs no more on a
-     * late page and is not shifted by writes. The row's key finds its place among those that tie with it. If the
-     * row was deleted and that place is no longer known, running the query fails with {@code INVALID_QUERY}. An order that
-     * ends with the key's columns has no ties, and always works.
+     * Continues after a row of an earlier page, in the order given so far: keyset paging. Unlike an offset, this costs
+     * no more on a late page, and writes do not shift it.
+     *
+     * <p>End the order with the key's columns, so that no rows tie. Otherwise ties are in insertion order, which a
+     * reload can change, and the query fails with {@code INVALID_QUERY} if the row was deleted and its place among them
+     * is no longer known.
      *
      * @throws ColqlException {@code UNIQUE_INDEX_REQUIRED} if the table has no key
      */
@@ -203,7 +205,7 @@ public sealed class ReadQuery<T> extends Results<T> permits Query {
         return compute(() -> Aggregate.avg(column));
     }
 
-    /** Adds durations, to any length; zero if there are none. */
+    /** Adds durations; zero if there are none. The sum is not limited to the 292 years that a column can hold. */
     public final Duration sum(Column<? super T, Duration> column) {
         return compute(() -> Aggregate.sum(column));
     }

@@ -14,9 +14,11 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * For each row of one table, the rows of another that have its key; from {@link Columns#related}. Its values are columns
- * like any other, to test, order, group by and select. A null key relates to nothing, and a row with no related rows has
- * the values of an empty aggregate. A query reads both tables at one moment. It is immutable and reusable.
+ * A one-to-many relation, from {@link Columns#related}: for each row of one table, the rows of another that have its
+ * key. Methods such as {@link #count()} give a column, which you can filter, order, group by and select like any other.
+ *
+ * <p>A null key has no related rows. A row without related rows gets the result of an empty aggregate, such as a count
+ * of 0. A relation is immutable and reusable.
  *
  * @param <T> the rows that it starts from
  * @param <O> the related rows
@@ -55,77 +57,77 @@ public final class Relation<T, O> {
         return new NumberColumn<>(of(Aggregate.count()));
     }
 
-    /** Counts their different values. */
+    /** Counts the distinct values of the related rows. */
     public NumberColumn<T, Long, Long> countDistinct(ColumnRef<? super O, ?> column) {
         return new NumberColumn<>(of(Aggregate.countDistinct(column)));
     }
 
-    /** Adds their values; 0 if there are none. */
+    /** Sums a column of the related rows; 0 if there are none. */
     public <S extends Number> NumberColumn<T, S, S> sum(NumberColumn<? super O, ?, S> column) {
         return new NumberColumn<>(of(AggregateFunction.SUM, column));
     }
 
-    /** Adds their values; 0 if there are none. */
+    /** Sums a column of the related rows; 0 if there are none. */
     public NamedColumn sum(NamedColumn column) {
         return new NamedColumn(of(AggregateFunction.SUM, column));
     }
 
-    /** Averages their values; null if there are none. */
+    /** Averages a column of the related rows; null if there are none. */
     public NumberColumn<T, Double, Double> avg(NumberColumn<? super O, ?, ?> column) {
         return new NumberColumn<>(of(AggregateFunction.AVG, column));
     }
 
-    /** Averages their values; null if there are none. */
+    /** Averages a column of the related rows; null if there are none. */
     public NamedColumn avg(NamedColumn column) {
         return new NamedColumn(of(AggregateFunction.AVG, column));
     }
 
-    /** Adds their durations; zero if there are none. */
+    /** Sums durations of the related rows; zero if there are none. */
     public Column<T, Duration> sum(Column<? super O, Duration> column) {
         return new Column<>(of(Aggregate.<O>sum(column)));
     }
 
-    /** Averages their durations; null if there are none. */
+    /** Averages durations of the related rows; null if there are none. */
     public Column<T, Duration> avg(Column<? super O, Duration> column) {
         return new Column<>(of(Aggregate.<O>avg(column)));
     }
 
-    /** Finds their smallest value; null if there is none. */
+    /** Finds the smallest value among the related rows; null if there is none. */
     public <V> Column<T, V> min(Column<? super O, V> column) {
         return new Column<>(of(AggregateFunction.MIN, column));
     }
 
-    /** Finds their smallest value; null if there is none. */
+    /** Finds the smallest value among the related rows; null if there is none. */
     public TextColumn<T> min(TextColumn<? super O> column) {
         return new TextColumn<>(of(AggregateFunction.MIN, column));
     }
 
-    /** Finds their smallest value; null if there is none. */
+    /** Finds the smallest value among the related rows; null if there is none. */
     public <V, S extends Number> NumberColumn<T, V, S> min(NumberColumn<? super O, V, S> column) {
         return new NumberColumn<>(of(AggregateFunction.MIN, column));
     }
 
-    /** Finds their smallest value; null if there is none. */
+    /** Finds the smallest value among the related rows; null if there is none. */
     public NamedColumn min(NamedColumn column) {
         return new NamedColumn(of(AggregateFunction.MIN, column));
     }
 
-    /** Finds their largest value; null if there is none. */
+    /** Finds the largest value among the related rows; null if there is none. */
     public <V> Column<T, V> max(Column<? super O, V> column) {
         return new Column<>(of(AggregateFunction.MAX, column));
     }
 
-    /** Finds their largest value; null if there is none. */
+    /** Finds the largest value among the related rows; null if there is none. */
     public TextColumn<T> max(TextColumn<? super O> column) {
         return new TextColumn<>(of(AggregateFunction.MAX, column));
     }
 
-    /** Finds their largest value; null if there is none. */
+    /** Finds the largest value among the related rows; null if there is none. */
     public <V, S extends Number> NumberColumn<T, V, S> max(NumberColumn<? super O, V, S> column) {
         return new NumberColumn<>(of(AggregateFunction.MAX, column));
     }
 
-    /** Finds their largest value; null if there is none. */
+    /** Finds the largest value among the related rows; null if there is none. */
     public NamedColumn max(NamedColumn column) {
         return new NamedColumn(of(AggregateFunction.MAX, column));
     }
@@ -136,8 +138,8 @@ public final class Relation<T, O> {
     }
 
     /**
-     * Returns the set of their values, without nulls; an empty one if there are none. A query refuses it with {@code
-     * TYPE_MISMATCH} unless the values are text, enums, whole numbers or UUIDs.
+     * Returns a column's values in the related rows as a set, without nulls. The values must be text, enums, whole
+     * numbers or UUIDs, or the query fails with {@code TYPE_MISMATCH}.
      */
     public <E> CollectionColumn<T, Set<E>, E> values(ColumnRef<? super O, E> column) {
         List<Term> value = List.of(ColumnRef.termOf(column).unnamed());
@@ -190,7 +192,7 @@ public final class Relation<T, O> {
         return term.hashCode();
     }
 
-    /** Returns the relation without its values. */
+    /** Describes the relation, without the values in its conditions. */
     @Override
     @JsonValue
     public String toString() {

@@ -39,12 +39,12 @@ public sealed class Results<R> implements Iterable<R> permits ReadQuery {
     }
 
     /**
-     * Returns a <b>materialized view</b>: a table that always has these rows, until it is {@linkplain Tables#drop
-     * dropped}. Each commit to a table that the query reads changes the view at the same instant, with work in
-     * proportion to the change. The view refuses writes, has its record's indexes, and keeps its rows in no given order.
-     * Its key is that of the query's table, so the rows must have those columns.
+     * Returns a <b>materialized view</b>: a read-only table that always equals this query, until it is {@linkplain
+     * Tables#drop dropped}. A commit to any table that the query reads updates the view in the same step, at a cost in
+     * proportion to the change. The view has the indexes of its record, and its rows are in no particular order. Its
+     * key is that of the query's table, so select those columns.
      *
-     * <p>It never fails a write. While its query would fail, reading it does.
+     * <p>A view never makes a write fail. If its query would fail, as on an overflow, reading the view fails instead.
      *
      * @throws ColqlException {@code INVALID_QUERY} if the query has an order, a window or a callback, or reads a
      *     snapshot or a transaction; {@code UNIQUE_INDEX_REQUIRED} if its table has no key; {@code INVALID_SCHEMA} or
@@ -113,7 +113,10 @@ public sealed class Results<R> implements Iterable<R> permits ReadQuery {
         return query.run(RowQuery::page);
     }
 
-    /** Returns how {@link #list()} would run now. It rebuilds and schedules nothing, and calls no listener. It reads rows only to plan a condition on another table. */
+    /**
+     * Returns how {@link #list()} would run now. It rebuilds and schedules nothing, and calls no listener. It reads
+     * rows only to plan a condition on another table.
+     */
     public final QueryPlan explain() {
         return query.run(RowQuery::explain);
     }

@@ -33,9 +33,9 @@ public final class Search<T> {
     }
 
     /**
-     * Returns a number that is lower for a better match, and null for none. Fewer typos come first, then more whole
-     * words, then earlier columns, then shorter text. It depends only on the row and the search. Only the order of
-     * ranks has a meaning.
+     * Returns the rank of a match: lower is better, and a row that does not match has null. Rows compare by fewer
+     * typos, then more whole words, then matches in earlier columns, then shorter text. A rank depends only on the row
+     * and the search. Use it only for ordering, since the numbers themselves have no meaning.
      */
     public NumberColumn<T, Long, Long> rank() {
         return new NumberColumn<>(term.rank());

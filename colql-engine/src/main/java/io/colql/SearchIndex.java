@@ -15,8 +15,8 @@ import java.lang.annotation.Target;
 @Target({ElementType.RECORD_COMPONENT, ElementType.FIELD})
 public @interface SearchIndex {
     /**
-     * A subclass of Lucene's {@code Analyzer} with a constructor without parameters, which cuts this column and the text
-     * typed for it into words. It belongs to the column, so it stays if the index is dropped.
+     * A subclass of Lucene's {@code Analyzer} with a no-argument constructor. It splits both this column and the search
+     * text into words. It still applies if the index is dropped.
      */
     Class<?> analyzer() default void.class;
 }

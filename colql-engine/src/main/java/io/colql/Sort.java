@@ -31,8 +31,7 @@ public final class Sort<T> {
     }
 
     /**
-     * Returns this key for text in any case. Texts that differ only in case tie, and a dictionary keeps its declared
-     * order.
+     * Returns this key, ignoring case. Texts that differ only in case tie, and a dictionary keeps its declared order.
      */
     public <U extends T> Sort<U> ignoreCase() {
         return new Sort<>(term.ignoringCase());

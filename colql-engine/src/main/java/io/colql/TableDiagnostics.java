@@ -48,7 +48,7 @@ public interface TableDiagnostics {
     /** Returns how often the scheduler made each decision, {@code NONE} aside. */
     Map<SchedulerDecision, Long> decisions();
 
-    /** Returns what the table reads and costs, or null unless it is a materialized view. */
+    /** Returns the sources and costs of a materialized view, or null if the table is not one. */
     default @Nullable ViewDiagnostics view() {
         return null;
     }

@@ -95,9 +95,9 @@ public sealed class TableView<T> permits MutableTable {
     }
 
     /**
-     * Turns a client's JSON object into values for the columns that it names: a row to insert into a table of rows, or
-     * the values of an update to any table. Times are ISO 8601, enums go by name, and decimals are exact. An inner
-     * object sets columns of an embedded record. It needs Jackson 2 or 3.
+     * Parses a client's JSON object into column values. Pass the result to an update, or insert it into a table of
+     * {@link Row}s. Times are ISO 8601, enums go by name, and decimals are exact. An inner object sets columns of an
+     * embedded record. It needs Jackson 2 or 3.
      *
      * @param settable the columns and embedded records that the client may set
      * @throws ColqlException if it is no JSON object, names no column or one that is not settable, has a value that

@@ -33,8 +33,9 @@ public final class Tables {
     private Tables() {}
 
     /**
-     * Returns the tables as they are now, for several queries. It copies nothing, and waits for no writer. While one of
-     * the tables that follow a database reloads or has stopped, it has the last moment that those all had.
+     * Returns a consistent snapshot of some tables, for several queries whose results must agree. It copies nothing,
+     * and waits for no writer. If one of the tables follows PostgreSQL and is reloading or stopped, the snapshot shows
+     * that database's tables as they last were together.
      *
      * @throws ColqlException {@code INVALID_ARGUMENT} if a table is named twice
      */
@@ -49,8 +50,8 @@ public final class Tables {
     }
 
     /**
-     * Runs writes to several tables as one transaction. Other writers of these tables wait meanwhile; readers see none
-     * of the writes until all show. If any of them fails, or the function does, no table changes.
+     * Runs writes to several tables as one transaction. Other writers of these tables wait meanwhile, and readers see
+     * all of the writes or none. If a write fails or the function throws, no table changes.
      *
      * @throws ColqlException {@code INVALID_ARGUMENT} if no table is named, or one twice; {@code FOLLOWED_TABLE} if one
      *     follows a feed; {@code REENTRANT_WRITE} if it is called inside another write, or the function writes to any
@@ -74,8 +75,8 @@ public final class Tables {
     }
 
     /**
-     * Ends a {@linkplain Results#materialize() materialized view}. It frees its rows and costs its sources' commits
-     * nothing more. Reading it, or a view of it, then fails with {@code INVALID_QUERY}. The indexes that it added stay.
+     * Drops a {@linkplain Results#materialize() materialized view}, which frees its rows and stops its updates. Reading
+     * it, or a view of it, then fails with {@code INVALID_QUERY}. The indexes that it added to its sources stay.
      *
      * @throws ColqlException {@code INVALID_ARGUMENT} if the table is no view
      */
@@ -106,8 +107,8 @@ public final class Tables {
         }
 
         /**
-         * Returns a read-only view of one of its tables. What that view's queries read of other tables, they read at
-         * the same moment, so those must be in the snapshot too.
+         * Returns one of the snapshot's tables, to query. Look-ups and relations in those queries read the snapshot
+         * too, so their tables must be in it.
          *
          * @throws ColqlException {@code INVALID_ARGUMENT} if the snapshot lacks the table
          */
@@ -126,8 +127,8 @@ public final class Tables {
         }
 
         /**
-         * Returns one of its tables, to read and write. Queries through it see the transaction's writes, also in the
-         * other tables that they look into.
+         * Returns one of the transaction's tables, to read and write. Its queries see the transaction's writes, also
+         * through look-ups and relations.
          *
          * @throws ColqlException {@code INVALID_ARGUMENT} if the write did not name the table
          */

@@ -63,7 +63,7 @@ public final class TextColumn<T> extends Column<T, String> {
         return new TextColumn<>(withFallback(fallback));
     }
 
-    /** Returns this value, or where it is null another column's. */
+    /** Returns this value, or another column's where this one is null, as SQL's {@code COALESCE} does. */
     public <U extends T> TextColumn<U> orElse(TextColumn<? super U> fallback, Void @Nullable ... none) {
         return new TextColumn<>(withFallback(fallback));
     }
@@ -78,7 +78,10 @@ public final class TextColumn<T> extends Column<T, String> {
         return new TextColumn<>(call(new TextEdit.Case(true)));
     }
 
-    /** Returns the code points from {@code from}, counted from 0, up to but without {@code to} or the text's end. */
+    /**
+     * Returns the code points from {@code from}, inclusive and counted from 0, to {@code to}, exclusive. A shorter text
+     * gives those that it has.
+     */
     public TextColumn<T> substring(int from, int to) {
         return new TextColumn<>(call(new TextEdit.Substring(from, to)));
     }
@@ -93,7 +96,10 @@ public final class TextColumn<T> extends Column<T, String> {
         return new NumberColumn<>(call(new TextLength()));
     }
 
-    /** Matches text by SQL's pattern: {@code %} is any text, {@code _} is one code point, and a backslash escapes. */
+    /**
+     * Matches a pattern as SQL's {@code LIKE} does: {@code %} is any text, {@code _} is one code point, and a backslash
+     * makes the next character literal.
+     */
     public Condition<T> like(String pattern) {
         return test(Operator.LIKE, pattern);
     }

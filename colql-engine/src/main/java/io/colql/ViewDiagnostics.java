@@ -4,30 +4,32 @@ import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What a materialized view reads, and what it costs. Counters run from its creation. */
+/** The sources and costs of a materialized view. Counters run from its creation. */
 public interface ViewDiagnostics {
     /** Returns the names of the tables that its query reads, starting with the one that the query is on. */
     List<String> sources();
 
-    /** Returns the indexes that it added to those, each as the table's name and the index's: {@code sales.equality:shop}. */
+    /**
+     * Returns the indexes that the view added to its sources, each after its table, as in {@code sales.equality:shop}.
+     */
     List<String> addedIndexes();
 
-    /** Returns the heap that it takes beside its own columns and indexes, for the totals of its groups. */
+    /** Returns the bytes that the running totals of the view's groups take, beside its columns and indexes. */
     long stateBytes();
 
-    /** Returns how many commits it has followed. */
+    /** Returns how many commits of its sources the view has processed. */
     long commits();
 
-    /** Returns the time that it has added to those commits, in all. */
+    /** Returns the total time that the view has added to those commits. */
     Duration commitTime();
 
-    /** Returns for how many of them it ran its whole query, as it does for a reload or a large commit. */
+    /** Returns how often the view ran its whole query, as it does after a reload or a large commit. */
     long recomputations();
 
-    /** Returns whether it shows a past moment, because one of its sources reloads or has stopped. */
+    /** Returns whether the view is out of date, because one of its sources is reloading or stopped. */
     boolean isBehind();
 
-    /** Returns the code that reading it fails with at present, or null if it can be read. */
+    /** Returns the error code with which reading the view fails at present, or null if it can be read. */
     @Nullable
     ErrorCode failure();
 }

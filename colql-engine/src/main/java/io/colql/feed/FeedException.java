@@ -5,8 +5,9 @@ import io.colql.ErrorCode;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A feed's failure, in words that may be logged and shown: its message holds no password and no row's value, though its
- * cause may. With the code {@code IO_ERROR} it is a break that may pass by itself. With any other, someone has to act.
+ * A feed's failure. Its message is safe to log and show, since it has no password and no row's value; its cause may
+ * have them. The code {@code IO_ERROR} means an outage that may end by itself. Any other code means that someone has to
+ * act.
  */
 public final class FeedException extends ColqlException {
     private static final long serialVersionUID = 1L;
@@ -21,8 +22,8 @@ public final class FeedException extends ColqlException {
     }
 
     /**
-     * Creates a failure that may concern one column, or one place in the source. With a place, it stops the feed; without
-     * one, the feed tries again.
+     * Creates a failure that may name a column, and a place in the source. If it names a place, the feed stops there.
+     * Otherwise the feed tries again.
      */
     public FeedException(
             ErrorCode code,

@@ -53,11 +53,15 @@ public interface FeedSink {
     void delete(List<?> key);
 
     /**
-     * Stands for a change that could not be read. The commit stops at it or skips it, as at one that the table refuses.
+     * Reports a change that could not be read. The commit stops at it or skips it, as for a change that the table
+     * refuses.
      */
     void refuse(Exception cause);
 
-    /** Says that the changes so far may show without those that follow, should the feed stop at one of those. */
+    /**
+     * Marks the end of a source transaction. If a later change in the batch is refused, the changes up to here are
+     * still committed.
+     */
     void endTransaction();
 
     /**
@@ -68,38 +72,43 @@ public interface FeedSink {
      */
     void commit(@Nullable String position);
 
-    /** Sends the changes that follow to a new, empty set of rows, with no limit. Readers go on seeing the old ones. */
+    /**
+     * Starts a reload: the changes that follow build a new set of rows, of any size. Readers still see the old rows.
+     */
     void beginReload();
 
-    /** Gives the table the new rows, by one commit of those that differ from its own. */
+    /** Ends a reload, and commits the differences between the new rows and the table's. */
     void finishReload(@Nullable String position);
 
     /** Returns whether the run should go on. */
     boolean isOpen();
 
     /**
-     * Returns whether the feed should find the source's end now: on each new run, after a reload, and when someone waits to catch up.
+     * Returns whether the feed should now read to the end of its source and call {@link #caughtUp}. That is so at the
+     * start of a run, after a reload, and while a caller waits to catch up.
      */
     boolean isAwaited();
 
     /** Returns a mark for {@link #caughtUp}. Take it before asking the source where its end is. */
     long mark();
 
-    /** Says that all is committed that the source held when the mark was taken. This makes the table ready. */
+    /**
+     * Reports that the table has everything that the source held when the mark was taken. This makes the table ready.
+     */
     void caughtUp(long mark);
 
     /** Reports how long the changes last committed took to arrive, or zero if the feed is idle. */
     void lag(Duration lag);
 
     /**
-     * Says that the table holds all that the source had committed at a moment, in place of reporting a {@link #lag}.
-     * The lag then counts from that moment, and so also grows if the feed hangs.
+     * Reports that the table has everything that the source had committed at this time. Use it instead of {@link #lag}:
+     * the lag is then the time since the last such moment, so it also grows if the feed hangs.
      */
     void confirm(Instant moment);
 
     /**
-     * Has the follower start a new run now and then after a refused change, and not wait for a refresh. That run
-     * reloads, so it suits a source in which a bad row can be mended.
+     * Makes the follower retry by itself after a refused change, instead of waiting for a refresh. Each retry reloads
+     * the table, so use this for a source in which a bad row can be corrected.
      */
     void retryAfterRefusals();
 
@@ -110,8 +119,8 @@ public interface FeedSink {
     void pause(Duration longest) throws InterruptedException;
 
     /**
-     * Sets a quick action that another thread runs when the sink becomes awaited or closes, to end a wait of the feed's
-     * own.
+     * Sets an action that interrupts the feed's own waiting, such as a blocking poll. Another thread runs it when
+     * {@link #isAwaited()} becomes true or the sink closes, so it must be quick.
      */
     void onWake(Runnable action);
 }

@@ -33,8 +33,9 @@ public interface FeedStatus {
     boolean ready();
 
     /**
-     * Returns the age of the newest moment at which the table is known to have held all that its source had; that of
-     * restored rows is in their snapshot. Without one, it is the time since the feed started. A live feed of your own reports its {@linkplain FeedSink#lag own figure}.
+     * Returns how old the table's rows may be: the time since the table was last known to equal its source. A restored
+     * snapshot carries that time with it. If there is no such time yet, the lag counts from the start of the feed. A
+     * live feed of your own may report its {@linkplain FeedSink#lag own figure} instead.
      */
     long lagMillis();
 
@@ -47,7 +48,10 @@ public interface FeedStatus {
     /** Returns how often all rows were read anew, the first load included. */
     long reloads();
 
-    /** Returns how many rows polling's checks have found added, changed or deleted without a poll's seeing it. */
+    /**
+     * Returns how many rows a polling feed's {@linkplain PollingFeed#checkInterval checks} have corrected, because its
+     * polls missed their changes.
+     */
     long mended();
 
     /** Returns what a feed that is not live is doing or waiting for, if it says. */

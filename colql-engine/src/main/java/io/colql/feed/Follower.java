@@ -59,8 +59,8 @@ public final class Follower implements AutoCloseable {
     }
 
     /**
-     * Reloads all rows and follows on from there, even if the feed had stopped. The future is as that of {@link
-     * #catchUp}.
+     * Reloads all rows and then follows the source again, even if the feed had stopped. The future behaves like that of
+     * {@link #catchUp}.
      */
     public CompletableFuture<Void> refresh() {
         return runner.refresh();

@@ -69,8 +69,8 @@ public final class KafkaFeed implements Feed {
     }
 
     /**
-     * Takes one part of the topic: the partitions that leave the same remainder as the shard when divided by the count.
-     * So shards may be numbered from 0 or from 1.
+     * Reads only one shard of the topic: the partitions for which {@code partition % count == shard % count}. Shards
+     * may therefore be numbered from 0 or from 1.
      */
     public KafkaFeed shard(int shard, int count) {
         Arguments.check(

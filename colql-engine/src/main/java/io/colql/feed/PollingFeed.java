@@ -78,9 +78,9 @@ public final class PollingFeed implements Feed {
     }
 
     /**
-     * Sets how far before the highest time seen each poll starts, to find the rows that were committed late. Make it
-     * longer than the longest transaction. The default is 30 seconds. A column of numbers has no overlap
-     * in time; each poll reads its highest 100 rows again instead.
+     * Sets how far before the highest time seen each poll starts, so that it finds rows that were committed late. Make
+     * it longer than your longest transaction. The default is 30 seconds. It does not apply to a column of numbers, for
+     * which each poll reads the highest 100 rows again.
      */
     public PollingFeed overlap(Duration span) {
         Arguments.check(!Arguments.present(span, "overlap").isNegative(), "an overlap cannot be negative");
@@ -88,9 +88,9 @@ public final class PollingFeed implements Feed {
     }
 
     /**
-     * Sets the pause between two checks, or ends them with zero. A check compares the table with the query of all rows,
-     * while the polls go on, and commits what differs. By default the pause is a minute or the {@link #interval},
-     * whichever is longer, and grows so that checks take no more than a twentieth of the time.
+     * Sets the pause between checks; zero turns them off. A check runs the query of all rows, compares the result with
+     * the table, and commits the differences. Polls go on meanwhile. By default the pause is a minute or the {@link
+     * #interval}, whichever is longer, and grows so that checks take at most a twentieth of the time.
      */
     public PollingFeed checkInterval(Duration pause) {
         Arguments.check(!Arguments.present(pause, "interval").isNegative(), "a check's interval cannot be negative");

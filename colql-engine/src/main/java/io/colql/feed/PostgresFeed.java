@@ -17,9 +17,10 @@ import javax.sql.DataSource;
  * Follows a table of PostgreSQL 14 or later by logical replication. It needs pgjdbc. It is immutable: each setting
  * returns a new feed.
  *
- * <p>Columns bind by name, and values load, as with {@link io.colql.source.Jdbc}. The feeds of one database share one
- * temporary slot and two connections of their own, and show each transaction in all their tables at once. A feed changes nothing in the database: if something is missing
- * there, it fails with {@code FEED_SETUP} and the SQL that mends it.
+ * <p>Columns are matched and values are converted as by {@link io.colql.source.Jdbc}. All feeds of one database share
+ * one temporary replication slot and two connections, and a transaction shows in all their tables at once. A feed
+ * changes nothing in the database. If some set-up is missing there, it fails with {@code FEED_SETUP} and the SQL to
+ * run.
  */
 public final class PostgresFeed implements Feed {
     private final Supplier<Login> login;

@@ -47,10 +47,10 @@ public abstract sealed class Source permits Csv, Jdbc {
     public abstract Source columnType(String column, ColumnType type);
 
     /**
-     * Sets the zone that relates times without an offset to instants, for a source that has the one where the table
-     * has the other. It also relates a query's time parameters to the columns that they are compared with, and gives an
-     * {@code OffsetDateTime} the offset that the source lacks. Without it a database's times count as UTC, and a file's
-     * are refused. The JVM's zone is never used.
+     * Sets the time zone for converting between local times and instants, where the source has one kind and the table
+     * the other. It also applies to a query's time parameters, and gives an {@code OffsetDateTime} its offset if the
+     * source has none. Without it a database's local times count as UTC, and a file's are refused. The JVM's zone is
+     * never used.
      */
     public abstract Source zone(ZoneId zone);
 

@@ -40,9 +40,9 @@ public interface ColTables {
     CompletableFuture<Long> refresh(String name);
 
     /**
-     * Returns a future that completes once a table holds all that its source had committed before this call. With a
-     * feed that takes milliseconds, but it waits through a break, so give it a timeout. Any other source is {@linkplain
-     * #refresh refreshed}. While loading is turned off, as in a {@link ColqlTest}, it is complete at once.
+     * Returns a future that completes once a table has everything that its source had committed before this call. With
+     * a feed that usually takes milliseconds, but it waits through an outage, so give it a timeout. Any other source is
+     * {@linkplain #refresh refreshed}. While loading is turned off, as in a {@link ColqlTest}, it is complete at once.
      *
      * @return a future that fails with a {@link io.colql.feed.FeedException} if the feed has stopped or needs someone
      *     to act
@@ -59,7 +59,7 @@ public interface ColTables {
     /** Does what {@link #catchUp(String...)} does, given the tables themselves. */
     CompletableFuture<Void> catchUp(ColTable<?> table, ColTable<?>... more);
 
-    /** Returns all tables at one moment, as {@link Tables#snapshot} does. It writes no file. */
+    /** Returns a consistent snapshot of all tables, as {@link Tables#snapshot} does. It writes no file. */
     Tables.Snapshot snapshot();
 
     /**

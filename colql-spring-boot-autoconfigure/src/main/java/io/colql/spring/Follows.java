@@ -7,8 +7,8 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
 /**
- * Makes a record's table follow a PostgreSQL table, as the property {@code source.postgres-table} does. The table's other
- * {@code source} properties apply to it, and one that names a source takes its place.
+ * Makes a record's table follow a PostgreSQL table, as the property {@code source.postgres-table} does. The other
+ * {@code source} properties still apply. A property that names another source overrides this annotation.
  *
  * <pre>
  * &#64;ColqlTable("rentals")
