@@ -23,9 +23,9 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A query that can only read. Filters apply first, then the order, then {@code limitBy}, then the window of {@code
- * offset} and {@code limit}; one of them added after a later one is refused with {@code INVALID_QUERY}. Aggregates act
- * on the window. Rows come in insertion order, and so do ties.
+ * A query that can only read. Filters apply first, then the order, then {@code limitBy}, and last {@code offset} and
+ * {@code limit}. Adding a filter or an order after one of those three fails with {@code INVALID_QUERY}. Aggregates
+ * respect the offset and the limit. Rows come in insertion order, and so do ties.
  *
  * @param <T> the rows
  */

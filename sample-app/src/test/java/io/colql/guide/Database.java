@@ -29,8 +29,6 @@ public record Database(String url) {
     /** Runs a page's set-up for replication, with the tests' user in place of the application's. */
     public void publish(String sql) {
         // ALTER SYSTEM refuses to share a transaction.
-        for (String statement : sql.replaceAll("--.*", "").strip().split(";")) {
-            run(statement.replace("shop_app", "colql"));
-        }
+        sql.replace("shop_app", "colql").lines().forEach(this::run);
     }
 }
