@@ -42,6 +42,14 @@
       <scope>runtime</scope>
     </dependency>
 
+    <!-- For word search and alphabetical order. -->
+    <dependency>
+      <groupId>org.apache.lucene</groupId>
+      <artifactId>lucene-analysis-icu</artifactId>
+      <version>${lucene.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+
     <!-- For the profiles "postgres" and "kafka". -->
     <dependency>
       <groupId>org.postgresql</groupId>
@@ -56,12 +64,6 @@
     <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-starter-test</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.lucene</groupId>
-      <artifactId>lucene-analysis-icu</artifactId>
-      <version>${lucene.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
