@@ -1,4 +1,4 @@
-# The catalogue is a compacted Kafka topic, and there is no database.
+# The catalogue is in two compacted Kafka topics, and there is no database.
 spring:
   autoconfigure.exclude: org.springframework.boot.autoconfigure.jdbc.DataSourceAutoConfiguration
   kafka:
@@ -7,10 +7,9 @@ spring:
     # Someone is waiting for each write, so it fails in seconds and not in minutes.
     producer.properties: { max.block.ms: 5000, request.timeout.ms: 5000, delivery.timeout.ms: 10000 }
 
-colql.tables.products.source:
-  query: ""
-  topic: products
-  # A bad message stays in the topic, and would otherwise stop every later start.
-  on-error: skip
+# A bad message stays in its topic, so unless it is skipped it stops every later start.
+colql.tables:
+  products.source: { query: "", topic: products, on-error: skip }
+  inventory.source: { query: "", topic: inventory, on-error: skip }
 
 logging.level.org.apache.kafka: warn

@@ -1,4 +1,4 @@
-# The catalogue is in PostgreSQL, which the table follows by logical replication.
+# The catalogue is in PostgreSQL, which the tables follow by logical replication.
 spring:
   datasource:
     url: jdbc:postgresql://127.0.0.1:5432/postgres
@@ -6,7 +6,6 @@ spring:
     hikari.connection-timeout: 5000
   sql.init: { platform: postgres, mode: always }
 
-colql.tables.products.source:
-  query: ""
-  postgres-table: products
-  publication: colql_sample
+colql.tables:
+  products.source: { query: "", postgres-table: products, publication: colql_sample }
+  inventory.source: { query: "", postgres-table: inventory, publication: colql_sample }

@@ -18,10 +18,17 @@ sample:
   orders: 1000000
   products: 2000
 
-# The catalogue is in an embedded H2 database, which the table polls each second.
-colql.tables.products.source:
-  query: select * from products
-  changes:
-    query: select * from products where updated_at >= ?
-    column: updated_at
-    deleted-column: deleted
+# The catalogue is in an embedded H2 database, which the tables poll each second.
+colql.tables:
+  products.source:
+    query: select * from products
+    changes:
+      query: select * from products where updated_at >= ?
+      column: updated_at
+      deleted-column: deleted
+  inventory.source:
+    query: select * from inventory
+    changes:
+      query: select * from inventory where updated_at >= ?
+      column: updated_at
+      deleted-column: deleted

@@ -1,52 +1,55 @@
 // The page of the catalogue.
 
-import {$, element, onPress, replaceKeepingFocus, tableRow} from './dom.js';
+import {$, element, flash, patch, say, tableRow} from './dom.js';
 import {edit} from './editor.js';
 import {showFacets} from './facets.js';
-import {showFeed} from './feed-card.js';
-import {dateAndTime, number} from './format.js';
+import {showFeeds} from './feed-card.js';
+import {alphabetical, number} from './format.js';
 import {Live} from './live.js';
 import {showDeleted} from './plan-card.js';
+import {onPress} from './press.js';
 import {startSearch} from './search.js';
 import {poll} from './service.js';
 
 const TYPING_PAUSE = 100;
 
-/** The rows in view, as JSON, to tell which of the next ones are new. */
-let shown = new Set();
+/** The products in view, by the id of their row. */
+let shown = new Map();
 
-function showProducts({rows, facets}, isUpdate) {
-  const isNew = product => isUpdate && !shown.has(JSON.stringify(product));
-  replaceKeepingFocus($('rows'), rows.map(product => productRow(product, isNew(product))));
-  shown = new Set(rows.map(product => JSON.stringify(product)));
-  showFacets(facets);
+function showProducts({rows, total, facets, chosenTags, typos}, isUpdate) {
+  const before = shown;
+  shown = new Map(rows.map(product => [`product-${product.id}`, product]));
+  patch($('rows'), [...shown].map(productRow));
+  for (const [id, product] of shown) {
+    if (isUpdate && JSON.stringify(product) !== JSON.stringify(before.get(id))) flash($(id));
+  }
+  say($('typos'), typos && total > 0 ? 'No product has exactly these words. These are close.' : '');
+  showFacets(facets, chosenTags);
 }
 
-function showTable(table) {
-  showFeed(table);
-  showDeleted(table);
+function productRow([id, {name, tags, stock, price}]) {
+  const button = element('button', {type: 'button', ariaLabel: `Edit ${name}`}, name);
+  const units = Object.values(stock);
+  const figures = [...units, units.reduce((a, b) => a + b)].map(each => each === 0 ? '–' : number(each));
+  return tableRow($('table'), id, [button, alphabetical(tags).join(', '), ...figures, number(price, 2)]);
 }
 
-function productRow(product, isNew) {
-  const name = element('button', {id: `edit-${product.id}`, type: 'button', ariaLabel: `Edit ${product.name}`}, product.name);
-  onPress(name, () => edit(product));
-  const row = tableRow($('table'), [
-    name, product.tags.join(', '), dateAndTime(product.updatedAt), number(product.stock), number(product.price, 2),
-  ]);
-  row.classList.toggle('changed', isNew);
-  return row;
+function showTables([products, inventory]) {
+  showFeeds(products, inventory);
+  showDeleted(products);
 }
 
 showFacets([], new URLSearchParams(location.search).getAll('tag'));
 startSearch({path: 'products', noun: 'product', show: showProducts});
 
 let typing;
-$('search').elements.name.addEventListener('input', () => {
+$('search').elements.q.addEventListener('input', () => {
   clearTimeout(typing);
   typing = setTimeout(() => $('search').requestSubmit(), TYPING_PAUSE);
 });
 
-new Live(document.querySelectorAll('.of-table'), showTable)
-    .follow(signal => poll('actuator/colql/products', () => 1000, signal));
+new Live(document.querySelectorAll('.of-table'), showTables)
+    .follow(signal => poll(['actuator/colql/products', 'actuator/colql/inventory'], () => 1000, signal));
 
+$('rows').addEventListener('click', ({target}) => target.matches('button') && edit(shown.get(target.closest('tr').id)));
 onPress($('add'), () => edit());

@@ -1,6 +1,6 @@
 // Shows the state of the index on amounts. All of it comes from the endpoint, so every visitor sees the same.
 
-import {$, badge, element} from './dom.js';
+import {$, badge, element, patch} from './dom.js';
 import {duration, label} from './format.js';
 
 export const INDEX = 'sorted:amount';
@@ -25,7 +25,7 @@ export function showIndex(table, wanted) {
   badge($('state'), index.state, label(index.state));
   Object.assign($('progress'), {hidden: index.chunksTotal === 0, max: index.chunksTotal || 1, value: index.chunksDone});
   $('unwanted').hidden = index.state !== 'DIRTY' || wanted;
-  $('steps').replaceChildren(...latestSteps(table.events).map(step));
+  patch($('steps'), latestSteps(table.events).map(step));
 }
 
 /** A rebuild may take only milliseconds, so its steps come from the events and not from the states that were seen. */

@@ -2,6 +2,7 @@
 
 import {$, explain, say} from './dom.js';
 import {dateAndTime} from './format.js';
+import {whenNotPressed} from './press.js';
 import {Failure, pause} from './service.js';
 
 const RETRY_PAUSE = 1000;
@@ -43,12 +44,14 @@ export class Live {
     for (; !signal.aborted; await pause(RETRY_PAUSE)) {
       try {
         for await (const answer of this.#source(signal)) {
+          await whenNotPressed();
           if (answer && !signal.aborted) this.#show(answer);
           if (signal.aborted) return; // Showing an answer may itself have asked for another.
           this.heardAt = new Date();
           this.#mark(true, null);
         }
       } catch (cause) {
+        await whenNotPressed();
         if (signal.aborted) return;
         this.#mark(false, cause instanceof Failure ? cause : unexpected(cause));
         if (cause.refused) return;
@@ -57,16 +60,21 @@ export class Live {
   }
 
   #mark(current, failure) {
-    const recovered = current && this.failure !== null;
+    const lost = isOutage(failure) && !isOutage(this.failure);
     Object.assign(this, {current, failure});
     for (const element of this.#elements) {
       element.ariaBusy = !current && failure === null;
       element.toggleAttribute('data-stale', failure !== null);
     }
     showNotice();
-    if (recovered) document.dispatchEvent(new Event('recovered'));
+    if (lost) interrupted();
   }
 }
+
+const isOutage = failure => failure !== null && !failure.refused;
+
+/** Tells the page that it is out of touch with the service, which may be another one by the time that it is back. */
+const interrupted = () => document.dispatchEvent(new Event('interrupted'));
 
 function unexpected(error) {
   reportError(error);
@@ -75,7 +83,7 @@ function unexpected(error) {
 
 function showNotice() {
   const failed = all.filter(live => live.failure);
-  const broken = failed.find(live => !live.failure.refused);
+  const broken = failed.find(live => isOutage(live.failure));
   const times = failed.map(live => live.heardAt).filter(Boolean);
   const sentences = [
     failed.length > 0 && explain((broken ?? failed[0]).failure, $('search')),
@@ -86,4 +94,7 @@ function showNotice() {
 }
 
 // This also comes when the browser puts a page away for its Back button, and takes it out again.
-document.addEventListener('visibilitychange', () => all.forEach(live => live.restart()));
+document.addEventListener('visibilitychange', () => {
+  interrupted();
+  all.forEach(live => live.restart());
+});

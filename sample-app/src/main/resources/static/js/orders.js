@@ -1,12 +1,13 @@
 // The page of orders.
 
-import {$, onPress, say, tableRow} from './dom.js';
+import {$, patch, say, tableRow} from './dom.js';
 import {count, duration, label, number} from './format.js';
 import {INDEX, indexOf, showIndex} from './index-card.js';
 import {Live} from './live.js';
+import {postOnPress} from './outcome.js';
 import {showDeleted} from './plan-card.js';
 import {startSearch} from './search.js';
-import {poll, write} from './service.js';
+import {poll} from './service.js';
 
 /** The scheduler's decisions that it would only repeat, if it were asked again about the same index. */
 const SETTLED = ['FEW_CHANGES', 'MEMORY_BUDGET'];
@@ -19,10 +20,10 @@ function showOrders(result) {
     order.id, order.customerId, order.placedAt.slice(0, 16).replace('T', ' '), order.country, label(order.status),
     order.quantity, number(order.amount, 2),
   ];
-  $('rows').replaceChildren(...result.rows.map(order => tableRow($('table'), cells(order))));
+  patch($('rows'), result.rows.map(order => tableRow($('table'), `order-${order.id}`, cells(order))));
 }
 
-function showTable(table) {
+function showTable([table]) {
   const megabytes = number(table.memory.totalBytes / 1e6, 1);
   say($('summary'), `${count(table.rowCount, 'order')} in ${megabytes} MB of this service's own heap.`);
   showDeleted(table);
@@ -39,28 +40,10 @@ function isWorthAnotherRun(state) {
   return state === 'FRESH' ? plan.scanType !== 'INDEX' : !SETTLED.includes(plan.schedulerDecision);
 }
 
-async function reprice() {
-  $('reprice').ariaDisabled = true;
-  showOutcome('');
-  try {
-    const start = performance.now();
-    const {changed} = await write('POST', 'orders/reprice');
-    showOutcome(`You repriced ${count(changed, 'order')} in ${duration(performance.now() - start)}.`);
-  } catch (failure) {
-    showOutcome(failure.message, 'failed');
-  }
-  $('reprice').ariaDisabled = false;
-  table.restart();
-}
-
-const showOutcome = (textContent, className = '') => Object.assign($('outcome'), {textContent, className});
-
-$('search').addEventListener('formdata', ({formData}) => formData.set('country', formData.get('country').toUpperCase()));
 const results = startSearch({path: 'orders', noun: 'order', show: showOrders});
 
 const table = new Live(document.querySelectorAll('.of-table'), showTable);
-const interval = answer => isRebuilding(indexOf(answer).state) ? 150 : 750;
-table.follow(signal => poll('actuator/colql/orders', interval, signal));
+const interval = ([answer]) => isRebuilding(indexOf(answer).state) ? 150 : 750;
+table.follow(signal => poll(['actuator/colql/orders'], interval, signal));
 
-onPress($('reprice'), reprice);
-document.addEventListener('recovered', () => showOutcome(''));
+postOnPress($('reprice'), 'orders/reprice', ({changed}, millis) => `You repriced ${count(changed, 'order')} in ${duration(millis)}.`);

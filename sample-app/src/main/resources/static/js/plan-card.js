@@ -10,7 +10,7 @@ let otherWay = null;
 
 /** Shows a plan. If it is of the same search as the last, it keeps a run that took another way, for comparison. */
 export function showPlan(plan, isUpdate, roundTripMillis) {
-  if (!isUpdate) otherWay = null;
+  if (!isUpdate || !latest) otherWay = null;
   else if (latest.scanType !== plan.scanType) otherWay = latest;
   latest = plan;
 
@@ -26,6 +26,8 @@ export function showPlan(plan, isUpdate, roundTripMillis) {
     'Earlier': otherWay && `${SCANS[otherWay.scanType]}, ${duration(otherWay.durationMillis)}`,
   });
 }
+
+document.addEventListener('interrupted', () => latest = otherWay = null);
 
 /** Explains how a scan can read more rows than there are. */
 export function showDeleted({deletedRows}) {

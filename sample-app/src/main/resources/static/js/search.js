@@ -1,9 +1,11 @@
 // A search form and its pager. The search is kept in the page's address, and its result is watched.
 
-import {$, onPress, say} from './dom.js';
+import {$, element, say, typed} from './dom.js';
 import {count, number} from './format.js';
 import {Live} from './live.js';
+import {warn} from './outcome.js';
 import {showPlan} from './plan-card.js';
+import {onPress} from './press.js';
 import {watchOrPoll} from './service.js';
 
 const PAGE_ROWS = 15;
@@ -18,18 +20,21 @@ export function startSearch({path, noun, show}) {
   let criteria;
   let wantedPage;
   let shownPage = null;
+  let lastPage;
   /** When the search was sent, until its first answer. Later ones come unasked, and have no round trip. */
   let askedAt = null;
 
   function search(page) {
     criteria = new URLSearchParams(new FormData(form));
+    textFields(form).forEach(field => criteria.set(field.name, typed(field)));
     shownPage = null;
-    $('previous').ariaDisabled = $('next').ariaDisabled = true;
+    lastPage = Infinity;
     turnTo(page);
   }
 
   function turnTo(page) {
     wantedPage = page;
+    showPager();
     history.replaceState(null, '', `?${criteria}&page=${page}`);
     results.follow(signal => {
       askedAt = performance.now();
@@ -37,8 +42,19 @@ export function startSearch({path, noun, show}) {
     });
   }
 
+  function showPager() {
+    $('previous').ariaDisabled = wantedPage === 1;
+    $('next').ariaDisabled = wantedPage === lastPage;
+  }
+
+  /** Each press counts, however quick. But during an outage they show nothing, so they do not add up. */
+  function step(pages) {
+    const from = results.failure ? shownPage : wantedPage;
+    if (from !== null) turnTo(Math.max(1, from + pages));
+  }
+
   function accept(result) {
-    const lastPage = Math.max(1, Math.ceil(result.total / PAGE_ROWS));
+    lastPage = Math.max(1, Math.ceil(result.total / PAGE_ROWS));
     if (wantedPage > lastPage) {
       turnTo(lastPage);
       return;
@@ -49,8 +65,7 @@ export function startSearch({path, noun, show}) {
     say($('total'), count(result.total, noun));
     say($('window'), result.total > 0 ? `${number(before + 1)} to ${number(before + result.rows.length)}` : '');
     $('nothing').hidden = result.total > 0;
-    $('previous').ariaDisabled = shownPage === 1;
-    $('next').ariaDisabled = shownPage === lastPage;
+    showPager();
     showPlan(result.plan, isUpdate, askedAt && performance.now() - askedAt);
     askedAt = null;
     show(result, isUpdate);
@@ -63,9 +78,8 @@ export function startSearch({path, noun, show}) {
   form.addEventListener('change', event => {
     if (event.target.matches('select, [type=checkbox]')) form.requestSubmit();
   });
-  // These go by the page in view, so presses that get no answer do not add up.
-  onPress($('previous'), () => turnTo(shownPage - 1));
-  onPress($('next'), () => turnTo(shownPage + 1));
+  onPress($('previous'), () => step(-1));
+  onPress($('next'), () => step(1));
 
   const address = new URLSearchParams(location.search);
   fill(form, address);
@@ -75,9 +89,22 @@ export function startSearch({path, noun, show}) {
 
 const rowsBefore = page => (page - 1) * PAGE_ROWS;
 
+const textFields = form => [...form.querySelectorAll('select, input:not([type=checkbox])')];
+
+/** Puts the address's search into the form as it is, with nothing added, and says what has no place there. */
 function fill(form, address) {
-  for (const field of form.querySelectorAll('select, input:not([type=checkbox])')) {
-    if (address.has(field.name)) field.value = address.get(field.name);
-    if (field.selectedIndex === -1) field.selectedIndex = 0;
+  const fields = textFields(form);
+  const isFilter = field => field.name !== 'sort';
+  const hasFilter = fields.some(field => isFilter(field) && address.has(field.name));
+  const unused = new URLSearchParams(address);
+  for (const field of fields) {
+    const value = address.get(field.name) ?? (hasFilter && isFilter(field) ? '' : field.value);
+    field.value = value;
+    if (field.selectedIndex === -1) field.add(element('option', {value, selected: true}, value));
+    unused.delete(field.name, value);
   }
+  const ignored = [...unused].filter(([name]) => name !== 'page' && !form.elements[name]);
+  const repeated = [...unused].filter(([name]) => fields.some(field => field.name === name));
+  const left = new URLSearchParams([...ignored, ...repeated]);
+  if (left.size > 0) warn(`This page has no field for ${left} in its address, and searches without that.`);
 }

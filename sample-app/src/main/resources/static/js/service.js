@@ -1,6 +1,8 @@
 // The one way in which the pages ask the service. Nothing comes from a cache, silence ends in a timeout, and whatever
 // goes wrong is a Failure with a message for people.
 
+export const ACCEPTED = 'accepted';
+
 const READ_TIMEOUT = 5000;
 const WRITE_TIMEOUT = 20000;
 const SEARCH_INTERVAL = 1000;
@@ -9,21 +11,21 @@ const SEARCH_INTERVAL = 1000;
 const STREAM_LOCKS = ['stream-1', 'stream-2', 'stream-3', 'stream-4'];
 
 export class Failure extends Error {
-  /** A refused request would be refused again. `parameter` is the one at fault, if the service named it. */
-  constructor(message, {refused = false, parameter} = {}) {
+  /** A refused request would be refused again. The service may name the `parameter` at fault, and its `present` value. */
+  constructor(message, {refused = false, parameter, present} = {}) {
     super(message);
-    Object.assign(this, {refused, parameter});
+    Object.assign(this, {refused, parameter, present});
   }
 }
 
 export const pause = millis => new Promise(resolve => setTimeout(resolve, millis));
 
-/** Yields the answers to a request that is repeated after each `interval(answer)` milliseconds. */
-export async function* poll(path, interval, signal) {
+/** Yields the answers to some requests, which are repeated after each `interval(answers)` milliseconds. */
+export async function* poll(paths, interval, signal) {
   for (;;) {
-    const answer = await request(path, {signal});
-    yield answer;
-    await pause(interval(answer));
+    const answers = await Promise.all(paths.map(path => request(path, {signal})));
+    yield answers;
+    await pause(interval(answers));
   }
 }
 
@@ -69,7 +71,7 @@ async function* watch(path, signal) {
   throw new Failure('The service has closed the connection.');
 }
 
-/** Sends a write, once, and returns its answer if it has one. */
+/** Sends a write, once, and returns its answer. That is `ACCEPTED` if the tables do not show the write yet. */
 export async function write(method, path, json) {
   try {
     return await request(path, {method, body: JSON.stringify(json), timeout: WRITE_TIMEOUT});
@@ -102,12 +104,14 @@ async function* receive(path, type, {method, body, signal, timeout = READ_TIMEOU
       signal: AbortSignal.any([silence.signal, signal].filter(Boolean)),
     });
     if (!response.ok) throw await failureOf(response);
+    if (response.status === 202) yield JSON.stringify(ACCEPTED);
     if (response.status === 202 || response.status === 204) return;
     if (!isOfType(response, type)) throw unreadable();
     const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
     for (let part = await reader.read(); !part.done; part = await reader.read()) {
-      restartTimer();
+      clearTimeout(timer); // The time that the page takes is not the service's silence.
       yield part.value;
+      restartTimer();
     }
   } catch (cause) {
     if (cause instanceof Failure) throw cause;
@@ -120,14 +124,20 @@ async function* receive(path, type, {method, body, signal, timeout = READ_TIMEOU
 
 async function failureOf(response) {
   const problem = isOfType(response, 'application/problem+json') ? parse(await response.text()) : null;
-  return problem?.detail
-      ? new Failure(problem.detail.replace(/\.?$/, '.'), {refused: response.status < 500, parameter: problem.parameter})
+  if (problem?.detail) return new Failure(problem.detail.replace(/\.?$/, '.'), {...problem, refused: response.status < 500});
+  return [400, 413, 414, 431].includes(response.status)
+      ? new Failure('The request is too long or malformed.', {refused: true})
       : new Failure(`The service is not available (status ${response.status}).`);
 }
 
+const STRING_OR_NUMBER = /"(?:[^"\\]|\\.)*"|-?\d[\d.eE+-]*/g;
+
+/** JavaScript would round a long number, such as the id 9007199254740993, so that stays text. */
+const keepDigits = token => /^-?\d{14}/.test(token) ? `"${token}"` : token;
+
 function parse(text) {
   try {
-    return text === '' ? null : JSON.parse(text);
+    return text === '' ? null : JSON.parse(text.replace(STRING_OR_NUMBER, keepDigits));
   } catch {
     throw unreadable();
   }

@@ -1,4 +1,4 @@
-/** A service that searches orders and a live catalogue, built on the ColQL starter. */
+/** A service that has orders, a live catalogue and a dashboard, built on the ColQL starter. */
 @NullMarked
 package io.colql.sample;
 

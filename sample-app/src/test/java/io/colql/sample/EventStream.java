@@ -11,6 +11,7 @@ import java.io.InputStreamReader;
 import java.net.HttpURLConnection;
 import java.net.Proxy;
 import java.net.URI;
+import java.util.function.Predicate;
 
 /** Reads a watch's server-sent events, as a browser would. */
 final class EventStream implements AutoCloseable {
@@ -38,6 +39,12 @@ final class EventStream implements AutoCloseable {
             comments += line.startsWith(":") ? 1 : 0;
         }
         throw new AssertionError("The stream brought no answer");
+    }
+
+    /** Skips to an answer that meets the condition. An edit of two tables may bring one for each. */
+    JsonNode until(Predicate<JsonNode> condition) throws IOException {
+        JsonNode answer = next();
+        return condition.test(answer) ? answer : until(condition);
     }
 
     @Override

@@ -27,7 +27,7 @@ class KafkaCatalogueTest extends CatalogueContract {
     @Override
     void insertElsewhere(UUID id, String name) {
         kafka.send("products", id.toString(), """
-                {"name": "%s", "price": 1, "stock": 0, "tags": [], "updatedAt": "2026-01-01T00:00:00Z"}""".formatted(name)).join();
+                {"name": "%s", "price": 1, "tags": [], "updatedAt": "2026-01-01T00:00:00Z"}""".formatted(name)).join();
     }
 
     @Override

@@ -10,6 +10,7 @@ import io.colql.sample.orders.Order;
 import io.colql.sample.orders.Status;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.StreamSupport;
@@ -18,7 +19,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class OrderRoutesTest extends RoutesTest {
-    private static final List<Order> ALL = StreamSupport.stream(new GeneratedOrders(ORDERS).spliterator(), false)
+    private static final List<Order> ALL = StreamSupport.stream(
+                    new GeneratedOrders(ORDERS, PRODUCTS, LocalDate.EPOCH).spliterator(), false)
             .toList();
     private static final String NEW_ORDER = "{'id':9001,'customerId':7,'amount':19.99,'quantity':2,'country':'NZ'}";
 
@@ -40,7 +42,7 @@ class OrderRoutesTest extends RoutesTest {
                 .map(Order::id)
                 .toList();
 
-        JsonNode result = api.get("/orders?minAmount=20&maxAmount=300.5&status=SHIPPED&country=US&paid=true"
+        JsonNode result = api.get("/orders?minAmount=20&maxAmount=300.5&status=SHIPPED&country=us&paid=true"
                 + "&sort=quantity,-amount&offset=5&limit=30");
 
         assertThat(result.get("total").asInt()).isEqualTo(expected.size());
@@ -126,6 +128,11 @@ class OrderRoutesTest extends RoutesTest {
             /orders?minAmount=NaN        | minAmount  | must be a number
             /orders?status=LOST          | status     | SHIPPED
             /orders/revenue?customerId=x | customerId | must be a whole number
+            /orders?customerId=%2312     | customerId | must be a whole number
+            /orders?offset=0x10          | offset     | must be a whole number
+            /orders?maxAmount=1+2        | maxAmount  | must be a number
+            /orders?country=Germany      | country    | two letters
+            /orders/0x1                  | id         | must be a whole number
             /orders/first                | id         | must be a whole number
             """)
     void aBadParameterIsNamed(String path, String parameter, String explanation) {

@@ -8,9 +8,10 @@ import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.UUID;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Made-up household goods, the same on every run. */
-final class GeneratedProducts {
+public final class GeneratedProducts {
     private static final Instant OPENING = Instant.parse("2025-01-01T00:00:00Z");
 
     private record Kind(String name, String room, int typicalPrice, String materials) {}
@@ -23,9 +24,12 @@ final class GeneratedProducts {
             new Kind("Bookcase", "office", 160, "oak bamboo steel"),
             new Kind("Bowl", "kitchen", 12, "ceramic glass bamboo"),
             new Kind("Carafe", "kitchen", 22, "glass ceramic"),
+            new Kind("Chef’s knife", "kitchen", 60, "steel ceramic"),
+            new Kind("Crêpe pan", "kitchen", 35, "steel copper"),
             new Kind("Cushion", "bedroom", 24, "wool linen"),
             new Kind("Desk", "office", 260, "oak bamboo"),
             new Kind("Desk lamp", "office", 48, "steel copper glass"),
+            new Kind("Étagère", "living room", 110, "oak bamboo steel"),
             new Kind("Kettle", "kitchen", 45, "steel copper glass"),
             new Kind("Lantern", "garden", 30, "glass copper"),
             new Kind("Mirror", "bedroom", 70, "glass oak"),
@@ -40,11 +44,16 @@ final class GeneratedProducts {
 
     private GeneratedProducts() {}
 
-    static List<Product> first(int count) {
+    /** Returns the id of the product with this number, counted from 1. */
+    public static UUID id(int number) {
+        return new UUID(0, number);
+    }
+
+    static List<Listing> first(int count) {
         return IntStream.rangeClosed(1, count).mapToObj(GeneratedProducts::get).toList();
     }
 
-    private static Product get(int number) {
+    private static Listing get(int number) {
         SplittableRandom random = new SplittableRandom(number);
         Kind kind = pick(KINDS, random);
         String name = kind.name() + " " + pick(SERIES, random) + " " + random.nextInt(100, 1000);
@@ -55,8 +64,10 @@ final class GeneratedProducts {
         EXTRAS.stream().filter(extra -> random.nextInt(6) == 0).forEach(tags::add);
         // Each poll reads the rows within its overlap of the newest again, so these are spread over the past.
         Instant updatedAt = OPENING.plusSeconds(10L * number);
-        return new Product(
-                new UUID(0, number), name, BigDecimal.valueOf(cents, 2), random.nextInt(200), tags, updatedAt);
+        List<Stock> levels = Stream.of(Stock.Store.values())
+                .map(store -> new Stock(id(number), store, Math.max(0, random.nextInt(-30, 70))))
+                .toList();
+        return new Listing(id(number), name, BigDecimal.valueOf(cents, 2), tags, updatedAt, levels);
     }
 
     private static <T> T pick(List<T> choices, SplittableRandom random) {

@@ -1,12 +1,9 @@
 package io.colql.sample.catalogue;
 
-import io.colql.ColTable;
-import io.colql.spring.ColTables;
 import jakarta.validation.Valid;
 import java.net.URI;
 import java.util.List;
 import java.util.UUID;
-import java.util.concurrent.TimeUnit;
 import org.slf4j.LoggerFactory;
 import org.springframework.dao.DataAccessException;
 import org.springframework.http.HttpStatus;
@@ -26,42 +23,42 @@ import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.server.ResponseStatusException;
 import org.springframework.web.servlet.support.ServletUriComponentsBuilder;
 
-/** Reads one product from the table, and writes one to the store. A 202 means that the table does not show it yet. */
+/** Reads one product from the tables, and writes one to the store. A 202 means that they do not show it yet. */
 @RestController
 @RequestMapping("/products")
 class ProductController {
-    private final ColTable<Product> products;
+    private final Catalogue catalogue;
     private final ProductStore store;
-    private final ColTables tables;
 
-    ProductController(ColTable<Product> products, ProductStore store, ColTables tables) {
-        this.products = products;
+    ProductController(Catalogue catalogue, ProductStore store) {
+        this.catalogue = catalogue;
         this.store = store;
-        this.tables = tables;
     }
 
     @GetMapping("/{id}")
-    Product get(@PathVariable UUID id) {
-        return products.findByKey(id)
-                .orElseThrow(() -> new ResponseStatusException(HttpStatus.NOT_FOUND, "There is no product " + id));
+    Listing get(@PathVariable UUID id) {
+        return catalogue.find(id).orElseThrow(() -> notFound(id));
     }
 
     @PostMapping
-    ResponseEntity<Product> add(@Valid @RequestBody ProductForm form) {
+    ResponseEntity<Listing> add(@Valid @RequestBody ProductForm form) {
         UUID id = UUID.randomUUID();
-        store.insert(List.of(form.toProduct(id)));
+        store.insert(List.of(form.toListing(id)));
         URI location = ServletUriComponentsBuilder.fromCurrentRequestUri()
                 .path("/{id}")
                 .build(id);
-        return caughtUp()
+        return catalogue.catchUp()
                 ? ResponseEntity.created(location).body(get(id))
                 : ResponseEntity.accepted().location(location).build();
     }
 
     @PutMapping("/{id}")
-    ResponseEntity<Product> replace(@PathVariable UUID id, @Valid @RequestBody ProductForm form) {
-        store.update(form.toProduct(get(id).id()));
-        return caughtUp()
+    ResponseEntity<Listing> replace(@PathVariable UUID id, @Valid @RequestBody ProductForm form) {
+        Original was = form.was();
+        if (!store.update(id, present -> was == null ? form.toListing(id) : was.merge(form.toListing(id), present))) {
+            throw notFound(id);
+        }
+        return catalogue.catchUp()
                 ? ResponseEntity.ok(get(id))
                 : ResponseEntity.accepted().build();
     }
@@ -69,17 +66,14 @@ class ProductController {
     @DeleteMapping("/{id}")
     ResponseEntity<Void> delete(@PathVariable UUID id) {
         store.delete(get(id).id());
-        return caughtUp()
+        return catalogue.catchUp()
                 ? ResponseEntity.noContent().build()
                 : ResponseEntity.accepted().build();
     }
 
-    /** Waits for the table to show what was just written, but not through a break of its feed. */
-    private boolean caughtUp() {
-        return tables.catchUp(products.name())
-                .handle((done, failure) -> failure == null)
-                .completeOnTimeout(false, 3, TimeUnit.SECONDS)
-                .join();
+    private static ResponseStatusException notFound(UUID id) {
+        return new ResponseStatusException(
+                HttpStatus.NOT_FOUND, "There is no product " + id + "; it may have been deleted");
     }
 
     @ExceptionHandler({DataAccessException.class, TransactionException.class, KafkaException.class})

@@ -1,4 +1,4 @@
-/** A live table: edits go to a database or a topic, and searches to the table that follows it. */
+/** Live tables: edits go to a database or to Kafka, and searches to the tables that follow it. */
 @NullMarked
 package io.colql.sample.catalogue;
 

@@ -10,12 +10,14 @@ import jakarta.validation.constraints.Pattern;
 import jakarta.validation.constraints.Positive;
 import java.math.BigDecimal;
 import java.time.Instant;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** The body of a request to create an order. Unless it says otherwise, the order is new, unpaid and placed now. */
 record NewOrder(
         @NotNull @Positive Long id,
         @NotNull @Positive Integer customerId,
+        @Nullable UUID productId,
         @Nullable Instant placedAt,
 
         @NotNull @Positive @Digits(integer = 9, fraction = 2)
@@ -33,6 +35,7 @@ record NewOrder(
         return new Order(
                 id,
                 customerId,
+                productId,
                 requireNonNullElseGet(placedAt, Instant::now),
                 amount.doubleValue(),
                 quantity.byteValue(),

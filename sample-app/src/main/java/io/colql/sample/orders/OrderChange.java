@@ -21,6 +21,7 @@ record OrderChange(
         return new Order(
                 order.id(),
                 order.customerId(),
+                order.productId(),
                 order.placedAt(),
                 amount == null ? order.amount() : amount.doubleValue(),
                 quantity == null ? order.quantity() : quantity.byteValue(),

@@ -15,7 +15,6 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.net.URI;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.ResponseEntity;
@@ -39,7 +38,6 @@ class OrderController {
     private final ColTable<Order> orders;
     private final Searches searches;
     private final Watches watches;
-    private final AtomicInteger repricings = new AtomicInteger();
 
     OrderController(ColTable<Order> orders, Searches searches, Watches watches) {
         this.orders = orders;
@@ -48,15 +46,15 @@ class OrderController {
     }
 
     @GetMapping
-    SearchResult<Order> search(OrderFilter filter, @Valid Paging paging) {
+    SearchResult<Order> search(@Valid OrderFilter filter, @Valid Paging paging) {
         return searches.run(paging.applyTo(orders.where(filter.condition())));
     }
 
     @GetMapping("/watch")
-    ResponseEntity<SseEmitter> watch(OrderFilter filter, @Valid Paging paging) {
+    ResponseEntity<SseEmitter> watch(@Valid OrderFilter filter, @Valid Paging paging) {
         Query<Order> matches = orders.where(filter.condition());
         ReadQuery<Order> page = paging.applyTo(matches);
-        return watches.open(matches, () -> searches.run(page));
+        return watches.open(() -> searches.run(page), matches);
     }
 
     @GetMapping("/{id}")
@@ -92,7 +90,7 @@ class OrderController {
     }
 
     @GetMapping("/revenue")
-    List<Revenue> revenueByCountry(OrderFilter filter) {
+    List<Revenue> revenueByCountry(@Valid OrderFilter filter) {
         var revenue = Aggregate.sum(col(Order::amount));
         var groups = orders.where(filter.condition())
                 .groupBy(col(Order::country))
@@ -104,29 +102,6 @@ class OrderController {
                 .toList();
     }
 
-    /** Raises a tenth of the amounts by 5%, in one write. The tenths take turns, by the last digit of the id. */
-    @PostMapping("/reprice")
-    Repricing reprice() {
-        int lastDigit = repricings.getAndUpdate(digit -> (digit + 1) % 10);
-        long changed =
-                orders.query().filter(order -> order.id() % 10 == lastDigit).update(OrderController::raised);
-        return new Repricing(changed, lastDigit);
-    }
-
-    private static Order raised(Order order) {
-        long cents = Math.round(order.amount() * 100);
-        double amount = (cents + Math.max(1, cents / 20)) / 100.0;
-        return new Order(
-                order.id(),
-                order.customerId(),
-                order.placedAt(),
-                amount,
-                order.quantity(),
-                order.status(),
-                order.country(),
-                order.paid());
-    }
-
     private static BigDecimal money(double amount) {
         return BigDecimal.valueOf(amount).setScale(2, RoundingMode.HALF_EVEN);
     }
@@ -136,6 +111,4 @@ class OrderController {
     }
 
     record Revenue(@Nullable String country, long orders, BigDecimal revenue) {}
-
-    record Repricing(long changed, int lastDigit) {}
 }

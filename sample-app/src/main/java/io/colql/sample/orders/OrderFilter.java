@@ -3,9 +3,11 @@ package io.colql.sample.orders;
 import static io.colql.Columns.col;
 
 import io.colql.Condition;
+import jakarta.validation.constraints.Pattern;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** The request parameters that narrow the orders. One that is absent or empty narrows nothing. */
@@ -14,7 +16,10 @@ record OrderFilter(
         @Nullable BigDecimal minAmount,
         @Nullable BigDecimal maxAmount,
         @Nullable Status status,
-        @Nullable String country,
+
+        @Pattern(regexp = " *([A-Za-z]{2})? *", message = "must be two letters, such as DE") @Nullable
+        String country,
+
         @Nullable Boolean paid) {
 
     Condition<Order> condition() {
@@ -31,8 +36,8 @@ record OrderFilter(
         if (status != null) {
             all.add(col(Order::status).eq(status));
         }
-        if (country != null && !country.isEmpty()) {
-            all.add(col(Order::country).eq(country));
+        if (country != null && !country.isBlank()) {
+            all.add(col(Order::country).eq(country.strip().toUpperCase(Locale.ROOT)));
         }
         if (paid != null) {
             all.add(col(Order::paid).eq(paid));

@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.colql.ColqlException;
 import io.colql.ReadQuery;
+import io.colql.Sort;
 import jakarta.validation.constraints.Max;
 import jakarta.validation.constraints.PositiveOrZero;
 import java.util.List;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,17 +26,17 @@ public record Paging(
 
     /** Returns the query in this order and window. */
     public <T> ReadQuery<T> applyTo(ReadQuery<T> query) {
-        return window(order(query));
+        return window(
+                order(query, (name, down) -> down ? col(name).desc() : col(name).asc()));
     }
 
-    /** Returns the query in this order, to which a caller may add keys that break ties. */
-    public <T> ReadQuery<T> order(ReadQuery<T> query) {
+    /** Returns the query in this order. The function gets each name, and whether it is to descend. */
+    public <T> ReadQuery<T> order(ReadQuery<T> query, BiFunction<String, Boolean, Sort<? super T>> sorts) {
         ReadQuery<T> ordered = query;
         for (String key : requireNonNullElse(sort, List.<String>of())) {
             try {
-                ordered = key.startsWith("-")
-                        ? ordered.orderBy(col(key.substring(1)).desc())
-                        : ordered.orderBy(key);
+                boolean down = key.startsWith("-");
+                ordered = ordered.orderBy(sorts.apply(key.substring(down ? 1 : 0), down));
             } catch (ColqlException refusal) {
                 throw new BadParameterException("sort", refusal);
             }

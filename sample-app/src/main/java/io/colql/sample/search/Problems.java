@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.TypeMismatchException;
@@ -83,7 +84,12 @@ class Problems extends ResponseEntityExceptionHandler {
                 || cause.getPath().isEmpty()) {
             return badRequest("body", "must be a JSON object");
         }
-        String field = cause.getPath().get(0).getFieldName();
+        // An entry goes by the name that validation gives it, such as stock[OSLO].
+        String field = cause.getPath().stream()
+                .map(JsonMappingException.Reference::getFieldName)
+                .filter(Objects::nonNull)
+                .reduce((outer, inner) -> outer + "[" + inner + "]")
+                .orElse("body");
         if (cause instanceof UnrecognizedPropertyException) {
             return badRequest(field, "is not a field of this request");
         }
@@ -99,6 +105,9 @@ class Problems extends ResponseEntityExceptionHandler {
         }
         if (Collection.class.isAssignableFrom(type)) {
             return "must be an array";
+        }
+        if (Map.class.isAssignableFrom(type)) {
+            return "must be an object";
         }
         return type.isEnum()
                 ? "must be one of " + Arrays.toString(type.getEnumConstants())

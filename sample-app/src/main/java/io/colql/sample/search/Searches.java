@@ -2,8 +2,8 @@ package io.colql.sample.search;
 
 import io.colql.QueryInfo;
 import io.colql.QueryListener;
-import io.colql.ReadQuery;
 import io.colql.ResultPage;
+import io.colql.Results;
 import org.springframework.stereotype.Component;
 
 /**
@@ -22,7 +22,7 @@ public class Searches implements QueryListener {
     }
 
     /** Returns the rows in the query's window and their total without it, both from the same version of the table. */
-    public <T> SearchResult<T> run(ReadQuery<T> query) {
+    public <T> SearchResult<T> run(Results<T> query) {
         ResultPage<T> page = query.page();
         return new SearchResult<>(page.total(), page.rows(), SearchResult.Plan.of(LAST_QUERY.get()));
     }

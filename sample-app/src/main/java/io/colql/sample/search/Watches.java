@@ -7,6 +7,8 @@ import io.colql.Subscription;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.SynchronousQueue;
@@ -24,7 +26,7 @@ import org.springframework.web.server.ResponseStatusException;
 import org.springframework.web.servlet.mvc.method.annotation.SseEmitter;
 
 /**
- * Keeps browsers up to date with a watched query, by server-sent events.
+ * Keeps browsers up to date with watched queries, by server-sent events.
  *
  * <p>Each stream has a thread, so a slow reader delays nobody else. It gets the latest answer when it is ready for one,
  * and nothing piles up meanwhile.
@@ -43,11 +45,11 @@ public class Watches {
                 .register(meters);
     }
 
-    /** Returns a stream that sends the answer at once, and again whenever the query's rows have changed. */
-    public ResponseEntity<SseEmitter> open(Query<?> watched, Supplier<?> answer) {
+    /** Returns a stream that sends the answer at once, and again whenever the rows of a query have changed. */
+    public ResponseEntity<SseEmitter> open(Supplier<?> answer, Query<?>... watched) {
         SseEmitter browser = new SseEmitter(NO_TIMEOUT);
         try {
-            streams.execute(() -> stream(watched, answer, browser));
+            streams.execute(() -> stream(List.of(watched), answer, browser));
         } catch (RejectedExecutionException full) {
             throw new ResponseStatusException(HttpStatus.SERVICE_UNAVAILABLE, "The service takes no more watchers now");
         }
@@ -57,11 +59,13 @@ public class Watches {
                 .body(browser);
     }
 
-    private static void stream(Query<?> watched, Supplier<?> answer, SseEmitter browser) {
+    private static void stream(List<Query<?>> watched, Supplier<?> answer, SseEmitter browser) {
         Semaphore commits = new Semaphore(0);
-        // A watch begins with a reset, which brings the first answer.
-        Subscription watch = watched.watch(changes -> commits.release());
-        try (watch) {
+        List<Subscription> watches = new ArrayList<>();
+        try {
+            watched.forEach(query -> watches.add(query.watch(changes -> commits.release())));
+            // Each watch begins with a reset. The last of those brings the first answer.
+            commits.acquire(watches.size() - 1);
             while (true) {
                 if (commits.tryAcquire(1, SECONDS)) {
                     commits.drainPermits();
@@ -77,6 +81,8 @@ public class Watches {
             browser.complete();
         } catch (RuntimeException failure) {
             browser.completeWithError(failure);
+        } finally {
+            watches.forEach(Subscription::close);
         }
     }
 

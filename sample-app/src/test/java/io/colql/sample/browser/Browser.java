@@ -108,11 +108,38 @@ final class Browser implements BeforeAllCallback, AfterAllCallback {
         driver.switchTo().window(page);
     }
 
-    void doubleClick(String selector, Runnable betweenClicks) {
-        new Actions(driver).moveToElement(find(selector)).click().perform();
-        betweenClicks.run();
-        // WebDriver counts clicks by their times, and no test can promise those.
-        run("arguments[0].dispatchEvent(new MouseEvent('click', {detail: 2}))", find(selector));
+    /** Clicks a button once it is on. */
+    void press(String selector) {
+        awaitOn(selector);
+        find(selector).click();
+    }
+
+    void awaitOn(String button) {
+        eventually(
+                () -> assertThat(find(button).getDomAttribute("aria-disabled")).isNotEqualTo("true"));
+    }
+
+    /**
+     * Clicks on whatever is in this element's place, as one multiple click. The page's own timers space the clicks,
+     * since WebDriver's delays have no bound.
+     */
+    void clickRepeatedly(String selector, int clicks, int millisApart) {
+        driver.executeAsyncScript("""
+                const [element, clicks, millis, done] = arguments;
+                element.scrollIntoView({block: 'center'});
+                const {x, y, width, height} = element.getBoundingClientRect();
+                (function click(detail) {
+                  document.elementFromPoint(x + width / 2, y + height / 2)
+                      .dispatchEvent(new MouseEvent('click', {detail, bubbles: true, cancelable: true}));
+                  detail < clicks ? setTimeout(click, millis, detail + 1) : done();
+                })(1);""", find(selector), clicks, millisApart);
+    }
+
+    /** Presses the mouse's button on an element, and lets go in the same place after the action. */
+    void whilePressing(String selector, Runnable action) {
+        new Actions(driver).clickAndHold(find(selector)).perform();
+        action.run();
+        new Actions(driver).release().perform();
     }
 
     /** Replaces a field's text by typing. */

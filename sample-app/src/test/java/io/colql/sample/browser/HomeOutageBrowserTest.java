@@ -1,6 +1,5 @@
 package io.colql.sample.browser;
 
-import static io.colql.sample.browser.Browser.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.colql.sample.Api;
@@ -17,6 +16,7 @@ import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.openqa.selenium.Keys;
 import org.springframework.boot.SpringApplication;
 import org.springframework.context.ConfigurableApplicationContext;
 
@@ -74,13 +74,29 @@ class HomeOutageBrowserTest {
         assertThat(Duration.ofNanos(System.nanoTime() - start)).isLessThan(Duration.ofSeconds(15));
         page.awaitOutage("The service cannot be reached.");
         browser.find("#reprice").click();
-        browser.awaitText("#outcome", "cannot be reached", "may or may not have been made");
+        browser.awaitText("#outcomes", "cannot be reached", "may or may not have been made");
         browser.screenshot("home-outage");
 
         start();
         page.awaitOrders(SEARCH);
         assertThat(browser.texts("#rows tr").get(0)).isNotEqualTo(firstBefore);
-        assertThat(browser.text("#outcome")).isEmpty();
+        assertThat(browser.text("#outcomes")).contains("may or may not have been made");
+        browser.tabTo("#outcomes button", Keys.ENTER);
+        assertThat(browser.text("#outcomes")).isEmpty();
+    }
+
+    @Test
+    void newsOfARepricingGoesWhenTheServiceRestartsBehindAHiddenTab() {
+        browser.press("#reprice");
+        browser.awaitText("#outcomes", "You repriced");
+
+        browser.inAnotherTab(() -> {
+            stop();
+            start();
+        });
+
+        page.awaitOrders(SEARCH);
+        assertThat(browser.text("#outcomes")).isEmpty();
     }
 
     @ParameterizedTest
@@ -129,26 +145,31 @@ class HomeOutageBrowserTest {
     void aPageThatIsHiddenOrClosedEndsItsWatch() {
         browser.open(api.url("/?" + SEARCH));
         page.awaitOrders(SEARCH);
-        awaitWatches(1);
+        page.awaitWatches(1);
 
         browser.inAnotherTab(() -> {
-            awaitWatches(0);
+            page.awaitWatches(0);
             api.send(
                             "DELETE",
                             "/orders/" + Api.ids(api.get("/orders?" + SEARCH)).get(0))
                     .expect(204);
         });
         page.awaitOrders(SEARCH);
-        awaitWatches(1);
+        page.awaitWatches(1);
 
         browser.open("about:blank");
-        awaitWatches(0);
+        page.awaitWatches(0);
     }
 
-    private static void awaitWatches(int count) {
-        eventually(() -> assertThat(api.get("/actuator/metrics/sample.watches")
-                        .at("/measurements/0/value")
-                        .asInt())
-                .isEqualTo(count));
+    @Test
+    void showsEveryDigitOfALargeId() {
+        String order = "{'id': 9007199254740993, 'customerId': 1, 'amount': 1, 'quantity': 1, 'country': 'YY'}";
+        api.send("POST", "/orders", order).expect(201);
+        try {
+            browser.open(api.url("/?country=YY"));
+            browser.awaitText("#rows td:first-child", "9007199254740993");
+        } finally {
+            api.send("DELETE", "/orders/9007199254740993").expect(204);
+        }
     }
 }

@@ -14,6 +14,9 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.openqa.selenium.Keys;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.test.context.SpringBootTest;
@@ -80,12 +83,30 @@ class HomePageBrowserTest {
         browser.assertFitsAPhone("home-phone", "#total", "#next", "#rows td:last-child", "#time", "#state");
     }
 
-    @Test
-    void aDoubleClickTurnsOnePage() {
-        browser.doubleClick("#next", () -> page.awaitOrders(DEFAULT_SEARCH + "&offset=15"));
+    @ParameterizedTest
+    @ValueSource(ints = {0, 350})
+    void eachQuickPressTurnsAPage(int millisApart) {
+        browser.clickRepeatedly("#next", 4, millisApart);
+        page.awaitOrders(DEFAULT_SEARCH + "&offset=60");
 
-        assertThat(browser.run("return location.search")).asString().endsWith("page=2");
-        page.awaitOrders(DEFAULT_SEARCH + "&offset=15");
+        browser.clickRepeatedly("#previous", 6, millisApart);
+        page.awaitOrders(DEFAULT_SEARCH);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 600})
+    void quickPressesRepriceOnce(int millisApart) {
+        int before = reprice();
+
+        browser.clickRepeatedly("#reprice", 3, millisApart);
+
+        browser.awaitText("#outcomes", "You repriced");
+        browser.awaitOn("#reprice");
+        assertThat(reprice()).isEqualTo((before + 2) % 10);
+    }
+
+    private int reprice() {
+        return api.send("POST", "/orders/reprice").expect(200).get("lastDigit").asInt();
     }
 
     @Test
@@ -120,21 +141,38 @@ class HomePageBrowserTest {
     }
 
     @Test
-    void anAddressThatMakesNoSenseStillGivesASearch() {
-        browser.open(api.url("/?status=LOST&sort=%3Cb%3E&page=-3"));
+    void anAddressIsSearchedAsItIsWithNothingAddedOrSilentlyDropped() {
+        for (String search : List.of("customerId=90649", "paid=false&country=de", "maxAmount=3")) {
+            browser.open(api.url("/?" + search));
+            page.awaitOrders(search + "&sort=amount");
+        }
 
-        page.awaitOrders(DEFAULT_SEARCH);
+        browser.open(api.url("/?customerId=90649&sort=-id&colour=red&page=-3"));
+        page.awaitOrders("customerId=90649&sort=-id");
+        browser.awaitText("#outcomes", "no field for colour=red");
+
+        browser.open(api.url("/?status=%3Cb%3E"));
+        browser.awaitText("#notice", "Status must be one of");
+        assertThat(browser.text("[name=status] :checked")).isEqualTo("<b>");
     }
 
-    @Test
-    void saysInPlainWordsWhyASearchWasRefused() {
-        browser.type("[name=customerId]", "1e3", Keys.ENTER);
-        browser.awaitText("#notice", "Customer must be a whole number of up to 18 digits, such as 1000.");
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            customerId | '#12'   | Customer must be a whole number of up to 18 digits, such as 1000.
+            customerId | 1e3     | Customer must be a whole number
+            customerId | 1 2     | Customer must be a whole number
+            minAmount  | 1,250   | Amount from must be a number
+            country    | Germany | Country must be two letters
+            """)
+    void saysInPlainWordsWhyASearchWasRefused(String field, String typed, String reason) {
+        browser.type("[name=" + field + "]", typed, Keys.ENTER);
+        browser.awaitText("#notice", reason);
         assertThat(browser.text("#notice")).doesNotContain("keeps trying");
         assertThat(browser.texts("#results[data-stale]")).hasSize(1);
 
-        browser.type("[name=customerId]", Keys.ENTER);
-        page.awaitOrders(DEFAULT_SEARCH);
+        browser.type("[name=" + field + "]");
+        browser.type("[name=minAmount]", "502,50", Keys.ENTER);
+        page.awaitOrders("minAmount=502.50&maxAmount=505&sort=amount");
     }
 
     @Test
@@ -149,7 +187,7 @@ class HomePageBrowserTest {
     @Test
     void showsTheIndexBeingRebuiltAfterARepricing() {
         browser.tabTo("#reprice", Keys.SPACE);
-        browser.awaitText("#outcome", "You repriced 100,000 orders");
+        browser.awaitText("#outcomes", "You repriced 100,000 orders");
         browser.awaitText("#steps", "A write left it dirty", "Rebuild queued");
         browser.awaitText("#state", "Queued");
         browser.awaitText("#scan", "Full scan");
@@ -174,10 +212,10 @@ class HomePageBrowserTest {
         visitor.open(api.url("/"));
         new OrdersPage(visitor, api).awaitOrders(DEFAULT_SEARCH);
 
-        browser.find("#reprice").click();
-        visitor.find("#reprice").click();
+        browser.press("#reprice");
+        visitor.press("#reprice");
 
-        List.of(browser, visitor).forEach(each -> each.awaitText("#outcome", "You repriced"));
+        List.of(browser, visitor).forEach(each -> each.awaitText("#outcomes", "You repriced"));
         eventually(() -> {
             executor.runAll();
             assertThat(api.amountIndex().get("state").asText()).isEqualTo("FRESH");
@@ -194,7 +232,8 @@ class HomePageBrowserTest {
         String scan = "country=DE&sort=-placedAt";
         browser.open(api.url("/?minAmount=&maxAmount=&" + scan));
         page.awaitOrders(scan);
-        browser.find("#reprice").click();
+        page.awaitWatches(1); // That of the page before would ask for the index.
+        browser.press("#reprice");
         eventually(() -> assertThat(browser.find("#unwanted").isDisplayed()).isTrue());
         assertThat(browser.text("#state")).isEqualTo("Dirty");
 
@@ -206,7 +245,7 @@ class HomePageBrowserTest {
         assertThat(browser.find("#unwanted").isDisplayed()).isFalse();
 
         List<String> before = visitor.texts("#rows tr");
-        browser.find("#reprice").click();
+        browser.press("#reprice");
         visitor.awaitText("#state", "Queued");
         new OrdersPage(visitor, api).awaitOrders(DEFAULT_SEARCH);
         assertThat(visitor.texts("#rows tr")).isNotEqualTo(before);

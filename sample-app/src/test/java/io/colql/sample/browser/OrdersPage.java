@@ -30,4 +30,11 @@ record OrdersPage(Browser browser, Api api) {
         assertThat(browser.run("return getComputedStyle(arguments[0], '::before').content", browser.find("#state")))
                 .isEqualTo("\"Last seen: \"");
     }
+
+    void awaitWatches(int count) {
+        eventually(() -> assertThat(api.get("/actuator/metrics/sample.watches")
+                        .at("/measurements/0/value")
+                        .asInt())
+                .isEqualTo(count));
+    }
 }

@@ -31,8 +31,9 @@ final class OrderModel {
         final long[][] centsByLastDigitAndRaises = new long[10][MAX_ROUNDS / 10 + 1];
     }
 
-    OrderModel(int count) {
-        orders = new GeneratedOrders(count);
+    OrderModel(GeneratedOrders orders) {
+        this.orders = orders;
+        int count = orders.count();
         byCustomer = new long[count];
         Arrays.setAll(byLastDigitAndAmount, digit -> new long[count / 10 + (digit > 0 && digit <= count % 10 ? 1 : 0)]);
         for (Order order : orders) {

@@ -189,6 +189,7 @@ final class Shopper {
         Order order = model.generated(row.get("id").asLong());
         return row.get("amount").asDouble() == model.amount(order.id(), rounds) / 100.0
                 && row.get("customerId").asInt() == order.customerId()
+                && row.get("productId").asText().equals(String.valueOf(order.productId()))
                 && row.get("placedAt").asText().equals(order.placedAt().toString())
                 && row.get("quantity").asInt() == order.quantity()
                 && row.get("status").asText().equals(order.status().name())

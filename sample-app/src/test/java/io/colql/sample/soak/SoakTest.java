@@ -2,10 +2,16 @@ package io.colql.sample.soak;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.colql.sample.Api;
+import io.colql.sample.orders.GeneratedOrders;
+import io.colql.sample.orders.Status;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -14,6 +20,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -36,8 +43,8 @@ class SoakTest {
     void noErrorAndNoWrongAnswer() throws Exception {
         ExecutorService threads = Executors.newFixedThreadPool(CLIENTS);
         try (ServiceProcess service = new ServiceProcess(ROWS, HEAP)) {
-            OrderModel model = new OrderModel(ROWS);
             Api api = service.awaitReady();
+            OrderModel model = new OrderModel(generatedBy(api));
             service.collectGarbage();
             double heapBefore = heapMegabytes(api);
 
@@ -56,6 +63,7 @@ class SoakTest {
             report(api, traffic, heapBefore);
             long written = shoppers.stream().mapToLong(Shopper::ownOrders).sum();
             assertThat(api.get("/orders").get("total").asLong()).isEqualTo(ROWS + written);
+            assertThatViewsEqualTheOrders(api);
             assertThat(api.amountIndex().get("failureCount").asInt()).isZero();
             assertThat(api.amountIndex().get("rebuildCount").asInt()).isGreaterThan(1);
             assertThat(service.log()).doesNotContain(" ERROR ");
@@ -63,6 +71,22 @@ class SoakTest {
             running.set(false);
             threads.shutdownNow();
         }
+    }
+
+    /** The service's first order dates the others, so a midnight in between does no harm. */
+    private static GeneratedOrders generatedBy(Api api) {
+        Instant first = Instant.parse(api.get("/orders/1").get("placedAt").asText());
+        LocalDate today = LocalDate.ofInstant(first, ZoneOffset.UTC).plusDays(GeneratedOrders.DAYS);
+        return new GeneratedOrders(ROWS, api.get("/products").get("total").asInt(), today);
+    }
+
+    private static void assertThatViewsEqualTheOrders(Api api) {
+        double revenue = Stream.of(Status.values())
+                .filter(status -> status != Status.CANCELLED)
+                .flatMap(status -> api.get("/orders/revenue?status=" + status).valueStream())
+                .mapToDouble(line -> line.get("revenue").asDouble())
+                .sum();
+        assertThat(api.get("/dashboard").get("revenue").asDouble()).isCloseTo(revenue, within(0.005));
     }
 
     private void shop(Shopper shopper) {

@@ -1,5 +1,6 @@
-package io.colql.sample.orders;
+package io.colql.sample;
 
+import jakarta.validation.constraints.Max;
 import jakarta.validation.constraints.PositiveOrZero;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.validation.annotation.Validated;
@@ -8,7 +9,10 @@ import org.springframework.validation.annotation.Validated;
  * The service's own settings.
  *
  * @param orders how many orders to generate at start-up
+ * @param products how many products to put into an empty catalogue. The limit keeps their times in the past
  */
 @Validated
 @ConfigurationProperties("sample")
-record SampleProperties(@PositiveOrZero int orders) {}
+public record SampleProperties(
+        @PositiveOrZero int orders,
+        @PositiveOrZero @Max(1_000_000) int products) {}
