@@ -158,7 +158,7 @@ class ConsoleBrowserTest {
 
         assertThat(browser.texts("#indexes [data-title=Index]"))
                 .containsExactly(
-                        "unique:shop+name Keys, over 2 columns",
+                        "unique:shop+name Unique keys, over 2 columns",
                         "sorted:lower(name) Ranges and order, in any case",
                         "equality:tags Elements",
                         "equality:a+b Equal values");
@@ -283,7 +283,15 @@ class ConsoleBrowserTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"<img src=x onerror=\"document.title='run'\"> & 100% #1?", "__proto__", "注文 été"})
+    @ValueSource(
+            strings = {
+                "<img src=x onerror=\"document.title='run'\"> & 100% #1?",
+                "__proto__",
+                "注文 été",
+                "</script>",
+                "..",
+                "a;b"
+            })
     void showsNamesAsText(String name, @Autowired ColTableFactory factory) {
         ColTable<Row> table =
                 factory.create(name, Schema.builder().column(name, "int32").build());
@@ -299,15 +307,5 @@ class ConsoleBrowserTest {
         assertThat(browser.text("#slow-queries [data-title=Query] code")).isEqualTo(name + " gt ?");
         assertThat(browser.texts("img")).isEmpty();
         assertThat(browser.errors()).isEmpty();
-    }
-
-    @Test
-    void showsTheSummaryOfATableWhoseNameCannotBeInAPath(@Autowired ColTableFactory factory) {
-        factory.create("</script>", ID).createIndex("id");
-
-        show("</script>");
-
-        assertThat(browser.text("main")).contains("this is its summary", "equality:id");
-        assertThat(browser.text("#status")).isEqualTo("Live");
     }
 }

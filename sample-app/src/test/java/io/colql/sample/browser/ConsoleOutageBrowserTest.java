@@ -148,6 +148,43 @@ class ConsoleOutageBrowserTest {
     }
 
     @Test
+    void aPauseDuringAnOutageKeepsTheFiguresGreyAndTheReasonInView() {
+        fault = new Reply(503, "");
+        browser.awaitText("#status", "Unreachable");
+
+        browser.find("#pause").click();
+
+        browser.awaitText("body", "Paused", "status 503", "These figures are from");
+        assertThat(browser.texts("#content.stale")).hasSize(1);
+    }
+
+    @Test
+    void aPauseWhileTheApplicationHangsKeepsTheFiguresGrey() {
+        browser.run("""
+                const status = document.querySelector('#status');
+                new MutationObserver((changes, observer) => {
+                  if (status.innerText === 'Live') return;
+                  observer.disconnect();
+                  document.querySelector('#pause').click();
+                }).observe(status, {subtree: true, characterData: true});""");
+        hangs = true;
+
+        browser.awaitText("#status", "Paused");
+        assertThat(browser.texts("#content.stale")).hasSize(1);
+    }
+
+    @Test
+    void anOutageThatIsFoundDuringAPauseGreysTheFigures() {
+        browser.find("#pause").click();
+        fault = new Reply(503, "");
+
+        browser.find("nav [data-key=talks] a").click();
+
+        browser.awaitText("body", "Paused", "status 503");
+        assertThat(browser.texts("#content.stale")).hasSize(1);
+    }
+
+    @Test
     void agesGoByTheApplicationsClock() {
         service.getForObject("/orders", String.class);
 

@@ -135,20 +135,20 @@ class ConsoleUpkeepBrowserTest {
     void followsAFeedThatBreaksAndRecovers() {
         show("stock");
         browser.awaitText("#feed", "Live", "bean", "Lag 250 ms");
-        assertThat(browser.text(".tiles")).contains("Feed Live lag 250 ms");
+        assertThat(browser.text(".tiles")).contains("Age of rows 250 ms", "Feed Live");
         assertThat(browser.text(listed("stock"))).contains("Live · lag 250 ms");
 
         warehouse.broken = true;
-        browser.awaitText("#feed", "Recovering", "Behind by", "Last error", "java.io.IOException");
-        assertThat(browser.text(listed("stock"))).contains("Feed broken", "behind");
-        assertThat(browser.text("#notices")).contains("Feed broken", "The rows may be old");
+        browser.awaitText("#feed", "Recovering");
+        assertThat(browser.text(listed("stock"))).contains("Feed broken", "Recovering · rows", " old");
+        assertThat(browser.text("#notices")).contains("Feed broken", "The rows may be old", "java.io.IOException");
         assertThat(browser.text("body")).doesNotContain("SECRET");
         browser.screenshot("console-feed-broken");
         browser.assertFitsAPhone("console-feed-phone");
 
         warehouse.broken = false;
         browser.awaitText("#feed", "Live", "Earlier error", "java.io.IOException");
-        assertThat(browser.texts(".notice.bad, " + listed("stock") + " .pill")).isEmpty();
+        assertThat(browser.texts("#notices p, " + listed("stock") + " .pill")).isEmpty();
         assertThat(browser.errors()).isEmpty();
     }
 
@@ -184,7 +184,7 @@ class ConsoleUpkeepBrowserTest {
         Files.writeString(folder.resolve("prices.csv"), SOUND_FILE);
         tables.refresh(table).join();
         browser.awaitText("#source", "2 done, 1 failed");
-        assertThat(browser.texts(".notice.bad, " + listed(table) + " .pill")).isEmpty();
+        assertThat(browser.texts("#notices p, " + listed(table) + " .pill")).isEmpty();
     }
 
     @Test
@@ -195,6 +195,6 @@ class ConsoleUpkeepBrowserTest {
                 .map(hours -> Row.of(Map.of("seen", Instant.now().minus(Duration.ofHours(hours)))))
                 .toList());
 
-        browser.awaitText("#retention", "Rows expire 12 h after seen", "Most rows 8, 25% used", "Removed 3 rows");
+        browser.awaitText("#retention", "Rows expire 12 h after seen", "Row limit 8, 25% used", "Removed 3 rows");
     }
 }

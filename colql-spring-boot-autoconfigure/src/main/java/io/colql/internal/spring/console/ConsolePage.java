@@ -24,6 +24,7 @@ final class ConsolePage {
             "widgets.js",
             "faults.js",
             "sidebar.js",
+            "views.js",
             "indexes.js",
             "timeline.js",
             "reads.js",

@@ -39,10 +39,16 @@ async function readOverview(signal) {
   return overview;
 }
 
-/** Returns null if the server refuses, as most do for a name with a slash in it. */
+/** Servers refuse a slash and other signs in a path, and browsers resolve dots, so such a name goes in hex. */
+function pathOf(tableName) {
+  const hex = byte => byte.toString(16).padStart(2, '0');
+  return /^[\w-]+$/.test(tableName) ? tableName : '~' + Array.from(new TextEncoder().encode(tableName), hex).join('');
+}
+
+/** Returns null if the server refuses, as it does for a user who may read only the overview. */
 async function readDetails(tableName, signal) {
   try {
-    const details = await readJson(`${ENDPOINT}/${encodeURIComponent(tableName)}`, signal);
+    const details = await readJson(`${ENDPOINT}/${pathOf(tableName)}`, signal);
     return details?.name === tableName ? details : null;
   } catch (error) {
     if (error instanceof Refusal) return null;

@@ -1,6 +1,6 @@
 // A table's indexes, and the scheduler's decisions about them.
 
-const INDEX_USES = {UNIQUE: 'Keys', EQUALITY: 'Equal values', SORTED: 'Ranges and order', SEARCH: 'Words'};
+const INDEX_USES = {UNIQUE: 'Unique keys', EQUALITY: 'Equal values', SORTED: 'Ranges and order', SEARCH: 'Word search'};
 
 // A constant that is missing here is shown in its own words.
 const DECISIONS = {
@@ -41,15 +41,19 @@ function lastRebuild(index) {
   return el('span', {title}, duration(sum(Object.values(steps))), el('small', ' ' + index.lastRebuildMode.toLowerCase()));
 }
 
-function indexesPanel({indexes, columns}) {
+function indexesPanel({name: tableName, indexes, columns}, tables) {
+  const addedFor = index => {
+    const views = viewsThat(tables, view => view.addedIndexes.includes(`${tableName}.${index.name}`));
+    return views.length > 0 && [', added for ', tableLinks(views, tables)];
+  };
   return panel('indexes', 'Indexes', null, indexes.length === 0 ? empty('This table has no index.') : grid('Indexes', indexes, [
-    ['Index', index => [name(index.name), el('small.line', indexUse(index, columns))], 'prose'],
+    ['Index', index => [name(index.name), el('small.line', indexUse(index, columns), addedFor(index))], 'prose'],
     ['State', indexState, 'prose'],
     ['Pending rows', index => count(index.pendingRows), 'number'],
     ['Uses', index => count(index.useCount), 'number'],
     ['Fallbacks', index => count(index.fallbackCount), 'number'],
     ['Rebuilds', index => count(index.rebuildCount), 'number'],
-    ['Stale', index => count(index.staleDiscardCount), 'number'],
+    ['Discarded', index => count(index.staleDiscardCount), 'number'],
     ['Last rebuild', lastRebuild, 'number'],
     ['Size', index => bytes(index.bytes + index.pinnedBytes), 'number'],
   ]));

@@ -13,6 +13,7 @@ class Poller {
   #read;
   #onChange;
   #readAt = 0;
+  #lateAtPause = false;
   #timer;
   #underWay;
 
@@ -36,6 +37,11 @@ class Poller {
     return this.age > LATE_MILLIS ? 'WAITING' : 'LIVE';
   }
 
+  /** Whether the application may have gone since the reading. A pause does not make up for an outage. */
+  get doubtful() {
+    return Boolean(this.problem) || (this.paused ? this.#lateAtPause : this.age > LATE_MILLIS);
+  }
+
   /** Reads now, even while paused, in the place of a read that is under way. */
   async poll() {
     this.#cancel();
@@ -47,6 +53,7 @@ class Poller {
       this.reading = reading;
       this.#readAt = Date.now();
       this.problem = null;
+      this.#lateAtPause = false;
     } catch (error) {
       if (signal.aborted) return;
       this.problem = error.message;
@@ -56,6 +63,7 @@ class Poller {
   }
 
   togglePause() {
+    this.#lateAtPause = this.age > LATE_MILLIS;
     this.paused = !this.paused;
     if (this.paused) {
       this.#cancel();

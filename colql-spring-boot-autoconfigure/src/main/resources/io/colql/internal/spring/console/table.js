@@ -1,25 +1,33 @@
 // One table's page: its main figures and notices, and then the panels.
 
-function tiles({rowCount, deletedRows, memory, indexes, scans, source}, samples) {
+function memoryShares({dataBytes, indexBytes}, view) {
+  const shares = [`${bytes(dataBytes)} data`, `${bytes(indexBytes)} indexes`, view?.stateBytes && `${bytes(view.stateBytes)} totals`];
+  return withCommas(shares.filter(Boolean).map(share => el('span', share)));
+}
+
+function tiles({name: tableName, rowCount, deletedRows, memory, indexes, scans, source, view}, {tables, time, samples}) {
   const tile = (title, value, note) => el('div.panel', el('dt', title), el('dd', el('b', value), el('small', note)));
   const fresh = indexes.filter(index => index.state === 'FRESH').length;
   const perSecond = samples.length ? `${rounded(sum(Object.values(samples.at(-1))))} a second` : 'Since start-up';
+  const age = rowAge(tables[tableName], time);
   return el('dl.tiles',
       tile('Rows', count(rowCount), deletedRows ? `${count(deletedRows)} deleted, not yet compacted`
           : rowCount ? `${bytes(memory.totalBytes / rowCount)} a row` : 'Empty'),
-      source?.feed && tile('Feed', words(source.feed.state), feedLag(source.feed)),
-      tile('Memory', bytes(memory.totalBytes), `${bytes(memory.dataBytes)} data, ${bytes(memory.indexBytes)} indexes`),
+      tile('Memory', bytes(memory.totalBytes), memoryShares(memory, view)),
+      age != null && tile('Age of rows', duration(age), `As of ${age < HOUR ? clock(time - age) : dateAndClock(time - age)}`),
+      source?.feed && tile('Feed', words(source.feed.state), feedKind(source)),
       tile('Reads', count(sum(Object.values(scans))), perSecond),
-      tile('Fresh indexes', `${fresh} of ${indexes.length}`, 'Answers are always exact'));
+      indexes.length > 0 && tile('Fresh indexes', `${fresh} of ${indexes.length}`, 'Answers are always exact'));
 }
 
-function notices(table) {
-  const bad = ({label, effect, error}) => el('p.notice.bad', el('b', label), ' ', effect, error && el('code.line', error));
-  const restoreError = table.snapshot?.restoreError;
+function notices(table, tables) {
+  const fault = ({tone, label, effect, error}) =>
+      el('p.notice', {'data-tone': tone}, el('b', label), ' ', effect, error && el('code.line', error));
+  const {source, snapshot, ready} = table;
+  const onlyRestored = snapshot?.restored && source && (source.feed ? !ready : source.loadCount === 0);
   return el('div.notices', {id: 'notices'},
-      faultsOf(table).map(bad),
-      restoreError && bad({label: 'Snapshot not restored', effect: 'Its file was set aside.', error: restoreError}),
-      !table.ready && el('p.notice', table.source?.feed ? 'This table has not caught up yet.' : 'This table has not been loaded yet.'),
+      faultsOf(table, tables).map(fault),
+      onlyRestored && el('p.notice', el('b', 'Restored'), ' The table serves the rows of its snapshot until it has read its source.'),
       table.detailsRefused && el('p.notice', 'The server refuses the details of this table, so this is its summary.'),
       table.advice?.map(advice => el('p.notice.advice', el('b', 'Advice'), ' ', advice.message)));
 }
@@ -35,17 +43,19 @@ function memoryPanel({columns}) {
 }
 
 /** Draws a table from its details or, without those, from its summary in the overview. */
-function tablePage(table, view) {
+function tablePage(table, context) {
+  const {tables, now, samples} = context;
   const detailed = Boolean(table.columns);
   return [
     el('h2', name(table.name)),
-    tiles(table, view.samples),
-    notices(table),
-    el('div.row', {id: 'upkeep'}, upkeepPanels(table, view.now)),
-    indexesPanel(table),
-    detailed && table.indexes.length > 0 && timelinePanel(table, view),
-    el('div.row', readsPanel(table, view.samples), detailed && [schedulerPanel(table), memoryPanel(table)]),
-    detailed && slowQueriesPanel(table, view.now),
+    tiles(table, context),
+    notices(table, tables),
+    el('div.row', {id: 'upkeep'}, table.view && viewPanel(table.view, tables), upkeepPanels(table, now)),
+    dependentViewsPanel(table.name, tables),
+    indexesPanel(table, tables),
+    table.monitored && table.indexes.length > 0 && timelinePanel(table, context),
+    el('div.row', readsPanel(table, samples), detailed && [schedulerPanel(table), memoryPanel(table)]),
+    detailed && slowQueriesPanel(table, now),
   ];
 }
 

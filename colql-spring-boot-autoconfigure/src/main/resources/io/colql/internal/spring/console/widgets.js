@@ -6,6 +6,14 @@ const empty = text => el('p.empty', text);
 const name = text => el('bdi.name', {title: text}, text);
 const code = parts => el('code', parts.join(', '));
 
+const tableAddress = tableName => `#${new URLSearchParams({table: tableName})}`;
+const withCommas = parts => parts.map((part, i) => i === 0 ? part : [', ', part]);
+
+/** Links those of some names that are among the application's tables. */
+function tableLinks(names, tables) {
+  return withCommas(names.map(text => Object.hasOwn(tables, text) ? el('a', {href: tableAddress(text)}, name(text)) : name(text)));
+}
+
 /** Shows how long ago something was, and when. */
 function moment(time, now) {
   return el('time', {datetime: time}, ago(now - Date.parse(time)), ' ', el('small', dateAndClock(time)));
