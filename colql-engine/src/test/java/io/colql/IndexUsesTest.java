@@ -8,7 +8,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import io.colql.internal.report.QueryReport;
+import io.colql.internal.table.TableAccess;
+import io.colql.testing.ManualClock;
 import io.colql.testing.ManualExecutor;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -125,6 +129,23 @@ class IndexUsesTest {
         executor.runAll();
 
         assertThat(uses(sales, "search:note")).isOne();
+    }
+
+    @Test
+    void aRetentionCountsTheIndexThatFindsItsOldRows() {
+        record Visit(@SortedIndex Instant seen) {}
+        ManualClock clock = new ManualClock();
+        ColTable<Visit> visits = ColTable.builder(Visit.class)
+                .clock(clock)
+                .expireAfter("seen", Duration.ofHours(1))
+                .build();
+        visits.replaceAll(List.of(new Visit(clock.instant())));
+        clock.advance(Duration.ofHours(2));
+
+        TableAccess.of(visits).expiry().run();
+
+        assertThat(visits.size()).isZero();
+        assertThat(uses(visits, "sorted:seen")).isPositive();
     }
 
     @Test

@@ -41,7 +41,8 @@ public final class Selection<T> {
 
     /** Selects rows of a version for the engine's own use. It reports nothing, and asks for no rebuild. */
     public static <T> Selection<T> of(Scope<T> scope, Version version, QuerySpec<T> spec) {
-        Plan plan = Reading.of(scope, version, spec, List.of()).plan(spec, false);
+        Plan plan =
+                Reading.of(scope, version, spec, List.of()).plan(spec, false).counted();
         return new Selection<>(spec, plan, scope.context().scanThreads());
     }
 
