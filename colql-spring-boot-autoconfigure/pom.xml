@@ -216,7 +216,8 @@
       <!-- Runs the benchmark in src/jmh: mvn -Pjmh -pl colql-spring-boot-autoconfigure -am -DskipTests test -->
       <id>jmh</id>
       <properties>
-        <!-- Options for JMH. -->
+        <!-- What to run, and its arguments. -->
+        <bench.main>org.openjdk.jmh.Main -foe true</bench.main>
         <bench>MetricsOverhead</bench>
       </properties>
       <dependencies>
@@ -267,7 +268,7 @@
             <configuration>
               <executable>${java.home}/bin/java</executable>
               <classpathScope>test</classpathScope>
-              <commandlineArgs>-Dcolql.testdata="${colql.testdata}" -classpath %classpath org.openjdk.jmh.Main -foe true ${bench}</commandlineArgs>
+              <commandlineArgs>-Dcolql.testdata="${colql.testdata}" -classpath %classpath ${bench.main} ${bench}</commandlineArgs>
             </configuration>
           </plugin>
         </plugins>
