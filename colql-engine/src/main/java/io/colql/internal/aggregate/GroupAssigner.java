@@ -1,12 +1,16 @@
 package io.colql.internal.aggregate;
 
+import io.colql.internal.operand.Evaluator;
 import io.colql.internal.scan.Batch;
+import io.colql.internal.scan.Runs;
+import io.colql.internal.storage.CellSource;
 import it.unimi.dsi.fastutil.ints.IntArrays;
 import it.unimi.dsi.fastutil.longs.LongArrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Gives one thread's rows the numbers of their groups: their packed keys if those are small, or else in order of first sight. */
-final class GroupAssigner {
+public final class GroupAssigner {
     private final KeyPacker packer;
     private final @Nullable GroupCache cache;
     private final long[][] words;
@@ -19,13 +23,18 @@ final class GroupAssigner {
         this.words = new long[packer.words()][0];
     }
 
+    /** Returns an assigner for one thread that reads all the runs. */
+    public static GroupAssigner of(Evaluator evaluator, List<CellSource> keys, Runs runs) {
+        return new GroupInput(evaluator, keys, runs).assigners().get();
+    }
+
     /** Returns a number that those of all groups so far are below. */
-    int limit() {
+    public int limit() {
         return cache == null ? (int) packer.limit() : cache.limit();
     }
 
     /** Returns each row's group, in a buffer that the next call reuses. */
-    int[] assign(Batch batch) {
+    public int[] assign(Batch batch) {
         groups = IntArrays.grow(groups, batch.size(), 0);
         if (cache == null) {
             packer.pack(batch, groups);

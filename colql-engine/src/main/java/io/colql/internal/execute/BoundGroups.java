@@ -5,6 +5,7 @@ import io.colql.internal.aggregate.AggregateOperand;
 import io.colql.internal.aggregate.GroupTable;
 import io.colql.internal.aggregate.WantedGroups;
 import io.colql.internal.expression.AggregateTerm;
+import io.colql.internal.filter.Combination;
 import io.colql.internal.filter.Criterion;
 import io.colql.internal.filter.Filter;
 import io.colql.internal.filter.Overflows;
@@ -13,6 +14,7 @@ import io.colql.internal.operand.Element;
 import io.colql.internal.operand.Evaluator;
 import io.colql.internal.operand.Operand;
 import io.colql.internal.scan.RowCursor;
+import io.colql.internal.scan.Runs;
 import io.colql.internal.scan.Scan;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -51,23 +53,26 @@ public record BoundGroups(
     }
 
     /** Passes on some rows as they are grouped: once each, or once for each element of a collection that is a key. */
-    public void unfold(Evaluator evaluator, RowCursor rows, BiConsumer<Evaluator, RowCursor> action) {
-        for (Operand key : keys) {
-            if (key instanceof Element element) {
+    public void unfold(Evaluator evaluator, RowCursor rows, long expectedRows, BiConsumer<Evaluator, Runs> action) {
+        for (int i = 0; i < keys.size(); i++) {
+            if (keys.get(i) instanceof Element element) {
                 RepeatedRows repeated = RepeatedRows.of(rows, evaluator, element);
-                action.accept(repeated, repeated.runs().cursors().apply(0));
+                action.accept(repeated, repeated.runs());
                 return;
             }
         }
-        action.accept(evaluator, rows);
+        action.accept(evaluator, Runs.of(rows, true, expectedRows));
     }
 
     /** Returns the groups, the rows of an evaluator's store, that {@code having} keeps. */
     public int[] kept(Evaluator groups) {
-        Filter filter = having.resolve(groups);
-        Overflows overflows = new Overflows(filter);
         int[] all = new int[groups.store().rowLimit()];
         Arrays.setAll(all, group -> group);
+        if (having.equals(Combination.ALWAYS)) {
+            return all;
+        }
+        Filter filter = having.resolve(groups);
+        Overflows overflows = new Overflows(filter);
         if (overflows.arePossible()) {
             overflows.check(groups.store(), all, group -> true);
         }

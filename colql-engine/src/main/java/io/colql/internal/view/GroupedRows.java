@@ -7,7 +7,7 @@ import io.colql.internal.execute.Selection;
 import io.colql.internal.execute.VersionSet;
 import io.colql.internal.operand.Evaluator;
 import io.colql.internal.scan.ListCursor;
-import io.colql.internal.scan.RowCursor;
+import io.colql.internal.scan.Runs;
 import io.colql.internal.storage.Encoding;
 import io.colql.internal.track.KeyValues;
 import java.util.List;
@@ -53,7 +53,11 @@ final class GroupedRows<T> implements Content {
         if (running == null) {
             put(groups.build(rows), view);
         } else {
-            groups.unfold(versions.evaluatorOf(table), rows.cursor(), running::add);
+            groups.unfold(
+                    versions.evaluatorOf(table),
+                    rows.cursor(),
+                    versions.of(table).liveRows(),
+                    running::add);
             put(running.takeTouched(versions.evaluatorOf(table)), view);
         }
     }
@@ -74,7 +78,7 @@ final class GroupedRows<T> implements Content {
             if (running == null) {
                 put(groups.build(rows), view);
             } else {
-                groups.unfold(after.evaluatorOf(table), rows.cursor(), running::findLostExtremes);
+                groups.unfold(after.evaluatorOf(table), rows.cursor(), 0, running::findLostExtremes);
             }
         }
         if (running != null && put(touched.withRows(), view) == touched.store().rowLimit()) {
@@ -83,10 +87,10 @@ final class GroupedRows<T> implements Content {
         view.removeUnlessPut(touched, touched.all());
     }
 
-    private void unfold(VersionSet versions, int[] affected, BiConsumer<Evaluator, RowCursor> action) {
+    private void unfold(VersionSet versions, int[] affected, BiConsumer<Evaluator, Runs> action) {
         int[] rows = versions.matchesAmong(table, query, affected);
         if (rows.length > 0) {
-            groups.unfold(versions.evaluatorOf(table), new ListCursor(rows), action);
+            groups.unfold(versions.evaluatorOf(table), new ListCursor(rows), rows.length, action);
         }
     }
 

@@ -60,13 +60,26 @@ class RunningAggregate {
      * @param sign 1 or -1
      */
     void count(Evaluator evaluator, Batch batch, int[] groups, int sign) {
-        CellVector vector = aggregate.inputs().isEmpty() ? null : batch.read(open(evaluator, batch));
-        for (int i = 0; i < batch.size(); i++) {
-            if (vector == null || !vector.isNull(i)) {
+        if (aggregate.inputs().isEmpty()) {
+            countRows(groups, batch.size(), sign);
+        } else {
+            countValues(batch.read(open(evaluator, batch)), groups, batch.size(), sign);
+        }
+    }
+
+    private void countRows(int[] groups, int rows, int sign) {
+        for (int i = 0; i < rows; i++) {
+            values[groups[i]] += sign;
+        }
+    }
+
+    private void countValues(CellVector vector, int[] groups, int rows, int sign) {
+        long[] cells = vector.cells();
+        boolean hasNulls = vector.hasNulls();
+        for (int i = 0; i < rows; i++) {
+            if (!hasNulls || !vector.isNull(i)) {
                 values[groups[i]] += sign;
-                if (vector != null) {
-                    count(groups[i], vector.cells()[i], sign);
-                }
+                count(groups[i], cells[i], sign);
             }
         }
     }

@@ -43,6 +43,9 @@ final class RunningExtreme extends RunningAggregate {
         } else if (rank == best[group]) {
             ties[group] += sign;
         }
+        if (sign > 0) {
+            return;
+        }
         if (ties[group] == 0 && values[group] > 0) {
             lost.add(group);
         } else if (values[group] == 0) {

@@ -1,16 +1,19 @@
 package io.colql.internal.view;
 
 import io.colql.internal.aggregate.AggregateOperand;
+import io.colql.internal.aggregate.GroupAssigner;
 import io.colql.internal.operand.Evaluator;
 import io.colql.internal.operand.Operand;
 import io.colql.internal.scan.Batch;
 import io.colql.internal.scan.RowCursor;
+import io.colql.internal.scan.Runs;
 import io.colql.internal.storage.CellSource;
 import io.colql.internal.storage.CellVector;
 import io.colql.internal.storage.ColumnData;
 import io.colql.internal.storage.Layout;
 import io.colql.internal.storage.Store;
 import io.colql.internal.storage.ValuePool;
+import io.colql.internal.util.Lists;
 import io.colql.internal.util.TupleNumbers;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.ints.IntArrays;
@@ -29,6 +32,8 @@ import org.jspecify.annotations.Nullable;
 final class RunningGroups {
     /** Starting again reads the whole table, which is paid for once there is an empty group for this many rows. */
     private static final int ROWS_PER_EMPTY_GROUP = 16;
+
+    private static final int MANY_ROWS = 2 * Layout.PAGE_ROWS;
 
     private final List<Operand> keys;
     private final List<AggregateOperand> aggregates;
@@ -55,36 +60,95 @@ final class RunningGroups {
         this.numbers = new TupleNumbers(tuple.length);
     }
 
-    void add(Evaluator evaluator, RowCursor rows) {
+    void add(Evaluator evaluator, Runs rows) {
         count(evaluator, rows, 1);
     }
 
     /** Removes rows. A write's new rows are added first, so that an extreme that only moves further out is never lost. */
-    void remove(Evaluator evaluator, RowCursor rows) {
+    void remove(Evaluator evaluator, Runs rows) {
         count(evaluator, rows, -1);
     }
 
-    private void count(Evaluator evaluator, RowCursor rows, int sign) {
-        for (Batch batch = new Batch(); rows.next(batch); ) {
-            assignGroups(evaluator, batch);
-            for (int i = 0; i < batch.size(); i++) {
-                int group = groupOf[i];
-                withRows += (sizes[group] == 0 ? 1 : 0) - (sizes[group] + sign == 0 ? 1 : 0);
-                sizes[group] += sign;
-                if (!isTouched[group]) {
-                    isTouched[group] = true;
-                    touched.add(group);
-                }
-            }
+    private void count(Evaluator evaluator, Runs rows, int sign) {
+        Shortcut shortcut = rows.expectedRows() > MANY_ROWS && !keys.isEmpty() ? new Shortcut(evaluator, rows) : null;
+        Batch batch = new Batch();
+        for (RowCursor cursor = rows.cursors().apply(0); cursor.next(batch); ) {
+            int[] groups = shortcut == null ? assignGroups(evaluator, batch) : shortcut.assign(batch);
+            resize(groups, batch.size(), sign);
             for (RunningAggregate aggregate : running) {
-                aggregate.count(evaluator, batch, groupOf, sign);
+                aggregate.count(evaluator, batch, groups, sign);
             }
         }
     }
 
+    private void resize(int[] groups, int count, int sign) {
+        for (int i = 0; i < count; i++) {
+            int group = groups[i];
+            withRows += (sizes[group] == 0 ? 1 : 0) - (sizes[group] + sign == 0 ? 1 : 0);
+            sizes[group] += sign;
+            if (!isTouched[group]) {
+                isTouched[group] = true;
+                touched.add(group);
+            }
+        }
+    }
+
+    /** Lets the engine number many rows' keys, as for a query, so that only each group's first rows need their stable keys. */
+    private final class Shortcut {
+        private final Evaluator evaluator;
+        private final List<CellSource> cells;
+        private final GroupAssigner engine;
+        private final Batch firstRows = new Batch();
+
+        /** By the engine's number, one more than the group's. */
+        private int[] known = IntArrays.EMPTY_ARRAY;
+
+        private int[] groups = IntArrays.EMPTY_ARRAY;
+        private int[] missed = IntArrays.EMPTY_ARRAY;
+
+        Shortcut(Evaluator evaluator, Runs rows) {
+            this.evaluator = evaluator;
+            this.cells = Lists.map(keys, evaluator::cellsOf);
+            this.engine = GroupAssigner.of(evaluator, cells, rows);
+        }
+
+        int[] assign(Batch batch) {
+            cells.forEach(batch::check);
+            int[] numbers = engine.assign(batch);
+            known = IntArrays.grow(known, engine.limit());
+            groups = IntArrays.grow(groups, batch.size(), 0);
+            missed = IntArrays.grow(missed, batch.size(), 0);
+            int misses = translate(numbers, batch.size());
+            if (misses > 0) {
+                int[] rows = firstRows.selectList(misses);
+                for (int i = 0; i < misses; i++) {
+                    rows[i] = batch.row(missed[i]);
+                }
+                int[] found = assignGroups(evaluator, firstRows);
+                for (int i = 0; i < misses; i++) {
+                    groups[missed[i]] = found[i];
+                    known[numbers[missed[i]]] = found[i] + 1;
+                }
+            }
+            return groups;
+        }
+
+        /** Sets the groups that are known, and lists and counts the other rows' positions. */
+        private int translate(int[] numbers, int count) {
+            int misses = 0;
+            for (int i = 0; i < count; i++) {
+                groups[i] = known[numbers[i]] - 1;
+                missed[misses] = i;
+                misses += groups[i] >>> 31;
+            }
+            return misses;
+        }
+    }
+
     /** Takes all the rows of the groups that have lost an extreme, and perhaps others. */
-    void findLostExtremes(Evaluator evaluator, RowCursor rows) {
-        for (Batch batch = new Batch(); rows.next(batch); ) {
+    void findLostExtremes(Evaluator evaluator, Runs rows) {
+        Batch batch = new Batch();
+        for (RowCursor cursor = rows.cursors().apply(0); cursor.next(batch); ) {
             assignGroups(evaluator, batch);
             for (RunningAggregate aggregate : running) {
                 if (aggregate instanceof RunningExtreme extreme) {
@@ -100,7 +164,8 @@ final class RunningGroups {
         Arrays.stream(stableKeys).forEach(StableKeys::forgetSource);
     }
 
-    private void assignGroups(Evaluator evaluator, Batch batch) {
+    /** Returns each row's group, in an array that the next call reuses. */
+    private int[] assignGroups(Evaluator evaluator, Batch batch) {
         int width = keys.size();
         long[][] parts = new long[width][];
         CellVector[] vectors = new CellVector[width];
@@ -129,6 +194,7 @@ final class RunningGroups {
                 aggregate.grow(sizes.length);
             }
         }
+        return groupOf;
     }
 
     /** Returns the groups that rows were added to or removed from since the last call, beside an evaluator's tables. */

@@ -5,6 +5,7 @@ import io.colql.internal.index.unique.HashIndex;
 import io.colql.internal.operand.Evaluator;
 import io.colql.internal.operand.StoredColumn;
 import io.colql.internal.row.Shape;
+import io.colql.internal.sort.RadixSort;
 import io.colql.internal.sort.RowIds;
 import io.colql.internal.storage.CellSource;
 import io.colql.internal.storage.CellVector;
@@ -57,12 +58,13 @@ final class ViewEditor {
         for (int from = 0; from < rows.length; from += Layout.PAGE_ROWS) {
             frame.selectRows(rows, from, Math.min(rows.length, from + Layout.PAGE_ROWS));
             int[] targets = find(evaluator, true);
-            for (StoredColumn column : columns) {
-                if (key.contains(column) && column.codec().encoding() == Encoding.EXACT) {
-                    // The rows that were found by it have it already.
-                    write(column, evaluator, targets, store.rowLimit());
-                } else {
-                    write(column, evaluator, targets, 0);
+            int[] order = inRowOrder(targets);
+            for (int i = 0; i < columns.size(); i++) {
+                StoredColumn column = columns.get(i);
+                // The rows that were found by an exact key have it already.
+                boolean isKnown = column.codec().encoding() == Encoding.EXACT && key.contains(column);
+                if (!isKnown || targets[order[order.length - 1]] >= store.rowLimit()) {
+                    write(column, evaluator, targets, order, isKnown ? store.rowLimit() : 0);
                 }
             }
             int next = editor.nextRow();
@@ -74,11 +76,27 @@ final class ViewEditor {
         }
     }
 
-    private void write(StoredColumn column, Evaluator evaluator, int[] targets, int firstRow) {
+    /** Returns the positions of some rows by their ids, so that a write opens each page once. */
+    private static int[] inRowOrder(int[] rows) {
+        long[] ids = new long[rows.length];
+        int[] positions = new int[rows.length];
+        boolean ascending = true;
+        for (int i = 0; i < rows.length; i++) {
+            ids[i] = rows[i];
+            positions[i] = i;
+            ascending &= i == 0 || rows[i - 1] < rows[i];
+        }
+        if (!ascending) {
+            new RadixSort().sort(ids, positions, 0, rows.length);
+        }
+        return positions;
+    }
+
+    private void write(StoredColumn column, Evaluator evaluator, int[] targets, int[] order, int firstRow) {
         CellSource source = open(column, evaluator);
         CellVector vector = frame.read(source);
         ColumnEditor cells = editor.column(column.position());
-        for (int i = 0; i < targets.length; i++) {
+        for (int i : order) {
             if (targets[i] < firstRow) {
                 continue;
             }
@@ -121,30 +139,41 @@ final class ViewEditor {
 
     /** Returns the view's row for each row of the frame. If it has none, that is the next new one, or else -1. */
     private int[] find(Evaluator evaluator, boolean adds) {
-        CellSource[] sources = new CellSource[tuple.length];
-        CellVector[] vectors = new CellVector[tuple.length];
+        int count = frame.size();
+        long[][] keys = new long[tuple.length][count];
+        long[] nulls = new long[count];
         for (int part = 0; part < tuple.length; part++) {
-            sources[part] = open(key.get(part), evaluator);
-            vectors[part] = frame.read(sources[part]);
+            readKeys(part, evaluator, keys[part], nulls);
         }
-        int[] targets = new int[frame.size()];
+        long[] found = new long[count];
+        index.findAll(store, keys, count, found);
+        int[] targets = new int[count];
         int next = editor.nextRow();
-        for (int i = 0; i < targets.length; i++) {
-            long nulls = 0;
-            for (int part = 0; part < tuple.length; part++) {
-                StoredColumn column = key.get(part);
-                boolean isNull = vectors[part].isNull(i);
-                tuple[part] = isNull ? 0 : column.in(store).keyOf(cellOf(column, sources[part], vectors[part], i));
-                nulls |= isNull ? 1L << part : 0;
-            }
-            int row = nulls == 0 ? index.find(store, tuple) : findWithNulls(nulls, adds ? next : NO_ROW);
+        for (int i = 0; i < count; i++) {
+            int row = nulls[i] == 0
+                    ? (int) found[i]
+                    : findWithNulls(HashIndex.tupleAt(keys, i, tuple), nulls[i], adds ? next : NO_ROW);
             targets[i] = row < 0 && adds ? next++ : row;
         }
         return targets;
     }
 
-    private int findWithNulls(long nulls, int newRow) {
-        LongArrayList whole = new LongArrayList(tuple);
+    /** Reads one part of the frame's keys, and sets that part's bit for each row in which it is null. */
+    private void readKeys(int part, Evaluator evaluator, long[] keys, long[] nulls) {
+        StoredColumn column = key.get(part);
+        CellSource source = open(column, evaluator);
+        CellVector vector = frame.read(source);
+        for (int i = 0; i < keys.length; i++) {
+            if (vector.isNull(i)) {
+                nulls[i] |= 1L << part;
+            } else {
+                keys[i] = column.in(store).keyOf(cellOf(column, source, vector, i));
+            }
+        }
+    }
+
+    private int findWithNulls(long[] cells, long nulls, int newRow) {
+        LongArrayList whole = new LongArrayList(cells);
         whole.add(nulls);
         Map<LongArrayList, Integer> rows = nullKeys.in(store);
         Integer row = newRow == NO_ROW ? rows.get(whole) : rows.putIfAbsent(whole, newRow);
