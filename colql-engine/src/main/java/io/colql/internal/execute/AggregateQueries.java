@@ -164,10 +164,8 @@ public final class AggregateQueries {
     }
 
     static <R> RowView<R> recordsOf(GroupSpec<?> spec, GroupOperands operands, Class<R> type) {
-        List<String> names = Lists.concat(spec.keyTerms(), spec.aggregates()).stream()
-                .map(Term::name)
-                .toList();
-        return RowView.ofRecords(type, names::contains, operands::bindColumns);
+        List<String> names = Lists.map(Lists.concat(spec.keyTerms(), spec.aggregates()), Term::name);
+        return spec.shape().records(type, names, operands::bindColumns);
     }
 
     public static <T> QueryPlan explain(GroupSpec<T> spec) {

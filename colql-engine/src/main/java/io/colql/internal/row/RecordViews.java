@@ -6,6 +6,7 @@ import io.colql.Schema;
 import io.colql.internal.operand.Alias;
 import io.colql.internal.operand.Operand;
 import io.colql.internal.operand.StoredColumn;
+import io.colql.internal.util.Lists;
 import io.colql.internal.util.Messages;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -22,6 +23,7 @@ final class RecordViews {
     private static final int MOST_READERS = 1024;
 
     private final Map<List<?>, Filling> fillings = new ConcurrentHashMap<>();
+    private final Map<List<?>, List<String>> columnNames = new ConcurrentHashMap<>();
 
     /**
      * How a record is filled. It holds no computed operand, which might hold another table.
@@ -59,9 +61,8 @@ final class RecordViews {
             named.put(operand.name(), operand);
             key.add(Signature.of(operand));
         }
-        Function<List<String>, List<Operand>> operandsOf = names -> names.stream()
-                .map(name -> named.containsKey(name) ? named.get(name) : columns.apply(name))
-                .toList();
+        Function<List<String>, List<Operand>> operandsOf =
+                names -> Lists.map(names, name -> named.containsKey(name) ? named.get(name) : columns.apply(name));
         Filling filling = fillings.get(key);
         if (filling == null) {
             RowView<R> view = RowView.ofRecords(type, isColumn.or(named::containsKey), names -> {
@@ -69,12 +70,35 @@ final class RecordViews {
                 return operandsOf.apply(names);
             });
             filling = new Filling(view.operands().stream().map(Operand::name).toList(), view.columns(), view.reader());
-            if (fillings.size() >= MOST_READERS) {
-                fillings.clear();
-            }
-            fillings.put(key, filling);
+            keep(fillings, key, filling);
         }
         return new RowView<>(type, filling.columns, operandsOf.apply(filling.names), (RowReader<R>) filling.reader);
+    }
+
+    /**
+     * Fills a record from operands that are chosen by the names of its columns.
+     *
+     * @param whole the components that stand for one operand, even if they are records
+     */
+    <R> RowView<R> ofChosen(
+            Class<R> type, List<String> whole, String table, Function<List<String>, List<Operand>> operandsOf) {
+        List<Object> key = List.of(type, whole);
+        List<String> names = columnNames.get(key);
+        if (names == null) {
+            names = Lists.map(
+                    Component.leaves(Component.of(type, (path, record) -> whole.contains(path))), Component::path);
+            keep(columnNames, key, names);
+        }
+        return of(type, operandsOf.apply(names), table, path -> false, path -> {
+            throw new IllegalStateException("No operand was chosen for " + path);
+        });
+    }
+
+    private static <V> void keep(Map<List<?>, V> kept, List<?> key, V value) {
+        if (kept.size() >= MOST_READERS) {
+            kept.clear();
+        }
+        kept.put(key, value);
     }
 
     private static void checkHasComponent(Class<?> type, List<String> components, String table, String name) {

@@ -17,6 +17,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -142,6 +143,11 @@ public final class Shape<T> {
     /** Returns the view that fills each of a record's components from the operand of its name, or else the column. */
     public <R> RowView<R> records(Class<R> type, List<Operand> given) {
         return recordViews.of(type, given, table, byName::containsKey, this::column);
+    }
+
+    /** Returns the view that fills a record from chosen operands alone, as {@link RecordViews#ofChosen} does. */
+    public <R> RowView<R> records(Class<R> type, List<String> whole, Function<List<String>, List<Operand>> operandsOf) {
+        return recordViews.ofChosen(type, whole, table(), operandsOf);
     }
 
     public T read(Store store, int row) {
