@@ -121,6 +121,13 @@ class FunctionsTest {
     }
 
     @Test
+    void oneLongWordEndsInItsOnlyFinalSigma() {
+        ColTable<Row> table = Fixtures.tableOf("string", "Σ".repeat(20_000));
+
+        assertThat(table.query().distinct(col("v").lower())).containsExactly("σ".repeat(19_999) + "ς");
+    }
+
+    @Test
     void choicesHaveTheTypesThatTheCompilerSees() {
         var large = col(Loan::size).eq(Size.LARGE);
         Long count = loans.query().sum(when(large, 1).otherwise(0));

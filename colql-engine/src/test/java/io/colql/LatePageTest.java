@@ -1,6 +1,10 @@
 package io.colql;
 
 import static io.colql.Columns.col;
+import static java.util.Comparator.comparing;
+import static java.util.Comparator.naturalOrder;
+import static java.util.Comparator.nullsLast;
+import static java.util.Comparator.reverseOrder;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
@@ -66,6 +70,26 @@ class LatePageTest {
             assertThat(reads.get(reads.size() - 1).rowsScanned())
                     .as("%s", order)
                     .isLessThan(3 * PAGE);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {3, 40, 3_000})
+    void tiesThatAnIndexLeavesOpenAreBrokenByTheLaterKeys(int states) {
+        ColTable<Ticket> table =
+                ColTable.builder(Ticket.class).sortedIndex("state").build();
+        rows.forEach(row -> table.insert(new Ticket(row.id(), random.nextInt(states), row.team(), row.score())));
+        table.rebuildIndexes();
+        Query<Ticket> order = table.query()
+                .orderBy(col("state").desc(), col("team").asc(), col("id").desc());
+        List<Ticket> all = table.query().list().stream()
+                .sorted(comparing(Ticket::state, reverseOrder())
+                        .thenComparing(Ticket::team, nullsLast(naturalOrder()))
+                        .thenComparing(Ticket::id, reverseOrder()))
+                .toList();
+
+        for (int at = 0; at + PAGE < all.size(); at += 97) {
+            assertThat(order.after(all.get(at)).limit(PAGE).list()).isEqualTo(all.subList(at + 1, at + 1 + PAGE));
         }
     }
 }

@@ -119,9 +119,15 @@ public final class Ordering extends Formula {
         @Override
         void apply(long[] a, long[] b, int count, CellVector out) {
             long[] signs = out.cells();
-            if (leftFactor == rightFactor && left.encoding() != Encoding.FLOATING) {
+            if (leftFactor == rightFactor) {
                 for (int i = 0; i < count; i++) {
                     signs[i] = Numbers.isBelow(b[i], a[i]) - Numbers.isBelow(a[i], b[i]);
+                }
+                // The cells of 0.0 and -0.0 differ, and their keys do not.
+                for (int i = 0, end = left.encoding() == Encoding.FLOATING ? count : 0; i < end; i++) {
+                    if ((((a[i] + 1) | (b[i] + 1)) >>> 1) == 0) {
+                        signs[i] = 0;
+                    }
                 }
             } else {
                 for (int i = 0; i < count; i++) {

@@ -66,19 +66,25 @@ public interface TextEdit extends Call {
 
         /** For each ß, İ or Σ, {@link String} takes time in proportion to the whole text, so it gets short pieces. */
         private void appendInPieces(String text, TextBuffer out) {
-            // Only the lower case of Σ depends on its neighbours, which are those of its word.
-            boolean keepsWords = !upper && text.indexOf('Σ') >= 0;
+            // Only the lower case of Σ depends on its neighbours, so a piece is changed with some and then cut out.
+            int margin = !upper && text.indexOf('Σ') >= 0 ? PIECE_CHARS / 2 : 0;
             for (int from = 0, to; from < text.length(); from = to) {
-                to = Math.min(text.length(), from + PIECE_CHARS);
-                while (to < text.length()
-                        && (keepsWords
-                                ? !Character.isWhitespace(text.charAt(to))
-                                : Character.isLowSurrogate(text.charAt(to)))) {
-                    to++;
-                }
-                byte[] changed = change(text.substring(from, to)).getBytes(StandardCharsets.UTF_8);
+                to = edgeAt(text, from + PIECE_CHARS);
+                String before = text.substring(edgeAt(text, from - margin), from);
+                String after = text.substring(to, edgeAt(text, to + margin));
+                String all = change(before + text.substring(from, to) + after);
+                byte[] changed = all.substring(
+                                change(before).length(),
+                                all.length() - change(after).length())
+                        .getBytes(StandardCharsets.UTF_8);
                 out.append(changed, 0, changed.length);
             }
+        }
+
+        /** Returns the nearest place in a text that is not inside a code point. */
+        private static int edgeAt(String text, int at) {
+            int place = Math.max(0, Math.min(at, text.length()));
+            return place < text.length() && Character.isLowSurrogate(text.charAt(place)) ? place + 1 : place;
         }
 
         private String change(String text) {

@@ -7,6 +7,7 @@ import io.colql.internal.storage.CellSource;
 import io.colql.internal.storage.CellVector;
 import io.colql.internal.storage.Extent;
 import io.colql.internal.storage.Frame;
+import io.colql.internal.storage.ValuePool;
 import io.colql.internal.type.Codec;
 import io.colql.internal.util.CaseFolding;
 import io.colql.internal.util.Limits;
@@ -47,18 +48,24 @@ public record TextLength() implements Call {
     }
 
     private static final class Cells extends StrictCells {
+        private final ValuePool pool;
         private final @Nullable CodeMemo memo;
 
         Cells(Codec codec, CellSource[] text, Evaluator evaluator) {
             super(codec, null, text);
-            int codes = text[0].pool().size();
+            this.pool = text[0].pool();
+            int codes = pool.size();
             this.memo = CodeMemo.isWorthIt(codes, evaluator) ? new CodeMemo(codes, evaluator.allowance()) : null;
         }
 
         private int lengthOf(int code) {
+            return pool.isKnownAscii(code) ? pool.lengthOf(code) : counted(code);
+        }
+
+        private int counted(int code) {
             int length = memo == null ? -1 : memo.get(code);
             if (length < 0) {
-                length = (int) inputs[0].pool().apply(code, TextLength::count, 0);
+                length = (int) pool.apply(code, TextLength::count, 0);
                 if (memo != null) {
                     memo.put(code, length);
                 }

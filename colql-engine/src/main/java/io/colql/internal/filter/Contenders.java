@@ -41,8 +41,16 @@ public record Contenders(List<SortKey> keys, RowOrder order, int rowLimit) {
             differs = among(operand, cells, CellSet.ALL, false);
         } else if (by.collation() == Collation.KEYS || (readsText && cells.isInterned())) {
             long cell = cells.cell(row);
-            notAfter = by.collation() == Collation.KEYS ? cellsUpTo(operand, by, row) : textUpTo(operand, by, row);
-            differs = among(operand, cells, CellSet.range(cell, cell).complement(), true);
+            CellSet others = CellSet.range(cell, cell).complement();
+            if (by.collation() == Collation.KEYS) {
+                CellSet upTo = cellsUpTo(by, row);
+                notAfter = among(operand, cells, upTo, nullsFirst);
+                // Narrowed like this, a page's bounds can rule it out.
+                differs = among(operand, cells, CellSet.intersection(List.of(others, upTo)), nullsFirst);
+            } else {
+                notAfter = textUpTo(operand, by, row);
+                differs = among(operand, cells, others, true);
+            }
         } else {
             return Junction.ALWAYS;
         }
@@ -50,13 +58,12 @@ public record Contenders(List<SortKey> keys, RowOrder order, int rowLimit) {
                 true, List.of(notAfter, new Junction(false, List.of(differs, upTo(row, key + 1, readsText)))));
     }
 
-    private static Filter cellsUpTo(Operand operand, CellOrder by, int row) {
+    private static CellSet cellsUpTo(CellOrder by, int row) {
         long bar = by.cells().key(row);
         // The cell below a key of 0 may be -0.0, which ties with it.
-        CellSet cells = by.direction().descending()
+        return by.direction().descending()
                 ? CellSet.range(bar == 0 ? -1 : bar, Long.MAX_VALUE)
                 : CellSet.range(Long.MIN_VALUE, bar);
-        return among(operand, by.cells(), cells, by.direction().nullsFirst());
     }
 
     private Filter textUpTo(Operand operand, CellOrder by, int row) {

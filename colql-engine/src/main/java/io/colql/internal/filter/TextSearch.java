@@ -3,9 +3,6 @@ package io.colql.internal.filter;
 import io.colql.internal.filter.ByteScreen.Probe;
 import io.colql.internal.storage.BytesPredicate;
 import io.colql.internal.util.CaseFolding;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -26,8 +23,6 @@ final class TextSearch implements BytesPredicate {
     /** A needle of up to so many bytes may be compared at each position. For a longer one that takes quadratic time. */
     static final int SHORT_BYTES = 64;
 
-    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
-    private static final long TOPS = 0x8080_8080_8080_8080L;
     private static final BytesPredicate ANY = (bytes, from, to) -> true;
 
     private final BytesPredicate plain;
@@ -104,22 +99,11 @@ final class TextSearch implements BytesPredicate {
         long screened = made.needle.find(bytes, from, ends, first, count, startsWith == null ? ANY : startsWith);
         long found = startsWith == null ? 0 : screened;
         long possible = screened;
-        if (!made.shifting.isEmpty() && !isAscii(bytes, from, ends[first + count - 1])) {
+        if (!made.shifting.isEmpty() && !CaseFolding.isAscii(bytes, from, ends[first + count - 1])) {
             for (int i = 0; i < made.shifting.size(); i++) {
                 possible |= made.shifting.get(i).find(bytes, from, ends, first, count, ANY);
             }
         }
         return found | plain.testAmong(possible & ~found, bytes, from, ends, first);
-    }
-
-    private static boolean isAscii(byte[] bytes, int from, int to) {
-        long bits = 0;
-        for (; from + Long.BYTES <= to && (bits & TOPS) == 0; from += Long.BYTES) {
-            bits |= (long) WORDS.get(bytes, from);
-        }
-        for (; from < to && (bits & TOPS) == 0; from++) {
-            bits |= bytes[from];
-        }
-        return (bits & TOPS) == 0;
     }
 }

@@ -178,12 +178,13 @@ public final class TopRows {
     }
 
     private void visit(int page) {
-        if (!scan.matches(page, mask)) {
+        Filter bar = cellBar == null && threshold >= 0 ? contenders.upTo(threshold, false) : cellBar;
+        cellBar = bar;
+        if ((bar != null && !bar.mayMatch(page)) || !scan.matches(page, mask)) {
             return;
         }
-        if (threshold >= 0) {
-            cellBar = cellBar == null ? contenders.upTo(threshold, false) : cellBar;
-            cellBar.narrow(page, mask);
+        if (bar != null) {
+            bar.narrow(page, mask);
         }
         if (textBar != null) {
             textBar.narrow(page, mask);

@@ -84,7 +84,7 @@ public sealed class Collation permits Alphabetical {
 
     private static long foldedDigitOf(byte[] bytes, int from, int to, int depth) {
         int start = from + depth * DIGIT_BYTES;
-        if (to - start > DIGIT_BYTES && isAscii(bytes, from, start + Long.BYTES)) {
+        if (to - start > DIGIT_BYTES && CaseFolding.isAscii(bytes, from, start + Long.BYTES)) {
             long word = (long) WORDS.get(bytes, start);
             // Each sum carries into a byte's top bit if that byte has reached 'A', or passed 'Z'.
             long capitals = (word + (0x80 - 'A') * ONES) & ~(word + (0x7F - 'Z') * ONES) & TOPS;
@@ -101,15 +101,6 @@ public sealed class Collation permits Alphabetical {
             }
         }
         return toDigit(digit, taken);
-    }
-
-    /** Tests a word or more. */
-    private static boolean isAscii(byte[] bytes, int from, int to) {
-        long bits = (long) WORDS.get(bytes, to - Long.BYTES);
-        for (int at = from; at < to - Long.BYTES; at += Long.BYTES) {
-            bits |= (long) WORDS.get(bytes, at);
-        }
-        return (bits & TOPS) == 0;
     }
 
     /** Makes a digit of up to seven bytes, given as a number, and of how many there are from their start to the end. */

@@ -1,5 +1,6 @@
 package io.colql.internal.storage;
 
+import io.colql.internal.util.CaseFolding;
 import io.colql.internal.util.HeapSize;
 import io.colql.internal.util.Tuning;
 import java.nio.charset.StandardCharsets;
@@ -31,6 +32,9 @@ final class PoolBlock {
     /** How many leading bytes all values have in common, once the block is full; until then 0. */
     private final int shared;
 
+    /** Whether it is full, and all its bytes are ASCII. */
+    final boolean isAscii;
+
     // The bounds of the values' heads, once the block is full. They let a search for the first or last few values skip
     // most blocks.
     private final long leastHead;
@@ -45,6 +49,7 @@ final class PoolBlock {
         this.ends = ends;
         this.strings = strings;
         this.shared = 0;
+        this.isAscii = false;
         this.leastHead = Heads.BELOW_ALL;
         this.greatestHead = Heads.ABOVE_ALL;
     }
@@ -55,6 +60,7 @@ final class PoolBlock {
         this.ends = full.ends;
         this.strings = full.strings;
         this.shared = full.sharedBytes();
+        this.isAscii = CaseFolding.isAscii(bytes, 0, bytes.length);
         long least = Heads.ABOVE_ALL;
         long greatest = Heads.BELOW_ALL;
         for (int slot = 0; slot < SIZE; slot++) {

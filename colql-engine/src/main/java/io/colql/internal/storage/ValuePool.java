@@ -167,6 +167,11 @@ public final class ValuePool implements Journaled {
         return Heads.of(block.bytes, block.start(code), block.end(code));
     }
 
+    /** Returns true only if a value is ASCII, without reading it. */
+    public boolean isKnownAscii(int code) {
+        return block(code).isAscii;
+    }
+
     /** Returns how many bytes a value has. */
     public int lengthOf(int code) {
         PoolBlock block = block(code);

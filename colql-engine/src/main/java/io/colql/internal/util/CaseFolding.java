@@ -4,12 +4,18 @@ import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
 import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.ints.IntList;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 
 /** Reads UTF-8 text, where it lies, with each code point's case folded. The default locale plays no part. */
 public final class CaseFolding {
+    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final long TOPS = 0x8080_8080_8080_8080L;
+
     private CaseFolding() {}
 
     /** Goes through upper case, so that letters with two lower cases, such as the Greek sigma, meet. */
@@ -47,6 +53,17 @@ public final class CaseFolding {
     public static byte[] fold(String text) {
         int[] points = text.codePoints().map(CaseFolding::fold).toArray();
         return new String(points, 0, points.length).getBytes(StandardCharsets.UTF_8);
+    }
+
+    public static boolean isAscii(byte[] bytes, int from, int to) {
+        long bits = 0;
+        for (; from + Long.BYTES <= to && (bits & TOPS) == 0; from += Long.BYTES) {
+            bits |= (long) WORDS.get(bytes, from);
+        }
+        for (; from < to && (bits & TOPS) == 0; from++) {
+            bits |= bytes[from];
+        }
+        return (bits & TOPS) == 0;
     }
 
     /** Returns how many bytes the code point has that begins with this one. */

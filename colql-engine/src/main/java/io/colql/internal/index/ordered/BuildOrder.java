@@ -20,7 +20,7 @@ final class BuildOrder {
     private final CellOrder part;
     private final Direction direction;
 
-    /** Whether the entries of a run are in order as they lie. */
+    /** Whether the entries of a run are in the query's order as they lie. */
     private final boolean runsAreInOrder;
 
     /** The entries that are not yet begun: those that are not null in the part, and those that are. */
@@ -58,7 +58,7 @@ final class BuildOrder {
         this.high = entries.high();
         this.firstNull = entries.firstNull();
         this.endOfNulls = entries.end();
-        boolean inOrder = true;
+        boolean inOrder = course.settlesTies();
         for (int later = key + 1; later < course.keys().size(); later++) {
             inOrder &= course.keys().get(later).direction().equals(Direction.ASCENDING);
         }
@@ -101,7 +101,12 @@ final class BuildOrder {
         }
     }
 
-    /** Takes the next run, or all that are left if they are in order as they lie. */
+    /** Returns about how many entries are yet to come that tie with the last one, unless the course settles ties. */
+    int tiesLeft() {
+        return run == null ? end - position : run.tiesLeft();
+    }
+
+    /** Takes the next run, or all that are left if they are in the query's order as they lie. */
     private boolean takeEntries() {
         if (firstNull < endOfNulls && (direction.nullsFirst() || low == high)) {
             position = firstNull;

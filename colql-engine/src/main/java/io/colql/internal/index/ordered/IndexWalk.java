@@ -108,13 +108,17 @@ final class IndexWalk implements RowCursor {
             ready.add(first);
             return;
         }
+        if (entries.tiesLeft() > patience && fromBuild != END && tie(first, fromBuild)) {
+            patience = -1;
+            return;
+        }
         IntArrayList ties = IntArrayList.of(first);
         while (peek() != END && tie(first, peek()) && --patience >= 0) {
             ties.add(take());
         }
         int[] rows = ties.toIntArray();
         Arrays.sort(rows);
-        ready.addElements(ready.size(), order.first(rows, Long.MAX_VALUE));
+        ready.addElements(ready.size(), order.first(rows, needed - yielded - ready.size()));
     }
 
     private boolean tie(int left, int right) {
