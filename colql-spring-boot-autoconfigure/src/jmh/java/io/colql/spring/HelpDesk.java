@@ -70,7 +70,9 @@ final class HelpDesk {
     private final ColTable<Agent> agents = ColTable.of(Agent.class);
 
     HelpDesk(int rows) {
-        agentList = IntStream.range(0, rows / 50).mapToObj(id -> new Agent(id, word())).toList();
+        agentList = IntStream.range(0, rows / 50)
+                .mapToObj(id -> new Agent(id, word()))
+                .toList();
         list = IntStream.range(0, rows).mapToObj(this::ticket).toList();
         agents.insertMany(agentList);
         tickets.insertMany(list);
@@ -106,12 +108,16 @@ final class HelpDesk {
         String country = late.place().country();
         var inCountry = tickets.where(col(Ticket::place, Place::country).eq(country));
         Predicate<Ticket> isInCountry = ticket -> ticket.place().country().equals(country);
-        Comparator<Ticket> newest = comparing(Ticket::opened, OffsetDateTime.timeLineOrder()).reversed();
+        Comparator<Ticket> newest =
+                comparing(Ticket::opened, OffsetDateTime.timeLineOrder()).reversed();
         Comparator<Ticket> urgent = comparing(Ticket::priority).reversed().thenComparing(Ticket::id);
         Sort byUrgency = Sort.by("priority").descending();
         var behindLate = ScrollPosition.forward(Map.of("priority", late.priority(), "id", late.id()));
         Collator french = Collator.getInstance(Locale.FRENCH).freeze();
-        String typed = words.stream().filter(word -> word.matches("[a-z]+") && !word.contains("e")).findFirst().orElseThrow();
+        String typed = words.stream()
+                .filter(word -> word.matches("[a-z]+") && !word.contains("e"))
+                .findFirst()
+                .orElseThrow();
         var name = lookup(col(Ticket::agent), agents, col(Agent::name)).as("name");
         var ofAgent = related(col(Agent::id), tickets, col(Ticket::agent));
         ColTable<Load> loads = tickets.query().groupBy("agent").materialize(Load.class);
@@ -119,32 +125,46 @@ final class HelpDesk {
                 new Call("by key", () -> tickets.findByKey(late.id()).orElseThrow(), () -> byId.get(late.id())),
                 new Call(
                         "page, tied order",
-                        () -> ColqlPages.page(tickets.query(), PageRequest.of(0, PAGE, byUrgency)).getContent(),
+                        () -> ColqlPages.page(tickets.query(), PageRequest.of(0, PAGE, byUrgency))
+                                .getContent(),
                         () -> first(PAGE, list.stream(), urgent)),
                 new Call(
                         "late window",
-                        () -> ColqlPages.window(tickets.query(), byUrgency, behindLate, PAGE).getContent(),
+                        () -> ColqlPages.window(tickets.query(), byUrgency, behindLate, PAGE)
+                                .getContent(),
                         () -> first(PAGE, list.stream().filter(ticket -> urgent.compare(ticket, late) > 0), urgent)),
                 new Call(
                         "page, filtered",
-                        () -> ColqlPages.page(inCountry, PageRequest.of(0, PAGE, Sort.by("opened").descending()))
+                        () -> ColqlPages.page(
+                                        inCountry,
+                                        PageRequest.of(
+                                                0, PAGE, Sort.by("opened").descending()))
                                 .getContent(),
                         () -> first(PAGE, list.stream().filter(isInCountry), newest.thenComparing(Ticket::id))),
                 new Call(
                         "slice, alphabetical",
-                        () -> ColqlPages.slice(tickets.query(), PageRequest.of(0, PAGE, Sort.by("subject")), Locale.FRENCH)
+                        () -> ColqlPages.slice(
+                                        tickets.query(), PageRequest.of(0, PAGE, Sort.by("subject")), Locale.FRENCH)
                                 .getContent(),
-                        () -> first(PAGE, list.stream(), comparing(Ticket::subject, french).thenComparing(Ticket::id))),
+                        () -> first(
+                                PAGE,
+                                list.stream(),
+                                comparing(Ticket::subject, french).thenComparing(Ticket::id))),
                 new Call(
                         "search",
                         () -> ColqlPages.page(
-                                        tickets.where(search(typed, col(Ticket::subject)).matches()),
+                                        tickets.where(search(typed, col(Ticket::subject))
+                                                .matches()),
                                         PageRequest.of(0, PAGE, byUrgency))
                                 .getContent(),
-                        () -> first(PAGE, list.stream().filter(ticket -> ticket.subject().contains(typed)), urgent)),
+                        () -> first(
+                                PAGE,
+                                list.stream().filter(ticket -> ticket.subject().contains(typed)),
+                                urgent)),
                 new Call(
                         "label facets",
-                        () -> new TreeMap<>(inCountry.countBy(col(Ticket::labels).elements())),
+                        () -> new TreeMap<>(
+                                inCountry.countBy(col(Ticket::labels).elements())),
                         () -> list.stream()
                                 .filter(isInCountry)
                                 .flatMap(ticket -> ticket.labels().stream().distinct())
@@ -155,12 +175,20 @@ final class HelpDesk {
                         () -> list.stream()
                                 .filter(isInCountry)
                                 .limit(500)
-                                .map(ticket -> new Line(ticket.id(), ticket.subject(), agentList.get(ticket.agent()).name()))
+                                .map(ticket -> new Line(
+                                        ticket.id(),
+                                        ticket.subject(),
+                                        agentList.get(ticket.agent()).name()))
                                 .toList()),
                 new Call(
                         "nested detail",
                         () -> agents.where(col(Agent::id).eq(7))
-                                .select(Desk.class, ofAgent.orderBy(col(Ticket::opened).desc()).limit(5).rows().as("newest"))
+                                .select(
+                                        Desk.class,
+                                        ofAgent.orderBy(col(Ticket::opened).desc())
+                                                .limit(5)
+                                                .rows()
+                                                .as("newest"))
                                 .list(),
                         () -> List.of(new Desk(
                                 7,
@@ -177,7 +205,9 @@ final class HelpDesk {
                 new Call(
                         "view",
                         () -> loads.query()
-                                .orderBy(col(Load::count).desc(), col(Load::agent).asc())
+                                .orderBy(
+                                        col(Load::count).desc(),
+                                        col(Load::agent).asc())
                                 .limit(PAGE)
                                 .list(),
                         this::busiestByStreams),
