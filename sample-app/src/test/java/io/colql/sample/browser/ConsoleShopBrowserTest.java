@@ -58,7 +58,7 @@ class ConsoleShopBrowserTest {
     private static void assertMarked(String table, String label) {
         browser.awaitText(listed(table) + " .marks", label);
         assertThat(browser.texts(listed(table) + " .dot")).isEmpty();
-        assertThat(browser.text("#attention [data-key='" + label + "']")).contains(table);
+        browser.awaitText("#attention [data-key='" + label + "']", table);
     }
 
     private static void awaitNoMarks() {
@@ -78,9 +78,9 @@ class ConsoleShopBrowserTest {
 
         show("revenue");
         browser.awaitText(
-                "#view", "Sources sales, shops", "Commits followed 1 ", "Time per commit", "sales.equality:shop");
+                "#view", "Sources sales, shops", "Commits followed 1 ", "Mean time per commit", "sales.equality:shop");
         assertThat(browser.text(listed("revenue"))).contains("3 rows", "View of sales, shops");
-        assertThat(browser.text("main")).contains("Age of rows", "Queries are not timed on a view");
+        browser.awaitText("main", "Age of rows", "Queries are not timed on a view");
         browser.screenshot("console-view");
         browser.assertFitsAPhone("console-view-phone");
 
@@ -181,15 +181,16 @@ class ConsoleShopBrowserTest {
 
         show("shops");
         assertMarked("shops", "Feed broken");
-        assertThat(browser.text(listed("shops"))).contains("4 rows").containsPattern("rows [\\d.]+ s old");
+        assertThat(browser.text(listed("shops"))).contains("4 rows").containsPattern("rows [\\d.]+ m?s old");
         assertThat(browser.text("#notices")).contains("serves the rows of its snapshot");
         assertMarked("leaders", "Source has a fault");
 
         // The age counts from the last poll before the restart, and not from the start.
+        eventually(() -> assertThat(Instant.now()).isAfter(stopped.plusSeconds(1)));
         double leastAge = (double) Duration.between(stopped, Instant.now()).toMillis() / 1000;
         show("revenue");
         String age = browser.text(".tiles").replaceFirst(".*Age of rows ([\\d.]+) s .*", "$1");
-        assertThat(Double.parseDouble(age)).isGreaterThan(leastAge - 0.1);
+        assertThat(Double.parseDouble(age)).isGreaterThan(0.99 * leastAge);
         show("shops");
         browser.screenshot("console-restored");
         browser.assertFitsAPhone("console-restored-phone");

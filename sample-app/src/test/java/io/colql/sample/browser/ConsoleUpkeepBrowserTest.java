@@ -134,8 +134,8 @@ class ConsoleUpkeepBrowserTest {
     @Test
     void followsAFeedThatBreaksAndRecovers() {
         show("stock");
-        browser.awaitText("#feed", "Live", "bean", "Lag 250 ms");
-        assertThat(browser.text(".tiles")).contains("Age of rows 250 ms", "Feed Live");
+        browser.awaitText("#feed", "Live", "bean");
+        browser.awaitText(".tiles", "Age of rows 250 ms", "Feed Live");
         assertThat(browser.text(listed("stock"))).contains("Live · lag 250 ms");
 
         warehouse.broken = true;

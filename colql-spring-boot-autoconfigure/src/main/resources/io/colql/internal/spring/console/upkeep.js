@@ -12,7 +12,6 @@ function feedPanel({kind, refreshMillis, lastError: presentError, feed}) {
   return panel('feed', 'Feed', pill(feedTone(feed), words(feed.state)), facts([
     ['Kind', kind],
     ['Doing', feed.activity],
-    ['Lag', feed.state === 'LIVE' && duration(feed.lagMillis)],
     ['Changes', `${count(feed.applied)} applied, ${count(feed.skipped)} skipped`],
     ['Reloads', `${count(feed.reloads)} done, ${every(refreshMillis, 'on demand')}`],
     // An error that lasts is among the notices.

@@ -6,9 +6,9 @@ function viewPanel(view, tables) {
   return panel('view', 'Materialized view', null, facts([
     ['Sources', tableLinks(view.sources, tables)],
     ['Commits followed', count(view.commits)],
-    ['Time per commit', timePerCommit(view)],
+    ['Mean time per commit', timePerCommit(view)],
     ['Time in all', duration(view.commitMillis)],
-    ['Recomputed', plural(view.recomputations, 'time')],
+    ['Ran its whole query', `for ${plural(view.recomputations, 'commit')}`],
     ['Memory for totals', bytes(view.stateBytes)],
     ['Indexes added to sources', view.addedIndexes.length > 0 ? withCommas(view.addedIndexes.map(name)) : 'none'],
   ]));
