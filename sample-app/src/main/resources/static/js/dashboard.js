@@ -29,7 +29,7 @@ function showFigure(node, text) {
 function topProduct({productId, name, count: orders, revenue}, most) {
   const title = name === null
       ? element('span', {}, 'Not in the catalogue')
-      : element('a', {href: `catalogue.html?${new URLSearchParams({q: name})}`}, name);
+      : element('a', {href: `catalogue.html?${new URLSearchParams({q: name})}`, title: name}, name);
   return element('li', {id: `top-${productId}`, style: `--share: ${revenue / most}`},
       title, element('small', {}, count(orders, 'order')), element('b', {}, number(revenue, 2)));
 }

@@ -3,7 +3,6 @@ package io.colql.sample.orders;
 import static io.colql.Columns.col;
 
 import io.colql.ColTable;
-import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.LongStream;
@@ -27,12 +26,11 @@ class BulkController {
     /** Places made-up orders now. It finds their ids inside the write, so that no other writer takes them first. */
     @PostMapping("/orders/rush")
     Rush rush() {
-        Instant now = Instant.now();
         return new Rush(orders.writeAndGet(transaction -> {
             List<Order> placed = LongStream.iterate(transaction.size() + 1, id -> id + 1)
                     .filter(id -> transaction.findBy(col(Order::id), id).isEmpty())
                     .limit(RUSH)
-                    .mapToObj(id -> generated.get(id, now))
+                    .mapToObj(generated::newOrder)
                     .toList();
             return transaction.insertMany(placed);
         }));

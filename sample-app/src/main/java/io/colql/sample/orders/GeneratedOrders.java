@@ -32,10 +32,15 @@ public record GeneratedOrders(int count, int products, LocalDate today) implemen
         double day = DAYS * share * (1.3 - 0.3 * share);
         day += 0.15 * StrictMath.sin(2 * Math.PI * day / 7);
         Instant opening = today.minusDays(DAYS).atStartOfDay(ZoneOffset.UTC).toInstant();
-        return get(id, opening.plusSeconds((long) (day * 86_400)));
+        return get(id, opening.plusSeconds((long) (day * 86_400)), false);
     }
 
-    Order get(long id, Instant placedAt) {
+    /** Returns an order with this id that has just been placed. */
+    Order newOrder(long id) {
+        return get(id, Instant.now(), true);
+    }
+
+    private Order get(long id, Instant placedAt, boolean isNew) {
         SplittableRandom random = new SplittableRandom(id);
         int customerId = 1 + random.nextInt(Math.max(1, count / 10));
         UUID productId = products == 0 ? null : GeneratedProducts.id(1 + skewed(random, products));
@@ -43,7 +48,7 @@ public record GeneratedOrders(int count, int products, LocalDate today) implemen
         double price = 60 * StrictMath.exp(random.nextGaussian());
         double amount = Math.round(100 * Math.min(1 + price, 20_000)) / 100.0;
         byte quantity = (byte) (1 + skewed(random, 12));
-        Status status = status(random.nextInt(100));
+        Status status = isNew ? Status.NEW : status(random.nextInt(100));
         String country = COUNTRIES.get(skewed(random, COUNTRIES.size()));
         boolean paid = status != Status.NEW && status != Status.CANCELLED;
         return new Order(id, customerId, productId, placedAt, amount, quantity, status, country, paid);

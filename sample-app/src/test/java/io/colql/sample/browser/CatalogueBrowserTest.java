@@ -44,6 +44,9 @@ class CatalogueBrowserTest {
     @Autowired
     private JdbcTemplate database;
 
+    @Autowired
+    private ColTables tables;
+
     private Api api;
 
     @BeforeEach
@@ -164,17 +167,17 @@ class CatalogueBrowserTest {
     }
 
     private void addAndAwaitElsewhere(String name, String tag) {
-        api.send("POST", "/products", "{'name': '%s', 'price': 1, 'tags': ['%s']}".formatted(name, tag))
-                .expect(201);
+        add(name, tag);
         visitor.awaitText(FIRST_ROW, name);
     }
 
     @Test
-    void saysWhatCameOfEachWriteAndAsksBeforeDeleting(@Autowired ColTables tables) {
+    void saysWhatCameOfEachWriteAndAsksBeforeDeleting() {
         browser.tabTo("#add", Keys.ENTER, "Only one", Keys.TAB, "1");
         browser.clickRepeatedly("#save", 3, 350);
         browser.awaitText("#outcomes", "Added “Only one”.");
         awaitEditorClosed();
+        tables.catchUp().join();
         assertThat(api.get("/products?q=only+one").get("total").asInt()).isOne();
 
         openEditor(browser, "Only one");
@@ -223,8 +226,12 @@ class CatalogueBrowserTest {
         browser.awaitText(FIRST_ROW, "3 3 12.50");
     }
 
-    private void add(String name) {
-        api.send("POST", "/products", "{'name': '" + name + "', 'price': 1}").expect(201);
+    /** A loaded machine may answer 202, so this waits for the table itself. */
+    private void add(String name, String... tags) {
+        String json = "{'name': '%s', 'price': 1, 'tags': %s}"
+                .formatted(name, Stream.of(tags).map(tag -> "'" + tag + "'").toList());
+        assertThat(api.send("POST", "/products", json).status()).isIn(201, 202);
+        tables.catchUp().join();
     }
 
     private void openEditor(Browser page, String name) {
