@@ -26,6 +26,8 @@ colql.tables:
       query: select * from products where updated_at >= ?
       column: updated_at
       deleted-column: deleted
+  # Added to the record's indexes, for name:startsWithIgnoreCase at /tables/products/rows.
+  products.sorted-indexes: lower(name)
   inventory.source:
     query: select * from inventory
     changes:

@@ -79,6 +79,14 @@ class PolledCatalogueTest extends CatalogueContract {
     }
 
     @Test
+    void theStartOfANameHasAnIndexOfItsOwn() {
+        JsonNode result = api.get(Api.rowsPath("products", "name:startsWithIgnoreCase:KETTLE"));
+
+        assertThat(result.findValuesAsText("name")).isNotEmpty().allMatch(name -> name.startsWith("Kettle"));
+        assertThat(result.at("/plan/selectedIndex").asText()).isEqualTo("sorted:lower(name)");
+    }
+
+    @Test
     void sortsByTheStockOfAllStores() {
         assertThat(api.get("/products?limit=1000&sort=-stock").findValues("stock"))
                 .map(stock -> -stock.valueStream().mapToInt(JsonNode::asInt).sum())
