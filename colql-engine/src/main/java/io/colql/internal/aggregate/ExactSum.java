@@ -171,7 +171,7 @@ final class ExactSum extends ValueAccumulator {
         binSums = LongArrays.ensureCapacity(binSums, PageBins.BINS);
         Arrays.fill(binSums, 0, keys.size(), 0);
         Page page = batch.page(column);
-        if (page != null && page.hasByteLanes()) {
+        if (page != null && page.hasByteLanes() && !batch.hasRead(column)) {
             keys.addBytes(batch.bytesOf(page), page.base(), binSums);
         } else {
             // What the frame reads is at hand for computed values too.

@@ -11,7 +11,7 @@ import io.colql.internal.storage.Layout;
 import io.colql.internal.storage.Page;
 import io.colql.internal.util.Hashing;
 import io.colql.internal.util.Lists;
-import java.math.BigInteger;
+import io.colql.internal.util.WholeNumbers;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -62,7 +62,8 @@ final class KeyPacker {
         long values = Long.divideUnsigned(span + below, step) + 1;
         long weight = reserve(extent.mayBeNull() ? values + 1 : values);
         int twos = Long.numberOfTrailingZeros(step);
-        digits.add(new Digit(key, openWord, low, twos, inverseOf(step >>> twos) * weight, values * weight, false));
+        digits.add(new Digit(
+                key, openWord, low, twos, WholeNumbers.inverseOf(step >>> twos) * weight, values * weight, false));
     }
 
     /** Makes room in the open word, or in a new one, for a digit of so many values, and returns its weight. */
@@ -74,15 +75,6 @@ final class KeyPacker {
         long weight = openSize;
         openSize *= values;
         return weight;
-    }
-
-    /** Multiplying by this divides a multiple of an odd number by it. */
-    private static long inverseOf(long odd) {
-        return odd == 1
-                ? 1
-                : BigInteger.valueOf(odd)
-                        .modInverse(BigInteger.ONE.shiftLeft(Long.SIZE))
-                        .longValue();
     }
 
     List<CellSource> keys() {

@@ -1,5 +1,6 @@
 package io.colql.internal.compute;
 
+import io.colql.internal.util.WholeNumbers;
 import java.time.DayOfWeek;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -18,7 +19,7 @@ import java.time.zone.ZoneRules;
  * unit of its own, while a day begins at its first midnight.
  */
 record Calendar(TemporalUnit unit, ZoneRules rules) {
-    /** The longest stretch, in seconds: about 34 years, so that a {@link Divisor} takes any distance within it. */
+    /** The longest stretch, in seconds: about 34 years, so that a {@link Reciprocal} takes any distance within it. */
     private static final long LONGEST = 1 << 30;
 
     /** Finding the changes of the clocks in more seconds than this, about 270 years, is not worth it. */
@@ -26,12 +27,12 @@ record Calendar(TemporalUnit unit, ZoneRules rules) {
 
     /** A stretch of units that are equally long, the first of which begins at {@code start}; or a part of one unit. */
     static final class Units extends Stretches.Stretch {
-        private static final Divisor ONE_UNIT = new Divisor(0, 0, 0);
+        private static final Reciprocal ONE_UNIT = new Reciprocal(0, 0, 0);
 
         private final long start;
-        private final Divisor length;
+        private final Reciprocal length;
 
-        private Units(long from, long to, long start, Divisor length) {
+        private Units(long from, long to, long start, Reciprocal length) {
             super(from, to);
             this.start = start;
             this.length = length;
@@ -87,7 +88,7 @@ record Calendar(TemporalUnit unit, ZoneRules rules) {
         long length = unit.getDuration().toSeconds();
         if (length <= ChronoUnit.WEEKS.getDuration().toSeconds() && from >= firstRegular) {
             long first = from - (from - firstRegular) / length * length;
-            return new Units(first, period.to, first, Divisor.of(length));
+            return new Units(first, period.to, first, Reciprocal.of(length));
         }
         long to = local.getYear() == LocalDate.MAX.getYear()
                 ? second + 1
@@ -101,13 +102,14 @@ record Calendar(TemporalUnit unit, ZoneRules rules) {
             return 1;
         }
         Instant time = Instant.ofEpochSecond(first);
-        long step = Numbers.gcd(
+        long step = WholeNumbers.gcd(
                 Math.min(unit.getDuration().toSeconds(), Timeline.SECONDS_PER_DAY),
                 rules.getOffset(time).getTotalSeconds());
         for (ZoneOffsetTransition change = rules.nextTransition(time);
                 change != null && change.toEpochSecond() <= last;
                 change = rules.nextTransition(change.getInstant())) {
-            step = Numbers.gcd(Numbers.gcd(step, change.getOffsetAfter().getTotalSeconds()), change.toEpochSecond());
+            step = WholeNumbers.gcd(
+                    WholeNumbers.gcd(step, change.getOffsetAfter().getTotalSeconds()), change.toEpochSecond());
         }
         return step;
     }

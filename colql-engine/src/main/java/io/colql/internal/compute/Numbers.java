@@ -68,11 +68,6 @@ public final class Numbers {
         return (difference ^ ((x ^ y) & (difference ^ x))) >>> 63;
     }
 
-    /** Returns the greatest common divisor of a positive number and another. */
-    static long gcd(long positive, long other) {
-        return other == 0 ? positive : gcd(Math.abs(other), positive % other);
-    }
-
     /** As {@link Math#floorDiv} for a positive divisor, without its branch and its second multiplication. */
     static long floorDiv(long number, long divisor) {
         long sign = number >> 63;

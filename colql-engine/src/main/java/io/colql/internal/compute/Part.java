@@ -158,8 +158,8 @@ public record Part(TemporalField field, @Nullable ZoneId zone) implements Call {
                 }
                 return;
             }
-            Divisor units = Divisor.of(unit.toSeconds());
-            Divisor ranges = Divisor.of(range.toSeconds());
+            Reciprocal units = Reciprocal.of(unit.toSeconds());
+            Reciprocal ranges = Reciprocal.of(range.toSeconds());
             for (int i = 0; i < count; i++) {
                 long ofDay =
                         seconds[i] - Numbers.floorDiv(seconds[i], Timeline.SECONDS_PER_DAY) * Timeline.SECONDS_PER_DAY;

@@ -1,7 +1,6 @@
 package io.colql.internal.relation;
 
 import io.colql.internal.filter.CellBits;
-import io.colql.internal.index.unique.HashIndex;
 import io.colql.internal.storage.Layout;
 import io.colql.internal.storage.Masks;
 import io.colql.internal.util.Allowance;
@@ -107,7 +106,7 @@ abstract class KeyMap {
             this.tuples = new TupleNumbers(width, Math.min(count, Layout.FULL_PAGE_ROWS) + 1);
             long[] tuple = new long[width];
             for (int i = 0; i < count; i++) {
-                numbers[i] = tuples.add(HashIndex.tupleAt(keys, i, tuple));
+                numbers[i] = tuples.add(TupleNumbers.tupleAt(keys, i, tuple));
             }
         }
 
@@ -120,7 +119,7 @@ abstract class KeyMap {
         void find(long[][] keys, int count, long[] out) {
             long[] tuple = new long[width];
             for (int i = 0; i < count; i++) {
-                out[i] = find(HashIndex.tupleAt(keys, i, tuple));
+                out[i] = find(TupleNumbers.tupleAt(keys, i, tuple));
             }
         }
 

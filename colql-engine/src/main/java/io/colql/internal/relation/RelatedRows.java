@@ -1,7 +1,6 @@
 package io.colql.internal.relation;
 
 import io.colql.internal.index.Access;
-import io.colql.internal.index.unique.HashIndex;
 import io.colql.internal.operand.Evaluator;
 import io.colql.internal.plan.Plan;
 import io.colql.internal.scan.Once;
@@ -11,6 +10,7 @@ import io.colql.internal.storage.Frame;
 import io.colql.internal.storage.Layout;
 import io.colql.internal.storage.Masks;
 import io.colql.internal.util.PerThread;
+import io.colql.internal.util.TupleNumbers;
 import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.longs.LongArrays;
@@ -154,7 +154,7 @@ final class RelatedRows<S> {
         if (summary.hasOverflows()) {
             long[] tuple = new long[keys.length];
             for (int i = 0; i < frame.size(); i++) {
-                numbers[i] = summary.find(HashIndex.tupleAt(keys, i, tuple));
+                numbers[i] = summary.find(TupleNumbers.tupleAt(keys, i, tuple));
             }
         } else {
             summary.keys().find(keys, frame.size(), numbers);

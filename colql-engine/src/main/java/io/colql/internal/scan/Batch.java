@@ -71,7 +71,7 @@ public final class Batch extends Frame {
     /** Returns the cells of all rows of a page, selected or not, in the {@link #buffer}. */
     public long[] allCells(Page data) {
         cells = LongArrays.grow(cells, data.capacity(), 0);
-        readAll(data, cells);
+        data.readAll(cells);
         return cells;
     }
 

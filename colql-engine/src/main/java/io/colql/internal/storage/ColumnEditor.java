@@ -171,9 +171,13 @@ public final class ColumnEditor {
         }
     }
 
-    /** Returns the column as edited so far. Further edits may show through it, so publish only the last. */
+    /** Returns the column as edited so far, or the original if it is not. Further edits may show through it, so publish only the last. */
+    @SuppressWarnings("ReferenceEquality")
     public ColumnData toColumn() {
         close();
+        if (pages.view() == original.pages() && pool == null && details == null) {
+            return original;
+        }
         ValuePool values = original.isInterned() ? pool().toPool() : null;
         addresses = addresses.covering(pages.view(), Layout.unitsFor(rows, Layout.PAGE_ROWS));
         return new ColumnData(

@@ -163,7 +163,7 @@ public class Frame {
     private void unpack(Page data, CellVector out) {
         long[] cells = out.cells();
         if (size == data.capacity()) {
-            readAll(data, cells);
+            data.readAll(cells);
         } else if (data.width() == Long.SIZE || size * DENSE < data.capacity()) {
             gather(data, rows(), size, cells);
         } else {
@@ -193,7 +193,7 @@ public class Frame {
 
     private void readDense(Page data, long[] out) {
         long[] all = Scratch.words();
-        readAll(data, all);
+        data.readAll(all);
         if (size <= Layout.PAGE_ROWS - Layout.PAGE_ROWS / FEW_GAPS) {
             int[] ids = rows();
             for (int i = 0; i < size; i++) {
@@ -212,22 +212,6 @@ public class Frame {
             }
         }
         System.arraycopy(all, from, out, at, size - at);
-    }
-
-    /** Reads a page as {@link Page#readAll} does. Lanes of less than a byte are quicker to read by way of bytes. */
-    protected final void readAll(Page data, long[] out) {
-        if (data.width() >= Byte.SIZE || data.step() != 1 || data.capacity() < Layout.PAGE_ROWS) {
-            data.readAll(out);
-            return;
-        }
-        long[] eights = bytesOf(data);
-        long base = data.base();
-        for (int row = 0; row < Layout.PAGE_ROWS; row += 8) {
-            long eight = eights[row >>> 3];
-            for (int i = 0; i < 8; i++) {
-                out[row + i] = base + (eight >>> (8 * i) & 0xFF);
-            }
-        }
     }
 
     /** Returns what {@link Page#readBytes} does, in an array that the next read reuses. */

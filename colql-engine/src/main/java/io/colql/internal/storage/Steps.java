@@ -1,5 +1,7 @@
 package io.colql.internal.storage;
 
+import io.colql.internal.util.WholeNumbers;
+
 /**
  * Narrows pages whose cells are all a multiple of one <b>step</b> apart: times in whole seconds or milliseconds, round
  * amounts, or whole numbers held as doubles.
@@ -39,7 +41,7 @@ public final class Steps {
         for (int offset = 0; offset < rows && steps <= mostSteps; offset++) {
             long distance = page.cell(offset) - page.min();
             if (Long.compareUnsigned(divisor.into(distance), steps) > 0 && !page.isNull(offset)) {
-                step = greatestCommonDivisor(step, distance);
+                step = WholeNumbers.gcd(step, distance);
                 steps = span / step;
                 divisor = Divisor.of(step);
             }
@@ -47,21 +49,11 @@ public final class Steps {
         return steps <= mostSteps ? step : 1;
     }
 
-    private static long greatestCommonDivisor(long left, long right) {
-        return right == 0 ? left : greatestCommonDivisor(right, left % right);
-    }
-
     /** Divides by multiplying with the inverse, modulo 2^64, of the step's odd part, which is many times faster. */
     private record Divisor(long inverse, int twos) {
         static Divisor of(long step) {
             int twos = Long.numberOfTrailingZeros(step);
-            long odd = step >>> twos;
-            // An odd number is its own inverse in the lowest three bits, and each of Newton's rounds doubles those.
-            long inverse = odd;
-            for (int round = 0; round < 5; round++) {
-                inverse *= 2 - odd * inverse;
-            }
-            return new Divisor(inverse, twos);
+            return new Divisor(WholeNumbers.inverseOf(step >>> twos), twos);
         }
 
         /** Returns the quotient of a multiple. For any other number, the result is above every quotient, unsigned. */

@@ -119,14 +119,19 @@ final class Unpacker {
         }
     }
 
+    /** Four rows in a row are in the lowest four bits of the first four words, or of as many as a group has. */
     private static void unpackNarrow(long[] words, int width, long base, long[] out) {
         long laneMask = Page.laneMask(width);
-        int rows = words.length / width * Long.SIZE;
-        for (int first = 0, word = 0; first < rows; first += Long.SIZE, word += width) {
-            for (int row = 0; row < Long.SIZE; row += 4) {
-                for (int i = 0; i < 4; i++) {
-                    out[first + row + i] = base + (words[word + (i & (width - 1))] >>> (row + (i & -width)) & laneMask);
-                }
+        for (int first = 0, word = 0; word < words.length; first += Long.SIZE, word += width) {
+            long a = words[word];
+            long b = words[word + (1 & (width - 1))] >>> (1 & -width);
+            long c = words[word + (2 & (width - 1))] >>> (2 & -width);
+            long d = words[word + (3 & (width - 1))] >>> (3 & -width);
+            for (int row = first; row < first + Long.SIZE; row += 4, a >>>= 4, b >>>= 4, c >>>= 4, d >>>= 4) {
+                out[row] = base + (a & laneMask);
+                out[row + 1] = base + (b & laneMask);
+                out[row + 2] = base + (c & laneMask);
+                out[row + 3] = base + (d & laneMask);
             }
         }
     }

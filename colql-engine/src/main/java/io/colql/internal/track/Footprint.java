@@ -210,9 +210,13 @@ public final class Footprint {
     private void addChangedRows(Commit commit, IntArrayList out) {
         Store before = commit.before().store();
         Store after = commit.after().store();
+        boolean readsAllChanges = true;
+        for (int column = 0; column < after.columnCount(); column++) {
+            readsAllChanges &= columns.get(column) || after.column(column).equals(before.column(column));
+        }
         for (int i = 0; i < commit.touched().size(); i++) {
             int row = commit.touched().getInt(i);
-            if (row < before.rowLimit() && (!after.isLive(row) || differs(commit, row))) {
+            if (row < before.rowLimit() && (readsAllChanges || !after.isLive(row) || differs(commit, row))) {
                 out.add(row);
             }
         }

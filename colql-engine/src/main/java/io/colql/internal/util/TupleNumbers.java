@@ -49,6 +49,29 @@ public final class TupleNumbers {
         return size - 1;
     }
 
+    /** Writes what {@link #add} gives for each of {@code count} tuples, which are given part by part. */
+    public void addAll(long[][] parts, int count, int[] numbers) {
+        long[] tuple = new long[width];
+        // Reading each tuple's first slot in a loop of its own lets the cache misses overlap.
+        for (int i = 0; i < count; i++) {
+            numbers[i] = slots[homeOf(tupleAt(parts, i, tuple), 0)] - 1;
+        }
+        for (int i = 0; i < count; i++) {
+            tupleAt(parts, i, tuple);
+            if (numbers[i] < 0 || !holds(numbers[i], tuple, 0)) {
+                numbers[i] = add(tuple);
+            }
+        }
+    }
+
+    /** Fills a tuple with one of some that are given part by part, and returns it. */
+    public static long[] tupleAt(long[][] parts, int position, long[] tuple) {
+        for (int part = 0; part < tuple.length; part++) {
+            tuple[part] = parts[part][position];
+        }
+        return tuple;
+    }
+
     /** Returns one part of the tuple with a number. */
     public long part(int number, int part) {
         return tuples[number * width + part];
@@ -60,15 +83,19 @@ public final class TupleNumbers {
 
     /** Returns the slot that has the tuple at an offset of an array, or else the free one where it belongs. */
     private int slotOf(long[] array, int offset) {
-        long hash = 0;
-        for (int part = 0; part < width; part++) {
-            hash = Hashing.of(hash + array[offset + part]);
-        }
-        int slot = (int) (hash >>> Integer.SIZE) & (slots.length - 1);
+        int slot = homeOf(array, offset);
         while (slots[slot] > 0 && !holds(slots[slot] - 1, array, offset)) {
             slot = (slot + 1) & (slots.length - 1);
         }
         return slot;
+    }
+
+    private int homeOf(long[] array, int offset) {
+        long hash = 0;
+        for (int part = 0; part < width; part++) {
+            hash = Hashing.of(hash + array[offset + part]);
+        }
+        return (int) (hash >>> Integer.SIZE) & (slots.length - 1);
     }
 
     private boolean holds(int number, long[] array, int offset) {

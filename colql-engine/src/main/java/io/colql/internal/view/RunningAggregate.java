@@ -60,20 +60,8 @@ class RunningAggregate {
      * @param sign 1 or -1
      */
     void count(Evaluator evaluator, Batch batch, int[] groups, int sign) {
-        if (aggregate.inputs().isEmpty()) {
-            countRows(groups, batch.size(), sign);
-        } else {
-            countValues(batch.read(open(evaluator, batch)), groups, batch.size(), sign);
-        }
-    }
-
-    private void countRows(int[] groups, int rows, int sign) {
-        for (int i = 0; i < rows; i++) {
-            values[groups[i]] += sign;
-        }
-    }
-
-    private void countValues(CellVector vector, int[] groups, int rows, int sign) {
+        CellVector vector = batch.read(open(evaluator, batch));
+        int rows = batch.size();
         long[] cells = vector.cells();
         boolean hasNulls = vector.hasNulls();
         for (int i = 0; i < rows; i++) {

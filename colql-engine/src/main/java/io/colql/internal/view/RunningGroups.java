@@ -43,7 +43,7 @@ final class RunningGroups {
     /** A tuple has the keys and, if any can be null, a bit for each that is. */
     private final TupleNumbers numbers;
 
-    private final long[] tuple;
+    private final int width;
     private boolean[] isTouched = new boolean[0];
     private IntArrayList touched = new IntArrayList();
     private int[] sizes = IntArrays.EMPTY_ARRAY;
@@ -52,12 +52,14 @@ final class RunningGroups {
 
     RunningGroups(List<Operand> keys, List<AggregateOperand> aggregates) {
         this.keys = keys;
-        this.aggregates = aggregates;
+        // The number of a group's rows is kept anyway.
+        this.aggregates = aggregates.stream()
+                .filter(aggregate -> !aggregate.inputs().isEmpty())
+                .toList();
         this.stableKeys = keys.stream().map(StableKeys::new).toArray(StableKeys[]::new);
-        this.running = aggregates.stream().map(RunningAggregate::of).toArray(RunningAggregate[]::new);
-        this.tuple =
-                new long[keys.size() + (keys.stream().anyMatch(key -> key.type().isNullable()) ? 1 : 0)];
-        this.numbers = new TupleNumbers(tuple.length);
+        this.running = this.aggregates.stream().map(RunningAggregate::of).toArray(RunningAggregate[]::new);
+        this.width = keys.size() + (keys.stream().anyMatch(key -> key.type().isNullable()) ? 1 : 0);
+        this.numbers = new TupleNumbers(width);
     }
 
     void add(Evaluator evaluator, Runs rows) {
@@ -166,27 +168,20 @@ final class RunningGroups {
 
     /** Returns each row's group, in an array that the next call reuses. */
     private int[] assignGroups(Evaluator evaluator, Batch batch) {
-        int width = keys.size();
         long[][] parts = new long[width][];
-        CellVector[] vectors = new CellVector[width];
-        for (int part = 0; part < width; part++) {
+        long[] nulls = new long[width > keys.size() ? batch.size() : 0];
+        Arrays.fill(parts, nulls);
+        for (int part = 0; part < keys.size(); part++) {
             CellSource cells = evaluator.cellsOf(keys.get(part));
             batch.check(cells);
             parts[part] = stableKeys[part].read(batch, cells);
-            vectors[part] = batch.read(cells);
+            CellVector vector = batch.read(cells);
+            for (int i = 0; vector.hasNulls() && i < nulls.length; i++) {
+                nulls[i] |= vector.isNull(i) ? 1L << part : 0;
+            }
         }
         groupOf = IntArrays.grow(groupOf, batch.size(), 0);
-        for (int i = 0; i < batch.size(); i++) {
-            long nulls = 0;
-            for (int part = 0; part < width; part++) {
-                tuple[part] = parts[part][i];
-                nulls |= vectors[part].isNull(i) ? 1L << part : 0;
-            }
-            if (tuple.length > width) {
-                tuple[width] = nulls;
-            }
-            groupOf[i] = numbers.add(tuple);
-        }
+        numbers.addAll(parts, batch.size(), groupOf);
         if (numbers.size() > sizes.length) {
             sizes = IntArrays.grow(sizes, numbers.size());
             isTouched = Arrays.copyOf(isTouched, sizes.length);
@@ -280,8 +275,11 @@ final class RunningGroups {
                 return cells(
                         operand,
                         stableKeys[part].pool(),
-                        group -> tuple.length > keys.size() && (numbers.part(group, keys.size()) >>> part & 1) != 0,
+                        group -> width > keys.size() && (numbers.part(group, keys.size()) >>> part & 1) != 0,
                         group -> numbers.part(group, part));
+            }
+            if (operand.equals(AggregateOperand.ROWS)) {
+                return cells(operand, null, group -> false, group -> sizes[group]);
             }
             if (operand instanceof AggregateOperand) {
                 RunningAggregate aggregate = running[aggregates.indexOf(operand)];

@@ -17,6 +17,7 @@ import io.colql.internal.storage.Store;
 import io.colql.internal.storage.StoreEditor;
 import io.colql.internal.type.CellCodec;
 import io.colql.internal.type.Codec;
+import io.colql.internal.util.TupleNumbers;
 import io.colql.internal.write.Draft;
 import io.colql.internal.write.KeyedEditor;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
@@ -152,7 +153,7 @@ final class ViewEditor {
         for (int i = 0; i < count; i++) {
             int row = nulls[i] == 0
                     ? (int) found[i]
-                    : findWithNulls(HashIndex.tupleAt(keys, i, tuple), nulls[i], adds ? next : NO_ROW);
+                    : findWithNulls(TupleNumbers.tupleAt(keys, i, tuple), nulls[i], adds ? next : NO_ROW);
             targets[i] = row < 0 && adds ? next++ : row;
         }
         return targets;

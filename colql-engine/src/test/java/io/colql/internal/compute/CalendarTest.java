@@ -70,11 +70,11 @@ class CalendarTest {
     }
 
     @Test
-    void aDivisorIsExactUpToItsLimit() {
-        for (long value : new long[] {1, 2, 3, 7, 60, 3_600, 86_400, 604_800, Divisor.LIMIT}) {
-            long lastMultiple = Divisor.LIMIT / value * value;
-            for (long number : new long[] {0, value - 1, value, lastMultiple - 1, lastMultiple, Divisor.LIMIT}) {
-                assertThat(Divisor.of(value).quotientOf(number)).isEqualTo(number / value);
+    void aReciprocalIsExactUpToItsLimit() {
+        for (long value : new long[] {1, 2, 3, 7, 60, 3_600, 86_400, 604_800, Reciprocal.LIMIT}) {
+            long lastMultiple = Reciprocal.LIMIT / value * value;
+            for (long number : new long[] {0, value - 1, value, lastMultiple - 1, lastMultiple, Reciprocal.LIMIT}) {
+                assertThat(Reciprocal.of(value).quotientOf(number)).isEqualTo(number / value);
             }
         }
     }

@@ -8,6 +8,7 @@ import io.colql.internal.index.IndexKey;
 import io.colql.internal.operand.StoredColumn;
 import io.colql.internal.storage.CellSet;
 import io.colql.internal.storage.Store;
+import io.colql.internal.util.TupleNumbers;
 import it.unimi.dsi.fastutil.ints.IntList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -130,23 +131,15 @@ public final class HashIndex implements Index {
         for (int from = 0; from < count; from += PREFETCHED_KEYS) {
             int to = Math.min(count, from + PREFETCHED_KEYS);
             for (int i = from; i < to; i++) {
-                rows[i] = KeyTable.fold(tupleAt(keys, i, tuple));
+                rows[i] = KeyTable.fold(TupleNumbers.tupleAt(keys, i, tuple));
             }
             if (!key.isHeldBy(store, sequences.rowOf(rows[to - 1]), tuple)) {
                 table.prefetch(rows, from, to);
             }
             for (int i = from; i < to; i++) {
-                rows[i] = find(store, tupleAt(keys, i, tuple));
+                rows[i] = find(store, TupleNumbers.tupleAt(keys, i, tuple));
             }
         }
-    }
-
-    /** Fills a tuple with one of some keys that are given part by part, and returns it. */
-    public static long[] tupleAt(long[][] keys, int position, long[] tuple) {
-        for (int part = 0; part < tuple.length; part++) {
-            tuple[part] = keys[part][position];
-        }
-        return tuple;
     }
 
     /** Returns the live row whose key has a caller's values, one for each part, or -1. */
