@@ -146,6 +146,10 @@ final class EverydayQuestions {
                         "city in ('City 1', 'City 20', 'City 300')"),
                 counted("note-starts", note.startsWith("Gift wrap"), "prefix(note, 'Gift wrap')"),
                 counted("note-has", note.containsIgnoreCase("gift ring"), "contains(lower(note), 'gift ring')"),
+                counted(
+                        "note-has-both",
+                        note.contains("fragile").and(note.contains("77")),
+                        "contains(note, 'fragile') and contains(note, '77')"),
                 counted("buyer-has", col(Sale::buyer).contains("777"), "contains(buyer, '777')"),
                 counted("two-columns", col(Sale::weight).gt(col(Sale::distance)), "weight > distance"));
     }

@@ -9,6 +9,8 @@ import io.colql.internal.storage.GrowingPool;
 import io.colql.internal.storage.Masks;
 import io.colql.internal.type.Codec;
 import io.colql.internal.util.PerThread;
+import it.unimi.dsi.fastutil.Hash;
+import it.unimi.dsi.fastutil.longs.Long2IntOpenHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +22,8 @@ final class EditedCells extends StrictCells {
     private static final int BATCH = 256;
 
     static final int BATCH_BYTES = 1 << 16;
+
+    private static final int MOST_SHORT_VALUES = 4096;
 
     private final TextEdit edit;
     private final GrowingPool pool;
@@ -124,8 +128,32 @@ final class EditedCells extends StrictCells {
         private final int[] found = new int[BATCH];
         private int count;
 
+        /** The codes of values that fit a word. They repeat even where the inputs do not, as first letters do. */
+        private final Long2IntOpenHashMap shortCodes = new Long2IntOpenHashMap(0, Hash.VERY_FAST_LOAD_FACTOR);
+
+        Pending() {
+            shortCodes.defaultReturnValue(-1);
+        }
+
+        private static boolean isShort(int from, int to) {
+            return to - from < Long.BYTES;
+        }
+
+        /** Returns a short value's bytes with their number. */
+        private long wordOf(int from, int to) {
+            long word = (long) TextBuffer.WORDS.get(text.bytes, from);
+            return ((word & ~(-1L << (Byte.SIZE * (to - from)))) << Byte.SIZE) | (to - from);
+        }
+
         void add(long[][] codes, int position, long[] results) {
+            int start = text.size;
             joiner.append(codes, position);
+            int known = memo == null && isShort(start, text.size) ? shortCodes.get(wordOf(start, text.size)) : -1;
+            if (known >= 0) {
+                results[position] = known;
+                text.size = start;
+                return;
+            }
             ends[count] = text.size;
             positions[count++] = position;
             if (count == BATCH || text.size > BATCH_BYTES) {
@@ -135,10 +163,12 @@ final class EditedCells extends StrictCells {
 
         void settle(long[][] codes, long[] results) {
             pool.intern(text.bytes, ends, count, found);
-            for (int i = 0; i < count; i++) {
+            for (int i = 0, start = 0; i < count; start = ends[i++]) {
                 results[positions[i]] = found[i];
                 if (memo != null) {
                     memo.put(combinationAt(codes, positions[i]), found[i]);
+                } else if (isShort(start, ends[i]) && shortCodes.size() < MOST_SHORT_VALUES) {
+                    shortCodes.put(wordOf(start, ends[i]), found[i]);
                 }
             }
             count = 0;

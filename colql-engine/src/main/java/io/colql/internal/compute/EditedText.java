@@ -76,25 +76,38 @@ public final class EditedText extends Formula {
             this.joiners = new PerThread<>(() -> new TextJoiner(texts, edit));
         }
 
-        private long outcomeAt(long[][] codes, int position, TextJoiner joiner) {
-            joiner.text.size = 0;
-            joiner.append(codes, position);
-            return test.test(joiner.text.bytes, 0, joiner.text.size) ? 1 : 0;
-        }
-
         @Override
         protected void read(Frame frame, CellVector out) {
             long[][] codes = readInputs(frame, out);
             TextJoiner joiner = joiners.get();
-            for (int i = 0; i < frame.size(); i++) {
-                out.cells()[i] = out.isNull(i) ? 0 : outcomeAt(codes, i, joiner);
+            int[] ends = new int[Long.SIZE];
+            // Texts that lie side by side can be screened together.
+            for (int from = 0, count; from < frame.size(); from += count) {
+                joiner.text.size = 0;
+                int most = Math.min(Long.SIZE, frame.size() - from);
+                for (count = 0; count < most && joiner.text.size <= EditedCells.BATCH_BYTES; count++) {
+                    if (!out.isNull(from + count)) {
+                        joiner.append(codes, from + count);
+                    }
+                    ends[count] = joiner.text.size;
+                }
+                long passed = test.testAdjacent(joiner.text.bytes, 0, ends, 0, count, 0);
+                for (int i = 0; i < count; i++) {
+                    out.cells()[from + i] = (passed >>> i) & 1;
+                }
             }
         }
 
         @Override
         public long cell(int row) {
             long[][] codes = readInputs(row);
-            return codes == null ? 0 : outcomeAt(codes, 0, joiners.get());
+            if (codes == null) {
+                return 0;
+            }
+            TextJoiner joiner = joiners.get();
+            joiner.text.size = 0;
+            joiner.append(codes, 0);
+            return test.test(joiner.text.bytes, 0, joiner.text.size) ? 1 : 0;
         }
 
         @Override

@@ -59,7 +59,8 @@ public record TextLength() implements Call {
         }
 
         private int lengthOf(int code) {
-            return pool.isKnownAscii(code) ? pool.lengthOf(code) : counted(code);
+            int length = pool.asciiLengthOf(code);
+            return length >= 0 ? length : counted(code);
         }
 
         private int counted(int code) {
@@ -76,8 +77,10 @@ public record TextLength() implements Call {
         @Override
         protected void read(Frame frame, CellVector out) {
             long[] codes = readInputs(frame, out)[0];
-            for (int i = 0; i < frame.size(); i++) {
-                out.cells()[i] = out.isNull(i) ? 0 : lengthOf((int) codes[i]);
+            long[] lengths = out.cells();
+            boolean hasNulls = out.hasNulls();
+            for (int i = 0, count = frame.size(); i < count; i++) {
+                lengths[i] = hasNulls && out.isNull(i) ? 0 : lengthOf((int) codes[i]);
             }
         }
 

@@ -167,9 +167,10 @@ public final class ValuePool implements Journaled {
         return Heads.of(block.bytes, block.start(code), block.end(code));
     }
 
-    /** Returns true only if a value is ASCII, without reading it. */
-    public boolean isKnownAscii(int code) {
-        return block(code).isAscii;
+    /** Returns how many bytes a value has if it is known to be ASCII without reading it, and otherwise -1. */
+    public int asciiLengthOf(int code) {
+        PoolBlock block = block(code);
+        return block.isAscii ? block.end(code) - block.start(code) : -1;
     }
 
     /** Returns how many bytes a value has. */

@@ -57,10 +57,10 @@ public final class CaseFolding {
 
     public static boolean isAscii(byte[] bytes, int from, int to) {
         long bits = 0;
-        for (; from + Long.BYTES <= to && (bits & TOPS) == 0; from += Long.BYTES) {
+        for (; from <= to - Long.BYTES; from += Long.BYTES) {
             bits |= (long) WORDS.get(bytes, from);
         }
-        for (; from < to && (bits & TOPS) == 0; from++) {
+        for (; from < to; from++) {
             bits |= bytes[from];
         }
         return (bits & TOPS) == 0;

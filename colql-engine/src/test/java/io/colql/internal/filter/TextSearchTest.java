@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -59,6 +60,23 @@ class TextSearchTest {
     @EnumSource(names = {"CONTAINS", "ENDS_WITH", "CONTAINS_IGNORE_CASE", "ENDS_WITH_IGNORE_CASE"})
     void aRunGivesTheAnswersOfItsValues(Operator operator) {
         SplittableRandom random = new SplittableRandom(1);
+        assertBulkAgrees(random, () -> TextMatchers.matching(operator, text(random, 1 + random.nextInt(4))));
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void joinedTestsGiveTheAnswersOfTheirValues(boolean all) {
+        SplittableRandom random = new SplittableRandom(4);
+        List<Operator> operators =
+                List.of(Operator.CONTAINS, Operator.CONTAINS_IGNORE_CASE, Operator.STARTS_WITH, Operator.ENDS_WITH);
+        Supplier<BytesPredicate> one = () -> {
+            BytesPredicate test = TextMatchers.matching(operators.get(random.nextInt(4)), text(random, 1));
+            return random.nextInt(3) == 0 ? new NegatedTest(test) : test;
+        };
+        assertBulkAgrees(random, () -> new JoinedTests(all, List.of(one.get(), one.get(), one.get())));
+    }
+
+    private static void assertBulkAgrees(SplittableRandom random, Supplier<BytesPredicate> tests) {
         ColumnEditor editor = new ColumnEditor(ColumnData.empty(Encoding.INTERNED), 0);
         for (int value = 0; value < 3_000; value++) {
             editor.pool().intern(text(random, random.nextInt(14)).getBytes(StandardCharsets.UTF_8));
@@ -66,7 +84,7 @@ class TextSearchTest {
         ValuePool pool = editor.toColumn().pool();
         int matches = 0;
         for (int round = 0; round < 150; round++) {
-            BytesPredicate search = TextMatchers.matching(operator, text(random, 1 + random.nextInt(4)));
+            BytesPredicate search = tests.get();
             long[] answers = Masks.withCapacity(pool.size());
             long[] expected = answers.clone();
             IntStream.range(0, pool.size())
