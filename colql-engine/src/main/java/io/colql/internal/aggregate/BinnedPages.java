@@ -84,7 +84,6 @@ final class BinnedPages {
 
     private void split(Batch batch, int key, PageBins bins) {
         CellSource source = packer.keys().get(key);
-        batch.readAhead(source);
         Page page = Objects.requireNonNull(batch.page(source));
         long[] bytes = batch.bytesOf(page);
         int values = valuesOf(page);

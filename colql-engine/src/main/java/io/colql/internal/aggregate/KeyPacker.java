@@ -152,17 +152,6 @@ final class KeyPacker {
             if (batch.extentOf(digit.key).isOneValue()) {
                 continue;
             }
-            Page page = batch.wholePage(digit.key);
-            if (page != null && page.hasByteLanes() && digit.key.encoding() != Encoding.FLOATING) {
-                long[] bytes = batch.bytesOf(page);
-                int origin = (int) (page.base() - digit.low);
-                addBytes(bytes, origin, (int) digit.factor, out);
-                for (int next = 0, nulls = batch.listNulls(page); next < nulls; next++) {
-                    int row = batch.nullAt(next);
-                    out[row] += (int) digit.nullValue - (origin + Page.byteAt(bytes, row)) * (int) digit.factor;
-                }
-                continue;
-            }
             CellVector vector = batch.read(digit.key);
             long[] cells = vector.cells();
             if (digit.shift == 0 && digit.key.encoding() != Encoding.FLOATING) {
@@ -177,16 +166,6 @@ final class KeyPacker {
                     int i = word * Long.SIZE + Long.numberOfTrailingZeros(rest);
                     out[i] += (int) (digit.nullValue - digit.of(cells[i]));
                 }
-            }
-        }
-    }
-
-    /** Adds the digits of a whole page of narrow lanes, without widening them to cells first. */
-    private static void addBytes(long[] bytes, int origin, int factor, int[] packed) {
-        for (int row = 0; row < Layout.PAGE_ROWS; row += 8) {
-            long eight = bytes[row >>> 3];
-            for (int i = 0; i < 8; i++) {
-                packed[row + i] += (origin + ((int) (eight >>> (8 * i)) & 0xFF)) * factor;
             }
         }
     }

@@ -61,18 +61,9 @@ final class Totals {
     void count(Batch batch, int[] groups) {
         int[] sizes = counts;
         int[] firsts = firstRows;
-        if (batch.isWholePage()) {
-            for (int i = 0, first = batch.row(0); i < Layout.PAGE_ROWS; i++) {
-                if (sizes[groups[i]]++ == 0) {
-                    firsts[groups[i]] = first + i;
-                }
-            }
-            return;
-        }
-        int[] rows = batch.rows();
         for (int i = 0, end = batch.size(); i < end; i++) {
             if (sizes[groups[i]]++ == 0) {
-                firsts[groups[i]] = rows[i];
+                firsts[groups[i]] = batch.row(i);
             }
         }
     }

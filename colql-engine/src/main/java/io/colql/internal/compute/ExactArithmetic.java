@@ -119,19 +119,8 @@ final class ExactArithmetic extends Formula {
         @Override
         void apply(long[] a, long[] b, int count, CellVector out) {
             long[] cells = out.cells();
-            // The first two loops become vector instructions, which multiplying longs does not.
-            if (leftFactor == 1 && rightFactor == 1) {
-                for (int i = 0; i < count; i++) {
-                    cells[i] = a[i] + b[i];
-                }
-            } else if (leftFactor == 1 && rightFactor == -1) {
-                for (int i = 0; i < count; i++) {
-                    cells[i] = a[i] - b[i];
-                }
-            } else {
-                for (int i = 0; i < count; i++) {
-                    cells[i] = a[i] * leftFactor + b[i] * rightFactor;
-                }
+            for (int i = 0; i < count; i++) {
+                cells[i] = a[i] * leftFactor + b[i] * rightFactor;
             }
         }
     }

@@ -93,11 +93,6 @@ public final class CellFilter implements OperandFilter {
             return;
         }
         Page data = source.page(page, mask);
-        // If this page must be read whole, so must the next few, most likely. A query that stops early pays nothing.
-        if (Prefetch.startsAt(page) && needsAllWords(data, mask)) {
-            source.prefetch(page);
-        }
-
         long[] nulls = data.nulls();
         if (nulls == null) {
             narrowValues(data, mask);
@@ -110,12 +105,6 @@ public final class CellFilter implements OperandFilter {
             Masks.andNot(mask, nulls);
             narrowValues(data, mask);
         }
-    }
-
-    private boolean needsAllWords(Page page, long[] mask) {
-        return cells.intersects(page.min(), page.max())
-                && !cells.covers(page.min(), page.max())
-                && !RangeKernel.isSparse(page, RangeKernel.countIfSparse(page, mask));
     }
 
     private void narrowValues(Page page, long[] mask) {

@@ -53,8 +53,6 @@ final class MatchingCodes {
         }
         if (page.countsUp()) {
             narrowInOrder((int) page.base(), mask);
-        } else if (page.max() - page.min() <= (long) count * Long.SIZE && nonePasses(page.min(), page.max())) {
-            Arrays.fill(mask, 0);
         } else {
             probe.narrow(page, count, mask);
         }
@@ -66,15 +64,6 @@ final class MatchingCodes {
             long next = word + 1 < bits.length ? bits[word + 1] : 0;
             mask[group] &= bits[word] >>> firstCode | next << 1 << ~firstCode;
         }
-    }
-
-    /** Where values seldom repeat, a page's codes lie close together, and a few words of bits may rule out all its rows. */
-    private boolean nonePasses(long first, long last) {
-        long any = 0;
-        for (int word = (int) (first / Long.SIZE); word <= Math.min(last / Long.SIZE, bits.length - 1); word++) {
-            any |= bits[word];
-        }
-        return any == 0;
     }
 
     private void test(int slice) {

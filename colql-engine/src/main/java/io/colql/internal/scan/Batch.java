@@ -54,13 +54,6 @@ public final class Batch extends Frame {
         return nulls[index];
     }
 
-    /** Notes that a source's page is about to be read whole, as the next few then most likely will be. */
-    public void readAhead(CellSource source) {
-        if (Prefetch.startsAt(pageIndex())) {
-            source.prefetch(pageIndex());
-        }
-    }
-
     /** Reads the cells that are not null into the {@link #buffer}, and returns their number. */
     public int readNonNull(CellSource source) {
         cells = LongArrays.grow(cells, size(), 0);

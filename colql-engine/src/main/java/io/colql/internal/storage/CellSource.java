@@ -123,9 +123,6 @@ public abstract class CellSource {
         return 4 * Long.SIZE;
     }
 
-    /** Brings the next few pages into the cache. */
-    public void prefetch(int fromPage) {}
-
     /** Reads the keys of the first {@code count} rows, as {@link #readCells} reads their cells. */
     public final void readKeys(int[] rows, int count, long[] out) {
         readCells(rows, count, out);

@@ -114,11 +114,6 @@ public final class ColumnData extends CellSource {
         }
     }
 
-    @Override
-    public void prefetch(int fromPage) {
-        Prefetch.pages(pages, fromPage);
-    }
-
     Directory pages() {
         return pages;
     }

@@ -17,9 +17,6 @@ public class Frame {
     /** From one row in this many, unpacking a whole page and then picking is faster than reading each alone. */
     private static final int DENSE = 2;
 
-    /** With fewer than one row in this many left out, copying the stretches between them is faster than picking. */
-    private static final int FEW_GAPS = 32;
-
     private final long[] mask = Masks.forPage();
     private int page = LISTED;
     private int size;
@@ -165,7 +162,7 @@ public class Frame {
         if (size == data.capacity()) {
             data.readAll(cells);
         } else if (data.width() == Long.SIZE || size * DENSE < data.capacity()) {
-            gather(data, rows(), size, cells);
+            Unpacker.gatherRows(data, rows(), 0, size, cells, 0);
         } else {
             readDense(data, cells);
         }
@@ -174,44 +171,13 @@ public class Frame {
         }
     }
 
-    /** The common widths each have a call of their own, so that the shifts are constants. */
-    private static void gather(Page data, int[] ids, int count, long[] out) {
-        switch (data.step() == 1 ? data.width() : 0) {
-            case 4 -> gather(data.words(), 4, data.base(), ids, count, out);
-            case 8 -> gather(data.words(), 8, data.base(), ids, count, out);
-            case 16 -> gather(data.words(), 16, data.base(), ids, count, out);
-            case 32 -> gather(data.words(), 32, data.base(), ids, count, out);
-            default -> Unpacker.gatherRows(data, ids, 0, count, out, 0);
-        }
-    }
-
-    private static void gather(long[] words, int width, long base, int[] ids, int count, long[] out) {
-        for (int i = 0; i < count; i++) {
-            out[i] = base + Page.lane(words, width, Layout.offsetOf(ids[i]));
-        }
-    }
-
     private void readDense(Page data, long[] out) {
         long[] all = Scratch.words();
         data.readAll(all);
-        if (size <= Layout.PAGE_ROWS - Layout.PAGE_ROWS / FEW_GAPS) {
-            int[] ids = rows();
-            for (int i = 0; i < size; i++) {
-                out[i] = all[Layout.offsetOf(ids[i])];
-            }
-            return;
+        int[] ids = rows();
+        for (int i = 0; i < size; i++) {
+            out[i] = all[Layout.offsetOf(ids[i])];
         }
-        int from = 0;
-        int at = 0;
-        for (int word = 0; word < mask.length; word++) {
-            for (long gaps = ~mask[word]; gaps != 0; gaps &= gaps - 1) {
-                int gap = word * Long.SIZE + Long.numberOfTrailingZeros(gaps);
-                System.arraycopy(all, from, out, at, gap - from);
-                at += gap - from;
-                from = gap + 1;
-            }
-        }
-        System.arraycopy(all, from, out, at, size - at);
     }
 
     /** Returns what {@link Page#readBytes} does, in an array that the next read reuses. */

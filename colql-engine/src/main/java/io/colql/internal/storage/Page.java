@@ -190,12 +190,6 @@ public final class Page {
         return made;
     }
 
-    /** Returns the words that a scan of the whole page reads. */
-    long[] scannedWords() {
-        Sketch made = sketch;
-        return made == null ? words : made.codes();
-    }
-
     public long cell(int offset) {
         return base + overrides.lane(words, width, offset) * step;
     }

@@ -8,38 +8,12 @@ import io.colql.internal.util.Tuning;
  */
 public final class Prefetch {
     private static final int LINE_BYTES = 64;
-    private static final int PAGES_AHEAD = 8;
     private static final long UNLIKELY = 0x6A09_E667_F3BC_C908L;
 
     @SuppressWarnings("UnusedVariable") // That it might be written is enough.
     private static long kept;
 
     private Prefetch() {}
-
-    /** Returns whether a scan that reads this page whole should prefetch from it on. */
-    public static boolean startsAt(int page) {
-        return page >= Tuning.FIRST_PREFETCHED_PAGE && page % PAGES_AHEAD == 0;
-    }
-
-    /** Reads what a scan needs of the next few pages. One is too short for the processor to run ahead in by itself. */
-    static void pages(Directory pages, int first) {
-        long[][] arrays = new long[PAGES_AHEAD][];
-        int longest = 0;
-        long mixed = 0;
-        for (int i = 0; i < arrays.length; i++) {
-            arrays[i] = pages.page(first + i).scannedWords();
-            // A scan reads bounds before it gets here, so they are fetched one page further.
-            mixed += pages.page(first + i + 1).min();
-            longest = Math.max(longest, arrays[i].length);
-        }
-        // Side by side, the pages come in sooner than one after another.
-        for (int word = 0; word < longest; word += LINE_BYTES / Long.BYTES) {
-            for (long[] words : arrays) {
-                mixed += words[word & (words.length - 1)];
-            }
-        }
-        keep(mixed);
-    }
 
     /** Reads the blocks that have a pool's values from one code up to another, and where their arrays start. */
     static void blocks(ValuePool pool, int first, int end) {

@@ -19,9 +19,6 @@ public final class Tuning {
     /** A page keeps so many updated cells beside shared words before it gets words of its own. */
     public static final int OVERRIDDEN_CELLS = TINY ? 3 : 32;
 
-    /** A table of fewer pages than this is in the cache anyway. */
-    public static final int FIRST_PREFETCHED_PAGE = TINY ? 8 : 128;
-
     /** A pool's block has two to this power of values: so few that the largest cells still fit one array. */
     public static final int POOL_BLOCK_SHIFT = TINY ? 2 : 7;
 
@@ -39,9 +36,6 @@ public final class Tuning {
 
     /** The entries from one fence of a build to the next: enough for them to stay in the cache, and at most 256. */
     public static final int FENCE_STEP = TINY ? 16 : 256;
-
-    /** How many fences a search tries around its guess. */
-    public static final int GUESSED_FENCES = TINY ? 4 : 32;
 
     /** So many deleted rows in a build never make it dirty. */
     public static final int HARMLESS_DEAD_ENTRIES = TINY ? 4 : 32;

@@ -59,15 +59,8 @@ public record Build(
         if (fences.length == 0 || fences[0] >= lead) {
             return -1;
         }
-        // Each step of a long search is a cache miss, and leads are often spread evenly enough to guess the last few.
-        int last = fences.length - 1;
-        double share = ((double) lead - (double) fences[0]) / ((double) fences[last] - (double) fences[0]);
-        int near = Math.max(0, (int) (Math.min(share, 1) * last) - Tuning.GUESSED_FENCES / 2);
-        boolean guessed = near + Tuning.GUESSED_FENCES <= last
-                && fences[near] < lead
-                && lead <= fences[near + Tuning.GUESSED_FENCES];
-        int fence = guessed ? near : 0;
-        for (int size = guessed ? Tuning.GUESSED_FENCES : fences.length; size > 1; size -= size / 2) {
+        int fence = 0;
+        for (int size = fences.length; size > 1; size -= size / 2) {
             fence += (size / 2) & FenceSearch.isBelow(fences[fence + size / 2], lead);
         }
         return fence;
