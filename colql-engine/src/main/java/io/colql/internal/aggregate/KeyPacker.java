@@ -7,8 +7,6 @@ import io.colql.internal.storage.ColumnData;
 import io.colql.internal.storage.Encoding;
 import io.colql.internal.storage.Extent;
 import io.colql.internal.storage.Frame;
-import io.colql.internal.storage.Layout;
-import io.colql.internal.storage.Page;
 import io.colql.internal.util.Hashing;
 import io.colql.internal.util.Lists;
 import io.colql.internal.util.WholeNumbers;

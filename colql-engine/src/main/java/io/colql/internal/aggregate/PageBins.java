@@ -112,7 +112,7 @@ final class PageBins {
         }
     }
 
-    /** A pass that adds each row's cell to its bin's sum. */
+    /** A pass that adds each row's cell to one of {@link #BINS} sums. Masking by an array's length spares a check of its bounds. */
     void add(long[] cells, long[] sums) {
         if (counted) {
             addOnly(cells, sums);
@@ -122,10 +122,10 @@ final class PageBins {
         for (int row = 0; row < Layout.PAGE_ROWS; row += 8) {
             long eight = rows[row >>> 3];
             for (int i = 0; i < 8; i++) {
-                int bin = (int) (eight >>> (8 * i)) & 0xFF;
+                int bins = (int) (eight >>> (8 * i));
                 long cell = cells[row + i];
-                counts[bin]++;
-                sums[bin] += cell;
+                counts[bins & (counts.length - 1)]++;
+                sums[bins & (sums.length - 1)] += cell;
             }
         }
     }
@@ -134,7 +134,7 @@ final class PageBins {
         for (int row = 0; row < Layout.PAGE_ROWS; row += 8) {
             long eight = rows[row >>> 3];
             for (int i = 0; i < 8; i++) {
-                sums[(int) (eight >>> (8 * i)) & 0xFF] += cells[row + i];
+                sums[(int) (eight >>> (8 * i)) & (sums.length - 1)] += cells[row + i];
             }
         }
     }

@@ -1,7 +1,6 @@
 package io.colql.internal.aggregate;
 
 import io.colql.internal.scan.Batch;
-import io.colql.internal.storage.Layout;
 import it.unimi.dsi.fastutil.ints.IntArrays;
 import java.util.Arrays;
 import java.util.function.IntConsumer;

@@ -10,7 +10,6 @@ import io.colql.internal.storage.Frame;
 import io.colql.internal.storage.Layout;
 import io.colql.internal.storage.Masks;
 import io.colql.internal.storage.Page;
-import io.colql.internal.storage.Prefetch;
 import io.colql.internal.storage.Sketch;
 import java.util.Arrays;
 import java.util.List;

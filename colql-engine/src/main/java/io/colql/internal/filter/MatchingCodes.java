@@ -5,7 +5,6 @@ import io.colql.internal.storage.Layout;
 import io.colql.internal.storage.Page;
 import io.colql.internal.storage.ValuePool;
 import it.unimi.dsi.fastutil.HashCommon;
-import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 

@@ -1,7 +1,5 @@
 package io.colql.internal.storage;
 
-import io.colql.internal.util.Tuning;
-
 /**
  * Brings memory into the cache. Java has no instruction for that, so each method reads what will be needed in a loop so
  * short that its cache misses overlap, where those of the real work would each wait for the last.
