@@ -8,6 +8,7 @@ import static java.util.Comparator.reverseOrder;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
@@ -90,6 +91,31 @@ class LatePageTest {
 
         for (int at = 0; at + PAGE < all.size(); at += 97) {
             assertThat(order.after(all.get(at)).limit(PAGE).list()).isEqualTo(all.subList(at + 1, at + 1 + PAGE));
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"team", "state", "state+id"})
+    void theExtremesBehindARowIgnoreItsPlaceInTheirOwnOrder(String index) {
+        ColTable<Ticket> table =
+                ColTable.builder(Ticket.class).sortedIndex(index).build();
+        table.insertMany(rows);
+        table.rebuildIndexes();
+        Comparator<Ticket> byState = comparing(Ticket::state);
+
+        for (Sort<Object> sort :
+                List.of(col("id").asc(), col("id").desc(), col("score").asc())) {
+            List<Ticket> all = table.query().orderBy(sort).list();
+            int at = random.nextInt(all.size() / 2);
+            Query<Ticket> behind = table.query().orderBy(sort).after(all.get(at));
+            List<Ticket> rest =
+                    all.stream().skip(at + 1).filter(row -> row.state() != null).toList();
+
+            assertThat(behind.top(PAGE, "state"))
+                    .isEqualTo(
+                            rest.stream().sorted(byState.reversed()).limit(PAGE).toList());
+            assertThat(behind.bottom(PAGE, "state"))
+                    .isEqualTo(rest.stream().sorted(byState).limit(PAGE).toList());
         }
     }
 }

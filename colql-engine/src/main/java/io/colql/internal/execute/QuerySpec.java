@@ -224,7 +224,9 @@ public record QuerySpec<T>(
         boolean hasCallback = !callbacks.isEmpty();
         boolean dropsMatches = hasCallback || limitBy != null;
         long needed = dropsMatches ? Long.MAX_VALUE : window.end();
-        Planner.Goal goal = new Planner.Goal(all, order, start, needed, hasCallback, countOnly && !dropsMatches);
+        // A place in one order is none in another, such as the one that top puts the same rows in.
+        Keyset seek = start != null && start.order().equals(order) ? start : null;
+        Planner.Goal goal = new Planner.Goal(all, order, seek, needed, hasCallback, countOnly && !dropsMatches);
         return JoinPlanner.improve(Planner.plan(version, evaluator, goal));
     }
 }

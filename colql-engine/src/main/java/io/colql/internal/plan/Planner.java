@@ -29,7 +29,7 @@ public final class Planner {
     /**
      * What the planner must know of a query.
      *
-     * @param start a position that the criterion puts all rows behind, if it has one
+     * @param start a position in the order that the criterion puts all rows behind, if it has one
      * @param needed how many of the rows, in order, will be read at most
      * @param countOnly whether only their number is wanted
      */
