@@ -90,8 +90,9 @@ record Calendar(TemporalUnit unit, ZoneRules rules) {
             long first = from - (from - firstRegular) / length * length;
             return new Units(first, period.to, first, Reciprocal.of(length));
         }
-        long to = local.getYear() == LocalDate.MAX.getYear()
-                ? second + 1
+        // The calendar's last unit has no next one.
+        long to = local.isAfter(LocalDateTime.MAX.minus(1, unit))
+                ? LocalDateTime.MAX.toEpochSecond(offset) + 1
                 : local.plus(1, unit).toEpochSecond(offset);
         return new Units(Math.max(from, period.from), Math.min(to, period.to), secondOf(local, offset), Units.ONE_UNIT);
     }

@@ -3,7 +3,9 @@ package io.colql.internal.compute;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.time.zone.ZoneOffsetTransition;
 import java.time.zone.ZoneRules;
@@ -13,6 +15,7 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Remembered stretches give what the calendar gives for each second alone, above all around changes of the clocks. */
@@ -67,6 +70,19 @@ class CalendarTest {
                         change -> change != null && change.toEpochSecond() < 60 * YEAR,
                         change -> rules.nextTransition(change.getInstant()))
                 .mapToLong(ZoneOffsetTransition::toEpochSecond);
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"DAYS", "WEEKS", "MONTHS", "YEARS"})
+    void theLastYearHasWholeStretchesToo(ChronoUnit unit) {
+        Calendar calendar = new Calendar(unit, ZoneOffset.UTC.getRules());
+        for (int days = 0; days < 400; days++) {
+            long second = LocalDate.MAX.minusDays(days).toEpochDay() * 86_400;
+            Calendar.Units stretch = calendar.around(second);
+
+            assertThat(stretch.startOf(second)).isEqualTo(calendar.startOf(second));
+            assertThat(stretch.to).isGreaterThan(second + 1);
+        }
     }
 
     @Test
