@@ -121,6 +121,29 @@ class FunctionsTest {
     }
 
     @Test
+    void shortPartsOfDifferentTextsAreToldApartByEachByteAndTheirLength() {
+        SplittableRandom letters = new SplittableRandom(1);
+        List<String> texts = IntStream.range(0, 6_000)
+                .mapToObj(i -> letters.ints(letters.nextInt(12), 0, 3)
+                        .mapToObj(List.of("\0", "a", "é")::get)
+                        .collect(Collectors.joining()))
+                .toList();
+        ColTable<Row> table = Fixtures.tableOf(
+                "string",
+                IntStream.range(0, texts.size())
+                        .mapToObj(i -> (10_000 + i) + texts.get(i))
+                        .toArray());
+
+        for (int length : new int[] {1, 7, 9}) {
+            assertThat(table.query().countBy(col("v").substring(5, 5 + length)))
+                    .isEqualTo(texts.stream()
+                            .collect(Collectors.groupingBy(
+                                    text -> text.substring(0, Math.min(length, text.length())),
+                                    Collectors.counting())));
+        }
+    }
+
+    @Test
     void oneLongWordEndsInItsOnlyFinalSigma() {
         ColTable<Row> table = Fixtures.tableOf("string", "Σ".repeat(20_000));
 
