@@ -29,6 +29,7 @@ export function edit(product) {
   $('delete').hidden = !product;
   askToDelete(false);
   setBusy(false);
+  lockFields(false);
   dialog.showModal();
 }
 
@@ -38,13 +39,15 @@ async function send(method, verb, name, json) {
   forgetGoodNews();
   say($('editor-error'), '');
   setBusy(true);
+  lockFields(true);
   try {
     const answer = await write(method, sent.id ? `products/${sent.id}` : 'products', json);
     if (isOpen()) dialog.close();
     tell(`${verb} “${name}”.${answer === ACCEPTED ? ' The list will show that once the table has caught up.' : ''}`);
   } catch (failure) {
     if (isOpen()) showFailure(failure);
-    else warn(`“${name}”: ${explain(failure, form)}`);
+    // That a write may have been made must outlast the dialog, which the visitor closes to go and look.
+    if (!isOpen() || !failure.refused) warn(`“${name}”: ${explain(failure, form)}`);
   }
 }
 
@@ -54,6 +57,7 @@ function showFailure(failure) {
   const conflict = failure.present !== undefined;
   if (conflict) (field.dataset.store ? editing.was.stock : editing.was)[field.dataset.store ?? field.name] = failure.present;
   say($('editor-error'), explain(failure, form) + (conflict ? ' Save again to replace that.' : ''));
+  lockFields(false);
   field?.focus();
   const failed = editing;
   // The second press of a hasty two must not pass for that choice.
@@ -62,6 +66,11 @@ function showFailure(failure) {
 
 function setBusy(busy) {
   $('save').ariaDisabled = $('delete').ariaDisabled = $('really-delete').ariaDisabled = busy;
+}
+
+/** What is typed while a write is under way would be lost when the dialog closes. */
+function lockFields(locked) {
+  form.querySelectorAll('input').forEach(field => field.readOnly = locked);
 }
 
 function askToDelete(asking) {

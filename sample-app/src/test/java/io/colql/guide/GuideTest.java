@@ -58,6 +58,7 @@ class GuideTest {
     void theSearchPage() throws Exception {
         assertThat(json("/products?q=ketle&category=Kitchen")).isEqualTo(printed("\"categories\": {"));
         assertThat(json("/products").at("/page/total").asInt()).isEqualTo(3);
+        assertThat(json("/products?q=&category=")).isEqualTo(json("/products"));
         assertThat(json("/products?page=-1")).isEqualTo(json("/products"));
         assertThat(json("/products?page=2147483647").at("/page/rows")).isEmpty();
         assertThat(json("/products?q=creme").at("/page/rows/0/units").asInt(-1)).isZero();
@@ -100,6 +101,15 @@ class GuideTest {
     }
 
     @Test
+    @Order(6)
+    void aHeadRequestEndsAtOnce() throws IOException {
+        try (Events events = new Events(shop.port(), "HEAD")) {
+            assertThat(events.status()).isEqualTo("200");
+            assertThat(events.next()).isNull();
+        }
+    }
+
+    @Test
     @Order(Integer.MAX_VALUE)
     void shutdownEndsAnOpenStream() throws Exception {
         try (Events events = new Events(shop.port())) {
@@ -138,9 +148,13 @@ class GuideTest {
         private final BufferedReader lines;
 
         Events(int port) throws IOException {
+            this(port, "GET");
+        }
+
+        Events(int port, String method) throws IOException {
             socket = new Socket(InetAddress.getLoopbackAddress(), port);
             socket.setSoTimeout(30_000);
-            socket.getOutputStream().write("GET /revenue HTTP/1.0\r\n\r\n".getBytes(UTF_8));
+            socket.getOutputStream().write((method + " /revenue HTTP/1.0\r\n\r\n").getBytes(UTF_8));
             lines = new BufferedReader(new InputStreamReader(socket.getInputStream(), UTF_8));
         }
 

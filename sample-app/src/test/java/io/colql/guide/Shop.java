@@ -33,6 +33,7 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.event.ContextClosedEvent;
 import org.springframework.context.event.EventListener;
+import org.springframework.http.HttpMethod;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
@@ -95,7 +96,7 @@ class SearchController {
     @GetMapping("/products")
     Found find(
             @RequestParam(defaultValue = "") String q,
-            @RequestParam(required = false) String category,
+            @RequestParam(defaultValue = "") String category,
             @RequestParam(defaultValue = "0") int page) {
         var words = search(q, col(Product::name)).withTypos();
         var categoryName = lookup(col(Product::categoryId), categories, col(Category::name));
@@ -103,7 +104,7 @@ class SearchController {
 
         Tables.Snapshot now = Tables.snapshot(products, categories, stock);
         ReadQuery<Product> matches = now.of(products).where(words.matches());
-        ReadQuery<Product> shown = category == null ? matches : matches.where(categoryName.eq(category));
+        ReadQuery<Product> shown = category.isEmpty() ? matches : matches.where(categoryName.eq(category));
         ResultPage<Hit> hits = shown.orderBy(words.rank().asc())
                 .orderBy(col(Product::id).asc())
                 .select(Hit.class, units.as("units"))
@@ -165,10 +166,14 @@ class DashboardController {
     ColTable<Revenue> revenue;
 
     @GetMapping("/revenue")
-    SseEmitter open() {
+    SseEmitter open(HttpMethod method) {
         SseEmitter browser = new SseEmitter(0L); // No timeout.
         try {
-            streams.execute(() -> stream(browser));
+            if (method.equals(HttpMethod.HEAD)) {
+                browser.complete();
+            } else {
+                streams.execute(() -> stream(browser));
+            }
         } catch (RejectedExecutionException full) {
             throw new ResponseStatusException(HttpStatus.SERVICE_UNAVAILABLE);
         }

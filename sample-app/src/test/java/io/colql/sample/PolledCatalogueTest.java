@@ -43,6 +43,7 @@ class PolledCatalogueTest extends CatalogueContract {
             {'name': 'a'}                                     | price       | null
             {'name': 'a', 'price': 0.001}                     | price       | 2 after it
             {'name': 'a', 'price': 1e7}                       | price       | 7 digits
+            {'name': 'a', 'price': 1e2147483647}              | price       | 7 digits
             {'name': 'a', 'price': 'free'}                    | price       | must be a number
             {'name': 'a', 'price': 1, 'stock': {'OSLO': 1.5}} | stock[OSLO] | whole number
             {'name': 'a', 'price': 1, 'stock': {'OSLO': -1}}  | stock[OSLO] | 0
@@ -50,6 +51,7 @@ class PolledCatalogueTest extends CatalogueContract {
             {'name': 'a', 'price': 1, 'stock': 1}             | stock       | object
             {'name': 'a', 'price': 1, 'was': {}}              | was.name    | null
             {'name': 'a', 'price': 1, 'tags': [null]}         | tags[]      | null
+            {'name': 'a', 'price': 1, 'tags': ['½ price']}    | tags[]      | letters, digits
             {'name': 'a', 'price': 1, 'tags': ['a,b']}        | tags[]      | letters, digits
             """)
     void refusesAProductThatTheTableCouldNotHold(String body, String field, String explanation) {

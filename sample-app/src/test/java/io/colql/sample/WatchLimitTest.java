@@ -9,12 +9,21 @@ import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-@Tag("slow")
 class WatchLimitTest extends RoutesTest {
     private static final int MAX_STREAMS = 200;
     private static final String WATCH = "/orders/watch?limit=0";
 
     @Test
+    void aHeadRequestLeavesNoStream() {
+        for (String path : List.of(WATCH, "/products/watch", "/dashboard/watch")) {
+            api.send("HEAD", path).expect(200);
+        }
+
+        awaitNoStreams();
+    }
+
+    @Test
+    @Tag("slow")
     void refusesAStreamTooManyUntilReadersHaveGone() throws IOException {
         awaitNoStreams();
         List<EventStream> streams = new ArrayList<>();

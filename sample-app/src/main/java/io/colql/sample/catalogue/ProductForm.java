@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.colql.sample.catalogue.Stock.Store;
 import jakarta.validation.Valid;
+import jakarta.validation.constraints.DecimalMax;
 import jakarta.validation.constraints.Digits;
 import jakarta.validation.constraints.NotNull;
 import jakarta.validation.constraints.Pattern;
@@ -32,7 +33,8 @@ record ProductForm(
 
         @NotNull(message = "must be a number, and not null or blank")
         @PositiveOrZero
-        @Digits(integer = 7, fraction = 2, message = "must have at most 7 digits before the point and 2 after it")
+        @Digits(integer = 7, fraction = 2, message = PRICE_RULE)
+        @DecimalMax(value = "9999999.99", message = PRICE_RULE) // @Digits overflows on a huge exponent.
         BigDecimal price,
 
         @Nullable Map<Store, @NotNull(message = "must be a whole number") @PositiveOrZero Integer> stock,
@@ -45,7 +47,11 @@ record ProductForm(
     /** {@code @NotBlank} knows only the spaces of ASCII. */
     private static final String VISIBLE = "(?s).*[^\\s\\p{Z}\\p{Cf}].*";
 
-    private static final String TAG = "[\\p{L}\\p{N}][\\p{L}\\p{M}\\p{N}\\p{Zs}-]{0,29}";
+    private static final String PRICE_RULE = "must have at most 7 digits before the point and 2 after it";
+
+    /** Only decimal digits: a fraction would be stored with a slash, and then be refused at each later edit. */
+    private static final String TAG = "[\\p{L}\\p{Nd}][\\p{L}\\p{M}\\p{Nd}\\p{Zs}-]{0,29}";
+
     private static final String TAG_RULE = "must each be up to 30 letters, digits, spaces or hyphens";
 
     /** Returns a new product. */

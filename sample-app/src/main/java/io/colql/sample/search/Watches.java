@@ -6,6 +6,7 @@ import io.colql.Query;
 import io.colql.Subscription;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
+import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,6 +18,7 @@ import java.util.function.Supplier;
 import org.springframework.context.event.ContextClosedEvent;
 import org.springframework.context.event.EventListener;
 import org.springframework.http.CacheControl;
+import org.springframework.http.HttpMethod;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
@@ -39,7 +41,11 @@ public class Watches {
     private final ThreadPoolExecutor streams = new ThreadPoolExecutor(
             0, MAX_STREAMS, 30, SECONDS, new SynchronousQueue<>(), new CustomizableThreadFactory("watch-"));
 
-    Watches(MeterRegistry meters) {
+    /** Stands for the calling thread's request. */
+    private final HttpServletRequest request;
+
+    Watches(MeterRegistry meters, HttpServletRequest request) {
+        this.request = request;
         Gauge.builder("sample.watches", streams, ThreadPoolExecutor::getActiveCount)
                 .description("Open streams")
                 .register(meters);
@@ -49,7 +55,11 @@ public class Watches {
     public ResponseEntity<SseEmitter> open(Supplier<?> answer, Query<?>... watched) {
         SseEmitter browser = new SseEmitter(NO_TIMEOUT);
         try {
-            streams.execute(() -> stream(List.of(watched), answer, browser));
+            if (HttpMethod.HEAD.matches(request.getMethod())) {
+                browser.complete(); // The server would discard each send, so none would fail and end the stream.
+            } else {
+                streams.execute(() -> stream(List.of(watched), answer, browser));
+            }
         } catch (RejectedExecutionException full) {
             throw new ResponseStatusException(HttpStatus.SERVICE_UNAVAILABLE, "The service takes no more watchers now");
         }

@@ -341,6 +341,41 @@ class CatalogueBrowserTest {
         }
     }
 
+    @Test
+    void aWarningThatAWriteMayHaveBeenMadeOutlastsTheEditor() throws IOException {
+        try (FlakyProxy proxy = new FlakyProxy(api)) {
+            browser.open(proxy.url("/catalogue.html"));
+            awaitProducts(browser, BEST);
+
+            proxy.fail(Fault.BAD_GATEWAY);
+            browser.tabTo("#add", Keys.ENTER, "Doubtful dish", Keys.TAB, "1", Keys.ENTER);
+            browser.awaitText("#editor-error", "may or may not have been made");
+            browser.press("#cancel");
+            proxy.mend();
+
+            awaitProducts(browser, BEST);
+            assertThat(browser.text("#outcomes")).contains("Doubtful dish", "may or may not have been made");
+        }
+    }
+
+    @Test
+    void theEditorTakesNoTypingThatASaveUnderWayWouldLose() {
+        add("Slow sieve");
+        openEditor(browser, "Slow sieve");
+        browser.run("""
+                const send = fetch;
+                const held = new Promise(resolve => window.letThrough = resolve);
+                window.fetch = (path, options) => options.method ? held.then(() => send(path, options)) : send(path, options);""");
+
+        browser.type("#product [name=price]", "2", Keys.ENTER);
+        browser.tabTo("#product [name=price]", "5");
+
+        assertThat(browser.find("#product [name=price]").getDomProperty("value"))
+                .isEqualTo("2");
+        browser.run("letThrough()");
+        browser.awaitText(FIRST_ROW, "2.00");
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"products", "inventory"})
     void marksTheRowsWhileATableHasLostItsSource(String table) {

@@ -29,6 +29,7 @@ import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
+import org.springframework.scheduling.concurrent.ThreadPoolTaskExecutor;
 
 /** An application with one table of each kind that the console shows, and sources that a test can make fail. */
 final class ConsoleShop implements AutoCloseable {
@@ -159,6 +160,10 @@ final class ConsoleShop implements AutoCloseable {
 
     <T> T bean(Class<T> type) {
         return context.getBean(type);
+    }
+
+    ThreadPoolTaskExecutor loadExecutor() {
+        return context.getBean("colqlLoadExecutor", ThreadPoolTaskExecutor.class);
     }
 
     @SuppressWarnings("unchecked")

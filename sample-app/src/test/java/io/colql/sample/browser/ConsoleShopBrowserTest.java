@@ -11,6 +11,9 @@ import io.colql.spring.ColTables;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -215,6 +218,45 @@ class ConsoleShopBrowserTest {
         }
 
         refresh.join();
+        awaitNoMarks();
+    }
+
+    @Test
+    void marksACheckThatHangsAndASnapshotThatGetsNoThread() throws SQLException {
+        shop.start(
+                "colql.tables.shops.source.query=select * from shops for update wait 120",
+                "colql.tables.shops.snapshot.interval=200ms");
+        show("shops");
+
+        shop.loadExecutor().stop();
+        try (Connection other = shop.database.getDataSource().getConnection();
+                Statement lock = other.createStatement()) {
+            other.setAutoCommit(false);
+            lock.execute("select * from shops where id = 1 for update wait 120");
+            assertMarked("shops", "Check overdue");
+            assertMarked("shops", "Snapshot overdue");
+            browser.awaitText("#notices", "Deleted rows stay until it ends", "The write was due");
+        } finally {
+            shop.loadExecutor().start();
+        }
+
+        awaitNoMarks();
+    }
+
+    /** Only a view of PostgreSQL tables falls behind, so this changes the endpoint's answer on its way to the page. */
+    @Test
+    void marksAViewThatIsBehind() {
+        shop.start();
+        show("revenue");
+
+        browser.run("""
+                window.realFetch = fetch;
+                window.fetch = async (...request) =>
+                    new Response((await (await realFetch(...request)).text()).replaceAll('"behind":false', '"behind":true'));""");
+        assertMarked("revenue", "View behind");
+        browser.awaitText("#notices", "the last moment that its sources shared");
+
+        browser.run("window.fetch = realFetch");
         awaitNoMarks();
     }
 
