@@ -126,6 +126,19 @@ class ConsoleShopBrowserTest {
     }
 
     @Test
+    void keepsTheNameOfAnIndexWholeOnASmallLaptop() {
+        shop.start();
+        show("sales");
+        browser.awaitText("#indexes", "equality:till");
+
+        browser.run("document.body.style.width = '1200px'");
+
+        assertThat(browser.run(
+                        "return document.querySelector(\"#indexes [title='equality:till']\").getClientRects().length"))
+                .isEqualTo(1L);
+    }
+
+    @Test
     void listsEachKindOfWriteThatWaitedForAnother() throws InterruptedException {
         shop.start();
         ColTable<Sale> sales = shop.sales();
