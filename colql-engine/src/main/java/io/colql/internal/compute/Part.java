@@ -114,13 +114,13 @@ public record Part(TemporalField field, @Nullable ZoneId zone) implements Call {
             if (line != Timeline.DAYS) {
                 line.toSeconds(cells, count);
                 addOffsets(cells, count);
-            }
-            if (!field.isDateBased()) {
-                readClock(times, cells, count);
-                return;
-            }
-            for (int i = 0; line != Timeline.DAYS && i < count; i++) {
-                cells[i] = Numbers.floorDiv(cells[i], Timeline.SECONDS_PER_DAY);
+                if (!field.isDateBased()) {
+                    readClock(times, cells, count);
+                    return;
+                }
+                for (int i = 0; i < count; i++) {
+                    cells[i] = Numbers.floorDiv(cells[i], Timeline.SECONDS_PER_DAY);
+                }
             }
             for (int i = 0; i < count; i++) {
                 cells[i] = days.get(cells[i]);

@@ -81,13 +81,11 @@ final class ViewEditor {
     private static int[] inRowOrder(int[] rows) {
         long[] ids = new long[rows.length];
         int[] positions = new int[rows.length];
-        boolean ascending = true;
         for (int i = 0; i < rows.length; i++) {
             ids[i] = rows[i];
             positions[i] = i;
-            ascending &= i == 0 || rows[i - 1] < rows[i];
         }
-        if (!ascending) {
+        if (!RadixSort.isSorted(ids, 0, ids.length)) {
             new RadixSort().sort(ids, positions, 0, rows.length);
         }
         return positions;
